@@ -1,0 +1,255 @@
+//! Positions as text: Sanmill FEN, MFEN and Malom's clipboard format.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Point, Position, Rules, Side, Stones};
+
+/// Text that is not a position.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ParsePositionError(String);
+
+type Parsed<T> = Result<T, ParsePositionError>;
+
+fn refuse<T>(reason: impl Into<String>) -> Parsed<T> {
+    Err(ParsePositionError(reason.into()))
+}
+
+/// The longest text that is read as a position, in bytes.
+const MAX_LENGTH: usize = 1024;
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for point in Point::all() {
+            if point.index() == 8 || point.index() == 16 {
+                f.write_str("/")?;
+            }
+            f.write_str(match self.at(point) {
+                Some(Side::White) => "O",
+                Some(Side::Black) => "@",
+                None => "*",
+            })?;
+        }
+        let turn = if self.turn == Side::White { 'w' } else { 'b' };
+        let phase = if self.material().is_moving() { 'm' } else { 'p' };
+        let action = match (self.pending_takes, self.mover_hand) {
+            (1.., _) => 'r',
+            (0, 1..) => 'p',
+            (0, 0) => 's',
+        };
+        write!(f, " {turn} {phase} {action}")?;
+        for side in [Side::White, Side::Black] {
+            write!(f, " {} {}", self.stones(side).len(), self.hand(side))?;
+        }
+        for side in [Side::White, Side::Black] {
+            write!(f, " {}", if side == self.turn { self.pending_takes } else { 0 })?;
+        }
+        f.write_str(" -1 -1 -1 -1 0 0 1 ids:nodes")
+    }
+}
+
+impl FromStr for Position {
+    type Err = ParsePositionError;
+
+    fn from_str(text: &str) -> Parsed<Position> {
+        Position::parse(text, Rules::default())
+    }
+}
+
+impl Position {
+    /// Reads a position in any of the three notations. Malom counts the stones *placed*, so the
+    /// rules are needed to know the hands; [`str::parse`] assumes nine stones.
+    pub fn parse(text: &str, rules: Rules) -> Parsed<Position> {
+        if text.len() > MAX_LENGTH {
+            return refuse(format!("a position is at most {MAX_LENGTH} bytes long"));
+        }
+        let text = text.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’\u{feff}".contains(c));
+        let text: String = text.chars().map(plain_minus).collect();
+        let fields: Vec<&str> = text.split_whitespace().collect();
+        let draft = match fields.first() {
+            None => return refuse("the position is empty"),
+            Some(first) if first.to_ascii_uppercase().starts_with("MFEN/") => mfen(&fields)?,
+            Some(first) if first.contains(',') => malom(&text, rules)?,
+            Some(_) => sanmill(&fields)?,
+        };
+        draft.finish(rules)
+    }
+}
+
+fn plain_minus(character: char) -> char {
+    if crate::moves::plain(character) == '-' { '-' } else { character }
+}
+
+/// What every notation says, with White's entry before Black's.
+#[derive(Default)]
+struct Draft {
+    stones: [Stones; 2],
+    hands: [u8; 2],
+    /// Absent where the text says only that the game is over.
+    turn: Option<Side>,
+    over: bool,
+    pending_takes: u8,
+}
+
+impl Draft {
+    fn finish(self, rules: Rules) -> Parsed<Position> {
+        let [white, black] = [0, 1].map(|side| (self.stones[side], self.hands[side]));
+        let Some(mut position) = Position::new(white, black, self.turn.unwrap_or(Side::White))
+        else {
+            return refuse("a side has more than 12 stones");
+        };
+        position.pending_takes = self.pending_takes;
+        // Programs disagree on whose turn it is once the game is over. Here it is the loser's.
+        let lost = |position: Position| position.ending(rules) == Some(crate::Outcome::Loss);
+        let swap = self.over && !lost(position) && lost(position.passed());
+        Ok(if swap { position.passed() } else { position })
+    }
+
+    /// Fills the board from rings of eight cells with slashes between them.
+    fn read_board(
+        &mut self,
+        board: &str,
+        [white, black, empty]: [&str; 3],
+        point: impl Fn(u8, u8) -> Point,
+    ) -> Parsed<()> {
+        let rings: Vec<&str> = board.split('/').collect();
+        if rings.len() != 3 || rings.iter().any(|ring| ring.chars().count() != 8) {
+            return refuse(
+                "a board is three rings of eight points, such as ********/@@******/OO*****O",
+            );
+        }
+        for (ring, cells) in (0..).zip(rings) {
+            for (place, cell) in (0..).zip(cells.chars()) {
+                if let Some(side) = [white, black].iter().position(|marks| marks.contains(cell)) {
+                    self.stones[side] = self.stones[side].with(point(ring, place));
+                } else if "Xxwb".contains(cell) {
+                    return refuse(format!(
+                        "{cell:?} marks a point under rules that are not solved here"
+                    ));
+                } else if !empty.contains(cell) {
+                    return refuse(format!("{cell:?} is neither a stone nor an empty point"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_counts(&self, claimed: [u8; 2]) -> Parsed<()> {
+        let found = self.stones.map(Stones::len);
+        if found == claimed {
+            return Ok(());
+        }
+        refuse(format!(
+            "the board has {} white and {} black stones, but the counts say {} and {}",
+            found[0], found[1], claimed[0], claimed[1]
+        ))
+    }
+}
+
+fn side(field: &str) -> Parsed<Side> {
+    match field {
+        "w" | "W" => Ok(Side::White),
+        "b" | "B" => Ok(Side::Black),
+        _ => refuse(format!("the side to move is w or b, not {field:?}")),
+    }
+}
+
+fn count(field: &str, what: &str, most: u8) -> Parsed<u8> {
+    match field.parse() {
+        Ok(count) if count <= most => Ok(count),
+        _ => refuse(format!("{what} must be a number from 0 to {most}, not {field:?}")),
+    }
+}
+
+fn stone_count(field: &str) -> Parsed<u8> {
+    count(field, "a count of stones", Rules::MAX_STONES)
+}
+
+fn letter(field: &str, what: &str, allowed: &str) -> Parsed<char> {
+    match field.to_ascii_lowercase().parse::<char>() {
+        Ok(letter) if allowed.contains(letter) => Ok(letter),
+        _ => refuse(format!("the {what} is one of the letters {allowed}, not {field:?}")),
+    }
+}
+
+fn sanmill(fields: &[&str]) -> Parsed<Draft> {
+    let mut draft = Draft::default();
+    draft.read_board(fields[0], ["Oo", "@", "*"], Point::on_ring)?;
+    let Some(turn) = fields.get(1) else {
+        return refuse("the side to move, w or b, must follow the board");
+    };
+    let turn = side(turn)?;
+    draft.turn = Some(turn);
+    let [phase, action, white, white_hand, black, black_hand, rest @ ..] = &fields[2..] else {
+        return match fields.len() {
+            2 => Ok(draft),
+            _ => refuse("a FEN has the board and side alone, or at least eight fields"),
+        };
+    };
+    draft.over = letter(phase, "phase", "prnmo")? == 'o';
+    let action = letter(action, "action", "psr?")?;
+    draft.check_counts([stone_count(white)?, stone_count(black)?])?;
+    draft.hands = [stone_count(white_hand)?, stone_count(black_hand)?];
+    // The form with eleven fields has one count of pending captures; later ones have two.
+    let owed = &rest[..rest.len().min(if rest.len() > 3 { 2 } else { 1 })];
+    if owed.iter().any(|field| field.starts_with('-')) {
+        return refuse("a negative count of captures belongs to rules that are not solved here");
+    }
+    let owed = owed.iter().map(|field| count(field, "a count of pending captures", 3));
+    let owed = owed.collect::<Parsed<Vec<u8>>>()?;
+    if action == 'r' && !draft.over {
+        draft.pending_takes =
+            owed.get(turn as usize).or(owed.first()).map_or(1, |&n| n.clamp(1, 2));
+    }
+    Ok(draft)
+}
+
+fn mfen(fields: &[&str]) -> Parsed<Draft> {
+    let [_, _, board, turn, phase, action, hands, rest @ ..] = fields else {
+        return refuse("an MFEN needs a profile, the board, side, phase, action and hands");
+    };
+    let mut draft = Draft::default();
+    let point = |ring, place| Point::on_ring(2 - ring, place + 7);
+    draft.read_board(board, ["W", "B", "."], point)?;
+    draft.turn = if *turn == "-" { None } else { Some(side(turn)?) };
+    let (phase, action) = (letter(phase, "phase", "prnmo")?, letter(action, "action", "pmro")?);
+    draft.over = draft.turn.is_none() || phase == 'o' || action == 'o';
+    let Some((white, black)) = hands.split_once(',') else {
+        return refuse(format!("the stones in hand are written white,black, not {hands:?}"));
+    };
+    draft.hands = [stone_count(white)?, stone_count(black)?];
+    if action == 'r' && !draft.over {
+        // The count is the only lone digit of the field that describes the captures.
+        let mut parts = rest.first().into_iter().flat_map(|field| field.split([':', ',']));
+        draft.pending_takes = if parts.any(|part| part == "2") { 2 } else { 1 };
+    }
+    Ok(draft)
+}
+
+fn malom(text: &str, rules: Rules) -> Parsed<Draft> {
+    let fields: Vec<&str> = text.split(',').map(str::trim).collect();
+    let Some((cells, [turn, _, _, _, placed @ .., white, black, pending])) =
+        fields.get(..33).map(|fields| fields.split_at(24))
+    else {
+        return refuse("Malom's text has 24 points and at least nine more fields");
+    };
+    let mut draft = Draft::default();
+    for (index, cell) in (0..).zip(cells) {
+        if *cell != "-1" {
+            let side = usize::from(count(cell, "an occupied point", 1)?);
+            draft.stones[side] = draft.stones[side].with(Point::on_ring(2 - index / 8, index + 6));
+        }
+    }
+    draft.turn = Some([Side::White, Side::Black][usize::from(count(turn, "the side to move", 1)?)]);
+    for (hand, placed) in draft.hands.iter_mut().zip(placed) {
+        *hand = rules.stones() - count(placed, "a count of placed stones", rules.stones())?;
+    }
+    draft.check_counts([stone_count(white)?, stone_count(black)?])?;
+    draft.pending_takes = match pending.to_ascii_lowercase().as_str() {
+        "true" => 1,
+        "false" => 0,
+        _ => return refuse(format!("a pending capture is True or False, not {pending:?}")),
+    };
+    Ok(draft)
+}

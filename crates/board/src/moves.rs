@@ -1,0 +1,118 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Point;
+
+/// A turn or a part of one: a stone placed or moved, up to two captures, or both.
+///
+/// Written `d6`, `d6-d5`, `g7xb6`, `d6-d5xc3`, `g7xb6xd6`, or `xb6` for a capture alone. Parsing
+/// also accepts capitals, `×`, any dash or arrow, spaces, and points as numbers (`21-20x3`).
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move {
+    from: Option<Point>,
+    to: Option<Point>,
+    takes: [Option<Point>; 2],
+}
+
+impl Move {
+    pub(crate) const NOTHING: Move = Move { from: None, to: None, takes: [None; 2] };
+
+    /// A stone from the hand onto `to`.
+    pub const fn place(to: Point) -> Move {
+        Move { to: Some(to), ..Move::NOTHING }
+    }
+
+    /// A slide or a flight.
+    pub const fn shift(from: Point, to: Point) -> Move {
+        Move { from: Some(from), ..Move::place(to) }
+    }
+
+    /// A capture alone, for a mill that is already closed.
+    pub const fn take(point: Point) -> Move {
+        Move { takes: [Some(point), None], ..Move::NOTHING }
+    }
+
+    /// This move followed by one more capture, unless it has two already.
+    pub const fn and_take(self, point: Point) -> Option<Move> {
+        match self.takes {
+            [None, _] => Some(Move { takes: [Some(point), None], ..self }),
+            [first, None] => Some(Move { takes: [first, Some(point)], ..self }),
+            _ => None,
+        }
+    }
+
+    /// The point that the stone leaves, unless it comes from the hand.
+    pub const fn from(self) -> Option<Point> {
+        self.from
+    }
+
+    /// The point that the stone lands on, unless the move is a capture alone.
+    pub const fn to(self) -> Option<Point> {
+        self.to
+    }
+
+    /// The stones taken, in order.
+    pub fn takes(self) -> impl Iterator<Item = Point> + Clone {
+        self.takes.into_iter().flatten()
+    }
+
+    /// The move in single steps: the placement, slide or flight, and then each capture.
+    pub fn steps(self) -> impl Iterator<Item = Move> {
+        let motion = self.to.map(|_| Move { takes: [None; 2], ..self });
+        motion.into_iter().chain(self.takes().map(Move::take))
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        text.extend(self.from.map(|from| format!("{from}-")));
+        text.extend(self.to.map(|to| to.to_string()));
+        text.extend(self.takes().map(|taken| format!("x{taken}")));
+        f.pad(&text)
+    }
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Text that is not a move.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a move: moves look like d6, d6-d5 or g7xb6, between points of the board")]
+pub struct ParseMoveError(String);
+
+/// The plain form of a character of a move, as word processors and other sites rewrite them.
+pub(crate) fn plain(character: char) -> char {
+    match character {
+        '\u{2010}'..='\u{2015}' | '−' | '﹘' | '﹣' | '－' | '→' => '-',
+        '×' | '✕' | '✖' | '⨯' => 'x',
+        other => other.to_ascii_lowercase(),
+    }
+}
+
+impl FromStr for Move {
+    type Err = ParseMoveError;
+
+    fn from_str(text: &str) -> Result<Move, ParseMoveError> {
+        let point = |name: &str| {
+            let name = name.trim();
+            let numbered = name.bytes().all(|byte| byte.is_ascii_digit());
+            if numbered { Point::from_number(name.parse().ok()?) } else { Point::from_name(name) }
+        };
+        let read = || {
+            let plain = text.chars().map(plain).collect::<String>().replace("->", "-");
+            let mut parts = plain.split('x');
+            let motion = parts.next()?.trim();
+            let motion = match motion.split_once('-') {
+                Some((from, to)) => Move::shift(point(from)?, point(to)?),
+                None if motion.is_empty() => Move::take(point(parts.next()?)?),
+                None => Move::place(point(motion)?),
+            };
+            parts.try_fold(motion, |so_far, taken| so_far.and_take(point(taken)?))
+        };
+        read().ok_or_else(|| ParseMoveError(text.chars().take(40).collect()))
+    }
+}

@@ -1,0 +1,220 @@
+use std::fmt;
+use std::str::FromStr;
+
+/// A set of rules that cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RulesError {
+    /// Too few or too many stones.
+    #[error("a side has from 3 to 12 stones, not {0}")]
+    Stones(u8),
+    /// A word that names no choice of a rule.
+    #[error("expected one of: {}", .0.join(", "))]
+    UnknownChoice(&'static [&'static str]),
+}
+
+/// Declares a rule's choices together with their names on the command line.
+macro_rules! choices {
+    ($(#[$doc:meta])* $rule:ident { $($(#[$about:meta])* $choice:ident = $name:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $rule { $($(#[$about])* $choice,)* }
+
+        impl $rule {
+            /// Every choice. Table files store an index into this list, so it only grows.
+            pub const ALL: &[$rule] = &[$($rule::$choice),*];
+            /// The name of each choice.
+            pub const NAMES: &[&str] = &[$($name),*];
+        }
+
+        impl fmt::Display for $rule {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str($rule::NAMES[*self as usize])
+            }
+        }
+
+        impl FromStr for $rule {
+            type Err = RulesError;
+            fn from_str(name: &str) -> Result<$rule, RulesError> {
+                match name {
+                    $($name => Ok($rule::$choice),)*
+                    _ => Err(RulesError::UnknownChoice($rule::NAMES)),
+                }
+            }
+        }
+    };
+}
+
+choices! {
+    /// The game being played.
+    Variant {
+        /// Nine Men's Morris: place every stone, then move.
+        Nine = "nine",
+        /// Lasker Morris: ten stones, and each turn either places or moves.
+        Lasker = "lasker",
+        /// Morabaraba under Gévay and Danner's rules: twelve stones, and the diagonals are lines.
+        Morabaraba = "morabaraba",
+    }
+}
+
+choices! {
+    /// When a stone that stands in a mill can be taken.
+    TakeFromMill {
+        /// Only when all its side's stones on the board are in mills.
+        WhenForced = "when-forced",
+        /// At any time.
+        Always = "always",
+        /// Never: a mill with nothing to take is an ordinary move.
+        Never = "never",
+    }
+}
+
+choices! {
+    /// How many stones a move takes when it closes more than one mill.
+    DoubleMill {
+        /// One.
+        One = "one",
+        /// Two, the second chosen after the first is gone.
+        Two = "two",
+    }
+}
+
+/// The rules of a game. The default is Nine Men's Morris as Gasser solved it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rules {
+    variant: Variant,
+    stones: u8,
+    flying: bool,
+    take_from_mill: TakeFromMill,
+    double_mill: DoubleMill,
+}
+
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules::new(Variant::Nine)
+    }
+}
+
+impl Rules {
+    /// The most stones that a side can have.
+    pub const MAX_STONES: u8 = 12;
+
+    /// The usual rules of a variant.
+    pub const fn new(variant: Variant) -> Rules {
+        Rules {
+            variant,
+            stones: match variant {
+                Variant::Nine => 9,
+                Variant::Lasker => 10,
+                Variant::Morabaraba => 12,
+            },
+            flying: true,
+            take_from_mill: TakeFromMill::WhenForced,
+            double_mill: DoubleMill::One,
+        }
+    }
+
+    /// These rules with another number of stones a side, from 3 to 12.
+    pub fn with_stones(self, stones: u8) -> Result<Rules, RulesError> {
+        match stones {
+            3..=Rules::MAX_STONES => Ok(Rules { stones, ..self }),
+            _ => Err(RulesError::Stones(stones)),
+        }
+    }
+
+    /// These rules with or without flying.
+    pub const fn with_flying(self, flying: bool) -> Rules {
+        Rules { flying, ..self }
+    }
+
+    /// These rules with another protection for stones in mills.
+    pub const fn with_take_from_mill(self, take_from_mill: TakeFromMill) -> Rules {
+        Rules { take_from_mill, ..self }
+    }
+
+    /// These rules with another reward for a double mill.
+    pub const fn with_double_mill(self, double_mill: DoubleMill) -> Rules {
+        Rules { double_mill, ..self }
+    }
+
+    /// The game being played.
+    pub const fn variant(self) -> Variant {
+        self.variant
+    }
+
+    /// The stones that each side starts with.
+    pub const fn stones(self) -> u8 {
+        self.stones
+    }
+
+    /// Whether a side with three stones left may move to any empty point.
+    pub const fn flying(self) -> bool {
+        self.flying
+    }
+
+    /// When a stone in a mill can be taken.
+    pub const fn take_from_mill(self) -> TakeFromMill {
+        self.take_from_mill
+    }
+
+    /// How many stones a double mill takes.
+    pub const fn double_mill(self) -> DoubleMill {
+        self.double_mill
+    }
+
+    /// Whether the four diagonals are lines.
+    pub const fn has_diagonals(self) -> bool {
+        matches!(self.variant, Variant::Morabaraba)
+    }
+
+    /// Whether a side may move a stone while it has others in hand.
+    pub const fn moves_while_placing(self) -> bool {
+        matches!(self.variant, Variant::Lasker)
+    }
+
+    /// The most stones that one turn takes.
+    pub const fn most_takes(self) -> u8 {
+        match self.double_mill {
+            DoubleMill::One => 1,
+            DoubleMill::Two => 2,
+        }
+    }
+
+    /// The switches of `morris solve` that choose these rules, each with a space before it.
+    pub fn switches(self) -> String {
+        let usual = Rules::new(self.variant);
+        let switches = [
+            (self.variant != Variant::Nine, format!(" --variant {}", self.variant)),
+            (self.stones != usual.stones, format!(" --stones {}", self.stones)),
+            (!self.flying, " --no-flying".to_owned()),
+            (
+                self.take_from_mill != usual.take_from_mill,
+                format!(" --take-from-mill {}", self.take_from_mill),
+            ),
+            (self.double_mill != usual.double_mill, format!(" --double-mill {}", self.double_mill)),
+        ];
+        switches.into_iter().filter_map(|(differs, switch)| differs.then_some(switch)).collect()
+    }
+}
+
+/// The game's name, and in brackets whatever differs from its usual rules.
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.variant {
+            Variant::Nine => "Nine Men's Morris",
+            Variant::Lasker => "Lasker Morris",
+            Variant::Morabaraba => "Morabaraba",
+        })?;
+        let stones = format!("{} stones", self.stones);
+        let changes = [
+            (self.stones != Rules::new(self.variant).stones, stones.as_str()),
+            (!self.flying, "no flying"),
+            (self.take_from_mill == TakeFromMill::Always, "mills never protect"),
+            (self.take_from_mill == TakeFromMill::Never, "mills always protect"),
+            (self.double_mill == DoubleMill::Two, "a double mill takes two"),
+        ];
+        let changes: Vec<_> = changes.iter().filter(|change| change.0).map(|c| c.1).collect();
+        if changes.is_empty() { Ok(()) } else { write!(f, " ({})", changes.join(", ")) }
+    }
+}

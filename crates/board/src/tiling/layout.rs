@@ -1,0 +1,233 @@
+use std::sync::{LazyLock, OnceLock};
+
+use super::pattern::{GROUPS, SAME_SHAPE};
+use super::{Family, Pattern, Ring, Shape, Turn};
+use crate::{Material, Rules, Stones};
+
+/// The tiles of one middle shape and two families: a row for each outer shape, and a column for
+/// each inner shape.
+///
+/// The outer family is never above the inner one. When the two are the same the sheet is a
+/// *square*: it has every tile twice, and only those with outer ≤ inner count towards the hash.
+#[derive(Clone, Copy, Debug)]
+pub struct Sheet {
+    pub middle: Shape,
+    pub outer: Family,
+    pub inner: Family,
+    pub first_tile: u32,
+    pub first_class: u32,
+}
+
+impl Sheet {
+    pub const fn tiles(&self) -> usize {
+        self.outer.size() * self.inner.size()
+    }
+
+    pub fn is_square(&self) -> bool {
+        self.outer == self.inner
+    }
+
+    /// The first column of a row that is not a copy of another tile.
+    pub fn first_column(&self, row: usize) -> usize {
+        if self.is_square() { row } else { 0 }
+    }
+
+    /// The index of a tile within its table.
+    pub const fn tile(&self, row: usize, column: usize) -> usize {
+        self.first_tile as usize + row * self.inner.size() + column
+    }
+
+    #[inline]
+    pub fn pattern(&self, row: usize, column: usize) -> &'static Pattern {
+        Pattern::of(self.middle, self.outer.shape(row), self.inner.shape(column))
+    }
+
+    /// The mover's and the opponent's stones in one cell.
+    pub fn stones(&self, row: usize, column: usize, cell: usize) -> (Stones, Stones) {
+        let rings = [
+            self.inner.shape(column).ring().turned(Turn::from_index(cell % 8)),
+            self.middle.ring(),
+            self.outer.shape(row).ring().turned(Turn::from_index(cell / 8)),
+        ];
+        let join = |[a, b, c]: [u8; 3]| Stones::from_bits(u32::from_le_bytes([a, b, c, 0]));
+        (join(rings.map(|ring| ring.mover)), join(rings.map(|ring| ring.opponent)))
+    }
+
+    /// The classes of the sheet that come before a row.
+    fn classes_before_row(&self, row: usize) -> u32 {
+        OFFSETS.rows[self.middle.stabiliser() * Family::COUNT + self.inner.index()]
+            [offset_slot(self.outer, row)]
+    }
+
+    /// The classes of a row that come before a column.
+    fn classes_before_column(&self, row: usize, column: usize) -> u32 {
+        let (middle, outer) = (self.middle.stabiliser(), self.outer.shape(row).stabiliser());
+        let diagonal = self.is_square().then_some(row);
+        classes_in_row(&OFFSETS.columns, middle, outer, self.inner, diagonal, column)
+    }
+}
+
+/// Where a tile is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TileAt {
+    pub sheet: usize,
+    pub row: usize,
+    pub column: usize,
+}
+
+/// The order of the tiles, and of the symmetry classes, for given numbers of stones on the board.
+pub struct Layout {
+    sheets: Vec<Sheet>,
+    /// By middle and outer family, the first of their sheets, which differ in middle shape only.
+    stacks: Vec<[u32; Family::COUNT]>,
+    tiles: usize,
+    classes: u32,
+}
+
+impl Layout {
+    /// The layout of a table.
+    ///
+    /// # Panics
+    /// If a side has more than twelve stones on the board.
+    #[inline]
+    pub fn of(material: Material) -> &'static Layout {
+        const SIDES: usize = Rules::MAX_STONES as usize + 1;
+        static LAYOUTS: [[OnceLock<Layout>; SIDES]; SIDES] =
+            [const { [const { OnceLock::new() }; SIDES] }; SIDES];
+        LAYOUTS[usize::from(material.mover)][usize::from(material.opponent)]
+            .get_or_init(|| Layout::new(material.mover, material.opponent))
+    }
+
+    fn new(mover: u8, opponent: u8) -> Layout {
+        let stacks = vec![[0; Family::COUNT]; Family::COUNT];
+        let mut layout = Layout { sheets: Vec::new(), stacks, tiles: 0, classes: 0 };
+        for (middles, outer) in Family::all().flat_map(|m| Family::all().map(move |o| (m, o))) {
+            let rest = mover
+                .checked_sub(middles.mover + outer.mover)
+                .zip(opponent.checked_sub(middles.opponent + outer.opponent));
+            let inner = rest.and_then(|(mover, opponent)| Family::of(mover, opponent));
+            let Some(inner) = inner.filter(|&inner| outer <= inner) else { continue };
+            layout.stacks[middles.index()][outer.index()] = layout.sheets.len() as u32;
+            for middle in middles.shapes() {
+                let (first_tile, first_class) = (layout.tiles as u32, layout.classes);
+                let sheet = Sheet { middle, outer, inner, first_tile, first_class };
+                layout.tiles += sheet.tiles();
+                layout.classes += sheet.classes_before_row(outer.size());
+                layout.sheets.push(sheet);
+            }
+        }
+        layout
+    }
+
+    pub fn sheets(&self) -> &[Sheet] {
+        &self.sheets
+    }
+
+    pub const fn tiles(&self) -> usize {
+        self.tiles
+    }
+
+    pub const fn classes(&self) -> u64 {
+        self.classes as u64
+    }
+
+    /// The sheet of a middle shape and the lower of the other two rings' families.
+    #[inline]
+    pub fn sheet(&self, middle: Shape, outer: Family) -> &Sheet {
+        &self.sheets[self.stacks[middle.family().index()][outer.index()] as usize + middle.rank()]
+    }
+
+    /// The index of the symmetry class of a position with this layout's numbers of stones.
+    #[inline]
+    pub fn class(&self, mover: Stones, opponent: Stones) -> u64 {
+        let (mover, opponent) = (mover.bits().to_le_bytes(), opponent.bits().to_le_bytes());
+        let ring = |index: usize| Ring { mover: mover[index], opponent: opponent[index] };
+        let (middle, board_turn) = ring(1).shape();
+        let [one, other] = [0, 2].map(|index| ring(index).turned(board_turn.inverse()).shape());
+        let ((outer, a), (inner, b)) = (one.min(other), one.max(other));
+        let sheet = self.sheet(middle, outer.family());
+        let (row, column) = (outer.rank(), inner.rank());
+        let rank = Pattern::of(middle, outer, inner).rank_of_cell[8 * a.index() + b.index()];
+        let within = sheet.classes_before_row(row) + sheet.classes_before_column(row, column);
+        u64::from(sheet.first_class + within + u32::from(rank))
+    }
+
+    /// The tile of a class below [`Layout::classes`], and its rank among that tile's kept cells.
+    pub fn locate(&self, class: u64) -> (TileAt, usize) {
+        let index = self.sheets.partition_point(|sheet| u64::from(sheet.first_class) <= class) - 1;
+        let sheet = &self.sheets[index];
+        let rest = class as u32 - sheet.first_class;
+        let row =
+            (1..sheet.outer.size()).take_while(|&r| sheet.classes_before_row(r) <= rest).count();
+        let rest = rest - sheet.classes_before_row(row);
+        let first = sheet.first_column(row);
+        let later = first + 1..sheet.inner.size();
+        let column =
+            first + later.take_while(|&c| sheet.classes_before_column(row, c) <= rest).count();
+        let rank = rest - sheet.classes_before_column(row, column);
+        (TileAt { sheet: index, row, column }, rank as usize)
+    }
+}
+
+/// Running totals of kept cells, family by family. They depend on the fixed rings only through
+/// their stabilisers, so all tables share them.
+struct Offsets {
+    /// By middle and outer stabiliser, along the inner shapes.
+    columns: Vec<Totals>,
+    /// By middle stabiliser and inner family, along the outer shapes.
+    rows: Vec<Totals>,
+}
+
+/// Each family has a total before each of its shapes, and one after the last.
+type Totals = [u32; Shape::COUNT + Family::COUNT];
+
+const fn offset_slot(family: Family, rank: usize) -> usize {
+    family.shape(rank).index() + family.index()
+}
+
+fn running_totals(classes: impl Fn(Shape) -> u32) -> Totals {
+    let mut totals = [0; _];
+    for family in Family::all() {
+        for (rank, shape) in family.shapes().enumerate() {
+            totals[offset_slot(family, rank + 1)] =
+                totals[offset_slot(family, rank)] + classes(shape);
+        }
+    }
+    totals
+}
+
+/// The classes of a row before column `end`. The rows of a square start at their `diagonal`.
+#[inline]
+fn classes_in_row(
+    columns: &[Totals],
+    middle: usize,
+    outer: usize,
+    inner: Family,
+    diagonal: Option<usize>,
+    end: usize,
+) -> u32 {
+    let before = |column| columns[middle * GROUPS + outer][offset_slot(inner, column)];
+    match diagonal {
+        None => before(end),
+        Some(start) if start == end => 0,
+        Some(start) => {
+            Pattern::of_groups(middle, outer, SAME_SHAPE).classes + before(end) - before(start + 1)
+        }
+    }
+}
+
+static OFFSETS: LazyLock<Offsets> = LazyLock::new(|| {
+    let (mut columns, mut rows) = (Vec::new(), Vec::new());
+    for (middle, outer) in (0..GROUPS).flat_map(|m| (0..GROUPS).map(move |o| (m, o))) {
+        columns.push(running_totals(|inner| {
+            Pattern::of_groups(middle, outer, inner.stabiliser()).classes
+        }));
+    }
+    for (middle, inner) in (0..GROUPS).flat_map(|m| Family::all().map(move |i| (m, i))) {
+        rows.push(running_totals(|outer| {
+            let diagonal = (outer.family() == inner).then(|| outer.rank());
+            classes_in_row(&columns, middle, outer.stabiliser(), inner, diagonal, inner.size())
+        }));
+    }
+    Offsets { columns, rows }
+});

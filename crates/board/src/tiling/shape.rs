@@ -1,0 +1,208 @@
+use std::sync::LazyLock;
+
+use super::Turn;
+
+/// The stones on one ring, a bit for each of its eight places. Even places lie on the spokes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ring {
+    pub mover: u8,
+    pub opponent: u8,
+}
+
+impl Ring {
+    pub fn turned(self, turn: Turn) -> Ring {
+        Ring { mover: turn.places(self.mover), opponent: turn.places(self.opponent) }
+    }
+
+    pub const fn swapped(self) -> Ring {
+        Ring { mover: self.opponent, opponent: self.mover }
+    }
+
+    pub const fn empty(self) -> u8 {
+        !(self.mover | self.opponent)
+    }
+
+    /// The ring's shape, and the first turn that takes the shape's own ring to this one.
+    #[inline]
+    pub fn shape(self) -> (Shape, Turn) {
+        let entry = CATALOGUE.by_ring[self.key()];
+        (Shape(entry >> 3), Turn::from_index(usize::from(entry)))
+    }
+
+    const fn key(self) -> usize {
+        (self.mover as usize) << 8 | self.opponent as usize
+    }
+
+    fn least_image(self) -> Ring {
+        Turn::all().map(|turn| self.turned(turn)).fold(self, Ring::min)
+    }
+
+    fn counts(self) -> (u8, u8) {
+        (self.mover.count_ones() as u8, self.opponent.count_ones() as u8)
+    }
+}
+
+/// A ring up to the symmetries of the square. Shapes are numbered family by family.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shape(u16);
+
+impl Shape {
+    pub const COUNT: usize = 954;
+
+    pub fn all() -> impl Iterator<Item = Shape> {
+        (0..Shape::COUNT as u16).map(Shape)
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The ring that stands for the shape.
+    #[inline]
+    pub fn ring(self) -> Ring {
+        CATALOGUE.shapes[self.index()].ring
+    }
+
+    #[inline]
+    pub fn family(self) -> Family {
+        CATALOGUE.shapes[self.index()].family
+    }
+
+    /// The shape's place within its family.
+    #[inline]
+    pub fn rank(self) -> usize {
+        usize::from(self.0 - self.family().first)
+    }
+
+    /// An index into [`Shape::stabilisers`].
+    #[inline]
+    pub(super) fn stabiliser(self) -> usize {
+        usize::from(CATALOGUE.shapes[self.index()].stabiliser)
+    }
+
+    /// The groups of turns that leave some shape's ring unchanged.
+    pub(super) fn stabilisers() -> &'static [Vec<Turn>] {
+        &CATALOGUE.stabilisers
+    }
+}
+
+/// The shapes with the same numbers of stones.
+///
+/// Families are ordered by their number of stones, and then by how unevenly the sides share them,
+/// so that neither a move nor a change of sides often reverses the order of two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Family {
+    index: u8,
+    pub mover: u8,
+    pub opponent: u8,
+    size: u8,
+    first: u16,
+}
+
+impl Family {
+    pub const COUNT: usize = 45;
+
+    pub fn all() -> impl Iterator<Item = Family> + Clone {
+        CATALOGUE.families.iter().copied()
+    }
+
+    /// The family with these numbers of stones, if they fit on a ring.
+    #[inline]
+    pub fn of(mover: u8, opponent: u8) -> Option<Family> {
+        *CATALOGUE.by_counts.get(usize::from(mover))?.get(usize::from(opponent))?
+    }
+
+    pub const fn index(self) -> usize {
+        self.index as usize
+    }
+
+    /// The number of shapes.
+    pub const fn size(self) -> usize {
+        self.size as usize
+    }
+
+    pub const fn shape(self, rank: usize) -> Shape {
+        Shape(self.first + rank as u16)
+    }
+
+    pub fn shapes(self) -> impl DoubleEndedIterator<Item = Shape> + Clone {
+        (self.first..self.first + u16::from(self.size)).map(Shape)
+    }
+}
+
+struct Entry {
+    ring: Ring,
+    family: Family,
+    stabiliser: u8,
+}
+
+struct Catalogue {
+    shapes: Vec<Entry>,
+    families: Vec<Family>,
+    stabilisers: Vec<Vec<Turn>>,
+    by_counts: [[Option<Family>; 9]; 9],
+    /// `8 * shape + turn` for each [`Ring::key`].
+    by_ring: Vec<u16>,
+}
+
+static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
+    let mut rings: Vec<Ring> = (0..=255)
+        .flat_map(|mover| (0..=255).map(move |opponent| Ring { mover, opponent }))
+        .filter(|ring| ring.mover & ring.opponent == 0 && *ring == ring.least_image())
+        .collect();
+    // Within a family, the order survives a change of sides, so a sweep reads rows in order.
+    rings.sort_by_cached_key(|&ring| {
+        let (mover, opponent) = ring.counts();
+        let colourless = ring.min(ring.swapped().least_image());
+        (mover + opponent, mover.abs_diff(opponent), mover, colourless, ring)
+    });
+
+    let mut catalogue = Catalogue {
+        shapes: Vec::new(),
+        families: Vec::new(),
+        stabilisers: Vec::new(),
+        by_counts: [[None; 9]; 9],
+        by_ring: vec![0; 1 << 16],
+    };
+    for members in rings.chunk_by(|a, b| a.counts() == b.counts()) {
+        let (mover, opponent) = members[0].counts();
+        let (index, first) = (catalogue.families.len() as u8, catalogue.shapes.len() as u16);
+        let family = Family { index, mover, opponent, size: members.len() as u8, first };
+        catalogue.families.push(family);
+        catalogue.by_counts[usize::from(mover)][usize::from(opponent)] = Some(family);
+        members.iter().for_each(|&ring| catalogue.add(ring, family));
+    }
+    catalogue
+});
+
+impl Catalogue {
+    fn add(&mut self, ring: Ring, family: Family) {
+        let shape = self.shapes.len() as u16;
+        for turn in (0..8).rev().map(Turn::from_index) {
+            self.by_ring[ring.turned(turn).key()] = shape << 3 | turn.index() as u16;
+        }
+        let group: Vec<Turn> = Turn::all().filter(|&turn| ring.turned(turn) == ring).collect();
+        let known = self.stabilisers.iter().position(|other| *other == group);
+        let stabiliser = known.unwrap_or(self.stabilisers.len()) as u8;
+        if known.is_none() {
+            self.stabilisers.push(group);
+        }
+        self.shapes.push(Entry { ring, family, stabiliser });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_ring_is_a_turn_of_its_shape() {
+        assert_eq!(CATALOGUE.shapes.len(), Shape::COUNT);
+        assert_eq!(Family::all().count(), Family::COUNT);
+        for (mover, opponent) in (0..=255).flat_map(|a| (0..=255).map(move |b| (a, b & !a))) {
+            let ring = Ring { mover, opponent };
+            let (shape, turn) = ring.shape();
+            assert_eq!(shape.ring().turned(turn), ring);
+        }
+    }
+}
