@@ -37,6 +37,16 @@ impl Sheet {
         self.first_tile as usize + row * self.inner.size() + column
     }
 
+    /// The columns of a row from [`Sheet::first_column`] on, each with its tile's pattern.
+    #[inline]
+    pub fn patterns(&self, row: usize) -> impl Iterator<Item = (usize, &'static Pattern)> {
+        let patterns = Pattern::along_row(self.middle, self.outer.shape(row));
+        let diagonal = if self.is_square() { row } else { usize::MAX };
+        self.inner.stabilisers().enumerate().skip(self.first_column(row)).map(move |(column, group)| {
+            (column, &patterns[if column == diagonal { SAME_SHAPE } else { group }])
+        })
+    }
+
     #[inline]
     pub fn pattern(&self, row: usize, column: usize) -> &'static Pattern {
         Pattern::of(self.middle, self.outer.shape(row), self.inner.shape(column))

@@ -41,6 +41,12 @@ impl Pattern {
         Pattern::of_groups(middle.stabiliser(), outer.stabiliser(), inner)
     }
 
+    /// The patterns of a row, by the inner ring's group.
+    #[inline]
+    pub(super) fn along_row(middle: Shape, outer: Shape) -> &'static [Pattern] {
+        &PATTERNS[(middle.stabiliser() * GROUPS + outer.stabiliser()) * (GROUPS + 1)..]
+    }
+
     #[inline]
     pub(super) fn of_groups(middle: usize, outer: usize, inner: usize) -> &'static Pattern {
         &PATTERNS[(middle * GROUPS + outer) * (GROUPS + 1) + inner]

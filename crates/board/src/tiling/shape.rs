@@ -116,6 +116,12 @@ impl Family {
         self.index as usize
     }
 
+    /// The family with the colours exchanged.
+    #[inline]
+    pub fn swapped(self) -> Family {
+        Family::of(self.opponent, self.mover).unwrap_or(self)
+    }
+
     /// The number of shapes.
     pub const fn size(self) -> usize {
         self.size as usize
@@ -123,6 +129,13 @@ impl Family {
 
     pub const fn shape(self, rank: usize) -> Shape {
         Shape(self.first + rank as u16)
+    }
+
+    /// The [`Shape::stabiliser`] of each shape.
+    #[inline]
+    pub(super) fn stabilisers(self) -> impl Iterator<Item = usize> {
+        let entries = &CATALOGUE.shapes[usize::from(self.first)..][..self.size()];
+        entries.iter().map(|entry| usize::from(entry.stabiliser))
     }
 
     pub fn shapes(self) -> impl DoubleEndedIterator<Item = Shape> + Clone {

@@ -1,0 +1,87 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use morris_board::{Material, Rules};
+
+/// Why the tables could not answer. [`Error::hint`] says what to do about it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages explain the fields")]
+pub enum Error {
+    /// The folder does not exist, or holds no table.
+    #[error("there are no tables in {}", folder.display())]
+    #[non_exhaustive]
+    NoTables { folder: PathBuf, command: String },
+    /// A table has not been built, or was not kept.
+    #[error("table {table} is missing: there is no {}", path.display())]
+    #[non_exhaustive]
+    Missing { table: Material, path: PathBuf, command: String },
+    /// A file is cut, altered, or under the wrong name.
+    #[error("table {table} is damaged: {} {damage}", path.display())]
+    #[non_exhaustive]
+    Damaged { table: Material, path: PathBuf, damage: String, command: String },
+    /// A file is whole, but a later release wrote it.
+    #[error("{} has {feature}, which is newer than this program", path.display())]
+    #[non_exhaustive]
+    TooNew { path: PathBuf, feature: String },
+    /// A file belongs to another game than the rest of its folder.
+    #[error("{} was built for {found}, but its folder is for {expected}", path.display())]
+    #[non_exhaustive]
+    OtherRules { path: PathBuf, found: Rules, expected: Rules },
+    /// No table of the game has these numbers of stones.
+    #[error(
+        "{rules} has no position where the side to move has {} on the board and {} in hand, \
+         against {} on the board and {} in hand",
+        material.mover, material.mover_hand, material.opponent, material.opponent_hand
+    )]
+    #[non_exhaustive]
+    OutsideTables { material: Material, rules: Rules },
+    /// A position says that a capture is pending where the rules allow none.
+    #[error("the position has a capture pending that {rules} does not allow")]
+    #[non_exhaustive]
+    ImpossibleCapture { rules: Rules },
+    /// The operating system refused.
+    #[error("cannot {action} {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Io { action: &'static str, path: PathBuf, cause: io::Error },
+}
+
+impl Error {
+    /// Wraps an I/O error with the action and the path that met it.
+    #[doc(hidden)]
+    pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+        move |cause| Error::Io { action, path: path.to_owned(), cause }
+    }
+
+    /// Whether the position that was asked about is at fault, and not the tables.
+    pub fn is_bad_position(&self) -> bool {
+        matches!(self, Error::OutsideTables { .. } | Error::ImpossibleCapture { .. })
+    }
+
+    /// What the user can do next.
+    pub fn hint(&self) -> String {
+        match self {
+            Error::NoTables { command, .. } => {
+                format!("`{command}` builds them, and --db names another folder")
+            }
+            Error::Missing { command, .. } => format!("`{command}` builds it"),
+            Error::Damaged { command, .. } => format!("`{command}` rebuilds it"),
+            Error::TooNew { .. } => "upgrade morris, or solve into another folder".into(),
+            Error::OtherRules { .. } => "move that file to a folder of its own".into(),
+            Error::OutsideTables { .. } => {
+                "check the stones in hand and the side to move: these stone counts are outside \
+                 the game's tables"
+                    .into()
+            }
+            Error::ImpossibleCapture { .. } => "check the position's action and counts".into(),
+            Error::Io { cause, .. } => match cause.kind() {
+                io::ErrorKind::StorageFull
+                | io::ErrorKind::QuotaExceeded
+                | io::ErrorKind::FileTooLarge => {
+                    "free some space and run the command again: finished tables are kept".into()
+                }
+                _ => "check the path and its permissions, or name another folder with --db".into(),
+            },
+        }
+    }
+}
