@@ -16,6 +16,7 @@
 //! ```
 
 mod fen;
+mod game;
 mod hash;
 mod lines;
 mod material;
@@ -23,6 +24,7 @@ mod movegen;
 mod moves;
 mod point;
 mod position;
+mod record;
 mod referee;
 mod rules;
 mod stones;
@@ -32,11 +34,13 @@ pub mod tiling;
 mod value;
 
 pub use fen::ParsePositionError;
+pub use game::{Ending, Game};
 pub use hash::PerfectHash;
 pub use material::{Material, ParseMaterialError, Transition};
 pub use moves::{Move, ParseMoveError};
 pub use point::Point;
 pub use position::{Position, Side};
+pub use record::{Record, RecordError, RecordFault, RecordReader};
 pub use referee::IllegalMove;
 pub use rules::{DoubleMill, Rules, RulesError, TakeFromMill, Variant};
 pub use stones::Stones;

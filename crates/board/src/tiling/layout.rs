@@ -42,9 +42,11 @@ impl Sheet {
     pub fn patterns(&self, row: usize) -> impl Iterator<Item = (usize, &'static Pattern)> {
         let patterns = Pattern::along_row(self.middle, self.outer.shape(row));
         let diagonal = if self.is_square() { row } else { usize::MAX };
-        self.inner.stabilisers().enumerate().skip(self.first_column(row)).map(move |(column, group)| {
-            (column, &patterns[if column == diagonal { SAME_SHAPE } else { group }])
-        })
+        self.inner.stabilisers().enumerate().skip(self.first_column(row)).map(
+            move |(column, group)| {
+                (column, &patterns[if column == diagonal { SAME_SHAPE } else { group }])
+            },
+        )
     }
 
     #[inline]
