@@ -58,7 +58,11 @@ impl Tablebase {
             tables[slot(material)] = Some(Box::default());
         }
         let expected_blocks = (bytes >> 14).clamp(1, 1 << 20) as usize;
-        Ok(Tablebase { folder, tables, blocks: Cache::with_weighter(expected_blocks, bytes, ByLength) })
+        Ok(Tablebase {
+            folder,
+            tables,
+            blocks: Cache::with_weighter(expected_blocks, bytes, ByLength),
+        })
     }
 
     /// The rules that the tables were built for.
@@ -126,7 +130,7 @@ impl Tablebase {
     }
 
     /// Distances, if the folder has them for this position and so for all that follow it.
-    pub(crate) fn best_metric(&self, position: &Position) -> Metric {
+    pub fn best_metric(&self, position: &Position) -> Metric {
         let has_distance = |position: Position| {
             let material = position.material();
             material.is_lost() || self.has(material, Metric::Distance)

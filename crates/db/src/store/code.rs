@@ -61,7 +61,9 @@ impl Metric {
     #[inline]
     pub fn code_at(self, packed: &[u8], index: usize) -> u8 {
         match self {
-            Metric::Outcome => packed[index / 4].view_bits::<Lsb0>()[index % 4 * 2..][..2].load_le(),
+            Metric::Outcome => {
+                packed[index / 4].view_bits::<Lsb0>()[index % 4 * 2..][..2].load_le()
+            }
             Metric::Distance => packed[index],
         }
     }

@@ -3,16 +3,27 @@
 use std::io::{self, Write};
 
 use morris_board::{Material, Rules};
-use xxhash_rust::xxh3::xxh3_64;
 use zstd::bulk::Compressor;
+use zstd::zstd_safe::{CParameter, ParamSwitch};
 
 use super::Content;
+use super::checksum;
 use super::code::{self, DRAW_SCORE};
 use super::header::Header;
 use crate::{Counts, Metric, Summary};
 
-/// Higher levels gain under 5% in size at seven times the time.
-const ZSTD_LEVEL: i32 = 1;
+/// A compressor at level 1: higher levels gain under 5% in size at seven times the time.
+fn compressor(metric: Metric) -> io::Result<Compressor<'static>> {
+    let mut compressor = Compressor::new(1)?;
+    compressor.set_parameter(CParameter::MinMatch(7))?;
+    if metric == Metric::Distance {
+        // Distances seldom repeat, so looking for matches only now and then makes them 4% larger
+        // in a third of the time. Their entropy coding, which that would turn off, must stay.
+        compressor.set_parameter(CParameter::TargetLength(64))?;
+        compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
+    }
+    Ok(compressor)
+}
 
 /// What the header needs to know about a run of blocks.
 #[derive(Clone)]
@@ -35,7 +46,7 @@ impl Tally {
     #[inline(always)]
     pub fn add_block(&mut self, packed: &[u8], len: usize) {
         let before = (self.checksums.len() * self.metric.block_len()) as u64;
-        self.checksums.push(xxh3_64(packed));
+        self.checksums.push(checksum(packed));
         if self.metric == Metric::Outcome {
             let [wins, losses] = count_outcomes(packed);
             self.histogram[usize::from(code::WIN)] += wins;
@@ -77,7 +88,7 @@ impl Tally {
             raw,
             gasser,
             longest_win: self.longest_win.map(|(_, index)| index),
-            checksum: xxh3_64(&checksums),
+            checksum: checksum(&checksums),
         }
     }
 }
@@ -122,7 +133,8 @@ pub struct Blocks {
 
 /// One thread's compressor and scratch space.
 pub struct Encoder {
-    compressor: Compressor<'static>,
+    /// By metric.
+    compressors: [Compressor<'static>; 2],
     packed: Vec<u8>,
     compressed: Vec<u8>,
 }
@@ -130,7 +142,8 @@ pub struct Encoder {
 impl Encoder {
     pub fn new() -> io::Result<Encoder> {
         let compressed = Vec::with_capacity(zstd::compress_bound(Metric::Distance.block_len()));
-        Ok(Encoder { compressor: Compressor::new(ZSTD_LEVEL)?, packed: Vec::new(), compressed })
+        let compressors = [compressor(Metric::Outcome)?, compressor(Metric::Distance)?];
+        Ok(Encoder { compressors, packed: Vec::new(), compressed })
     }
 
     /// Encodes codes, given one a byte. Only a table's last run may end within a block.
@@ -145,8 +158,8 @@ impl Encoder {
                 block
             };
             run.tally.add_block(packed, block.len());
-            self.compressor.compress_to_buffer(packed, &mut self.compressed)?;
-            run.entries.push((self.compressed.len(), xxh3_64(&self.compressed)));
+            self.compressors[metric as usize].compress_to_buffer(packed, &mut self.compressed)?;
+            run.entries.push((self.compressed.len(), checksum(&self.compressed)));
             run.bytes.extend_from_slice(&self.compressed);
         }
         Ok(run)
@@ -194,14 +207,16 @@ impl TableImage {
         self.runs.iter().map(|run| run.bytes.capacity()).sum()
     }
 
-    pub(super) fn write(&self, rules: Rules, out: &mut impl Write) -> io::Result<()> {
+    pub fn write(&self, rules: Rules, out: &mut impl Write) -> io::Result<()> {
         let (mut index, mut end) = (Vec::new(), 0);
-        for &(len, checksum) in self.runs.iter().flat_map(|run| &run.entries) {
+        for &(len, sum) in self.runs.iter().flat_map(|run| &run.entries) {
             end += len as u64;
-            index.extend([end, checksum].into_iter().flat_map(u64::to_le_bytes));
+            index.extend([end, sum].into_iter().flat_map(u64::to_le_bytes));
         }
-        let (summary, index_checksum) = (self.summary.clone(), xxh3_64(&index));
-        out.write_all(&Header { rules, content: self.content, summary, index_checksum }.to_bytes())?;
+        let (summary, index_checksum) = (self.summary.clone(), checksum(&index));
+        out.write_all(
+            &Header { rules, content: self.content, summary, index_checksum }.to_bytes(),
+        )?;
         out.write_all(&index)?;
         self.runs.iter().try_for_each(|run| out.write_all(&run.bytes))
     }

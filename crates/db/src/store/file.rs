@@ -6,9 +6,9 @@ use std::io;
 
 use memmap2::Mmap;
 use morris_board::Material;
-use xxhash_rust::xxh3::xxh3_64;
 use zstd::zstd_safe::DCtx;
 
+use super::checksum;
 use super::header::Header;
 use super::{Content, Folder};
 use crate::{Error, Metric, Summary};
@@ -36,7 +36,7 @@ impl TableFile {
         let Some(index) = table.map.get(Header::len(metric)..table.data_start()) else {
             return Err(table.damaged("is cut short"));
         };
-        if xxh3_64(index) != header.index_checksum {
+        if checksum(index) != header.index_checksum {
             return Err(table.damaged("has an index that fails its checksum"));
         }
         let (expected, found) = (table.entry(table.blocks() - 1).0, table.data().len() as u64);
@@ -69,18 +69,19 @@ impl TableFile {
     /// A block's compressed bytes, if its checksum holds.
     pub fn checked_block(&self, block: usize) -> Result<&[u8], Error> {
         let start = block.checked_sub(1).map_or(0, |previous| self.entry(previous).0);
-        let (end, checksum) = self.entry(block);
+        let (end, expected) = self.entry(block);
         let range = usize::try_from(start).ok().zip(usize::try_from(end).ok());
         range
             .and_then(|(start, end)| self.data().get(start..end))
-            .filter(|bytes| xxh3_64(bytes) == checksum)
+            .filter(|bytes| checksum(bytes) == expected)
             .ok_or_else(|| self.damaged(&format!("fails the checksum of block {block}")))
     }
 
     /// Decodes a block into the first [`TableFile::packed_len`] bytes of `packed`.
     pub fn decode(&self, block: usize, packed: &mut [u8]) -> Result<(), Error> {
         thread_local!(static CONTEXT: RefCell<DCtx<'static>> = RefCell::new(DCtx::create()));
-        let (compressed, packed) = (self.checked_block(block)?, &mut packed[..self.packed_len(block)]);
+        let (compressed, packed) =
+            (self.checked_block(block)?, &mut packed[..self.packed_len(block)]);
         match CONTEXT.with_borrow_mut(|context| context.decompress(packed, compressed)) {
             Ok(len) if len == packed.len() => Ok(()),
             _ => Err(self.damaged(&format!("cannot be decoded at block {block}"))),

@@ -38,12 +38,14 @@ impl Folder {
     /// The folder with the rules that its files were built for.
     pub fn open(path: &Path) -> Result<Folder, Error> {
         let unknown = Folder::new(path, Rules::default());
-        let mut files: Vec<_> = unknown.names()?.iter().filter_map(|name| parse_name(name)).collect();
+        let mut files: Vec<_> =
+            unknown.names()?.iter().filter_map(|name| parse_name(name)).collect();
         files.sort_by_key(|&(material, metric, _)| (material, metric));
         let (mut votes, mut first_error) = (Vec::new(), None);
         for (material, metric, content) in files {
             let header = unknown.read_start(material, metric, content).and_then(|start| {
-                Header::parse(&start).map_err(|fault| unknown.fault(material, metric, content, fault))
+                Header::parse(&start)
+                    .map_err(|fault| unknown.fault(material, metric, content, fault))
             });
             match header {
                 Ok(header) => votes.push(header.rules),
@@ -92,7 +94,12 @@ impl Folder {
     }
 
     /// Reads a file's header alone.
-    pub fn summary(&self, table: Material, metric: Metric, content: Content) -> Result<Summary, Error> {
+    pub fn summary(
+        &self,
+        table: Material,
+        metric: Metric,
+        content: Content,
+    ) -> Result<Summary, Error> {
         let start = self.read_start(table, metric, content)?;
         let header = self.check_header(&start, table, metric, content)?;
         if content == Content::Counts && start.len() > Header::len(metric) {
@@ -120,7 +127,12 @@ impl Folder {
     }
 
     /// Deletes a file, if it is there.
-    pub fn remove(&self, material: Material, metric: Metric, content: Content) -> Result<(), Error> {
+    pub fn remove(
+        &self,
+        material: Material,
+        metric: Metric,
+        content: Content,
+    ) -> Result<(), Error> {
         let path = self.file(material, metric, content);
         match fs::remove_file(&path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
@@ -132,9 +144,11 @@ impl Folder {
     pub fn remove_unfinished(&self) -> Result<(), Error> {
         let names = self.names()?;
         let ours = |name: &&String| name.strip_suffix(UNFINISHED).and_then(parse_name).is_some();
-        names.iter().filter(ours).map(|name| self.path.join(name)).try_for_each(|path| {
-            fs::remove_file(&path).map_err(Error::io("delete", &path))
-        })
+        names
+            .iter()
+            .filter(ours)
+            .map(|name| self.path.join(name))
+            .try_for_each(|path| fs::remove_file(&path).map_err(Error::io("delete", &path)))
     }
 
     /// The error for a table that is not there.
@@ -143,13 +157,24 @@ impl Folder {
         Error::Missing { table, path, command: self.solve_command(metric) }
     }
 
-    pub(super) fn damaged(&self, table: Material, metric: Metric, content: Content, damage: &str) -> Error {
+    pub(super) fn damaged(
+        &self,
+        table: Material,
+        metric: Metric,
+        content: Content,
+        damage: &str,
+    ) -> Error {
         let (path, damage) = (self.file(table, metric, content), damage.to_owned());
         let keep = if content == Content::Counts { " --keep opening" } else { "" };
         Error::Damaged { table, path, damage, command: self.solve_command(metric) + keep }
     }
 
-    pub(super) fn open_file(&self, table: Material, metric: Metric, content: Content) -> Result<File, Error> {
+    pub(super) fn open_file(
+        &self,
+        table: Material,
+        metric: Metric,
+        content: Content,
+    ) -> Result<File, Error> {
         let path = self.file(table, metric, content);
         File::open(&path).map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound => self.missing(table, metric, content),
@@ -165,7 +190,8 @@ impl Folder {
         metric: Metric,
         content: Content,
     ) -> Result<Header, Error> {
-        let header = Header::parse(bytes).map_err(|fault| self.fault(table, metric, content, fault))?;
+        let header =
+            Header::parse(bytes).map_err(|fault| self.fault(table, metric, content, fault))?;
         let Summary { material: held, metric: held_metric, .. } = header.summary;
         if header.rules != self.rules {
             let path = self.file(table, metric, content);
@@ -181,15 +207,23 @@ impl Folder {
     fn fault(&self, table: Material, metric: Metric, content: Content, fault: Fault) -> Error {
         match fault {
             Fault::Damaged(damage) => self.damaged(table, metric, content, &damage),
-            Fault::TooNew(feature) => Error::TooNew { path: self.file(table, metric, content), feature },
+            Fault::TooNew(feature) => {
+                Error::TooNew { path: self.file(table, metric, content), feature }
+            }
         }
     }
 
     /// Enough of a file for any header, and one byte more.
-    fn read_start(&self, table: Material, metric: Metric, content: Content) -> Result<Vec<u8>, Error> {
+    fn read_start(
+        &self,
+        table: Material,
+        metric: Metric,
+        content: Content,
+    ) -> Result<Vec<u8>, Error> {
         let mut start = Vec::new();
         let mut file = self.open_file(table, metric, content)?.take(Header::MAX_LEN as u64 + 1);
-        file.read_to_end(&mut start).map_err(Error::io("read", &self.file(table, metric, content)))?;
+        file.read_to_end(&mut start)
+            .map_err(Error::io("read", &self.file(table, metric, content)))?;
         Ok(start)
     }
 

@@ -1,9 +1,9 @@
 //! The header of a table file, to and from bytes.
 
 use morris_board::{DoubleMill, Material, PerfectHash, Rules, TakeFromMill, Variant};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::Content;
+use super::checksum;
 use crate::{Counts, Metric, Summary};
 
 const MAGIC: &[u8; 8] = b"MORRISDB";
@@ -46,7 +46,7 @@ impl Header {
         let Header { rules, summary, .. } = self;
         let Summary { material, metric, .. } = *summary;
         let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-        bytes.extend((xxh3_64(&bytes) as u32).to_le_bytes());
+        bytes.extend((checksum(&bytes) as u32).to_le_bytes());
         bytes.extend([rules.variant() as u8, rules.stones(), rules.flying().into()]);
         bytes.extend([rules.take_from_mill() as u8, rules.double_mill() as u8, 0, 0]);
         bytes.push(summary.gasser.is_some().into());
@@ -64,7 +64,7 @@ impl Header {
             .chain([self.index_checksum])
             .chain(summary.histogram.iter().copied());
         bytes.extend(words.flat_map(u64::to_le_bytes));
-        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        bytes.extend(checksum(&bytes).to_le_bytes());
         bytes
     }
 
@@ -79,7 +79,7 @@ impl Header {
         let Some(header) = file.get(..Header::len(metric)) else { return damaged("is cut short") };
         let word = |offset: usize| u64::from_le_bytes(std::array::from_fn(|i| header[offset + i]));
         let end = header.len() - 8;
-        if xxh3_64(&header[..end]) != word(end) {
+        if checksum(&header[..end]) != word(end) {
             return damaged("has a header that fails its checksum");
         }
 
@@ -112,11 +112,11 @@ fn check_preamble(file: &[u8]) -> Result<(), Fault> {
     let Some(preamble) = file.first_chunk::<PREAMBLE_LEN>() else {
         return damaged(if file.is_empty() { "is empty" } else { "is cut short" });
     };
-    let [version, checksum] =
+    let [version, expected] =
         [8, 12].map(|at| u32::from_le_bytes(std::array::from_fn(|i| preamble[at + i])));
     if !preamble.starts_with(MAGIC) {
         damaged("is not a table file")
-    } else if checksum != xxh3_64(&preamble[..12]) as u32 || version == 0 {
+    } else if expected != checksum(&preamble[..12]) as u32 || version == 0 {
         damaged(&format!("has a format version ({version}) that fails its checksum"))
     } else if version > VERSION {
         Err(Fault::TooNew(format!("format version {version}")))

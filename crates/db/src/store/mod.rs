@@ -12,3 +12,8 @@ mod header;
 pub use encode::{Blocks, Encoder, TableImage, Tally};
 pub use file::TableFile;
 pub use folder::{Content, Folder};
+
+/// Every checksum of the format: XXH3, 64 bits, with seed 0.
+pub fn checksum(bytes: &[u8]) -> u64 {
+    twox_hash::XxHash3_64::oneshot(bytes)
+}
