@@ -1,0 +1,144 @@
+//! The rules of the game, as routes between tables.
+//!
+//! Captures are factored out. The *after-mill* table gives, for each position just after a mill
+//! has closed, the best result of taking a stone, and a move that closes a mill reads that table
+//! in place of the ordinary one.
+
+use fearless_simd::Simd;
+use morris_board::{Material, Rules, TakeFromMill};
+
+use super::pass::Pass;
+use super::pool::Table;
+use super::{BeforeReading, Tiles};
+use crate::Error;
+use crate::moves::{Mills, Motion, Route};
+use crate::tile::Tile;
+
+/// The moves of a table that place or do not, and that take the same number of stones.
+#[derive(Clone, Copy)]
+pub struct Way {
+    pub route: Route,
+    takes: u8,
+    /// The material after the move, before any stone is taken.
+    into: Material,
+}
+
+impl Way {
+    /// Whether the move leads to the table's partner.
+    pub fn stays_in_pair(&self) -> bool {
+        self.route.motion != Motion::Place && self.takes == 0
+    }
+}
+
+/// Every move of a table, each on exactly one way.
+pub fn ways(material: Material, rules: Rules) -> Vec<Way> {
+    let mut ways = Vec::new();
+    for quiet in material.transitions(rules).filter(|transition| transition.takes == 0) {
+        let motion = if quiet.places { Motion::Place } else { Motion::on_board(material, rules) };
+        // A slide leaves one of its point's lines open, and a flying side has only three stones.
+        let most_mills =
+            if quiet.places || (motion == Motion::Slide && rules.has_diagonals()) { 2 } else { 1 };
+        let most =
+            material.transitions(rules).map(|next| next.takes).max().unwrap_or(0).min(most_mills);
+        for takes in 0..=most {
+            let mills =
+                if takes == most { Mills::within(takes..) } else { Mills::within(takes..=takes) };
+            let mut route = Route::new(motion, mills);
+            if takes == 0 && most > 0 && rules.take_from_mill() == TakeFromMill::Never {
+                route = route.or_if_shielded(Mills::within(1..));
+            }
+            ways.push(Way { route, takes, into: quiet.to });
+        }
+    }
+    ways
+}
+
+impl<S: Simd, T: Tile> Tiles<S, T> {
+    /// The values of a table, from the finished tables that its moves lead to.
+    pub(super) fn values_from_successors(
+        &mut self,
+        material: Material,
+        before_reading: BeforeReading,
+    ) -> Result<Table<T>, Error> {
+        if material.fills_board() {
+            let mut table = self.pool.blank(material)?;
+            self.fill(&mut table, T::DRAW);
+            return Ok(table);
+        }
+        self.best_of(material, &ways(material, self.rules), true, before_reading)
+    }
+
+    /// For each position, the best of the moves that leave its pair of tables.
+    pub(super) fn best_exits(
+        &mut self,
+        material: Material,
+        before_reading: BeforeReading,
+    ) -> Result<Table<T>, Error> {
+        let mut ways = ways(material, self.rules);
+        ways.retain(|way| !way.stays_in_pair());
+        self.best_of(material, &ways, false, before_reading)
+    }
+
+    /// For each position, the best move of any of the ways; or with `turn_round`, its value.
+    pub(super) fn best_of(
+        &mut self,
+        material: Material,
+        ways: &[Way],
+        turn_round: bool,
+        before_reading: BeforeReading,
+    ) -> Result<Table<T>, Error> {
+        let mut best = self.pool.blank(material)?;
+        if ways.is_empty() {
+            self.fill(&mut best, T::NO_MOVE);
+        }
+        for (index, way) in ways.iter().enumerate() {
+            let source = self.after_taking(way.into, way.takes, before_reading)?;
+            let turn_round = turn_round && index + 1 == ways.len();
+            self.pass(
+                &mut best,
+                &source,
+                Pass { route: way.route, is_first: index == 0, turn_round },
+            );
+            self.put_back(source, way.takes);
+        }
+        Ok(best)
+    }
+
+    /// For each position, the best result of taking `takes` stones from the side to move. Where
+    /// not even one can be taken, there is no move.
+    fn after_taking(
+        &mut self,
+        material: Material,
+        takes: u8,
+        before_reading: BeforeReading,
+    ) -> Result<Table<T>, Error> {
+        if takes == 0 {
+            return self.fetch(material, before_reading);
+        }
+        let smaller = Material { mover: material.mover - 1, ..material };
+        let mut source = self.after_taking(smaller, takes - 1, before_reading)?;
+        let rule = self.rules.take_from_mill();
+        if takes > 1 && rule == TakeFromMill::Never {
+            let untaken = self.fetch(smaller, before_reading)?;
+            let route = Route::new(Motion::Skip, Mills::NEVER).or_if_shielded(Mills::ANY);
+            self.pass(&mut source, &untaken, Pass { route, is_first: false, turn_round: false });
+            self.pool.keep(untaken);
+        }
+
+        let loose = Route::new(Motion::Take, Mills::within(..1));
+        let route = match rule {
+            TakeFromMill::Always => Route::new(Motion::Take, Mills::ANY),
+            TakeFromMill::Never => loose,
+            _ => loose.or_if_shielded(Mills::within(1..)),
+        };
+        let mut after = self.pool.blank(material)?;
+        self.pass(&mut after, &source, Pass { route, is_first: true, turn_round: false });
+        self.put_back(source, takes - 1);
+        Ok(after)
+    }
+
+    /// Returns a result of [`Tiles::after_taking`] to the pool.
+    fn put_back(&mut self, table: Table<T>, takes: u8) {
+        if takes == 0 { self.pool.keep(table) } else { self.pool.release(table) }
+    }
+}

@@ -1,0 +1,180 @@
+//! The tile solver. `docs/method.md` explains it.
+//!
+//! Every move that leaves a table is handled by a *pass* over it. Tables that lead into each other
+//! are then *swept* until nothing changes.
+
+mod changes;
+mod dense;
+mod dirty;
+mod exits;
+mod gather;
+mod load;
+mod pass;
+mod pool;
+mod save;
+mod sparse;
+mod sweep;
+
+use std::time::{Duration, Instant};
+
+use fearless_simd::Simd;
+use morris_board::tiling::Layout;
+use morris_board::{Material, Rules};
+use morris_db::Metric;
+use morris_db::store::{Folder, TableImage};
+
+use self::pool::{Pool, Table};
+use crate::parallel::Regions;
+use crate::plan::Unit;
+use crate::tile::{Planes, Scores, Tile};
+use crate::vector::on_path;
+use crate::{Error, Timings, VectorPath};
+
+/// Called before a table is read from the folder.
+pub(crate) type BeforeReading<'a> = &'a mut dyn FnMut(Material) -> Result<(), Error>;
+
+/// The solver, whatever its vector path and metric.
+pub(crate) trait Engine {
+    /// Solves a unit whose inputs are in the folder, and keeps its tables in memory.
+    fn solve(&mut self, unit: &Unit, before_reading: BeforeReading) -> Result<(), Error>;
+
+    /// The files of a table that has just been solved.
+    fn encode(&mut self, table: Material, metrics: &[Metric]) -> Result<Vec<TableImage>, Error>;
+
+    /// The indexes of up to `most` stored values that do not follow from their successors' values.
+    fn inconsistencies(&mut self, table: Material, most: usize) -> Result<Vec<u64>, Error>;
+
+    /// One pass over the first of a table's ways, for its time alone.
+    fn quiet_pass(&mut self, table: Material) -> Result<(), Error>;
+
+    fn timings(&self, total: Duration) -> Timings;
+}
+
+/// An engine for tables of up to `largest` tiles.
+pub(crate) fn new(
+    path: VectorPath,
+    metric: Metric,
+    folder: &Folder,
+    largest: usize,
+) -> Box<dyn Engine> {
+    on_path!(path, simd => match metric {
+        Metric::Distance => Box::new(Tiles::<_, Scores>::new(simd, folder, largest)),
+        _ => Box::new(Tiles::<_, Planes>::new(simd, folder, largest)),
+    })
+}
+
+/// The tiles of the largest of `tables` and of the tables that they lead to.
+pub(crate) fn largest_table(rules: Rules, tables: impl Iterator<Item = Material>) -> usize {
+    let with_next = |table: Material| table.transitions(rules).map(|next| next.to).chain([table]);
+    tables.flat_map(with_next).map(|table| Layout::of(table).tiles()).max().unwrap_or(0)
+}
+
+/// The bytes that an engine for tables of up to `largest` tiles uses.
+pub(crate) fn memory(metric: Metric, largest: usize) -> u64 {
+    const SCRATCH: u64 = 100 << 20;
+    let tile = if metric == Metric::Distance { size_of::<Scores>() } else { size_of::<Planes>() };
+    ((pool::BUFFERS * largest + largest.min(2 * sweep::BAND)) * tile) as u64 + SCRATCH
+}
+
+/// The solver for one vector path and one representation of tiles.
+struct Tiles<S, T> {
+    simd: S,
+    rules: Rules,
+    folder: Folder,
+    pool: Pool<T>,
+    regions: Regions,
+    timings: Timings,
+}
+
+impl<S: Simd, T: Tile> Tiles<S, T> {
+    fn new(simd: S, folder: &Folder, largest: usize) -> Self {
+        let (rules, folder, pool) = (folder.rules(), folder.clone(), Pool::new(largest));
+        Tiles {
+            simd,
+            rules,
+            folder,
+            pool,
+            regions: Regions::default(),
+            timings: Timings::default(),
+        }
+    }
+
+    /// Runs one phase of the work on a table, and adds its time to one of the timings.
+    fn timed<R>(
+        &mut self,
+        table: Material,
+        phase: fn(&mut Timings) -> &mut Duration,
+        work: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        self.regions.table_tiles = Layout::of(table).tiles();
+        let start = Instant::now();
+        let result = work(self);
+        *phase(&mut self.timings) += start.elapsed();
+        result
+    }
+
+    /// The values of a finished table: from memory if they are still there, else from the folder.
+    fn fetch(
+        &mut self,
+        material: Material,
+        before_reading: BeforeReading,
+    ) -> Result<Table<T>, Error> {
+        if let Some(table) = self.pool.find(material) {
+            return Ok(table);
+        }
+        let mut table = self.pool.blank(material)?;
+        if material.is_lost() {
+            self.fill(&mut table, T::LOST);
+        } else {
+            before_reading(material)?;
+            self.timed(material, |time| &mut time.reading, |this| this.load(&mut table))?;
+        }
+        Ok(table)
+    }
+}
+
+impl<S: Simd, T: Tile> Engine for Tiles<S, T> {
+    fn solve(&mut self, unit: &Unit, before_reading: BeforeReading) -> Result<(), Error> {
+        let tables = if unit.is_cyclic {
+            let exits = unit.tables.iter().map(|&table| self.best_exits(table, before_reading));
+            let exits = exits.collect::<Result<_, _>>()?;
+            self.timed(unit.tables[0], |time| &mut time.sweeps, |this| this.settle(exits))?
+        } else {
+            vec![self.values_from_successors(unit.tables[0], before_reading)?]
+        };
+        tables.into_iter().for_each(|table| self.pool.keep(table));
+        Ok(())
+    }
+
+    fn encode(&mut self, material: Material, metrics: &[Metric]) -> Result<Vec<TableImage>, Error> {
+        if metrics.is_empty() {
+            return Ok(Vec::new());
+        }
+        let table = self.fetch(material, &mut |_| Ok(()))?;
+        let images =
+            self.timed(material, |time| &mut time.encoding, |this| this.save(&table, metrics));
+        self.pool.keep(table);
+        images
+    }
+
+    fn inconsistencies(&mut self, material: Material, most: usize) -> Result<Vec<u64>, Error> {
+        let expected = self.values_from_successors(material, &mut |_| Ok(()))?;
+        let stored = self.fetch(material, &mut |_| Ok(()))?;
+        let classes = self.differences(&expected, &stored, most);
+        self.pool.release(expected);
+        self.pool.keep(stored);
+        Ok(classes)
+    }
+
+    fn quiet_pass(&mut self, material: Material) -> Result<(), Error> {
+        let ways = exits::ways(material, self.rules);
+        let best = self.best_of(material, &ways[..ways.len().min(1)], true, &mut |_| Ok(()))?;
+        self.pool.release(best);
+        Ok(())
+    }
+
+    fn timings(&self, total: Duration) -> Timings {
+        let serial = total.saturating_sub(self.regions.time_inside);
+        Timings { total, serial, largest_task: self.regions.largest_task, ..self.timings }
+    }
+}

@@ -1,0 +1,112 @@
+//! Passes: work that visits every tile of a table once.
+
+use fearless_simd::Simd;
+
+use super::Tiles;
+use super::dense::Dense;
+use super::gather::Source;
+use super::pool::{Part, Table, runs};
+use crate::moves::{Links, Route};
+use crate::tile::Tile;
+
+#[derive(Clone, Copy)]
+pub struct Pass {
+    pub route: Route,
+    /// Whether to start from no move, and not from the table's best moves so far.
+    pub is_first: bool,
+    /// Whether to store the positions' values, and not their best moves.
+    pub turn_round: bool,
+}
+
+impl<S: Simd, T: Tile> Tiles<S, T> {
+    /// Improves each cell of `best` by the moves of a route into `source`.
+    pub(super) fn pass(&mut self, best: &mut Table<T>, source: &Table<T>, pass: Pass) {
+        let (simd, rules) = (self.simd, self.rules);
+        self.timed(
+            best.material,
+            |time| &mut time.passes,
+            |this| {
+                this.regions.run(
+                    best.tasks(),
+                    || {
+                        Dense::new(
+                            Links::new(pass.route, rules, source.layout),
+                            Source::new(simd, source),
+                        )
+                    },
+                    |dense, part| {
+                        simd.vectorize(
+                            #[inline(always)]
+                            || pass_over(simd, part, dense, pass),
+                        )
+                    },
+                );
+            },
+        );
+    }
+
+    pub(super) fn fill(&mut self, table: &mut Table<T>, tile: T) {
+        self.regions.run(table.tasks(), || (), |(), mut part| part.tiles().fill(tile));
+    }
+
+    /// The indexes of the first classes in which two tables of one material differ.
+    pub(super) fn differences(
+        &mut self,
+        one: &Table<T>,
+        other: &Table<T>,
+        most: usize,
+    ) -> Vec<u64> {
+        let (simd, layout, one, other) = (self.simd, one.layout, &one[..], &other[..]);
+        let found = self.regions.run(
+            runs(layout),
+            || (),
+            |(), sheets| {
+                simd.vectorize(
+                    #[inline(always)]
+                    || {
+                        let mut found = Vec::new();
+                        for sheet in &layout.sheets()[sheets] {
+                            let mut class = u64::from(sheet.first_class);
+                            for row in 0..sheet.outer.size() {
+                                for (column, pattern) in sheet.patterns(row) {
+                                    let tile = sheet.tile(row, column);
+                                    let cells = one[tile].differences(simd, &other[tile]);
+                                    if cells != 0 && found.len() < most {
+                                        let ranks = 0..pattern.classes as usize;
+                                        let differs = |&rank: &usize| {
+                                            cells >> pattern.cell_of_rank[rank] & 1 == 1
+                                        };
+                                        found.extend(
+                                            ranks.filter(differs).map(|rank| class + rank as u64),
+                                        );
+                                    }
+                                    class += u64::from(pattern.classes);
+                                }
+                            }
+                        }
+                        found
+                    },
+                )
+            },
+        );
+        found.into_iter().flatten().take(most).collect()
+    }
+}
+
+#[inline(always)]
+fn pass_over<S: Simd, T: Tile>(simd: S, mut part: Part<T>, dense: &mut Dense<S, T>, pass: Pass) {
+    for sheet in part.sheets {
+        let (tiles, width) = (part.sheet(sheet), sheet.inner.size());
+        dense.best_moves(
+            sheet,
+            #[inline(always)]
+            |row, column, mut best| {
+                let tile = &mut tiles[row * width + column];
+                if !pass.is_first {
+                    best = T::improve(best, tile.load(simd), !0);
+                }
+                *tile = T::store(if pass.turn_round { T::turn_round(best) } else { best });
+            },
+        );
+    }
+}

@@ -1,0 +1,145 @@
+//! The few large buffers that tables live in. Fresh pages are slow to get, so they are reused.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut, Range};
+
+use memmap2::MmapMut;
+use morris_board::Material;
+use morris_board::tiling::{Layout, Sheet};
+
+use crate::Error;
+use crate::parallel::task_size;
+use crate::tile::Tile;
+
+/// A pair of tables and the best exits of each are the most that is in use at once.
+pub const BUFFERS: usize = 4;
+
+/// More than three rows of the largest sheet.
+const PADDING: usize = 512;
+
+/// A tile for every place in a material's layout.
+pub struct Table<T> {
+    pub material: Material,
+    pub layout: &'static Layout,
+    memory: MmapMut,
+    tile: PhantomData<T>,
+}
+
+impl<T: Tile> Deref for Table<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &bytemuck::cast_slice(&self.memory)[..self.layout.tiles()]
+    }
+}
+
+impl<T: Tile> DerefMut for Table<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut bytemuck::cast_slice_mut(&mut self.memory)[..self.layout.tiles()]
+    }
+}
+
+/// Consecutive sheets of a table, for one thread to write.
+pub struct Part<'a, T> {
+    pub sheets: &'static [Sheet],
+    tiles: &'a mut [T],
+}
+
+impl<T> Part<'_, T> {
+    pub fn tiles(&mut self) -> &mut [T] {
+        self.tiles
+    }
+
+    /// The tiles of one of the part's sheets.
+    #[inline(always)]
+    pub fn sheet(&mut self, sheet: &Sheet) -> &mut [T] {
+        &mut self.tiles[sheet.tile(0, 0) - self.sheets[0].tile(0, 0)..][..sheet.tiles()]
+    }
+}
+
+impl<T: Tile> Table<T> {
+    /// The tiles, and after them enough arbitrary ones for a block to run past the last row.
+    pub fn padded(&self) -> &[T] {
+        &bytemuck::cast_slice(&self.memory)[..self.layout.tiles() + PADDING]
+    }
+
+    /// The whole table as tasks, each with its number of tiles.
+    pub fn tasks(&mut self) -> Vec<(usize, Part<'_, T>)> {
+        let (layout, mut rest) = (self.layout, &mut self[..]);
+        let split = |(size, run): (usize, Range<usize>)| {
+            Some((size, Part { sheets: &layout.sheets()[run], tiles: rest.split_off_mut(..size)? }))
+        };
+        runs(layout).into_iter().filter_map(split).collect()
+    }
+}
+
+/// Cuts a layout into runs of sheets, each with its number of tiles and small enough that its
+/// values fit a core's cache.
+pub fn runs(layout: &Layout) -> Vec<(usize, Range<usize>)> {
+    runs_of(layout, task_size(layout.tiles()).clamp(1 << 10, 1 << 15))
+}
+
+/// Cuts a layout into runs of about `tiles` tiles.
+pub fn runs_of(layout: &Layout, tiles: usize) -> Vec<(usize, Range<usize>)> {
+    let (sheets, mut runs, mut start) = (layout.sheets(), Vec::new(), 0);
+    while let Some(first) = sheets.get(start).map(|sheet| sheet.tile(0, 0)) {
+        let end = start + sheets[start..].partition_point(|sheet| sheet.tile(0, 0) < first + tiles);
+        runs.push((
+            sheets.get(end).map_or(layout.tiles(), |next| next.tile(0, 0)) - first,
+            start..end,
+        ));
+        start = end;
+    }
+    runs
+}
+
+pub struct Pool<T> {
+    /// The size of every buffer, in tiles. Pages that no table touches cost nothing.
+    capacity: usize,
+    made: usize,
+    free: Vec<MmapMut>,
+    /// Finished tables that may be wanted again, oldest first.
+    kept: Vec<Table<T>>,
+}
+
+impl<T: Tile> Pool<T> {
+    pub fn new(capacity: usize) -> Pool<T> {
+        Pool { capacity, made: 0, free: Vec::new(), kept: Vec::new() }
+    }
+
+    /// A table with arbitrary contents.
+    pub fn blank(&mut self, material: Material) -> Result<Table<T>, Error> {
+        let memory = match self.free.pop() {
+            Some(memory) => memory,
+            None if self.made >= BUFFERS && !self.kept.is_empty() => self.kept.remove(0).memory,
+            None => self.allocate()?,
+        };
+        Ok(Table { material, layout: Layout::of(material), memory, tile: PhantomData })
+    }
+
+    /// Takes out a finished table, if it is still here.
+    pub fn find(&mut self, material: Material) -> Option<Table<T>> {
+        let index = self.kept.iter().position(|table| table.material == material)?;
+        Some(self.kept.remove(index))
+    }
+
+    /// Takes back a table that holds its material's final values.
+    pub fn keep(&mut self, table: Table<T>) {
+        self.kept.push(table);
+    }
+
+    /// Takes back a table that holds anything else.
+    pub fn release(&mut self, table: Table<T>) {
+        self.free.push(table.memory);
+    }
+
+    fn allocate(&mut self) -> Result<MmapMut, Error> {
+        let memory = MmapMut::map_anon((self.capacity + PADDING) * size_of::<T>())
+            .map_err(Error::resources("memory"))?;
+        // Only advice: without huge pages the solve is slower, and as right.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        self.made += 1;
+        Ok(memory)
+    }
+}

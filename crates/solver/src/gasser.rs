@@ -1,0 +1,81 @@
+//! The positions that Gasser counted. He left out those whose mills imply more captures than the
+//! other side has suffered.
+
+use std::sync::{LazyLock, OnceLock};
+
+use morris_board::tiling::{Cells, Shape, Sheet};
+use morris_board::{Material, Rules, Stones};
+
+/// Nine stones make at most three separate mills, so three captures explain any position.
+const ENOUGH_CAPTURES: usize = 3;
+/// Each side of a ring has no stone on its spoke, a stone there, or a mill. Nothing else about a
+/// ring matters to the mills of the board.
+const SIGNATURES: usize = 3usize.pow(4);
+
+/// By the signatures of three rings and by a number of captures, the cells that it explains.
+type Explained = Vec<OnceLock<[Cells; ENOUGH_CAPTURES]>>;
+static EXPLAINED: LazyLock<Explained> = LazyLock::new(|| vec![OnceLock::new(); SIGNATURES.pow(3)]);
+
+pub(crate) struct GasserFilter {
+    /// The captures that the mover and the opponent have made.
+    captures: [usize; 2],
+    /// By shape, the signatures of the mover's and the opponent's stones.
+    signatures: Vec<[u8; 2]>,
+    explained: &'static Explained,
+}
+
+impl GasserFilter {
+    /// The filter, for the tables that Gasser built.
+    pub fn of(material: Material, rules: Rules) -> Option<GasserFilter> {
+        (rules == Rules::default() && material.is_moving()).then(|| GasserFilter {
+            captures: [material.opponent, material.mover]
+                .map(|left| (rules.stones() - left).into()),
+            signatures: Shape::all()
+                .map(|s| [s.ring().mover, s.ring().opponent].map(signature))
+                .collect(),
+            explained: &EXPLAINED,
+        })
+    }
+
+    /// The cells of a tile that pass.
+    #[inline(always)]
+    pub fn cells(&self, sheet: &Sheet, row: usize, column: usize) -> Cells {
+        let shapes = [sheet.middle, sheet.outer.shape(row), sheet.inner.shape(column)];
+        let mut cells = !0;
+        for (side, captures) in self.captures.into_iter().enumerate() {
+            if captures < ENOUGH_CAPTURES {
+                let signatures =
+                    shapes.map(|shape| usize::from(self.signatures[shape.index()][side]));
+                let key = signatures.into_iter().fold(0, |key, next| key * SIGNATURES + next);
+                cells &=
+                    self.explained[key].get_or_init(|| explain(sheet, row, column, side))[captures];
+            }
+        }
+        cells
+    }
+}
+
+fn signature(stones: u8) -> u8 {
+    let side = |spoke| stones.rotate_right(spoke) & 0b1000_0011;
+    [0, 2, 4, 6]
+        .map(side)
+        .into_iter()
+        .fold(0, |sum, side| 3 * sum + (side & 1) + u8::from(side == 0b1000_0011))
+}
+
+#[cold]
+fn explain(sheet: &Sheet, row: usize, column: usize, side: usize) -> [Cells; ENOUGH_CAPTURES] {
+    let needed: [usize; 64] = std::array::from_fn(|cell| {
+        fewest_touching_all_mills(<[Stones; 2]>::from(sheet.stones(row, column, cell))[side])
+    });
+    std::array::from_fn(|captures| {
+        (0..64).filter(|&cell| needed[cell] <= captures).map(|cell| 1 << cell).sum()
+    })
+}
+
+/// One move closes every mill through its stone, so this is the fewest captures that were made.
+fn fewest_touching_all_mills(stones: Stones) -> usize {
+    let mill = Rules::default().mills().iter().find(|&&mill| stones.covers(mill));
+    let choices = mill.into_iter().flat_map(|mill| mill.iter());
+    choices.map(|point| 1 + fewest_touching_all_mills(stones.without(point))).min().unwrap_or(0)
+}

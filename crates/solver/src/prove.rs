@@ -1,0 +1,207 @@
+//! The value of the opening by Gasser's method: an alpha-beta search of the placing phase, down to
+//! the moving tables. It uses the ordinary move generator and reads no placing table.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use morris_board::{Material, Move, Outcome, PerfectHash, Position, Rules, Stones, Symmetry};
+use morris_db::store::Content;
+use morris_db::{Metric, Tablebase};
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::parallel::with_threads;
+use crate::transpositions::Transpositions;
+
+/// How many nodes a thread searches between reports.
+const REPORT_EVERY: u64 = 1 << 16;
+
+/// What a search established, for the side to move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Proof {
+    /// The value of the position.
+    pub outcome: Outcome,
+    /// Each move that is distinct under the symmetries, with its outcome for the side that makes
+    /// it, best first.
+    pub moves: Vec<(Move, Outcome)>,
+    /// The placing positions that were visited.
+    pub nodes: u64,
+    /// The values that were read from the moving tables.
+    pub probes: u64,
+}
+
+impl Proof {
+    /// A cache for [`Tablebase::open_with_cache`] that holds every block a proof reads.
+    pub const CACHE: u64 = 2 << 30;
+
+    /// Searches a position, and reports the number of nodes so far from time to time.
+    pub fn search(
+        tables: &Tablebase,
+        position: &Position,
+        threads: Option<usize>,
+        report: impl Fn(u64) + Sync,
+    ) -> Result<Proof, Error> {
+        let rules = tables.rules();
+        check_searchable(tables, position)?;
+        let mut moves = position.moves(rules);
+        let mut seen = std::collections::HashSet::new();
+        moves.retain(|&turn| {
+            seen.insert(
+                Symmetry::all().map(|symmetry| position.after(turn).transformed(symmetry)).min(),
+            )
+        });
+
+        let known = Transpositions::for_plies(position.material().mover_hand * 2);
+        let (nodes, probes) = (AtomicU64::new(0), AtomicU64::new(0));
+        // Two yes-or-no questions for each move cut off far more than one three-valued search.
+        let questions =
+            moves.iter().flat_map(|&turn| [(turn, Outcome::Draw), (turn, Outcome::Win)]);
+        let questions: Vec<_> = questions.collect();
+        let answer = |&(turn, goal): &(Move, Outcome)| {
+            let report = |more| report(nodes.fetch_add(more, Relaxed) + more);
+            let mut search = Search {
+                tables,
+                rules,
+                known: &known,
+                report: &report,
+                stack: Vec::new(),
+                nodes: 0,
+                probes: 0,
+            };
+            let reached = search.reaches(&position.after(turn), goal)?;
+            report(search.nodes % REPORT_EVERY);
+            probes.fetch_add(search.probes, Relaxed);
+            Ok(reached)
+        };
+        let answers: Vec<bool> =
+            with_threads(threads, || questions.par_iter().with_max_len(1).map(answer).collect())?;
+
+        let outcomes = answers.chunks(2).map(|reply| match reply {
+            [_, true] => Outcome::Loss,
+            [true, _] => Outcome::Draw,
+            _ => Outcome::Win,
+        });
+        let mut moves: Vec<_> = moves.into_iter().zip(outcomes).collect();
+        moves.sort_by_key(|&(turn, outcome)| (outcome.reversed(), turn.to_string()));
+        let outcome = moves.first().map(|best| best.1).or(position.ending(rules));
+        let outcome = outcome.unwrap_or(Outcome::Loss);
+        Ok(Proof { outcome, moves, nodes: nodes.into_inner(), probes: probes.into_inner() })
+    }
+
+    /// Whether the placing tables give the same outcomes; `None` if the folder lacks them.
+    pub fn agrees_with(
+        &self,
+        tables: &Tablebase,
+        position: &Position,
+    ) -> Result<Option<bool>, Error> {
+        let after =
+            self.moves.iter().map(|&(turn, outcome)| (position.after(turn), outcome.reversed()));
+        let mut agrees = None;
+        for (position, outcome) in after.chain([(*position, self.outcome)]) {
+            match tables.outcome(&position) {
+                Err(morris_db::Error::Missing { .. }) => {}
+                Ok(_) if position.material().is_moving() || position.material().is_lost() => {}
+                stored => agrees = Some(agrees.unwrap_or(true) & (stored? == outcome)),
+            }
+        }
+        Ok(agrees)
+    }
+}
+
+/// Refuses now what would stop the search minutes later.
+fn check_searchable(tables: &Tablebase, position: &Position) -> Result<(), Error> {
+    let rules = tables.rules();
+    if rules.moves_while_placing() {
+        return Err(Error::CyclicOpening { rules });
+    }
+    if let Some(error) = tables.outcome(position).err().filter(morris_db::Error::is_bad_position) {
+        return Err(error.into());
+    }
+    let next = position.moves(rules).into_iter().map(|turn| position.after(turn).material());
+    let next: std::collections::BTreeSet<Material> = next.collect();
+    let mut needed = next.into_iter().flat_map(|material| material.reachable(rules));
+    match needed.find(|&table| table.is_moving() && !tables.has(table, Metric::Outcome)) {
+        Some(table) => Err(tables.folder().missing(table, Metric::Outcome, Content::Values).into()),
+        None => Ok(()),
+    }
+}
+
+/// One thread's search.
+struct Search<'a> {
+    tables: &'a Tablebase,
+    rules: Rules,
+    known: &'a Transpositions,
+    report: &'a dyn Fn(u64),
+    /// The successors of every position on the current line, each with its [`promise`].
+    stack: Vec<(i32, Position)>,
+    nodes: u64,
+    probes: u64,
+}
+
+impl Search<'_> {
+    /// Whether the side to move can force `goal`, a draw or a win, or better.
+    fn reaches(&mut self, position: &Position, goal: Outcome) -> Result<bool, Error> {
+        let material = position.material();
+        let hash =
+            PerfectHash::new(material).filter(|_| !material.is_moving() && !material.is_lost());
+        let Some(class) = hash.and_then(|hash| hash.index(position)) else {
+            self.probes += u64::from(!material.is_lost());
+            return Ok(self.tables.outcome(position)? >= goal);
+        };
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(REPORT_EVERY) {
+            (self.report)(REPORT_EVERY);
+        }
+        if let Some(reached) = self.known.get(material, class, goal) {
+            return Ok(reached);
+        }
+
+        let first = self.stack.len();
+        position.for_each_move(self.rules, |turn| {
+            let next = position.after(turn);
+            self.stack.push((promise(&next, self.rules), next));
+        });
+        self.stack[first..].sort_unstable_by_key(|&(promise, _)| -promise);
+        // To draw, keep the opponent from winning; to win, keep it from drawing.
+        let denied = if goal == Outcome::Draw { Outcome::Win } else { Outcome::Draw };
+        let mut reached = false;
+        for index in first..self.stack.len() {
+            let next = self.stack[index].1;
+            if !self.reaches(&next, denied)? {
+                reached = true;
+                break;
+            }
+        }
+        self.stack.truncate(first);
+        self.known.set(material, class, goal, reached);
+        Ok(reached)
+    }
+}
+
+/// A guess at how good a position is for the side that has just moved. It only orders moves, so it
+/// decides how long the search takes and never what it finds.
+fn promise(position: &Position, rules: Rules) -> i32 {
+    let (theirs, ours) =
+        (position.stones(position.turn()), position.stones(position.turn().other()));
+    let empty = position.empty();
+    let (mut our_threats, mut their_threats) = (Stones::NONE, Stones::NONE);
+    for &mill in rules.mills() {
+        let gap = mill & empty;
+        if gap.len() == 1 && ours.covers(mill - gap) {
+            our_threats = our_threats | gap;
+        } else if gap.len() == 1 && theirs.covers(mill - gap) {
+            their_threats = their_threats | gap;
+        }
+    }
+    let freedom = |stones: Stones| -> i32 {
+        stones.iter().map(|point| i32::from((rules.neighbours(point) & empty).len())).sum()
+    };
+    let threat = |threats: Stones, at_least: u8| i32::from(threats.len() >= at_least);
+    // A capture counts most, then leaving no mill to close, then two threats at once.
+    -100 * i32::from(theirs.len())
+        - 60 * threat(their_threats, 1)
+        - 10 * i32::from(their_threats.len())
+        + 10 * threat(our_threats, 1)
+        + 50 * threat(our_threats, 2)
+        + 4 * (freedom(ours) - freedom(theirs))
+}

@@ -1,0 +1,261 @@
+//! A solve from start to end: the folder, its lock, what is there already, and the stages.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+use std::time::Instant;
+
+use morris_board::tiling::Layout;
+use morris_board::{Material, Rules};
+use morris_db::Metric;
+use morris_db::store::{Content, Folder, TableFile};
+use rayon::prelude::*;
+
+use crate::parallel::with_threads;
+use crate::plan::{self, Stage};
+use crate::writer::{self, Job, Writer};
+use crate::{Error, Progress, Timings, VectorPath, engine};
+
+/// The most stones on the board in a table that [`SolveOptions::keep_opening`] keeps.
+const OPENING_STONES: u8 = 6;
+
+/// What to solve, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SolveOptions {
+    /// The game.
+    pub rules: Rules,
+    /// [`Metric::Distance`] builds both kinds of file.
+    pub metric: Metric,
+    /// Leave out the tables with stones in hand.
+    pub only_moving: bool,
+    /// Build only this table, its partner and what they need.
+    pub up_to: Option<Material>,
+    /// Replace each table with over six stones on the board by its counts, once nothing needs it.
+    pub keep_opening: bool,
+    /// The number of threads, if not one for each processor.
+    pub threads: Option<usize>,
+    /// The vector instructions to use.
+    pub vector_path: VectorPath,
+}
+
+impl SolveOptions {
+    /// Every table of a game, for win, draw or loss.
+    pub fn new(rules: Rules) -> SolveOptions {
+        SolveOptions {
+            rules,
+            metric: Metric::Outcome,
+            only_moving: false,
+            up_to: None,
+            keep_opening: false,
+            threads: None,
+            vector_path: VectorPath::default(),
+        }
+    }
+
+    fn tables(&self) -> Result<BTreeSet<Material>, Error> {
+        let mut tables = self.rules.tables();
+        if let Some(table) = self.up_to {
+            if !tables.contains(&table) {
+                return Err(Error::NoSuchTable { table, rules: self.rules });
+            }
+            tables = table.reachable(self.rules);
+        }
+        tables.retain(|table| table.is_moving() || !self.only_moving);
+        Ok(tables)
+    }
+
+    fn keeps(&self, table: Material) -> bool {
+        !self.keep_opening || table.on_board() <= OPENING_STONES
+    }
+
+    /// The metrics in which a table is written, in order.
+    fn metrics(&self, table: Material) -> impl Iterator<Item = Metric> {
+        let with_outcomes = self.metric == Metric::Distance && self.keeps(table);
+        with_outcomes.then_some(Metric::Outcome).into_iter().chain([self.metric])
+    }
+}
+
+/// What a solve will take.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Needs {
+    /// The tables to solve.
+    pub tables: usize,
+    /// Their symmetry classes.
+    pub classes: u64,
+    /// Bytes of memory, at most.
+    pub memory: u64,
+    /// Further bytes of disk at the peak, estimated from how the standard game compresses.
+    pub disk: u64,
+}
+
+/// A solve that is ready to run. It holds the folder's lock until it is dropped.
+pub struct Solve {
+    options: SolveOptions,
+    folder: Folder,
+    stages: Vec<Stage>,
+    /// The files that are there and whole.
+    sound: BTreeSet<(Material, Metric)>,
+    damaged: Vec<morris_db::Error>,
+    _lock: File,
+}
+
+impl Solve {
+    /// Locks the folder, checks every checksum of the tables in it, and plans what is left to do.
+    pub fn prepare(path: impl AsRef<Path>, options: SolveOptions) -> Result<Solve, Error> {
+        let folder = Folder::new(path.as_ref(), options.rules);
+        let tables = options.tables()?;
+        // Before the lock, so that a refusal touches nothing; and after it, in case of a race.
+        check_rules(&folder)?;
+        let lock = lock(folder.path())?;
+        check_rules(&folder)?;
+        folder.remove_unfinished()?;
+
+        let (mut sound, mut counted, mut damaged) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+        let mut is_sound = |checked: Result<(), morris_db::Error>| match checked {
+            Ok(()) => Ok(true),
+            Err(morris_db::Error::Missing { .. }) => Ok(false),
+            Err(error @ morris_db::Error::Damaged { .. }) => {
+                damaged.push(error);
+                Ok(false)
+            }
+            Err(error) => Err(error),
+        };
+        with_threads(options.threads, || {
+            for &table in &tables {
+                for metric in options.metrics(table) {
+                    if is_sound(check_blocks(&folder, table, metric))? {
+                        sound.insert((table, metric));
+                    } else if !options.keeps(table)
+                        && is_sound(folder.summary(table, metric, Content::Counts).map(drop))?
+                    {
+                        counted.insert((table, metric));
+                    }
+                }
+            }
+            Ok(())
+        })?;
+
+        let is_done = |file| sound.contains(&file) || counted.contains(&file);
+        let wanted = tables.into_iter().filter(|&t| !options.metrics(t).all(|m| is_done((t, m))));
+        let stages = plan::stages(options.rules, wanted, |t| sound.contains(&(t, options.metric)));
+        Ok(Solve { options, folder, stages, sound, damaged, _lock: lock })
+    }
+
+    /// What is wrong with each of the files that the solve will replace.
+    pub fn damaged(&self) -> &[morris_db::Error] {
+        &self.damaged
+    }
+
+    /// The memory and disk that the remaining work takes.
+    pub fn needs(&self) -> Needs {
+        let tables = || self.stages.iter().flat_map(|stage| stage.unit.tables.iter().copied());
+        let (mut disk, mut peak) = (0, 0);
+        for stage in &self.stages {
+            disk += stage.unit.tables.iter().map(|&table| self.new_bytes(table)).sum::<u64>();
+            peak = peak.max(disk);
+            let discarded = stage.last_use_of.iter().filter(|&&table| !self.options.keeps(table));
+            disk -= discarded.map(|&table| self.new_bytes(table)).sum::<u64>();
+        }
+        // One table's files are being made while a backlog of others waits for the disk.
+        let largest_files = tables().map(|table| 2 * self.new_bytes(table)).max().unwrap_or(0);
+        let files = largest_files + peak.min(writer::BACKLOG as u64);
+        Needs {
+            tables: tables().count(),
+            classes: tables().map(|table| Layout::of(table).classes()).sum(),
+            memory: engine::memory(self.options.metric, self.largest_table()) + files,
+            disk: peak,
+        }
+    }
+
+    /// Solves the remaining tables.
+    pub fn run(self, mut report: impl FnMut(Progress) + Send) -> Result<Timings, Error> {
+        let (start, options) = (Instant::now(), &self.options);
+        let mut writer = Writer::start(self.folder.clone())?;
+        let discard = |writer: &mut Writer, table| match options.keeps(table) {
+            true => Ok(()),
+            false => writer.submit(Job::Discard(table, options.metric)),
+        };
+        let used: BTreeSet<_> = self.stages.iter().flat_map(|stage| &stage.last_use_of).collect();
+        for (table, metric) in &self.sound {
+            if *metric == options.metric && !used.contains(table) {
+                discard(&mut writer, *table)?;
+            }
+        }
+
+        with_threads(options.threads, || {
+            let mut engine = engine::new(
+                options.vector_path,
+                options.metric,
+                &self.folder,
+                self.largest_table(),
+            );
+            let (mut done, total) = (0, self.stages.iter().map(|stage| stage.unit.work()).sum());
+            for Stage { unit, last_use_of } in &self.stages {
+                report(Progress { table: unit.tables[0], done, total });
+                engine.solve(unit, &mut |input| writer.wait_for(input))?;
+                for &table in &unit.tables {
+                    let metrics: Vec<_> = self.missing_metrics(table).collect();
+                    for image in engine.encode(table, &metrics)? {
+                        if image.is_saturated() {
+                            return Err(Error::DistanceTooLong { table });
+                        }
+                        writer.submit(Job::Publish(image))?;
+                    }
+                }
+                last_use_of.iter().try_for_each(|&table| discard(&mut writer, table))?;
+                done += unit.work();
+            }
+            writer.finish()?;
+            Ok(engine.timings(start.elapsed()))
+        })
+    }
+
+    fn missing_metrics(&self, table: Material) -> impl Iterator<Item = Metric> {
+        self.options.metrics(table).filter(move |&metric| !self.sound.contains(&(table, metric)))
+    }
+
+    fn new_bytes(&self, table: Material) -> u64 {
+        let per_thousand = |metric| if metric == Metric::Distance { 410 } else { 80 };
+        let classes = Layout::of(table).classes();
+        self.missing_metrics(table).map(|metric| 4096 + classes * per_thousand(metric) / 1000).sum()
+    }
+
+    fn largest_table(&self) -> usize {
+        let tables = self.stages.iter().flat_map(|stage| stage.unit.tables.iter().copied());
+        engine::largest_table(self.options.rules, tables)
+    }
+}
+
+fn check_rules(folder: &Folder) -> Result<(), Error> {
+    match Folder::open(folder.path()) {
+        Ok(used) if used.rules() != folder.rules() => Err(Error::OtherRules {
+            folder: folder.path().to_owned(),
+            found: used.rules(),
+            wanted: folder.rules(),
+            command: used.solve_command(Metric::Outcome),
+        }),
+        Ok(_) | Err(morris_db::Error::NoTables { .. } | morris_db::Error::Damaged { .. }) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// The system releases the lock when the process ends, however it ends. The empty file stays,
+/// since deleting it would let two solves lock two different files.
+fn lock(folder: &Path) -> Result<File, Error> {
+    fs::create_dir_all(folder).map_err(morris_db::Error::io("create", folder))?;
+    let path = folder.join(".lock");
+    let file = File::create(&path).or_else(|cause| File::open(&path).map_err(|_| cause));
+    let file = file.map_err(morris_db::Error::io("write to", folder))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(Error::Busy { folder: folder.to_owned() }),
+        Err(TryLockError::Error(cause)) => Err(morris_db::Error::io("lock", &path)(cause).into()),
+    }
+}
+
+fn check_blocks(folder: &Folder, table: Material, metric: Metric) -> Result<(), morris_db::Error> {
+    let file = TableFile::open(folder, table, metric)?;
+    (0..file.blocks()).into_par_iter().try_for_each(|block| file.checked_block(block).map(drop))
+}

@@ -1,0 +1,107 @@
+//! The values of a tile's 64 cells, and the few operations that solving needs on them.
+//!
+//! A value is seen by the side that has just moved into the position, so the best move is always
+//! the greatest. There are two representations: [`Scores`] keeps distances in a byte a cell, and
+//! [`Planes`] keeps outcomes in two bits.
+
+mod planes;
+mod scores;
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Simd, u8x64};
+use morris_board::tiling::{Cells, Turn};
+use morris_db::Metric;
+pub use planes::Planes;
+pub use scores::Scores;
+
+/// A shuffle is chosen by how a move turns the three rings: `64 * middle + 8 * outer + inner`.
+pub const SHUFFLES: usize = 512;
+
+/// For a shuffle, the row that each row reads and the column that each column reads.
+fn shuffle_axes(shuffle: usize) -> [[u8; 8]; 2] {
+    let undo_middle = Turn::from_index(shuffle / 64).inverse();
+    [shuffle / 8, shuffle].map(Turn::from_index).map(|ring| {
+        std::array::from_fn(|at| undo_middle.after(Turn::from_index(at)).after(ring).index() as u8)
+    })
+}
+
+/// A tile in memory. Its methods are all inlined, so that they compile for the caller's vector path.
+pub trait Tile: Pod + Send + Sync {
+    const METRIC: Metric;
+    /// Below every value: the best of no moves.
+    const NO_MOVE: Self;
+    const DRAW: Self;
+    /// The side to move has already lost.
+    const LOST: Self;
+
+    /// A tile in registers.
+    type Vector<S: Simd>: Copy;
+    type Shuffle: Copy + Sync + 'static;
+    /// How many tiles fill a *block* of 64 bytes, the unit in which rows and columns are worked.
+    const PER_BLOCK: usize = 64 / size_of::<Self>();
+
+    fn shuffles() -> &'static [Self::Shuffle; SHUFFLES];
+
+    fn load<S: Simd>(&self, simd: S) -> Self::Vector<S>;
+
+    fn store<S: Simd>(values: Self::Vector<S>) -> Self;
+
+    /// The tile with the outer and inner rings exchanged.
+    fn transposed<S: Simd>(&self, simd: S) -> Self;
+
+    /// The values that each cell reaches by a move into this tile.
+    fn shuffled<S: Simd>(&self, simd: S, shuffle: &Self::Shuffle) -> Self::Vector<S>;
+
+    /// The better of two values in the given cells, and `best` in the others.
+    fn improve<S: Simd>(
+        best: Self::Vector<S>,
+        other: Self::Vector<S>,
+        cells: Cells,
+    ) -> Self::Vector<S>;
+
+    /// [`Tile::shuffled`] for a block of tiles, `stride` apart from the first of `tiles`.
+    fn shuffled_block<S: Simd>(
+        simd: S,
+        tiles: &[Self],
+        stride: usize,
+        transposed: bool,
+        shuffle: &Self::Shuffle,
+    ) -> u8x64<S>;
+
+    /// [`Tile::improve`] for a block, given the cells of each of its tiles.
+    fn improve_block<S: Simd>(
+        best: u8x64<S>,
+        other: u8x64<S>,
+        cells: impl Fn(usize) -> Cells,
+    ) -> u8x64<S>;
+
+    /// The value of each position, from the value of its best move.
+    fn turn_round<S: Simd>(best: Self::Vector<S>) -> Self::Vector<S>;
+
+    fn differences<S: Simd>(&self, simd: S, other: &Self) -> Cells;
+
+    /// Whether no further sweep can change the tile.
+    fn is_final(&self) -> bool;
+
+    /// The cells where a change from `old` to `new` might change `parent`, which leads to them.
+    fn affects<S: Simd>(old: &Self, new: &Self, parent: Self::Vector<S>) -> Cells;
+
+    /// The cells that the side to move wins, and those that it loses.
+    fn wins_and_losses<S: Simd>(&self, simd: S) -> (Cells, Cells);
+
+    /// The file's code for each cell.
+    fn codes<S: Simd>(&self, simd: S) -> u8x64<S>;
+
+    fn from_codes<S: Simd>(codes: u8x64<S>) -> Self;
+}
+
+/// [`Tile::PER_BLOCK`] tiles. The default is [`Tile::NO_MOVE`] in each.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [u8; 64]);
+
+impl Default for Block {
+    fn default() -> Block {
+        Block([0; 64])
+    }
+}

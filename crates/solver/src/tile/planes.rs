@@ -1,0 +1,175 @@
+use std::sync::LazyLock;
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x16, u8x64, u64x2, u64x8};
+use morris_board::tiling::Cells;
+use morris_db::Metric;
+use morris_db::store::code::{DRAW, LOSS, WIN};
+
+use super::{SHUFFLES, Tile, shuffle_axes};
+
+/// Two bits a cell, in two words: the cells that the side to move does not win, and those that it
+/// loses. Each better value has more bits set, so the best of two moves is their bitwise or.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub struct Planes([Cells; 2]);
+
+// A row must be a byte of its word, in order.
+const _: () = assert!(cfg!(target_endian = "little"), "big-endian processors are not supported");
+
+/// A row is a byte, so rows are shuffled as bytes and columns by looking up each half of a row.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Shuffle {
+    rows: [u8; 16],
+    low_columns: [u8; 16],
+    high_columns: [u8; 16],
+}
+
+static SHUFFLE_TABLE: LazyLock<[Shuffle; SHUFFLES]> = LazyLock::new(|| {
+    std::array::from_fn(|shuffle| {
+        let [rows, columns] = shuffle_axes(shuffle);
+        let shuffled = |row: usize| (0..8).map(|to| ((row >> columns[to] & 1) as u8) << to).sum();
+        Shuffle {
+            rows: std::array::from_fn(|byte| rows[byte % 8] + byte as u8 / 8 * 8),
+            low_columns: std::array::from_fn(shuffled),
+            high_columns: std::array::from_fn(|half| shuffled(half << 4)),
+        }
+    })
+});
+
+impl Shuffle {
+    /// Shuffles every tile of a vector.
+    #[inline(always)]
+    fn apply<S: Simd, V>(&self, simd: S, tiles: V) -> V
+    where
+        V: SimdInt<S, Element = u8, Block = u8x16<S>, ByteVector = V>,
+    {
+        let rows =
+            tiles.swizzle_dyn_within_blocks(V::block_splat(u8x16::load_array(simd, self.rows)));
+        let low = V::block_splat(u8x16::load_array(simd, self.low_columns));
+        let high = V::block_splat(u8x16::load_array(simd, self.high_columns));
+        low.swizzle_dyn_within_blocks(rows & 15) | high.swizzle_dyn_within_blocks(rows >> 4)
+    }
+}
+
+/// Transposes each word, by exchanging the off-diagonal quarters of every 2 × 2, 4 × 4 and 8 × 8
+/// square of its bits.
+#[inline(always)]
+fn transpose<S: Simd, V: SimdInt<S, Element = u64>>(simd: S, mut bits: V) -> V {
+    for (distance, quarter) in
+        [(7, 0x00AA_00AA_00AA_00AA), (14, 0x0000_CCCC_0000_CCCC), (28, 0x0000_0000_F0F0_F0F0)]
+    {
+        let unequal = (bits ^ (bits >> distance)) & V::splat(simd, quarter);
+        bits = bits ^ unequal ^ (unequal << distance);
+    }
+    bits
+}
+
+impl Tile for Planes {
+    const METRIC: Metric = Metric::Outcome;
+    const NO_MOVE: Planes = Planes([0, 0]);
+    const DRAW: Planes = Planes([!0, 0]);
+    const LOST: Planes = Planes([!0, !0]);
+
+    type Vector<S: Simd> = u64x2<S>;
+    type Shuffle = Shuffle;
+
+    fn shuffles() -> &'static [Shuffle; SHUFFLES] {
+        &SHUFFLE_TABLE
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> u64x2<S> {
+        u64x2::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(values: u64x2<S>) -> Planes {
+        Planes(values.to_array())
+    }
+
+    #[inline(always)]
+    fn transposed<S: Simd>(&self, simd: S) -> Planes {
+        Planes::store(transpose(simd, self.load(simd)))
+    }
+
+    #[inline(always)]
+    fn shuffled<S: Simd>(&self, simd: S, shuffle: &Shuffle) -> u64x2<S> {
+        u64x2::from_bytes(shuffle.apply(simd, self.load(simd).to_bytes()))
+    }
+
+    #[inline(always)]
+    fn shuffled_block<S: Simd>(
+        simd: S,
+        tiles: &[Planes],
+        stride: usize,
+        transposed: bool,
+        shuffle: &Shuffle,
+    ) -> u8x64<S> {
+        let bits = if stride == 1 {
+            u64x8::from_slice(simd, bytemuck::cast_slice(&tiles[..4]))
+        } else {
+            let tiles = &tiles[..=3 * stride];
+            let low = tiles[0].load(simd).combine(tiles[stride].load(simd));
+            low.combine(tiles[2 * stride].load(simd).combine(tiles[3 * stride].load(simd)))
+        };
+        shuffle.apply(simd, if transposed { transpose(simd, bits) } else { bits }.to_bytes())
+    }
+
+    #[inline(always)]
+    fn improve_block<S: Simd>(
+        best: u8x64<S>,
+        other: u8x64<S>,
+        cells: impl Fn(usize) -> Cells,
+    ) -> u8x64<S> {
+        let [a, b, c, d] = [cells(0), cells(1), cells(2), cells(3)];
+        best | (other & u64x8::load_array(best.simd, [a, a, b, b, c, c, d, d]).to_bytes())
+    }
+
+    #[inline(always)]
+    fn improve<S: Simd>(best: u64x2<S>, other: u64x2<S>, cells: Cells) -> u64x2<S> {
+        best | (other & cells)
+    }
+
+    #[inline(always)]
+    fn turn_round<S: Simd>(best: u64x2<S>) -> u64x2<S> {
+        !best.reverse()
+    }
+
+    #[inline(always)]
+    fn differences<S: Simd>(&self, _: S, other: &Planes) -> Cells {
+        (self.0[0] ^ other.0[0]) | (self.0[1] ^ other.0[1])
+    }
+
+    /// Only a draw can change.
+    #[inline(always)]
+    fn is_final(&self) -> bool {
+        self.0[0] == self.0[1]
+    }
+
+    #[inline(always)]
+    fn affects<S: Simd>(_: &Planes, _: &Planes, parent: u64x2<S>) -> Cells {
+        let [not_won, lost] = parent.to_array();
+        not_won & !lost
+    }
+
+    #[inline(always)]
+    fn wins_and_losses<S: Simd>(&self, _: S) -> (Cells, Cells) {
+        (!self.0[0], self.0[1])
+    }
+
+    #[inline(always)]
+    fn codes<S: Simd>(&self, simd: S) -> u8x64<S> {
+        let not_won = mask8x64::from_bitmask(simd, self.0[0]);
+        let lost = mask8x64::from_bitmask(simd, self.0[1]);
+        let drawn_or_won = not_won.select(u8x64::splat(simd, DRAW), u8x64::splat(simd, WIN));
+        lost.select(u8x64::splat(simd, LOSS), drawn_or_won)
+    }
+
+    #[inline(always)]
+    fn from_codes<S: Simd>(codes: u8x64<S>) -> Planes {
+        Planes([!codes.simd_eq(WIN).to_bitmask(), codes.simd_eq(LOSS).to_bitmask()])
+    }
+}

@@ -1,0 +1,155 @@
+use std::sync::LazyLock;
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x16, u8x64};
+use morris_board::tiling::Cells;
+use morris_db::Metric;
+use morris_db::store::code::DRAW_SCORE;
+
+use super::{SHUFFLES, Tile, shuffle_axes};
+
+/// A byte a cell, and so one cache line: `255 - k` where the side to move loses after `k` moves,
+/// 128 for a draw, `k` where it wins with its `k`th move, and 0 for no move at all.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Scores([u8; 64]);
+
+/// The cell that each cell reads, in the two forms that processors want.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Shuffle {
+    whole: [u8; 64],
+    /// Within a lane of two rows. Lane `k` reads lane `k ^ (whole[0] / 16)`.
+    within_lanes: [u8; 64],
+}
+
+static SHUFFLE_TABLE: LazyLock<[Shuffle; SHUFFLES]> = LazyLock::new(|| {
+    std::array::from_fn(|shuffle| {
+        let [rows, columns] = shuffle_axes(shuffle);
+        let whole = std::array::from_fn(|cell| 8 * rows[cell / 8] + columns[cell % 8]);
+        Shuffle { whole, within_lanes: whole.map(|cell| cell % 16) }
+    })
+});
+
+const TRANSPOSE: [u8; 64] = {
+    let mut cells = [0; 64];
+    let mut cell = 0;
+    while cell < 64 {
+        cells[cell] = (cell % 8 * 8 + cell / 8) as u8;
+        cell += 1;
+    }
+    cells
+};
+
+impl Tile for Scores {
+    const METRIC: Metric = Metric::Distance;
+    const NO_MOVE: Scores = Scores([0; 64]);
+    const DRAW: Scores = Scores([DRAW_SCORE; 64]);
+    const LOST: Scores = Scores([255; 64]);
+
+    type Vector<S: Simd> = u8x64<S>;
+    type Shuffle = Shuffle;
+
+    fn shuffles() -> &'static [Shuffle; SHUFFLES] {
+        &SHUFFLE_TABLE
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> u8x64<S> {
+        u8x64::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(values: u8x64<S>) -> Scores {
+        Scores(values.to_array())
+    }
+
+    #[inline(always)]
+    fn transposed<S: Simd>(&self, simd: S) -> Scores {
+        Scores::store(self.load(simd).swizzle_dyn(u8x64::load_array(simd, TRANSPOSE)))
+    }
+
+    #[inline(always)]
+    fn shuffled<S: Simd>(&self, simd: S, shuffle: &Shuffle) -> u8x64<S> {
+        if S::u8s::LEN == 64 {
+            return self.load(simd).swizzle_dyn(u8x64::load_array_ref(simd, &shuffle.whole));
+        }
+        let (lanes, first) = (self.0.as_chunks::<16>().0, usize::from(shuffle.whole[0] / 16 % 4));
+        let low = u8x16::load_array_ref(simd, &lanes[first]).combine(lanes[first ^ 1]);
+        let high = u8x16::load_array_ref(simd, &lanes[first ^ 2]).combine(lanes[first ^ 3]);
+        low.combine(high)
+            .swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, &shuffle.within_lanes))
+    }
+
+    #[inline(always)]
+    fn improve<S: Simd>(best: u8x64<S>, other: u8x64<S>, cells: Cells) -> u8x64<S> {
+        let cells = mask8x64::from_bitmask(best.simd, cells);
+        best.max(cells.select(other, u8x64::splat(best.simd, 0)))
+    }
+
+    #[inline(always)]
+    fn shuffled_block<S: Simd>(
+        simd: S,
+        tiles: &[Scores],
+        _: usize,
+        transposed: bool,
+        shuffle: &Shuffle,
+    ) -> u8x64<S> {
+        if transposed {
+            tiles[0].transposed(simd).shuffled(simd, shuffle)
+        } else {
+            tiles[0].shuffled(simd, shuffle)
+        }
+    }
+
+    #[inline(always)]
+    fn improve_block<S: Simd>(
+        best: u8x64<S>,
+        other: u8x64<S>,
+        cells: impl Fn(usize) -> Cells,
+    ) -> u8x64<S> {
+        Scores::improve(best, other, cells(0))
+    }
+
+    #[inline(always)]
+    fn turn_round<S: Simd>(best: u8x64<S>) -> u8x64<S> {
+        // A win takes one move more than the loss that it leads to. Starting the increment just
+        // below the draw makes the longest win and loss saturate, and not run into it.
+        best.simd_ge(DRAW_SCORE - 1).select(!best + 1, !best)
+    }
+
+    #[inline(always)]
+    fn differences<S: Simd>(&self, simd: S, other: &Scores) -> Cells {
+        !self.load(simd).simd_eq(other.load(simd)).to_bitmask()
+    }
+
+    /// A shorter way may always turn up.
+    #[inline(always)]
+    fn is_final(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn affects<S: Simd>(old: &Scores, new: &Scores, parent: u8x64<S>) -> Cells {
+        let was_best = Scores::turn_round(old.load(parent.simd)).simd_eq(parent);
+        let is_better = Scores::turn_round(new.load(parent.simd)).simd_lt(parent);
+        (was_best | is_better).to_bitmask()
+    }
+
+    #[inline(always)]
+    fn wins_and_losses<S: Simd>(&self, simd: S) -> (Cells, Cells) {
+        let scores = self.load(simd);
+        (scores.simd_lt(DRAW_SCORE).to_bitmask(), scores.simd_gt(DRAW_SCORE).to_bitmask())
+    }
+
+    #[inline(always)]
+    fn codes<S: Simd>(&self, simd: S) -> u8x64<S> {
+        self.load(simd)
+    }
+
+    #[inline(always)]
+    fn from_codes<S: Simd>(codes: u8x64<S>) -> Scores {
+        Scores::store(codes)
+    }
+}

@@ -1,0 +1,109 @@
+//! Puts finished tables on disk in the background, in order, while the next ones are solved.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::JoinHandle;
+
+use morris_board::Material;
+use morris_db::Metric;
+use morris_db::store::{Content, Folder, TableImage};
+
+use crate::Error;
+
+/// The bytes that may wait for a slow disk before the solve waits too.
+pub(crate) const BACKLOG: usize = 400 << 20;
+
+pub(crate) enum Job {
+    Publish(TableImage),
+    /// Replaces a table by its counts.
+    Discard(Material, Metric),
+}
+
+pub(crate) struct Writer {
+    jobs: Option<Sender<Job>>,
+    results: Receiver<Result<(), morris_db::Error>>,
+    /// The table and the size of each job that has not reported yet.
+    unfinished: VecDeque<(Material, usize)>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Writer {
+    pub fn start(folder: Folder) -> Result<Writer, Error> {
+        let ((jobs, queue), (report, results)) = (channel(), channel());
+        let thread = std::thread::Builder::new().spawn(move || {
+            for job in queue {
+                let result = carry_out(&folder, job);
+                // After a failure, a later job could discard what the lost table is rebuilt from.
+                let failed = result.is_err();
+                if report.send(result).is_err() || failed {
+                    break;
+                }
+            }
+        });
+        let thread = Some(thread.map_err(Error::resources("a thread"))?);
+        Ok(Writer { jobs: Some(jobs), results, unfinished: VecDeque::new(), thread })
+    }
+
+    /// Queues a job, and fails if an earlier one has.
+    pub fn submit(&mut self, job: Job) -> Result<(), Error> {
+        while let Ok(result) = self.results.try_recv() {
+            self.unfinished.pop_front();
+            result?;
+        }
+        let entry = match &job {
+            Job::Publish(image) => (image.summary().material(), image.bytes()),
+            Job::Discard(table, _) => (*table, 0),
+        };
+        self.wait_while(|jobs| entry.1 + jobs.iter().map(|job| job.1).sum::<usize>() > BACKLOG)?;
+        self.unfinished.push_back(entry);
+        match self.jobs.as_ref().map(|jobs| jobs.send(job)) {
+            Some(Ok(())) => Ok(()),
+            _ => self.finish(),
+        }
+    }
+
+    /// Waits until a table can be read back.
+    pub fn wait_for(&mut self, table: Material) -> Result<(), Error> {
+        self.wait_while(|jobs| jobs.iter().any(|job| job.0 == table))
+    }
+
+    pub fn finish(&mut self) -> Result<(), Error> {
+        self.wait_while(|_| true)
+    }
+
+    fn wait_while(
+        &mut self,
+        busy: impl Fn(&VecDeque<(Material, usize)>) -> bool,
+    ) -> Result<(), Error> {
+        while !self.unfinished.is_empty() && busy(&self.unfinished) {
+            let result = self.results.recv().map_err(std::io::Error::other);
+            self.unfinished.pop_front();
+            result.map_err(Error::resources("an answer from the writing thread"))??;
+        }
+        Ok(())
+    }
+}
+
+/// Even when the solve fails, the tables that it finished reach the disk before the lock goes.
+impl Drop for Writer {
+    fn drop(&mut self) {
+        self.jobs = None;
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
+    }
+}
+
+fn carry_out(folder: &Folder, job: Job) -> Result<(), morris_db::Error> {
+    match job {
+        Job::Publish(image) => {
+            folder.publish(&image)?;
+            folder.remove(image.summary().material(), image.summary().metric(), Content::Counts)
+        }
+        Job::Discard(table, metric) => {
+            let summary = folder.summary(table, metric, Content::Values)?;
+            folder.publish(&TableImage::counts_only(summary))?;
+            folder.remove(table, metric, Content::Values)
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The tile solver against the plain solver, position by position, under every rule.
+
+mod common;
+
+use common::{files, options, solved, stones};
+use morris_board::{DoubleMill, Material, PerfectHash, Rules, TakeFromMill, Variant};
+use morris_db::{Metric, Tablebase};
+use morris_solver::plain::PlainSolver;
+use morris_solver::{Verification, VerifyOptions};
+
+/// Compares every table that `top` leads to. The two metrics come from different kernels, so the
+/// outcomes are solved on their own too, and must be the same files.
+fn compare(rules: Rules, top: Material) {
+    let [with_outcomes, with_distances] = Metric::ALL.map(|metric| {
+        let mut options = options(rules, metric);
+        options.up_to = Some(top);
+        solved(options)
+    });
+    assert!(files(with_outcomes.path(), ".wdl") == files(with_distances.path(), ".wdl"), "{rules}");
+
+    let (tables, mut plain) = (Tablebase::open(&with_distances).unwrap(), PlainSolver::new(rules));
+    for table in top.reachable(rules) {
+        let hash = PerfectHash::new(table).unwrap();
+        for (index, &expected) in (0..).zip(plain.table(table)) {
+            let position = hash.position(index).unwrap();
+            assert_eq!(
+                tables.value_in(&position, Metric::Distance).unwrap(),
+                expected,
+                "{rules}: {position}"
+            );
+        }
+    }
+}
+
+fn compare_game(rules: Rules) {
+    compare(rules, Material::start(rules));
+}
+
+fn variant(variant: Variant, stones: u8) -> Rules {
+    Rules::new(variant).with_stones(stones).unwrap()
+}
+
+fn random_rules(random: &mut fastrand::Rng, stones: u8) -> Rules {
+    variant(*random.choice(Variant::ALL).unwrap(), stones)
+        .with_flying(random.bool())
+        .with_take_from_mill(*random.choice(TakeFromMill::ALL).unwrap())
+        .with_double_mill(*random.choice(DoubleMill::ALL).unwrap())
+}
+
+#[test]
+fn standard_rules() {
+    compare_game(stones(4));
+}
+
+#[test]
+fn no_flying() {
+    compare_game(stones(4).with_flying(false));
+}
+
+#[test]
+fn taking_from_mills_always() {
+    compare_game(stones(4).with_take_from_mill(TakeFromMill::Always));
+}
+
+#[test]
+fn taking_from_mills_never() {
+    compare_game(stones(4).with_take_from_mill(TakeFromMill::Never));
+}
+
+/// The smallest table where a double mill takes two: five stones close it, against four.
+#[test]
+fn double_mill_takes_two() {
+    compare(
+        stones(5).with_flying(false).with_double_mill(DoubleMill::Two),
+        "4-3-1-1".parse().unwrap(),
+    );
+}
+
+#[test]
+fn lasker() {
+    compare_game(variant(Variant::Lasker, 4));
+}
+
+#[test]
+fn morabaraba() {
+    compare_game(variant(Variant::Morabaraba, 4));
+}
+
+#[test]
+fn random_combinations() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for stones in [3, 3, 3, 3, 3, 3, 4, 4] {
+        compare_game(random_rules(&mut random, stones));
+    }
+}
+
+/// Second captures that are forced or skipped, and slides that close two mills, need tables too
+/// large for the plain solver. There a large sample is recomputed from its successors.
+#[test]
+fn rare_captures_follow_from_their_successors() {
+    for &rule in TakeFromMill::ALL {
+        let rules = variant(Variant::Morabaraba, 5)
+            .with_double_mill(DoubleMill::Two)
+            .with_take_from_mill(rule);
+        let mut options = VerifyOptions::default();
+        options.sample = 20_000;
+        let result =
+            Verification::run(solved(common::options(rules, Metric::Distance)), &options, |_| ());
+        assert_eq!(
+            Vec::from_iter(result.unwrap().failures.iter().map(ToString::to_string)),
+            [""; 0]
+        );
+    }
+}

@@ -1,0 +1,128 @@
+//! Whole solves: their counts, their bytes, and what a second run does.
+
+mod common;
+
+use common::{files, options, solve_into, solved, stones};
+use morris_board::{Outcome, PerfectHash, Position};
+use morris_db::{Metric, Tablebase};
+use morris_solver::{Error, Proof, Solve, VectorPath, Verification, VerifyOptions};
+
+#[test]
+fn the_five_stone_game_has_the_reference_counts() {
+    let folder = solved(options(stones(5), Metric::Distance));
+    let tables = Tablebase::open(&folder).unwrap();
+    let row = |table| {
+        let summary = tables.summary(table).unwrap().unwrap();
+        let stones =
+            [table.mover, table.opponent, table.mover_hand, table.opponent_hand].map(u64::from);
+        let counts = [summary.classes(), summary.raw()]
+            .map(|counts| [counts.wins, counts.draws, counts.losses]);
+        let longest = [Outcome::Win, Outcome::Loss]
+            .map(|outcome| summary.longest(outcome).map_or(0, |p| p.0.into()));
+        let longest_win =
+            summary.longest_win().map(|position| tables.value(&position).unwrap().plies().unwrap());
+        assert_eq!(longest_win, summary.longest(Outcome::Win));
+        Vec::from_iter(
+            [&stones[..], counts.as_flattened(), &longest].concat().iter().map(u64::to_string),
+        )
+        .join(",")
+    };
+    let mut rows: Vec<String> = stones(5).tables().into_iter().map(row).collect();
+    let mut reference: Vec<&str> = include_str!("data/counts-5.csv").lines().skip(1).collect();
+    rows.sort();
+    reference.sort();
+    assert_eq!(rows, reference);
+}
+
+#[test]
+fn threads_and_vector_paths_change_no_byte() {
+    for metric in Metric::ALL {
+        let expected = files(solved(options(stones(5), metric)).path(), "");
+        for (&vector_path, threads) in VectorPath::available().iter().cycle().zip([1, 3, 8]) {
+            let mut options = options(stones(5), metric);
+            (options.vector_path, options.threads) = (vector_path, Some(threads));
+            assert!(
+                files(solved(options).path(), "") == expected,
+                "{vector_path}, {threads} threads"
+            );
+        }
+    }
+}
+
+#[test]
+fn partial_solves_add_up_to_the_whole() {
+    let (folder, all) = (tempfile::tempdir().unwrap(), stones(4).tables().len());
+    let mut partial = options(stones(4), Metric::Outcome);
+    partial.up_to = "4-3".parse().ok();
+    assert_eq!(solve_into(folder.path(), partial.clone()), 3);
+    (partial.up_to, partial.only_moving) = (None, true);
+    assert_eq!(solve_into(folder.path(), partial), 1);
+    assert_eq!(solve_into(folder.path(), options(stones(4), Metric::Outcome)), all - 4);
+    assert_eq!(solve_into(folder.path(), options(stones(4), Metric::Distance)), all);
+    assert_eq!(solve_into(folder.path(), options(stones(4), Metric::Distance)), 0);
+    assert!(
+        files(folder.path(), "") == files(solved(options(stones(4), Metric::Distance)).path(), "")
+    );
+}
+
+#[test]
+fn keeping_the_opening_keeps_every_count_and_can_be_filled_in() {
+    let mut keeping = options(stones(5), Metric::Distance);
+    keeping.keep_opening = true;
+    let (kept, whole) = (solved(keeping.clone()), solved(options(stones(5), Metric::Distance)));
+    let [kept_tables, whole_tables] =
+        [&kept, &whole].map(|folder| Tablebase::open(folder).unwrap());
+    for table in stones(5).tables() {
+        assert_eq!(kept_tables.summary(table).unwrap(), whole_tables.summary(table).unwrap());
+        assert!(
+            Metric::ALL
+                .iter()
+                .all(|&metric| kept_tables.has(table, metric) == (table.on_board() <= 6))
+        );
+    }
+    let result = Verification::run(&kept, &VerifyOptions::default(), |_| ()).unwrap();
+    assert!(result.failures.is_empty() && result.coverage[&Metric::Distance].counts_only > 0);
+
+    assert_eq!(solve_into(kept.path(), keeping), 0);
+    solve_into(kept.path(), options(stones(5), Metric::Distance));
+    assert!(files(kept.path(), "") == files(whole.path(), ""));
+}
+
+#[test]
+fn other_rules_and_a_second_solve_are_refused() {
+    let folder = solved(options(stones(3), Metric::Outcome));
+    let before = files(folder.path(), "");
+    let other = Solve::prepare(&folder, options(stones(3).with_flying(false), Metric::Outcome));
+    assert!(matches!(other, Err(Error::OtherRules { .. })));
+
+    let _first = Solve::prepare(&folder, options(stones(3), Metric::Distance)).unwrap();
+    assert!(matches!(
+        Solve::prepare(&folder, options(stones(3), Metric::Distance)),
+        Err(Error::Busy { .. })
+    ));
+    assert!(files(folder.path(), "") == before);
+}
+
+#[test]
+fn a_search_of_the_moving_tables_finds_what_the_placing_tables_hold() {
+    let mut only_moving = options(stones(5), Metric::Outcome);
+    only_moving.only_moving = true;
+    let folders = [solved(only_moving), solved(options(stones(5), Metric::Outcome))];
+    let [moving, whole] = folders.each_ref().map(|folder| Tablebase::open(folder).unwrap());
+    let mut random = fastrand::Rng::with_seed(5);
+    let hashes = stones(5)
+        .tables()
+        .into_iter()
+        .filter(|table| !table.is_moving())
+        .filter_map(PerfectHash::new);
+    for position in hashes.filter_map(|hash| hash.position(random.u64(..hash.classes()))) {
+        let proof = Proof::search(&moving, &position, None, |_| ()).unwrap();
+        assert_eq!(proof.outcome, whole.outcome(&position).unwrap(), "{position}");
+        assert_eq!(proof.agrees_with(&whole, &position).unwrap(), Some(true));
+        assert_eq!(proof.agrees_with(&moving, &position).unwrap(), None);
+    }
+    assert_eq!(
+        Proof::search(&moving, &Position::start(stones(5)), None, |_| ()).unwrap().moves.len(),
+        4
+    );
+}
