@@ -1,0 +1,76 @@
+//! The distribution of distances, on a logarithmic scale.
+
+use plotters::prelude::*;
+
+use super::palette::{DARK, FAINT_INK, INK, PAPER, RULE, WARM};
+use super::{Canvas, drawing};
+use crate::report::distances;
+use crate::sections::grouped;
+use crate::{Error, Phase, Report};
+
+pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<(), Error> {
+    let distances = distances(report.with_distances());
+    let (Some(longest), Some(&most)) = (distances.keys().max(), distances.values().max()) else {
+        return Err(Error::NoDistances(report.solve_commands[1].clone()));
+    };
+    let phase = match report.phase {
+        Phase::Moving => "moving phase",
+        Phase::Placing => "placing phase",
+        Phase::All => "both phases",
+    };
+    let (charted, all) = (report.with_distances().count(), report.tables.len());
+    let scope = format!("Count: classes;  {phase}, {charted} of {all} tables");
+    canvas.titles(
+        "Positions by distance to the end of the game",
+        [&report.rules.to_string(), &scope],
+    )?;
+
+    let units = |units: f64| (units * canvas.scale) as u32;
+    let mut chart = ChartBuilder::on(&canvas.area)
+        .margin(units(20.0))
+        .margin_top(units(100.0))
+        .x_label_area_size(units(56.0))
+        .y_label_area_size(units(150.0))
+        .build_cartesian_2d(0..u32::from(longest.0) + 2, (0.7..2.0 * most as f64).log_scale())
+        .map_err(drawing)?;
+    chart
+        .configure_mesh()
+        .x_desc("plies")
+        .y_desc("symmetry classes")
+        .y_label_formatter(&|&classes| grouped(classes.round() as u64))
+        .y_labels(12)
+        .max_light_lines(0)
+        .bold_line_style(RULE)
+        .label_style(canvas.style(16.0, FAINT_INK))
+        .axis_desc_style(canvas.style(19.0, INK))
+        .draw()
+        .map_err(drawing)?;
+
+    // Filled dark dots and light rings differ in grey too.
+    let series = [
+        (1, "the side to move wins", DARK.filled()),
+        (0, "the side to move loses", WARM.stroke_width(units(1.5))),
+    ];
+    for (parity, name, style) in series {
+        let points = distances.iter().filter(|(plies, _)| plies.0 % 2 == parity);
+        let dots = points.map(|(plies, &classes)| {
+            Circle::new((plies.0.into(), classes as f64), units(3.0), style)
+        });
+        let radius = units(4.0);
+        chart
+            .draw_series(dots)
+            .map_err(drawing)?
+            .label(name)
+            .legend(move |spot| Circle::new(spot, radius, style));
+    }
+    chart
+        .configure_series_labels()
+        .position(SeriesLabelPosition::UpperRight)
+        .margin(units(14.0))
+        .legend_area_size(units(14.0))
+        .background_style(PAPER)
+        .border_style(RULE)
+        .label_font(canvas.style(18.0, INK))
+        .draw()
+        .map_err(drawing)
+}

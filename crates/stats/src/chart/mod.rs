@@ -1,0 +1,163 @@
+//! Charts, drawn the same for SVG and PNG. They bring their own white paper, so that they read on
+//! a dark page, and the PNG brings its own font.
+
+mod bars;
+mod distances;
+mod heat;
+pub(crate) mod palette;
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use self::palette::{FAINT_INK, INK, PAPER};
+use crate::{Error, Phase, Report, Row};
+
+const WIDTH: f64 = 960.0;
+const HEIGHT: f64 = 660.0;
+const FONT: &str = "sans-serif";
+/// A PNG has this many pixels to a unit, for print and for dense screens.
+const PNG_SCALE: f64 = 2.0;
+
+/// The kinds of chart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ChartKind {
+    /// Won percentages as bars on a grid of stone counts, in the manner of Gasser's figure 11.
+    Bars,
+    /// The same numbers as an annotated heat map.
+    Heat,
+    /// The number of classes at each distance.
+    Distances,
+}
+
+impl Report {
+    /// A chart as the text of an SVG file.
+    pub fn chart_svg(&self, kind: ChartKind) -> Result<String, Error> {
+        let mut svg = String::new();
+        self.draw(kind, SVGBackend::with_string(&mut svg, size(1.0)), 1.0)?;
+        Ok(svg)
+    }
+
+    /// A chart as the bytes of a PNG file.
+    pub fn chart_png(&self, kind: ChartKind) -> Result<Vec<u8>, Error> {
+        let (width, height) = size(PNG_SCALE);
+        let mut pixels = vec![0; (3 * width * height) as usize];
+        self.draw(kind, BitMapBackend::with_buffer(&mut pixels, (width, height)), PNG_SCALE)?;
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder
+            .write_header()
+            .and_then(|mut png| png.write_image_data(&pixels))
+            .map_err(drawing)?;
+        Ok(file)
+    }
+
+    fn draw<B: DrawingBackend>(
+        &self,
+        kind: ChartKind,
+        backend: B,
+        scale: f64,
+    ) -> Result<(), Error> {
+        if kind != ChartKind::Distances && self.phase == Phase::Placing {
+            return Err(Error::NoMovingPhase);
+        }
+        plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
+            .map_err(|_| drawing("the built-in font is unreadable"))?;
+        let canvas = Canvas { area: backend.into_drawing_area(), scale };
+        canvas.area.fill(&PAPER).map_err(drawing)?;
+        match kind {
+            ChartKind::Bars => bars::draw(self, &canvas)?,
+            ChartKind::Heat => heat::draw(self, &canvas)?,
+            ChartKind::Distances => distances::draw(self, &canvas)?,
+        }
+        canvas.area.present().map_err(drawing)
+    }
+}
+
+fn size(scale: f64) -> (u32, u32) {
+    ((WIDTH * scale) as u32, (HEIGHT * scale) as u32)
+}
+
+fn drawing(error: impl ToString) -> Error {
+    Error::Drawing(error.to_string())
+}
+
+/// A pair's number: `?` for a missing table, and a dash where there is no win at all.
+fn label(row: Option<&Row>) -> String {
+    match row {
+        None => "?".into(),
+        Some(row) if row.counts.wins == 0 => "–".into(),
+        Some(row) => format!("{:.1}", row.won_percent()),
+    }
+}
+
+type Spot = (f64, f64);
+
+/// A drawing area in units that do not depend on the resolution.
+struct Canvas<B: DrawingBackend> {
+    area: DrawingArea<B, Shift>,
+    scale: f64,
+}
+
+impl<B: DrawingBackend> Canvas<B> {
+    fn pixel(&self, (x, y): Spot) -> (i32, i32) {
+        ((x * self.scale).round() as i32, (y * self.scale).round() as i32)
+    }
+
+    fn style(&self, size: f64, ink: RGBColor) -> TextStyle<'static> {
+        (FONT, size * self.scale).into_font().color(&ink)
+    }
+
+    fn text(
+        &self,
+        text: &str,
+        at: Spot,
+        align: HPos,
+        size: f64,
+        ink: RGBColor,
+    ) -> Result<(), Error> {
+        let style = self.style(size, ink).pos(Pos::new(align, VPos::Center));
+        self.area.draw_text(text, &style, self.pixel(at)).map_err(drawing)
+    }
+
+    /// Text that reads upwards.
+    fn upright_text(&self, text: &str, at: Spot) -> Result<(), Error> {
+        let style = self.style(19.0, INK).transform(FontTransform::Rotate270);
+        self.area
+            .draw_text(text, &style.pos(Pos::new(HPos::Center, VPos::Center)), self.pixel(at))
+            .map_err(drawing)
+    }
+
+    fn line(&self, spots: &[Spot], colour: RGBColor) -> Result<(), Error> {
+        let pixels: Vec<_> = spots.iter().map(|&spot| self.pixel(spot)).collect();
+        self.area
+            .draw(&PathElement::new(pixels, colour.stroke_width(self.scale as u32)))
+            .map_err(drawing)
+    }
+
+    fn face(&self, corners: [Spot; 4], fill: RGBColor, edge: RGBColor) -> Result<(), Error> {
+        self.area
+            .draw(&Polygon::new(corners.map(|spot| self.pixel(spot)), fill))
+            .map_err(drawing)?;
+        (0..4).try_for_each(|side| self.line(&[corners[side], corners[(side + 1) % 4]], edge))
+    }
+
+    fn titles(&self, title: &str, lines: [&str; 2]) -> Result<(), Error> {
+        self.text(title, (WIDTH / 2.0, 28.0), HPos::Center, 26.0, INK)?;
+        self.text(lines[0], (WIDTH / 2.0, 56.0), HPos::Center, 17.0, FAINT_INK)?;
+        self.text(lines[1], (WIDTH / 2.0, 76.0), HPos::Center, 17.0, FAINT_INK)
+    }
+
+    /// The titles of a chart of won percentages.
+    fn won_titles(&self, report: &Report) -> Result<(), Error> {
+        let missing =
+            if report.missing().any(|table| table.is_moving()) { ", ? missing" } else { "" };
+        let key = format!("{};  – no win{missing}", report.count_line());
+        self.titles(
+            "Positions won by the side to move, in percent",
+            [&report.rules.to_string(), &key],
+        )
+    }
+}

@@ -1,0 +1,24 @@
+//! Colours that differ in lightness, so that they survive being printed in grey.
+
+use plotters::style::RGBColor;
+
+pub const PAPER: RGBColor = RGBColor(255, 255, 255);
+pub const INK: RGBColor = RGBColor(24, 28, 36);
+pub const FAINT_INK: RGBColor = RGBColor(90, 96, 108);
+pub const RULE: RGBColor = RGBColor(205, 209, 216);
+pub const FLOOR: RGBColor = RGBColor(243, 244, 246);
+pub const DARK: RGBColor = RGBColor(14, 58, 112);
+pub const WARM: RGBColor = RGBColor(232, 145, 45);
+
+/// `from`, with a share of `to` mixed in.
+pub fn mix(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
+    let channel =
+        |from: u8, to: u8| (f64::from(from) + share * (f64::from(to) - f64::from(from))) as u8;
+    RGBColor(channel(from.0, to.0), channel(from.1, to.1), channel(from.2, to.2))
+}
+
+/// The fill for a percentage, and an ink that can be read on it.
+pub fn shade(percent: f64) -> (RGBColor, RGBColor) {
+    let share = percent / 100.0;
+    (mix(RGBColor(226, 239, 251), DARK, share), if share > 0.6 { PAPER } else { INK })
+}

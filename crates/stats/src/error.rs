@@ -1,0 +1,38 @@
+/// Why a report or a chart could not be made. [`Error::hint`] says what to do about it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A table's header could not be read.
+    #[error(transparent)]
+    Tables(#[from] morris_db::Error),
+    /// Gasser's count was asked of tables that he did not build.
+    #[error("Gasser's count exists only for the moving phase of the standard game")]
+    NoGasserCount,
+    /// A chart of stone counts was asked of the placing phase.
+    #[error("this chart shows the moving phase, which the report leaves out")]
+    NoMovingPhase,
+    /// A chart of distances was asked of tables without them. Holds the command that adds them.
+    #[error("the tables have no distances to chart")]
+    NoDistances(String),
+    /// The plotting library failed.
+    #[error("cannot draw the chart: {0}")]
+    Drawing(String),
+}
+
+impl Error {
+    /// Whether the request is at fault, and not the tables.
+    pub fn is_bad_request(&self) -> bool {
+        matches!(self, Error::NoGasserCount | Error::NoMovingPhase)
+    }
+
+    /// What the user can do next.
+    pub fn hint(&self) -> String {
+        match self {
+            Error::Tables(error) => error.hint(),
+            Error::NoGasserCount => "use --count classes or --count raw".into(),
+            Error::NoMovingPhase => "use --phase moving, or --chart-kind distances".into(),
+            Error::NoDistances(command) => format!("`{command}` adds them"),
+            Error::Drawing(_) => "try the other image format".into(),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The size of the state space as Gasser counts it.
+
+use morris_board::{Material, PerfectHash, Position, Side, Stones};
+
+use crate::{Count, Report};
+
+impl Report {
+    /// The positions of the moving phase that pass Gasser's filter, with the three rings taken as
+    /// interchangeable in 3-3, where both sides fly. `None` for other counts or missing tables.
+    pub(crate) fn gasser_state_space(&self) -> Option<u64> {
+        let flying = self
+            .pair(3, 3)
+            .filter(|_| self.count == Count::Gasser && self.missing().count() == 0)?;
+        let all: u64 = self.rows().map(|row| row.counts.total()).sum();
+        Some(
+            all - flying.counts.total() + classes_under_any_order_of_rings(Material::moving(3, 3))?,
+        )
+    }
+}
+
+fn classes_under_any_order_of_rings(material: Material) -> Option<u64> {
+    let hash = PerfectHash::new(material)?;
+    // The hash already exchanges the outer and inner rings, so three rotations make all six orders.
+    let rotated = |position: &Position, rings: u32| {
+        let side = |side| {
+            let bits = position.stones(side).bits();
+            (Stones::from_bits(bits << (8 * rings) | bits >> (24 - 8 * rings)), 0)
+        };
+        hash.index(&Position::new(side(Side::White), side(Side::Black), position.turn())?)
+    };
+    let is_least = |&index: &u64| {
+        hash.position(index).is_some_and(|position| {
+            [1, 2].iter().all(|&rings| rotated(&position, rings) >= Some(index))
+        })
+    };
+    Some((0..hash.classes()).filter(is_least).count() as u64)
+}
+
+#[test]
+fn three_against_three_has_gassers_size() {
+    assert_eq!(classes_under_any_order_of_rings(Material::moving(3, 3)), Some(56_922));
+}

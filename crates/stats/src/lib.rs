@@ -1,0 +1,25 @@
+//! Counts, won-percentage tables and charts. Everything comes from the tables' headers, so a
+//! report on the whole game takes milliseconds.
+//!
+//! ```no_run
+//! use morris_db::Tablebase;
+//! use morris_stats::{ChartKind, Count, Phase, Report};
+//!
+//! let tables = Tablebase::open("databases")?;
+//! let report = Report::new(&tables, Phase::Moving, Count::Gasser)?;
+//! println!("{}", report.to_markdown());
+//! std::fs::write("figure-11.svg", report.chart_svg(ChartKind::Bars)?)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod chart;
+mod data;
+mod error;
+mod gasser;
+mod report;
+mod sections;
+mod text;
+
+pub use chart::ChartKind;
+pub use error::Error;
+pub use report::{Count, Phase, Report, Row};

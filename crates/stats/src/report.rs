@@ -1,0 +1,175 @@
+use std::collections::BTreeMap;
+
+use morris_board::{Material, Outcome, Plies, Rules};
+use morris_db::{Counts, Metric, Summary, Tablebase};
+
+use crate::Error;
+
+/// Which tables a report covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Those with no stone in hand.
+    Moving,
+    /// The others.
+    Placing,
+    /// Both.
+    All,
+}
+
+/// What counts as one position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Count {
+    /// A symmetry class.
+    Classes,
+    /// An arrangement of stones.
+    Raw,
+    /// A class that passes Gasser's filter. Percentages are of both tables of a pair.
+    Gasser,
+}
+
+impl Count {
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Count::Classes => "classes",
+            Count::Raw => "raw",
+            Count::Gasser => "gasser",
+        }
+    }
+
+    pub(crate) const fn meaning(self) -> &'static str {
+        match self {
+            Count::Classes => "symmetric positions count once",
+            Count::Raw => "every arrangement of the stones counts",
+            Count::Gasser => "his filter, and shares of both tables of a pair",
+        }
+    }
+}
+
+/// One solved table.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Row {
+    /// The table's header.
+    pub summary: Summary,
+    /// Its positions, in the report's count.
+    pub counts: Counts,
+    /// The number that its percentages are of.
+    pub whole: u64,
+}
+
+impl Row {
+    /// The percentage of positions that the side to move wins.
+    pub fn won_percent(&self) -> f64 {
+        percent(self.counts.wins, self.whole)
+    }
+
+    /// The longest win or loss in plies, 0 if there is none; `None` without distances.
+    pub(crate) fn longest(&self, outcome: Outcome) -> Option<u16> {
+        let has_distances = self.summary.metric() == Metric::Distance;
+        has_distances.then(|| self.summary.longest(outcome).map_or(0, |plies| plies.0))
+    }
+}
+
+pub(crate) fn percent(part: u64, whole: u64) -> f64 {
+    100.0 * part as f64 / whole.max(1) as f64
+}
+
+/// The counts of a folder's tables, ready to print or to draw.
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub(crate) rules: Rules,
+    pub(crate) phase: Phase,
+    pub(crate) count: Count,
+    /// Every table of the phase; `None` where it is not solved.
+    pub(crate) tables: BTreeMap<Material, Option<Row>>,
+    /// The commands that build the outcomes, and the distances.
+    pub(crate) solve_commands: [String; 2],
+}
+
+impl Report {
+    /// Reads the headers of a phase's tables. Those that are not solved yet are marked as missing.
+    pub fn new(tables: &Tablebase, phase: Phase, count: Count) -> Result<Report, Error> {
+        let rules = tables.rules();
+        if count == Count::Gasser && (rules != Rules::default() || phase != Phase::Moving) {
+            return Err(Error::NoGasserCount);
+        }
+        let row = |summary: Summary| -> Result<Row, Error> {
+            let counts = match count {
+                Count::Classes => summary.classes(),
+                Count::Raw => summary.raw(),
+                Count::Gasser => summary.gasser().ok_or(Error::NoGasserCount)?,
+            };
+            // The filter treats both sides alike, so the two tables of a pair are equal in size.
+            let is_half =
+                count == Count::Gasser && summary.material() != summary.material().swapped();
+            Ok(Row { summary, counts, whole: counts.total() * if is_half { 2 } else { 1 } })
+        };
+        let in_phase =
+            |table: &Material| phase == Phase::All || table.is_moving() == (phase == Phase::Moving);
+        let rows = rules
+            .tables()
+            .into_iter()
+            .filter(in_phase)
+            .map(|table| Ok((table, tables.summary(table)?.map(row).transpose()?)));
+        Ok(Report {
+            rules,
+            phase,
+            count,
+            tables: rows.collect::<Result<_, Error>>()?,
+            solve_commands: Metric::ALL.map(|metric| tables.folder().solve_command(metric)),
+        })
+    }
+
+    /// The solved tables, in the order of their materials.
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.tables.values().flatten()
+    }
+
+    /// The tables that are not solved yet.
+    pub fn missing(&self) -> impl Iterator<Item = Material> {
+        self.tables.iter().filter(|(_, row)| row.is_none()).map(|(&table, _)| table)
+    }
+
+    /// A sentence about the missing tables, if there are any.
+    pub fn missing_note(&self) -> Option<String> {
+        let (missing, all) = (self.missing().count(), self.tables.len());
+        (missing > 0).then(|| {
+            format!(
+                "{missing} of {all} tables are missing: `{}` builds them.",
+                self.solve_commands[0]
+            )
+        })
+    }
+
+    /// The numbers of stones that a side can have in the moving phase.
+    pub(crate) fn stone_counts(&self) -> std::ops::RangeInclusive<u8> {
+        3..=self.rules.stones()
+    }
+
+    /// A moving table, unless it is missing.
+    pub(crate) fn pair(&self, mover: u8, opponent: u8) -> Option<&Row> {
+        self.tables.get(&Material::moving(mover, opponent))?.as_ref()
+    }
+
+    /// The tables that have distances.
+    pub(crate) fn with_distances(&self) -> impl Iterator<Item = &Row> {
+        self.rows().filter(|row| row.summary.metric() == Metric::Distance)
+    }
+
+    pub(crate) fn count_line(&self) -> String {
+        format!("Count: {} ({})", self.count.name(), self.count.meaning())
+    }
+}
+
+/// The classes at each distance in some tables. Wins are at odd distances, and losses at even.
+pub(crate) fn distances<'a>(rows: impl IntoIterator<Item = &'a Row>) -> BTreeMap<Plies, u64> {
+    let mut distances = BTreeMap::new();
+    for (value, classes) in rows.into_iter().flat_map(|row| row.summary.histogram()) {
+        if let Some(plies) = value.plies() {
+            *distances.entry(plies).or_default() += classes;
+        }
+    }
+    distances
+}

@@ -1,0 +1,179 @@
+//! What a report says to a reader, apart from how it is laid out.
+
+use std::collections::BTreeMap;
+
+use morris_board::{Material, Outcome};
+use morris_db::Counts;
+
+use crate::report::{distances, percent};
+use crate::{Phase, Report, Row};
+
+const MISSING: &str = "?";
+
+pub enum Section {
+    Paragraph(String),
+    /// A title, and rows of which the first names the columns.
+    Table(String, Vec<Vec<Cell>>),
+}
+
+pub struct Cell {
+    pub text: String,
+    /// A percentage that a terminal may show as a colour.
+    pub shade: Option<f64>,
+}
+
+impl<T: ToString> From<T> for Cell {
+    fn from(value: T) -> Cell {
+        Cell { text: value.to_string(), shade: None }
+    }
+}
+
+/// A share that is exactly nothing is a dash, and so differs from one that rounds to 0.0.
+fn share(part: u64, whole: u64) -> Cell {
+    let percent = percent(part, whole);
+    Cell {
+        text: if part == 0 { "-".into() } else { format!("{percent:.1}") },
+        shade: Some(percent),
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+impl Report {
+    pub(crate) fn sections(&self) -> Vec<Section> {
+        let mut sections = self.heading();
+        if self.phase != Phase::Placing {
+            sections.extend([
+                self.won_grid(),
+                self.grid("Drawn, in percent", |row| share(row.counts.draws, row.whole)),
+                self.grid("Lost, in percent", |row| share(row.counts.losses, row.whole)),
+            ]);
+            if self.with_distances().any(|row| row.summary.material().is_moving()) {
+                let longest = |row: &Row| match row.longest(Outcome::Win) {
+                    Some(0) => "-".into(),
+                    plies => plies.map_or(MISSING.into(), Cell::from),
+                };
+                sections.push(self.grid("Longest win, in plies", longest));
+            }
+            let stones = |table: Material| table.is_moving().then_some(table.on_board());
+            sections.push(self.totals("Moving phase, by stones on the board", "stones", stones));
+        }
+        if self.phase != Phase::Moving {
+            let all = 2 * self.rules.stones();
+            let placed =
+                |t: Material| (!t.is_moving()).then_some(all - t.mover_hand - t.opponent_hand);
+            sections.push(match self.rules.moves_while_placing() {
+                true => self.totals("Placing phase, by stones placed", "placed", placed),
+                false => self.totals("Placing phase, by plies played", "plies", placed),
+            });
+        }
+        let state_space = self.gasser_state_space().map(|size| {
+            format!("State space, with the rings interchangeable in 3-3: {}", grouped(size))
+        });
+        sections.extend(state_space.map(Section::Paragraph));
+        sections.extend(
+            self.with_distances().max_by_key(|row| row.longest(Outcome::Win)).and_then(longest_win),
+        );
+        sections.extend(self.legend());
+        sections
+    }
+
+    pub(crate) fn overview_sections(&self) -> Vec<Section> {
+        self.heading().into_iter().chain([self.won_grid()]).chain(self.legend()).collect()
+    }
+
+    /// One table's counts, longest win and histogram.
+    pub(crate) fn table_sections(&self, row: &Row) -> Vec<Section> {
+        let Counts { wins, draws, losses } = row.counts;
+        let counts = [("won", wins), ("drawn", draws), ("lost", losses)]
+            .map(|(name, part)| vec![name.into(), grouped(part).into(), share(part, row.whole)]);
+        let title = format!("Table {}, for the side to move", row.summary.material());
+        let mut sections = self.heading();
+        sections.push(table(title, ["outcome", "positions", "percent"], counts));
+        sections.extend(longest_win(row));
+        let histogram = distances([row]).into_iter().map(|(plies, classes)| {
+            vec![
+                plies.0.into(),
+                morris_board::Value::after(plies).outcome().into(),
+                grouped(classes).into(),
+            ]
+        });
+        if row.longest(Outcome::Win).is_some() {
+            sections.push(table("Distances".into(), ["plies", "outcome", "classes"], histogram));
+        }
+        sections
+    }
+
+    fn heading(&self) -> Vec<Section> {
+        vec![Section::Paragraph(format!("{}\n{}", self.rules, self.count_line()))]
+    }
+
+    fn legend(&self) -> Option<Section> {
+        let missing = self.missing_note().map(|note| format!("\n{MISSING} is missing. {note}"));
+        Some(Section::Paragraph(format!("- is none at all.{}", missing.unwrap_or_default())))
+    }
+
+    fn won_grid(&self) -> Section {
+        self.grid("Won by the side to move, in percent", |row| share(row.counts.wins, row.whole))
+    }
+
+    fn grid(&self, title: &str, cell: impl Fn(&Row) -> Cell) -> Section {
+        let header =
+            ["mover \\ opponent".into()].into_iter().chain(self.stone_counts().map(Cell::from));
+        let rows = self.stone_counts().map(|mover| {
+            let cells = self
+                .stone_counts()
+                .map(|opponent| self.pair(mover, opponent).map_or(MISSING.into(), &cell));
+            [mover.into()].into_iter().chain(cells).collect()
+        });
+        Section::Table(title.to_owned(), [header.collect()].into_iter().chain(rows).collect())
+    }
+
+    /// Sums over groups of tables. A group that lacks a table has no sum.
+    fn totals(&self, title: &str, key: &str, group_of: impl Fn(Material) -> Option<u8>) -> Section {
+        let mut groups: BTreeMap<u8, Vec<Option<Counts>>> = BTreeMap::new();
+        for (&table, row) in &self.tables {
+            if let Some(group) = group_of(table) {
+                groups.entry(group).or_default().push(row.as_ref().map(|row| row.counts));
+            }
+        }
+        let all = ("all".to_owned(), groups.values().flatten().copied().collect());
+        let groups =
+            groups.into_iter().map(|(group, tables)| (group.to_string(), tables)).chain([all]);
+        let rows = groups.map(|(name, tables): (String, Vec<_>)| {
+            let mut cells = vec![name.into(), tables.len().into()];
+            match tables.into_iter().sum::<Option<Counts>>() {
+                Some(sum) => {
+                    cells.push(grouped(sum.total()).into());
+                    cells.extend(
+                        [sum.wins, sum.draws, sum.losses].map(|part| share(part, sum.total())),
+                    );
+                }
+                None => cells.extend([MISSING; 4].map(Cell::from)),
+            }
+            cells
+        });
+        table(title.to_owned(), [key, "tables", "positions", "won %", "drawn %", "lost %"], rows)
+    }
+}
+
+fn table<const N: usize>(
+    title: String,
+    header: [&str; N],
+    rows: impl IntoIterator<Item = Vec<Cell>>,
+) -> Section {
+    Section::Table(title, [header.map(Cell::from).into()].into_iter().chain(rows).collect())
+}
+
+fn longest_win(row: &Row) -> Option<Section> {
+    let (plies, position) = row.summary.longest(Outcome::Win).zip(row.summary.longest_win())?;
+    Some(Section::Paragraph(format!(
+        "Longest win: {plies}, in table {}\n`{position}`",
+        position.material()
+    )))
+}
