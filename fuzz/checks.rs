@@ -1,0 +1,96 @@
+//! What must hold for any input. The fuzz targets call these, and so does `tests/fuzz.rs`.
+
+use morris_board::{Material, PerfectHash, Position, Record, Rules};
+use morris_db::store::{Content, Encoder, Folder, TableImage, checksum};
+use morris_db::{Counts, Metric, Tablebase};
+
+/// Any text is refused, or is a position that prints, reads back and has playable moves.
+pub fn position(input: &[u8]) {
+    let Ok(position) = String::from_utf8_lossy(input).parse::<Position>() else { return };
+    assert_eq!(position.to_string().parse(), Ok(position));
+    let rules = Rules::default();
+    for turn in position.moves(rules) {
+        assert_eq!(position.play(rules, turn), Ok(position.after(turn)));
+    }
+}
+
+/// Any text is some games, each of which is read back the same from its PGN.
+pub fn game(input: &[u8]) {
+    let rules = Rules::default();
+    for record in Record::read_all(&String::from_utf8_lossy(input), rules) {
+        if record.error.is_none() && record.tags.len() < 50 {
+            let again = Record::read_all(&record.to_string(), rules);
+            assert_eq!(
+                Vec::from_iter(again.iter().map(|again| (&again.game, &again.error))),
+                [(&record.game, &None)]
+            );
+        }
+    }
+}
+
+/// A table that has been edited gives its own values or an error. If the edits also mend its
+/// checksums it may give other values, but still nothing panics.
+///
+/// The first byte of the input holds switches, and each four after it are an edit.
+pub fn table(input: &[u8]) {
+    const TABLE: Material = Material { mover: 2, opponent: 2, mover_hand: 7, opponent_hand: 7 };
+    let Some((&switches, edits)) = input.split_first() else { return };
+    let (metric, mends) = (Metric::ALL[usize::from(switches & 1)], switches & 2 != 0);
+    let hash = PerfectHash::new(TABLE).unwrap();
+    let code = |index: u64| (index * index / 999 % 3) as u8 + u8::from(metric == Metric::Distance);
+
+    let directory = tempfile::tempdir().unwrap();
+    let folder = Folder::new(directory.path(), Rules::default());
+    let runs = vec![
+        Encoder::new()
+            .unwrap()
+            .encode(metric, &Vec::from_iter((0..hash.classes()).map(code)))
+            .unwrap(),
+    ];
+    let mut bytes = Vec::new();
+    TableImage::new(TABLE, metric, runs, Counts::default(), None)
+        .write(folder.rules(), &mut bytes)
+        .unwrap();
+    for &[kind, low, high, value] in edits.as_chunks().0 {
+        let at = usize::from(u16::from_le_bytes([low, high])) % (bytes.len() + 1);
+        match kind % 16 {
+            0 => bytes.truncate(at),
+            1 => bytes.insert(at, value),
+            _ => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte = value),
+        }
+    }
+    if mends {
+        mend_checksums(&mut bytes, metric);
+    }
+    std::fs::write(folder.file(TABLE, metric, Content::Values), bytes).unwrap();
+
+    let Ok(tables) = Tablebase::open_with_cache(&directory, 1 << 20) else { return };
+    if let Ok(Some(summary)) = tables.summary(TABLE) {
+        assert_eq!(summary.classes().total(), hash.classes());
+        assert!(summary.longest_win().is_none_or(|position| position.material() == TABLE));
+    }
+    for index in (0..hash.classes()).step_by(401) {
+        if let Ok(value) = tables.value_in(&hash.position(index).unwrap(), metric) {
+            assert!(mends || Some(value) == metric.value(code(index)));
+        }
+    }
+}
+
+/// Recomputes the checksums of a file of one block, as `docs/file-format.md` gives them.
+fn mend_checksums(bytes: &mut [u8], metric: Metric) {
+    let header = 120 + (8 << metric.bits());
+    if bytes.len() >= header + 16 {
+        let block = (bytes.len() - header - 16) as u64;
+        bytes[header..][..8].copy_from_slice(&block.to_le_bytes());
+        let sums = [
+            (header + 16..bytes.len(), header + 8, 8),
+            (header..header + 16, 104, 8),
+            (0..12, 12, 4),
+            (0..header - 8, header - 8, 8),
+        ];
+        for (covered, at, len) in sums {
+            let sum = checksum(&bytes[covered]).to_le_bytes();
+            bytes[at..][..len].copy_from_slice(&sum[..len]);
+        }
+    }
+}

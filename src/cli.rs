@@ -1,0 +1,98 @@
+//! The command line. Each command's own arguments are beside its code.
+
+use std::path::PathBuf;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::commands::{analyze, checksums, play, probe, prove, report, sample, solve, uci, verify};
+use crate::failure::Result;
+use crate::{serve, show};
+
+/// Strongly solves Nine Men's Morris, and answers for any position.
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "\
+Start with `morris solve`, or with `morris solve --stones 5 --distance --db five` for a game that \
+takes seconds.
+
+Exit status: 0 success; 1 a failed check, or missing or damaged tables; 2 bad arguments or input."
+)]
+pub struct Cli {
+    /// The folder of tables. It holds one set of rules, chosen at `solve`
+    #[arg(
+        long,
+        global = true,
+        env = "MORRIS_DB",
+        default_value = "databases",
+        value_name = "DIR",
+        display_order = 100
+    )]
+    db: PathBuf,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Report(report::Args),
+    Prove(prove::Args),
+    Verify(verify::Args),
+    /// Print a checksum of each table's values, to compare with another user's
+    Checksums,
+    Probe(probe::Args),
+    Analyze(analyze::Args),
+    Sample(sample::Args),
+    Play(play::Args),
+    Uci(uci::Args),
+    Serve(serve::Args),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Cli {
+    pub fn run(self) -> Result {
+        match self.command {
+            Command::Solve(args) => args.run(&self.db),
+            Command::Report(args) => args.run(&self.db),
+            Command::Prove(args) => args.run(&self.db),
+            Command::Verify(args) => args.run(&self.db),
+            Command::Checksums => checksums::run(&self.db),
+            Command::Probe(args) => args.run(&self.db),
+            Command::Analyze(args) => args.run(&self.db),
+            Command::Sample(args) => args.run(&self.db),
+            Command::Play(args) => args.run(&self.db),
+            Command::Uci(args) => args.run(&self.db),
+            Command::Serve(args) => args.run(&self.db),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "morris", &mut script);
+                show::print(String::from_utf8_lossy(&script).trim_end())
+            }
+        }
+    }
+}
+
+/// The option of every command that works in parallel.
+#[derive(clap::Args)]
+pub struct Threads {
+    /// The number of threads [default: one for each processor]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn get(&self) -> Option<usize> {
+        self.threads.map(usize::from)
+    }
+}
+
+#[test]
+fn the_arguments_are_consistent() {
+    Cli::command().debug_assert();
+}

@@ -1,0 +1,96 @@
+use std::path::Path;
+
+use morris_db::{Answer, Tablebase};
+use serde_json::json;
+
+use crate::failure::{Failure, Failures, Result};
+use crate::input::{self, Lines};
+use crate::show;
+
+/// Give the value of a position and of each move
+#[derive(clap::Args)]
+#[command(after_help = "\
+A ply is one side's whole turn. Values ignore limits on moves without a capture, which some sites \
+apply: a long win may be a draw there.
+
+Examples:
+  morris probe \"@*******/********/OO@O**@* b\"
+  morris probe --moves \"d6 f4 b4\"
+  morris probe - --json < positions.txt")]
+pub struct Args {
+    /// Sanmill FEN, MFEN or Malom's text; or - for a position on each line of stdin [default: the
+    /// empty board]
+    #[arg(allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Moves to play first, as in "d6 f4"
+    #[arg(long)]
+    moves: Option<String>,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, folder: &Path) -> Result {
+        let tables = Tablebase::open(folder)?;
+        if self.position.as_deref() == Some("-") {
+            return self.stream(&tables);
+        }
+        let answer = self.answer(&tables, self.position.as_deref())?;
+        if self.json { show::print(json!(answer)) } else { print_answer(&tables, &answer) }
+    }
+
+    fn answer(&self, tables: &Tablebase, position: Option<&str>) -> Result<Answer> {
+        Ok(tables
+            .answer(&input::game(tables.rules(), position, self.moves.as_deref())?.position())?)
+    }
+
+    /// Answers each line that is not blank with one line.
+    fn stream(&self, tables: &Tablebase) -> Result {
+        let (mut lines, mut failures, mut total) = (Lines::stdin()?, Failures::default(), 0);
+        while let Some(line) = lines.next()? {
+            if line.as_ref().is_ok_and(String::is_empty) {
+                continue;
+            }
+            total += 1;
+            let answer =
+                line.map_err(Failure::from).and_then(|line| self.answer(tables, Some(&line)));
+            match answer.inspect_err(|failure| failures.add(failure)) {
+                Ok(answer) if self.json => show::print(json!(answer))?,
+                Ok(answer) => {
+                    let best = answer.moves.first().map(|best| format!("; best {}", best.turn));
+                    let verdict = show::verdict(&answer.position, answer.value, tables.rules());
+                    show::print(verdict + &best.unwrap_or_default())?;
+                }
+                Err(failure) => show::print(json!({ "error": failure.line() }))?,
+            }
+        }
+        failures.finish(total, "positions have no answer")
+    }
+}
+
+fn print_answer(tables: &Tablebase, answer: &Answer) -> Result {
+    let (position, rules) = (&answer.position, tables.rules());
+    show::print(format_args!("{}\n\n{position}", show::board(position, rules)))?;
+    show::print(format_args!("{}.", show::verdict(position, answer.value, rules)))?;
+    print_moves(answer)?;
+    match tables.best_line(position) {
+        // The line can leave the tables that `--keep opening` has kept.
+        Err(error @ morris_db::Error::Missing { .. }) => {
+            show::note(format_args!("No best line: {error}"))
+        }
+        Ok(line) if line.is_empty() => {}
+        line => show::print(format_args!("\nBest line:\n{}", show::wrapped(line?)))?,
+    }
+    Ok(())
+}
+
+pub fn print_moves(answer: &Answer) -> Result {
+    if !answer.moves.is_empty() {
+        show::print(format_args!("\n{}'s moves, best first:", answer.position.turn()))?;
+    }
+    answer
+        .moves
+        .iter()
+        .try_for_each(|ranked| show::print(format_args!("  {:<12} {}", ranked.turn, ranked.value)))
+}

@@ -1,0 +1,132 @@
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use morris_board::Material;
+use morris_db::Tablebase;
+use morris_stats::{ChartKind, Count, Phase, Report};
+
+use crate::failure::{Cause, Failure, Result};
+use crate::show;
+
+/// Print counts and won percentages, and draw charts
+#[derive(clap::Args)]
+pub struct Args {
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Which tables to cover
+    #[arg(long, value_enum, default_value_t)]
+    phase: PhaseArg,
+    /// What counts as one position
+    #[arg(long, value_enum, default_value_t)]
+    count: CountArg,
+    /// Show one table, with its longest win and its histogram of distances
+    #[arg(long, value_name = "M-O", conflicts_with_all = ["format", "phase"])]
+    table: Option<Material>,
+    /// Also draw a chart, into a file that ends in .svg or .png
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+    /// Which chart to draw
+    #[arg(long, value_enum, default_value_t, requires = "chart", value_name = "KIND")]
+    chart_kind: KindArg,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Markdown,
+    Csv,
+    Json,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum PhaseArg {
+    #[default]
+    Moving,
+    Placing,
+    All,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum CountArg {
+    /// Symmetric positions count once
+    #[default]
+    Classes,
+    /// Every arrangement of the stones counts
+    Raw,
+    /// As in figure 11 of Gasser's paper; the standard game only
+    Gasser,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum KindArg {
+    #[default]
+    Bars,
+    Heat,
+    Distances,
+}
+
+impl Args {
+    pub fn run(self, folder: &Path) -> Result {
+        let phase = match (self.table, self.phase) {
+            (Some(table), _) if !table.is_moving() => Phase::Placing,
+            (_, PhaseArg::Moving) => Phase::Moving,
+            (_, PhaseArg::Placing) => Phase::Placing,
+            (_, PhaseArg::All) => Phase::All,
+        };
+        let count = match self.count {
+            CountArg::Classes => Count::Classes,
+            CountArg::Raw => Count::Raw,
+            CountArg::Gasser => Count::Gasser,
+        };
+        let tables = Tablebase::open(folder)?;
+        let report = Report::new(&tables, phase, count)?;
+        if let Some(path) = &self.chart {
+            self.draw(&report, path)?;
+        }
+        let text = match (self.table, self.format) {
+            (Some(table), _) => report.table_text(table, show::has_colour()).ok_or_else(|| {
+                match report
+                    .missing_note()
+                    .filter(|_| report.missing().any(|missing| missing == table))
+                {
+                    Some(note) => {
+                        Failure::new(Cause::MissingTable, format!("table {table} is missing"))
+                            .hint(note)
+                    }
+                    None => Failure::bad_input(format!("{} has no table {table}", tables.rules())),
+                }
+            })?,
+            (_, Format::Text) => report.to_text(show::has_colour()),
+            (_, Format::Markdown) => report.to_markdown(),
+            (_, Format::Csv) => report.to_csv(),
+            (_, Format::Json) => report.to_json(),
+        };
+        if let Some(note) = report.missing_note().filter(|_| self.format == Format::Csv) {
+            let missing = show::wrapped(report.missing());
+            show::note(format_args!("{note} They have no row:\n{missing}"));
+        }
+        show::print(text.trim_end())
+    }
+
+    fn draw(&self, report: &Report, path: &Path) -> Result {
+        let kind = match self.chart_kind {
+            KindArg::Bars => ChartKind::Bars,
+            KindArg::Heat => ChartKind::Heat,
+            KindArg::Distances => ChartKind::Distances,
+        };
+        let bytes = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
+            Some(ending) if ending == "svg" => report.chart_svg(kind)?.into_bytes(),
+            Some(ending) if ending == "png" => report.chart_png(kind)?,
+            _ => {
+                let failure =
+                    Failure::bad_input(format!("cannot tell the format of {}", path.display()));
+                return Err(failure.hint("end the name with .svg or .png"));
+            }
+        };
+        std::fs::write(path, bytes).map_err(Failure::writing(path))?;
+        show::note(format_args!("The chart is in {}.", path.display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+use std::path::Path;
+
+use morris_db::Metric;
+use morris_solver::{Coverage, Verification, VerifyOptions};
+
+use crate::cli::Threads;
+use crate::failure::{Cause, Failure, Result};
+use crate::progress::Meter;
+use crate::show;
+
+/// The most missing tables that are listed one by one.
+const MISSING_SHOWN: usize = 10;
+
+/// Check the tables
+///
+/// Checks every checksum, that no table is missing, and a random sample of each table against its
+/// successors.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also check every position of every table against its successors
+    #[arg(long)]
+    full: bool,
+    /// How many positions of each table to recompute with the ordinary move generator
+    #[arg(long, value_name = "N", default_value_t = VerifyOptions::default().sample,
+          value_parser = clap::value_parser!(u64).range(..=10_000_000))]
+    sample: u64,
+    /// Chooses the sample [default: a new one each time]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Args {
+    pub fn run(self, folder: &Path) -> Result {
+        let mut options = VerifyOptions::default();
+        options.full = self.full;
+        options.sample = self.sample;
+        options.seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        options.threads = self.threads.get();
+        let mut meter = Meter::bar();
+        let result = Verification::run(folder, &options, |progress| meter.advance(progress))?;
+        drop(meter);
+
+        show::print(format_args!("{}, with seed {}", result.rules, options.seed))?;
+        for (&metric, coverage) in &result.coverage {
+            print_coverage(metric, coverage, self.full)?;
+        }
+        if result.failures.is_empty() {
+            return show::print(format_args!("\n{}\n\nPassed.", self.limits(&result)));
+        }
+        Err(report_failures(&result))
+    }
+
+    /// What a pass does and does not establish.
+    fn limits(&self, result: &Verification) -> String {
+        let has_distances = result.coverage.contains_key(&Metric::Distance);
+        let is_whole = result.coverage.values().all(|c| c.counts_only + c.without_successors == 0);
+        let limits = [
+            (self.sample > 0, "The sample shares no move generation with the solver."),
+            (!self.full, "The values outside it were not recomputed: --full does that."),
+            (
+                self.full,
+                "The full pass uses the solver's tile kernel, so it would repeat a bug in that.",
+            ),
+            (has_distances, "Every stored outcome matches its distance."),
+            (
+                has_distances && self.full && is_whole,
+                "Consistent distances rule out a cycle of false wins.",
+            ),
+            (
+                !has_distances,
+                "Consistent outcomes do not rule out a cycle of false wins; distances would.",
+            ),
+            (!is_whole, "Only the tables that were kept have been checked."),
+        ];
+        Vec::from_iter(limits.into_iter().filter_map(|(holds, limit)| holds.then_some(limit)))
+            .join("\n")
+    }
+}
+
+fn print_coverage(metric: Metric, coverage: &Coverage, full: bool) -> Result {
+    show::print(if metric == Metric::Distance { "\nDistances" } else { "\nWin/draw/loss" })?;
+    let lines = [
+        (true, coverage.sound_files as u64, "files match their checksums and counts"),
+        (true, coverage.sampled, "positions recomputed with the ordinary move generator"),
+        (full, coverage.fully_checked, "classes covered by the full pass"),
+        (false, coverage.counts_only as u64, "tables kept as counts only"),
+        (
+            false,
+            coverage.without_successors as u64,
+            "tables not recomputed, for want of their successors",
+        ),
+    ];
+    let mut shown = lines.into_iter().filter(|&(always, count, _)| always || count > 0);
+    shown.try_for_each(|(_, count, what)| {
+        show::print(format_args!("{:>16}  {what}", show::number(count).to_string()))
+    })
+}
+
+fn report_failures(result: &Verification) -> Failure {
+    let (mut missing, mut hint) = (0, None);
+    for failure in &result.failures {
+        if let morris_solver::Failure::File(error) = failure {
+            hint.get_or_insert_with(|| error.hint());
+            missing += usize::from(matches!(error, morris_db::Error::Missing { .. }));
+            if missing > MISSING_SHOWN && matches!(error, morris_db::Error::Missing { .. }) {
+                continue;
+            }
+        }
+        show::note(format_args!("failed: {failure}"));
+    }
+    if missing > MISSING_SHOWN {
+        show::note(format_args!("failed: {} more tables are missing", missing - MISSING_SHOWN));
+    }
+    let wrong_values =
+        "delete the files of the tables named above, and `morris solve` rebuilds them";
+    Failure::new(Cause::Other, format!("{} of the checks failed", result.failures.len()))
+        .hint(hint.unwrap_or(wrong_values.into()))
+}

@@ -1,0 +1,157 @@
+//! The routes. `/api/probe` is for any program; those under `/page` serve the built-in page only.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::rejection::{QueryRejection, StringRejection};
+use axum::extract::{Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use morris_board::{Game, Point, Position, Record};
+use morris_db::{Player, Tablebase};
+use morris_stats::{ChartKind, Count, Phase, Report};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{MAX_BODY, view};
+use crate::commands::require_distances;
+use crate::failure::{Cause, Failure, Result};
+use crate::input;
+
+type Tables = State<Arc<Tablebase>>;
+type Asked = std::result::Result<Query<Question>, QueryRejection>;
+
+#[derive(Deserialize)]
+pub struct Question {
+    fen: Option<String>,
+    moves: Option<String>,
+    /// How many of the moves the page has stepped through, if not all.
+    at: Option<usize>,
+}
+
+impl Question {
+    fn read(asked: Asked) -> Result<Question> {
+        asked.map(|query| query.0).map_err(|rejection| Failure::bad_input(rejection.body_text()))
+    }
+
+    fn game(&self, tables: &Tablebase) -> Result<Game> {
+        input::game(tables.rules(), self.fen.as_deref(), self.moves.as_deref())
+    }
+}
+
+pub fn error(status: StatusCode, message: &str) -> Response {
+    (status, Json(json!({ "error": message }))).into_response()
+}
+
+/// Does work that reads tables away from the event loop, and turns its failure into a status.
+async fn off_loop<T: IntoResponse>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Response {
+    let answer = move || match work() {
+        Ok(answer) => answer.into_response(),
+        Err(failure) => {
+            let status = match failure.cause {
+                Cause::BadInput => StatusCode::BAD_REQUEST,
+                Cause::MissingTable => StatusCode::NOT_FOUND,
+                _ => StatusCode::INTERNAL_SERVER_ERROR,
+            };
+            error(status, &failure.line())
+        }
+    };
+    let answered = tokio::task::spawn_blocking(answer).await;
+    answered.unwrap_or_else(|cause| error(StatusCode::INTERNAL_SERVER_ERROR, &cause.to_string()))
+}
+
+/// Answers the page. To the page a failure is something to show, and so an ordinary answer.
+async fn for_page(work: impl FnOnce() -> Result<Value> + Send + 'static) -> Response {
+    off_loop(|| Ok(Json(work().unwrap_or_else(|failure| json!({ "error": failure.line() }))))).await
+}
+
+pub async fn probe(State(tables): Tables, asked: Asked) -> Response {
+    off_loop(move || Ok(Json(tables.answer(&Question::read(asked)?.game(&tables)?.position())?)))
+        .await
+}
+
+pub async fn rules(State(tables): Tables) -> Response {
+    for_page(move || {
+        let rules = tables.rules();
+        let lines = rules.lines().iter().map(|line| line.map(|point| point.to_string()));
+        Ok(json!({
+            "name": rules.to_string(),
+            "stones": rules.stones(),
+            "points": Vec::from_iter(Point::all().map(|point| point.to_string())),
+            "lines": Vec::from_iter(lines),
+        }))
+    })
+    .await
+}
+
+pub async fn view(State(tables): Tables, asked: Asked) -> Response {
+    for_page(move || {
+        let question = Question::read(asked)?;
+        Ok(view::describe(&tables, &question.game(&tables)?, question.at))
+    })
+    .await
+}
+
+/// Perfect play's move at the end of a game.
+pub async fn reply(State(tables): Tables, asked: Asked) -> Response {
+    for_page(move || {
+        require_distances(&tables)?;
+        let position = Question::read(asked)?.game(&tables)?.position();
+        let turn = Player::new(fastrand::u64(..)).choose(&tables, &position)?;
+        Ok(json!({ "move": turn.map(|turn| turn.to_string()) }))
+    })
+    .await
+}
+
+/// Reads a pasted position, or the first game of a pasted text.
+pub async fn read(
+    State(tables): Tables,
+    text: std::result::Result<String, StringRejection>,
+) -> Response {
+    let text = match text {
+        Ok(text) => text,
+        Err(rejection) => {
+            return error(rejection.status(), &format!("paste text of at most {MAX_BODY} bytes"));
+        }
+    };
+    for_page(move || {
+        let rules = tables.rules();
+        let position = Position::parse(&text, rules);
+        let first_word = text.split_whitespace().next().unwrap_or_default();
+        let is_position = position.is_ok() || first_word.matches(['/', ',']).count() > 1 && first_word.len() > 20 || first_word.starts_with("MFEN");
+        let mut records = match is_position {
+            true => vec![Record::new(input::game(rules, Some(&text), None)?)],
+            false => Record::read_all(&text, rules),
+        };
+        let games = records.len();
+        let Some(record) = records.drain(..).next() else {
+            return Err(Failure::bad_input("that is neither a position nor a game"));
+        };
+        Ok(json!({
+            "fen": Some(record.game.start()).filter(|&start| start != Position::start(rules)).map(|start| start.to_string()),
+            "moves": view::moves(&record.game),
+            "tags": record.tags,
+            "comments": record.comments,
+            "games": games,
+            "fault": record.error.map(|error| error.to_string()),
+        }))
+    })
+    .await
+}
+
+pub async fn report(State(tables): Tables) -> Response {
+    for_page(move || {
+        let report = Report::new(&tables, Phase::Moving, Count::Classes)?.to_json();
+        serde_json::from_str(&report).map_err(|error| Failure::new(Cause::Other, error))
+    })
+    .await
+}
+
+pub async fn chart(State(tables): Tables) -> Response {
+    off_loop(move || {
+        let svg =
+            Report::new(&tables, Phase::Moving, Count::Classes)?.chart_svg(ChartKind::Bars)?;
+        Ok(([(header::CONTENT_TYPE, "image/svg+xml")], svg))
+    })
+    .await
+}

@@ -1,0 +1,109 @@
+//! `morris serve`: the explorer's page, built into the program, and the API behind it.
+
+mod api;
+mod view;
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::Path;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, Request};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::Response;
+use axum::routing::{get, post};
+use morris_db::Tablebase;
+
+use crate::failure::{Cause, Failure, Result};
+use crate::show;
+
+/// The longest address and the largest body of a request, in bytes.
+const MAX_ADDRESS: usize = 16 << 10;
+const MAX_BODY: usize = 256 << 10;
+/// How many requests read tables at once. The others wait, so memory stays bounded.
+const READERS: usize = 8;
+
+/// Each file of the page: its path, its type and its text.
+macro_rules! page_files {
+    ($($name:literal $kind:literal,)*) => {
+        [$((concat!("/", $name), concat!($kind, "; charset=utf-8"), include_str!(concat!("../../web/", $name)))),*]
+    };
+}
+
+/// Explore the solved game in a browser
+#[derive(clap::Args)]
+pub struct Args {
+    /// The port; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 8080)]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 opens the server to the network
+    #[arg(long, value_name = "IP", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    host: IpAddr,
+}
+
+impl Args {
+    pub fn run(self, folder: &Path) -> Result {
+        let tables = Arc::new(Tablebase::open(folder)?);
+        let address = SocketAddr::new(self.host, self.port);
+        let refused = |error| {
+            Failure::new(Cause::Other, format!("cannot serve on {address}: {error}"))
+                .hint("choose another --port")
+        };
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        runtime.enable_all().max_blocking_threads(READERS).build().map_err(refused)?.block_on(
+            async {
+                let listener = tokio::net::TcpListener::bind(address).await.map_err(refused)?;
+                show::print(format_args!("http://{}", listener.local_addr().map_err(refused)?))?;
+                show::note(format_args!("Serving {}. Ctrl-C stops it.", tables.rules()));
+                axum::serve(listener, router(tables)).await.map_err(refused)
+            },
+        )
+    }
+}
+
+fn router(tables: Arc<Tablebase>) -> Router {
+    let files = page_files![
+        "index.html" "text/html",
+        "style.css" "text/css",
+        "icon.svg" "image/svg+xml",
+        "api.js" "text/javascript",
+        "app.js" "text/javascript",
+        "board.js" "text/javascript",
+        "dom.js" "text/javascript",
+        "panels.js" "text/javascript",
+        "setup.js" "text/javascript",
+        "stats.js" "text/javascript",
+    ];
+    let page = files.into_iter().fold(Router::new(), |router, (path, kind, text)| {
+        let path = path.strip_suffix("index.html").unwrap_or(path);
+        router.route(path, get(move || async move { ([(header::CONTENT_TYPE, kind)], text) }))
+    });
+    page.route("/api/probe", get(api::probe))
+        .route("/page/rules", get(api::rules))
+        .route("/page/view", get(api::view))
+        .route("/page/reply", get(api::reply))
+        .route("/page/read", post(api::read))
+        .route("/page/report", get(api::report))
+        .route("/page/chart.svg", get(api::chart))
+        .fallback(|| async { api::error(StatusCode::NOT_FOUND, "there is no such page") })
+        .layer(DefaultBodyLimit::max(MAX_BODY))
+        .layer(middleware::from_fn(guard))
+        .with_state(tables)
+}
+
+/// Refuses long addresses, and tells the browser to load nothing from elsewhere.
+async fn guard(request: Request, next: Next) -> Response {
+    if request.uri().path_and_query().is_some_and(|address| address.as_str().len() > MAX_ADDRESS) {
+        return api::error(
+            StatusCode::URI_TOO_LONG,
+            &format!("an address has at most {MAX_ADDRESS} bytes"),
+        );
+    }
+    let mut response = next.run(request).await;
+    response.headers_mut().extend([
+        (header::CONTENT_SECURITY_POLICY, HeaderValue::from_static("default-src 'self'")),
+        (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
+    ]);
+    response
+}

@@ -1,0 +1,133 @@
+//! Perfect play, over UCI and in the terminal.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout};
+
+use morris_board::{Ending, Game, Move, Position, Rules, Side};
+
+use crate::{FIGURE_9, FIVE, FOUR, command, feed, run};
+
+struct Engine {
+    child: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Engine {
+    fn start(folder: &Path) -> Engine {
+        let mut child = command(folder, &["uci", "--seed", "1"]).spawn().unwrap();
+        Engine { replies: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    fn best(&mut self, game: &Game) -> String {
+        let turns = game.turns().map(|(_, turn)| turn).chain(game.begun_turn());
+        let steps: Vec<String> = turns.flat_map(Move::steps).map(|step| step.to_string()).collect();
+        writeln!(
+            self.child.stdin.as_mut().unwrap(),
+            "position fen {} moves {}\ngo movetime 1",
+            game.start(),
+            steps.join(" ")
+        )
+        .unwrap();
+        let mut lines = (&mut self.replies).lines().map(Result::unwrap);
+        lines.find_map(|line| Some(line.strip_prefix("bestmove ")?.to_owned())).unwrap()
+    }
+
+    /// Plays both sides to the end, and returns the number of plies.
+    fn play_out(&mut self, rules: Rules, fen: &str) -> usize {
+        let mut game = Game::new(rules, fen.parse().unwrap());
+        while game.ending().is_none() {
+            let step: Move = self.best(&game).parse().unwrap();
+            assert_eq!(step.steps().count(), 1);
+            game.play(step).unwrap();
+        }
+        assert_eq!(self.best(&game), "none");
+        game.turns().len()
+    }
+
+    /// Plays each colour in turn against a random mover, and returns the wins and the losses.
+    fn play_random(&mut self, rules: Rules, games: usize) -> [usize; 2] {
+        let (mut random, mut score) = (fastrand::Rng::with_seed(2), [0, 0]);
+        for side in [Side::White, Side::Black].into_iter().cycle().take(games) {
+            let mut game = Game::new(rules, Position::start(rules));
+            while game.ending().is_none() && game.turns().len() < 300 {
+                let turn = match game.position().turn() == side {
+                    true => self.best(&game).parse().unwrap(),
+                    false => random.choice(game.position().moves(rules)).unwrap(),
+                };
+                game.play(turn).unwrap();
+            }
+            if let Some(Ending::Won(winner)) = game.ending() {
+                score[usize::from(winner != side)] += 1;
+            }
+        }
+        score
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.child.wait().unwrap();
+    }
+}
+
+#[test]
+fn it_takes_exactly_the_stored_distance_and_never_loses() {
+    let (mut engine, rules) = (Engine::start(&FIVE), Rules::default().with_stones(5).unwrap());
+    assert_eq!(engine.play_out(rules, FIGURE_9), 26);
+    let [wins, losses] = engine.play_random(rules, 100);
+    assert!(wins > 0 && losses == 0);
+}
+
+#[test]
+#[ignore = "needs MORRIS_DB to name a folder from `morris solve --distance`"]
+fn on_the_full_tables_it_wins_figure_10_in_203_plies_and_never_loses() {
+    let mut engine = Engine::start(Path::new(&std::env::var_os("MORRIS_DB").unwrap()));
+    assert_eq!(engine.play_out(Rules::default(), "O**@OOO@/@@***@*O/O**@*O@O w"), 203);
+    let [wins, losses] = engine.play_random(Rules::default(), 2000);
+    println!("{wins} wins and {losses} losses in 2000 games");
+    assert_eq!(losses, 0);
+}
+
+#[test]
+fn options_are_ignored_unless_they_ask_for_other_rules() {
+    let shuffle = "d5-c5 d7-b6 c5-d5 b6-d7";
+    let script = format!(
+        "uci\nsetoption name SkillLevel value 3\nsetoption name PiecesCount value 9\ngo\n\
+         setoption name PiecesCount value 5\nisready\nposition fen {FIGURE_9} moves {shuffle} {shuffle}\ngo\n\
+         position startpos moves d6 d6\ngo\nquit\nisready\n"
+    );
+    let out = feed(&FIVE, &["uci"], script.as_bytes()).ok();
+    let replies: Vec<&str> =
+        out.lines().filter(|line| line.starts_with("bestmove") || line.ends_with("ok")).collect();
+    assert_eq!(replies, ["uciok", "bestmove none", "readyok", "bestmove draw", "bestmove none"]);
+    assert!(
+        out.contains("PiecesCount 9 is refused")
+            && out.contains("d6 is occupied")
+            && !out.contains("SkillLevel")
+    );
+}
+
+#[test]
+fn the_terminal_game_has_hints_and_undo_and_repeats_with_a_seed() {
+    let play = || {
+        feed(
+            &FIVE,
+            &["play", FIGURE_9, "--seed", "4"],
+            b"undo\nhint\nd5-d7\nD5 - A7\nundo\nhint\nquit\n",
+        )
+        .ok()
+    };
+    let out = play();
+    assert_eq!(out.matches("Black to move loses in 26 plies. Try d5-a7.").count(), 2);
+    assert!(
+        out.contains("no move to take back")
+            && out.contains("d7 is occupied")
+            && out.contains("White plays")
+    );
+    assert_eq!(play(), out);
+    assert!(run(&FIVE, &["play", "--side", "black"]).ok().contains("White plays"));
+    for command in ["play", "uci"] {
+        run(&FOUR, &[command]).fails(1, "solve --distance");
+    }
+}

@@ -1,0 +1,77 @@
+//! The command line, as users and their scripts meet it, on small games.
+
+mod analyze;
+mod engine;
+mod probe;
+mod report;
+mod serve;
+mod solve;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+/// Gasser's figure 9: Black to move loses in 26 plies.
+const FIGURE_9: &str = "@*******/********/OO@O**@* b";
+
+/// The five-stone game with distances, and the four-stone game without.
+static FIVE: LazyLock<PathBuf> = LazyLock::new(|| solved("five", &["--stones", "5", "--distance"]));
+static FOUR: LazyLock<PathBuf> = LazyLock::new(|| solved("four", &["--stones", "4"]));
+
+/// Solves into the build's scratch folder, where a shared folder can outlive its tests.
+fn solved(name: &str, switches: &[&str]) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let _ = std::fs::remove_dir_all(&folder);
+    run(&folder, &[&["solve"], switches].concat()).ok();
+    folder
+}
+
+fn command(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_morris"));
+    command.args(arguments).env("MORRIS_DB", folder);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+struct Run {
+    status: Option<i32>,
+    out: String,
+    err: String,
+}
+
+fn run(folder: &Path, arguments: &[&str]) -> Run {
+    feed(folder, arguments, b"")
+}
+
+fn feed(folder: &Path, arguments: &[&str], input: &[u8]) -> Run {
+    let mut child = command(folder, arguments).spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_vec());
+    std::thread::spawn(move || stdin.write_all(&input));
+    let output = child.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Run { status: output.status.code(), out, err }
+}
+
+impl Run {
+    #[track_caller]
+    fn ok(self) -> String {
+        assert_eq!(self.status, Some(0), "{}", self.err);
+        self.out
+    }
+
+    #[track_caller]
+    fn fails(self, status: i32, message: &str) -> String {
+        assert!(
+            self.status == Some(status) && self.err.contains(message),
+            "{:?}: {}",
+            self.status,
+            self.err
+        );
+        self.out
+    }
+}
+
+fn json_lines(text: &str) -> Vec<serde_json::Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}

@@ -1,0 +1,72 @@
+use serde_json::json;
+
+use crate::{FIGURE_9, FIVE, FOUR, feed, json_lines, run};
+
+#[test]
+fn a_position_gets_its_value_its_moves_and_its_line() {
+    let text = run(&FIVE, &["probe", FIGURE_9]).ok();
+    assert!(text.contains("Black to move loses in 26 plies."));
+    assert_eq!(text.split("Best line:").nth(1).unwrap().split_whitespace().count(), 26);
+
+    let answer = &json_lines(&run(&FIVE, &["probe", FIGURE_9, "--json"]).ok())[0];
+    assert_eq!(
+        [&answer["turn"], &answer["outcome"], &answer["plies"]],
+        [&json!("black"), &json!("loss"), &json!(26)]
+    );
+    assert_eq!(answer["moves"][0], json!({ "move": "d5-a7", "outcome": "loss", "plies": 26 }));
+    let without_distances = &json_lines(&run(&FOUR, &["probe", FIGURE_9, "--json"]).ok())[0];
+    assert!(without_distances["outcome"] == "loss" && without_distances["plies"].is_null());
+}
+
+#[test]
+fn a_pending_capture_has_the_value_of_the_turn_that_it_completes() {
+    let answers = ["a7 b6 d7 d6", "a7 b6 d7 d6 g7"]
+        .map(|moves| json_lines(&run(&FIVE, &["probe", "--json", "--moves", moves]).ok()));
+    let [before, pending] = answers.each_ref().map(|answer| answer[0]["moves"].as_array().unwrap());
+    assert_eq!(pending.len(), 2);
+    for capture in pending {
+        let mut turn = capture.clone();
+        turn["move"] = format!("g7{}", capture["move"].as_str().unwrap()).into();
+        assert!(before.contains(&turn), "{turn}");
+    }
+}
+
+#[test]
+fn a_stream_goes_on_after_bad_lines() {
+    let outside = "OOOOOO**/********/@@@***** w";
+    let input = format!(
+        "\u{feff}{FIGURE_9}\r\n\r\nnonsense\r\n{outside}\r\n{}\r\n{FIGURE_9}",
+        "x".repeat(1 << 21)
+    );
+    let lines =
+        json_lines(&feed(&FIVE, &["probe", "-", "--json"], input.as_bytes()).fails(2, "3 of 5"));
+    assert!(lines[0]["plies"] == 26 && lines[4] == lines[0]);
+    for (line, reason) in
+        lines[1..].iter().zip(["three rings", "outside the game's tables", "longer than"])
+    {
+        assert!(line["error"].as_str().unwrap().contains(reason), "{line}");
+    }
+}
+
+#[test]
+fn samples_repeat_with_their_seed_and_agree_with_probe() {
+    let [sample, again, other] = ["1", "1", "2"]
+        .map(|seed| run(&FIVE, &["sample", "200", "--table", "5-3", "--seed", seed]).ok());
+    assert!(sample == again && sample != other);
+    let rows: Vec<Vec<&str>> = sample.lines().skip(1).map(|row| row.split(',').collect()).collect();
+    let fens: String = rows.iter().map(|row| format!("{}\n", row[0])).collect();
+    let answers = json_lines(&feed(&FIVE, &["probe", "-", "--json"], fens.as_bytes()).ok());
+    assert_eq!(answers.len(), 200);
+    for (row, answer) in rows.iter().zip(answers) {
+        assert!(answer["outcome"] == row[1] && answer["plies"].as_u64() == row[2].parse().ok());
+        assert!(
+            answer["moves"][0]["outcome"] == answer["outcome"]
+                && answer["moves"][0]["plies"] == answer["plies"]
+        );
+    }
+}
+
+#[test]
+fn completions_know_the_commands() {
+    assert!(run(&FOUR, &["completions", "bash"]).ok().contains("--take-from-mill"));
+}

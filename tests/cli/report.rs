@@ -1,0 +1,66 @@
+use crate::{FIVE, FOUR, json_lines, run};
+
+#[test]
+fn csv_has_the_promised_columns_in_each_count() {
+    let csv = run(&FIVE, &["report", "--format", "csv", "--phase", "all"]).ok();
+    assert!(csv.starts_with("mover,opponent,mover_hand,opponent_hand,wins,draws,losses,won_percent,longest_win,longest_loss,"));
+    assert_eq!(csv.lines().count(), 1 + 68);
+    assert!(csv.contains("\n3,3,0,0,140621,269,28736,82.900617,25,26,classes,"), "{csv}");
+    let raw = run(&FOUR, &["report", "--format", "csv", "--count", "raw"]).ok();
+    assert!(raw.contains("\n3,3,0,0,2232160,4112,455648,82.920741,,,raw,\n"), "{raw}");
+    run(&FIVE, &["report", "--count", "gasser"]).fails(2, "standard game");
+}
+
+#[test]
+fn text_fits_a_terminal_and_a_longest_win_can_be_probed() {
+    let text = run(&FIVE, &["report", "--phase", "all"]).ok();
+    assert!(
+        text.lines().all(|line| line.len() <= 80)
+            && !text.contains('\x1b')
+            && text.contains("Count: classes")
+    );
+    assert!(
+        run(&FIVE, &["report", "--format", "markdown"]).ok().contains("| 3 | 82.9 | 13.5 | 0.2 |")
+    );
+    let detail = run(&FIVE, &["report", "--table", "5-5"]).ok();
+    let fen = detail.lines().find(|line| line.ends_with("ids:nodes")).unwrap();
+    assert!(run(&FIVE, &["probe", fen]).ok().contains("to move wins in 57 plies"));
+}
+
+#[test]
+fn a_partly_solved_folder_marks_the_rest_as_missing() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    run(folder, &["report"]).fails(1, "`morris solve");
+    run(folder, &["solve", "--up-to", "7-3"]).ok();
+    assert!(run(folder, &["report"]).ok().contains("40 of 49 tables are missing"));
+    let report =
+        &json_lines(&run(folder, &["report", "--format", "json", "--count", "gasser"]).ok())[0];
+    assert_eq!(report["missing"].as_array().unwrap().len(), 40);
+    // Bars measured from figure 11 of Gasser's paper.
+    for (mover, opponent, bar) in
+        [(3, 3, 83.0), (3, 4, 6.7), (5, 3, 11.3), (7, 3, 45.6), (3, 7, 0.0)]
+    {
+        let mut tables = report["tables"].as_array().unwrap().iter();
+        let table =
+            tables.find(|table| table["mover"] == mover && table["opponent"] == opponent).unwrap();
+        assert!((table["won_percent"].as_f64().unwrap() - bar).abs() < 0.35, "{table}");
+    }
+    run(folder, &["probe"]).fails(1, "table 0-0-9-9 is missing");
+}
+
+#[test]
+fn charts_take_their_format_from_their_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    for (kind, text) in [("bars", "82.9"), ("heat", "82.9"), ("distances", "plies")] {
+        for name in ["chart.svg", "chart.PNG"] {
+            run(&FIVE, &["report", "--chart", &path(name), "--chart-kind", kind]).ok();
+        }
+        assert!(std::fs::read_to_string(path("chart.svg")).unwrap().contains(text));
+        assert!(std::fs::read(path("chart.PNG")).unwrap().starts_with(b"\x89PNG"));
+    }
+    run(&FIVE, &["report", "--chart", &path("chart.pdf")]).fails(2, ".svg or .png");
+    run(&FOUR, &["report", "--chart", &path("none.svg"), "--chart-kind", "distances"])
+        .fails(1, "--distance");
+}

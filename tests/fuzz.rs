@@ -1,0 +1,49 @@
+//! A quick, seeded run of the fuzz targets' checks.
+
+#[path = "../fuzz/checks.rs"]
+mod checks;
+
+use fastrand::Rng;
+
+/// Changes, removes and repeats a few bytes of a sample.
+fn mutated(sample: &[u8], random: &mut Rng) -> Vec<u8> {
+    let mut bytes = sample.to_vec();
+    for _ in 0..random.usize(1..5) {
+        let (at, other) = (random.usize(..bytes.len()), *random.choice(sample).unwrap());
+        match random.u8(..4) {
+            0 => bytes[at] = random.u8(..),
+            1 => bytes[at] = other,
+            2 => bytes.insert(at, other),
+            _ => drop(bytes.drain(at..=at)),
+        }
+    }
+    bytes
+}
+
+fn run(samples: &str, check: fn(&[u8])) {
+    for entry in
+        std::fs::read_dir(format!("{}/fuzz/seeds/{samples}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    {
+        let (sample, mut random) =
+            (std::fs::read(entry.unwrap().path()).unwrap(), Rng::with_seed(11));
+        (0..3000).for_each(|_| check(&mutated(&sample, &mut random)));
+    }
+}
+
+#[test]
+fn positions() {
+    run("position", checks::position);
+}
+
+#[test]
+fn games() {
+    run("game", checks::game);
+}
+
+#[test]
+fn tables() {
+    let mut random = Rng::with_seed(11);
+    for _ in 0..3000 {
+        checks::table(&Vec::from_iter((0..1 + 4 * random.usize(..4)).map(|_| random.u8(..))));
+    }
+}
