@@ -196,5 +196,6 @@ fn remark(judgement: &Judgement) -> Option<String> {
         None => "had",
     };
     let best: Vec<String> = judgement.best_moves.iter().take(3).map(Move::to_string).collect();
-    Some(format!("{thrown} {} ({})", best.join(", "), judgement.best_value))
+    let more = if judgement.best_moves.len() > best.len() { ", ..." } else { "" };
+    Some(format!("{thrown} {}{more} ({})", best.join(", "), judgement.best_value))
 }

@@ -103,6 +103,13 @@ pub async fn reply(State(tables): Tables, asked: Asked) -> Response {
     .await
 }
 
+/// Whether a text was meant as a position, so that its fault is explained as a position's.
+fn is_position(text: &str) -> bool {
+    let first = text.split_whitespace().next().unwrap_or_default();
+    let is_board = first.matches('/').count() == 2 && first.contains(['*', '@']);
+    is_board || first.contains("MFEN/") || first.starts_with("-1,")
+}
+
 /// Reads a pasted position, or the first game of a pasted text.
 pub async fn read(
     State(tables): Tables,
@@ -116,10 +123,7 @@ pub async fn read(
     };
     for_page(move || {
         let rules = tables.rules();
-        let position = Position::parse(&text, rules);
-        let first_word = text.split_whitespace().next().unwrap_or_default();
-        let is_position = position.is_ok() || first_word.matches(['/', ',']).count() > 1 && first_word.len() > 20 || first_word.starts_with("MFEN");
-        let mut records = match is_position {
+        let mut records = match Position::parse(&text, rules).is_ok() || is_position(&text) {
             true => vec![Record::new(input::game(rules, Some(&text), None)?)],
             false => Record::read_all(&text, rules),
         };

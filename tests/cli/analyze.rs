@@ -31,7 +31,7 @@ fn the_annotated_game_reads_back_the_same_from_any_encoding() {
     std::fs::write(&input, GAME).unwrap();
     let text = run(&FIVE, &["analyze", &input, "--pgn", &output]).ok();
     assert!(
-        text.contains("Zoë") && text.contains("White throws away the win; best was d5-g7x"),
+        text.contains("Zoë") && text.contains("White throws away the win; best was a7-d6x"),
         "{text}"
     );
     assert!(text.contains("The losing move was White's 1. d5-c5."), "{text}");

@@ -56,9 +56,11 @@ impl Writer {
         };
         self.wait_while(|jobs| entry.1 + jobs.iter().map(|job| job.1).sum::<usize>() > BACKLOG)?;
         self.unfinished.push_back(entry);
-        match self.jobs.as_ref().map(|jobs| jobs.send(job)) {
-            Some(Ok(())) => Ok(()),
-            _ => self.finish(),
+        // The thread stops taking jobs only after a failure, which is then waiting to be read.
+        if self.jobs.as_ref().is_some_and(|jobs| jobs.send(job).is_ok()) {
+            Ok(())
+        } else {
+            self.finish()
         }
     }
 

@@ -59,6 +59,9 @@ pub enum RecordFault {
     /// The `Variant` tag names a game with other rules.
     #[error("the game is {0:?}, which is not the variant of these rules")]
     OtherVariant(String),
+    /// The first moves are lacking, or were not recognised.
+    #[error("the game starts at move {0}, but has no FEN tag to say from what position")]
+    LateStart(usize),
     /// A comment or a variation has no end.
     #[error("a comment or a variation is never closed")]
     Unclosed,

@@ -1,5 +1,7 @@
 //! Finds the games in a stream of lines.
 
+use std::borrow::Cow;
+
 use super::token::{self, Token};
 use super::{Record, RecordError, RecordFault};
 use crate::{Game, Position, Rules, Variant};
@@ -60,6 +62,7 @@ impl RecordReader {
             line = rest.trim_start();
         }
         let is_nested = self.in_comment || self.depth > 0;
+        let line = &*if is_nested { line.into() } else { without_separators(line) };
         if !is_nested && (line.starts_with(['%', '#']) || line.starts_with("//")) {
             // A comment, by the conventions of PGN and of most other text files.
         } else if !is_nested && self.is_prose(line) {
@@ -187,6 +190,11 @@ impl RecordReader {
             Some(_) => self.end_game(),
             None => {}
         }
+        if let Some(number @ 2..) =
+            self.number.filter(|_| !self.has_moves && self.record.tag("FEN").is_none())
+        {
+            self.fail(RecordFault::LateStart(number));
+        }
         self.has_moves = true;
         if self.record.error.is_none()
             && let Err(fault) = self.record.game.play_token(token)
@@ -238,6 +246,16 @@ impl RecordReader {
     }
 }
 
+/// Semicolons that follow a move or a number, with only moves after them, are a list's or a
+/// spreadsheet's, and start no comment.
+fn without_separators(line: &str) -> Cow<'_, str> {
+    let separates = line.split_once(';').is_some_and(|(before, after)| {
+        before.ends_with(|c: char| c.is_ascii_digit() || c == '"')
+            && token::tokens(after).iter().all(|token| !matches!(token, Token::Other(_)))
+    });
+    if separates { line.replace(';', " ").into() } else { line.into() }
+}
+
 fn cut(text: &str) -> &str {
     &text[..text.floor_char_boundary(RecordReader::MAX_TEXT)]
 }
@@ -257,7 +275,7 @@ fn split_tag(line: &str) -> Option<(&str, String, &str)> {
             {
                 return Some((name, value, &characters.as_str().trim_start()[1..]));
             }
-            other => value.push(other),
+            other => value.push(if other == '\u{a0}' { ' ' } else { other }),
         }
     }
 }

@@ -18,18 +18,12 @@ const SUFFIXES: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
 /// The text in lower case, with each move as one word.
 pub fn normalise(text: &str) -> String {
-    let mut text: String = text.chars().map(plain).collect();
+    let spaced = |c: char| if c.is_whitespace() || ",;\"".contains(c) { ' ' } else { plain(c) };
+    let mut text: String = text.chars().map(spaced).collect();
     text.retain(|character| !"\u{feff}\u{200b}\u{1a}\0".contains(character));
     // GoldToken's wording, and what word processors make of numbers.
-    let rewrites = [
-        (",", " "),
-        ("place to", " "),
-        ("take", "x"),
-        ("->", "-"),
-        ("…", "..."),
-        ("½", "1/2"),
-        ("$", " $"),
-    ];
+    let rewrites =
+        [("place to", " "), ("take", "x"), ("->", "-"), ("…", "..."), ("½", "1/2"), ("$", " $")];
     let text = rewrites.into_iter().fold(text, |text, (from, to)| text.replace(from, to));
     let mut joined = String::new();
     for word in text.split_whitespace() {

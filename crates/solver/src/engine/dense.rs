@@ -39,8 +39,12 @@ impl<'a, S: Simd, T: Tile> Dense<'a, S, T> {
         row.resize(row_blocks, Block::default());
         links.enter(sheet);
         // Listed in the order of their use, each edge is followed by those to prefetch for.
-        (0..width).for_each(|rank| drop(links.list(Line::Column, rank)));
-        (0..height).for_each(|own_row| drop(links.list(Line::Row, links.view(own_row, 0).row)));
+        for rank in 0..width {
+            links.list(Line::Column, rank);
+        }
+        for own_row in 0..height {
+            links.list(Line::Row, links.view(own_row, 0).row);
+        }
         for (rank, column) in columns.chunks_exact_mut(column_blocks).take(width).enumerate() {
             best_along(links, source, Line::Column, rank, column);
         }

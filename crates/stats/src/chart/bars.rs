@@ -10,12 +10,12 @@ use crate::{Error, Report};
 
 /// The front left corner of the floor, and the floor's two edges from there.
 const ORIGIN: Spot = (84.0, 596.0);
-const ACROSS: f64 = 560.0;
-const BACK: Spot = (250.0, -336.0);
+const ACROSS: f64 = 546.0;
+const BACK: Spot = (290.0, -336.0);
 /// The height of a bar of 100%.
 const FULL_HEIGHT: f64 = 170.0;
 /// Where a bar starts and ends within its square of the floor, across and backwards.
-const FOOT: [(f64, f64); 2] = [(0.27, 0.73), (0.2, 0.6)];
+const FOOT: [(f64, f64); 2] = [(0.25, 0.65), (0.25, 0.5)];
 
 pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<(), Error> {
     canvas.won_titles(report)?;
@@ -64,7 +64,7 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
         INK,
     )?;
     let side = at(squares, squares / 2.0, 0.0);
-    canvas.text("mover's stones", (side.0 + 40.0, side.1 + 32.0), HPos::Left, 19.0, INK)?;
+    canvas.text("mover's stones", (side.0 + 26.0, side.1 + 32.0), HPos::Left, 19.0, INK)?;
 
     // From the back to the front, and the numbers last, so that nothing covers one.
     let mut labels = Vec::new();
@@ -75,7 +75,7 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
             let (near, far) = (back as f64 + FOOT[1].0, back as f64 + FOOT[1].1);
             let height = row.filter(|row| row.counts.wins > 0).map(|row| row.won_percent());
             if let Some(top) = height {
-                let fill = shade(18.0 + 0.5 * top).0;
+                let fill = shade(15.0 + 0.45 * top).0;
                 canvas.face(
                     [
                         at(left, near, 0.0),
@@ -106,12 +106,16 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
             }
             labels.push((
                 label(row),
-                at((left + right) / 2.0, (near + far) / 2.0, height.unwrap_or(0.0)),
+                at((left + right) / 2.0, far, height.map_or(-3.0, |top| top + 5.0)),
             ));
         }
     }
     let size = (112.0 / squares).min(17.0);
-    labels
-        .into_iter()
-        .try_for_each(|(text, spot)| canvas.text(&text, spot, HPos::Center, size, INK))
+    labels.into_iter().try_for_each(|(text, (x, y))| {
+        // A plate keeps the number legible in front of a taller bar.
+        let (across, up) = (size * (0.1 + 0.22 * text.chars().count() as f64), size * 0.42);
+        let plate = [(-across, -up), (across, -up), (across, up), (-across, up)];
+        canvas.face(plate.map(|(right, down)| (x + right, y + down - 1.0)), PAPER, PAPER)?;
+        canvas.text(&text, (x, y), HPos::Center, size, INK)
+    })
 }

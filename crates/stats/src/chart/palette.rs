@@ -20,5 +20,5 @@ pub fn mix(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
 /// The fill for a percentage, and an ink that can be read on it.
 pub fn shade(percent: f64) -> (RGBColor, RGBColor) {
     let share = percent / 100.0;
-    (mix(RGBColor(226, 239, 251), DARK, share), if share > 0.6 { PAPER } else { INK })
+    (mix(RGBColor(226, 239, 251), DARK, share), if share > 0.62 { PAPER } else { INK })
 }
