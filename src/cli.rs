@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use morris_board::{Game, Rules};
+use morris_db::Player;
 
 use crate::commands::{analyze, checksums, play, probe, prove, report, sample, solve, uci, verify};
 use crate::failure::Result;
-use crate::{serve, show};
+use crate::{input, serve, show};
 
 /// Strongly solves Nine Men's Morris, and answers for any position.
 #[derive(Parser)]
@@ -89,6 +91,37 @@ pub struct Threads {
 impl Threads {
     pub fn get(&self) -> Option<usize> {
         self.threads.map(usize::from)
+    }
+}
+
+/// The arguments of every command that starts from a position.
+#[derive(clap::Args)]
+pub struct Start {
+    /// Sanmill FEN, MFEN or Malom's text [default: the empty board]
+    #[arg(allow_hyphen_values = true)]
+    pub position: Option<String>,
+    /// Moves to play first, as in "d6 f4"
+    #[arg(long)]
+    pub moves: Option<String>,
+}
+
+impl Start {
+    pub fn game(&self, rules: Rules) -> Result<Game> {
+        input::game(rules, self.position.as_deref(), self.moves.as_deref())
+    }
+}
+
+/// The option of every command that plays.
+#[derive(clap::Args)]
+pub struct Seed {
+    /// Makes the choice between equal moves repeatable
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    pub fn player(&self) -> Player {
+        Player::new(self.seed.unwrap_or_else(|| fastrand::u64(..)))
     }
 }
 

@@ -4,8 +4,9 @@ use morris_board::{Game, Move, Side};
 use morris_db::{Metric, Player, Tablebase};
 
 use super::{probe, require_distances};
+use crate::cli::{Seed, Start};
 use crate::failure::{Failure, Result};
-use crate::input::{self, Lines};
+use crate::input::Lines;
 use crate::show;
 
 const HELP: &str = "Type a move (d6, d6-d5, g7xb6), or hint, moves, undo, help or quit.";
@@ -15,25 +16,20 @@ const HELP: &str = "Type a move (d6, d6-d5, g7xb6), or hint, moves, undo, help o
 /// Needs the distances of `solve --distance`. The third occurrence of a position is a draw.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The position to start from [default: the empty board]
-    #[arg(allow_hyphen_values = true)]
-    position: Option<String>,
-    /// Moves to play first, as in "d6 f4"
-    #[arg(long)]
-    moves: Option<String>,
+    #[command(flatten)]
+    start: Start,
     /// Your colour [default: the side to move]
     #[arg(long, value_parser = ["white", "black"])]
     side: Option<String>,
-    /// Makes the choice between equal moves repeatable
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
 }
 
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let tables = Tablebase::open(folder)?;
         require_distances(&tables)?;
-        let game = input::game(tables.rules(), self.position.as_deref(), self.moves.as_deref())?;
+        let game = self.start.game(tables.rules())?;
         tables.answer_in(&game.position(), Metric::Distance)?;
         let human = match self.side.as_deref() {
             None => game.position().turn(),
@@ -41,7 +37,7 @@ impl Args {
             Some(_) => Side::Black,
         };
         show::print(format_args!("{}. You are {human}.\n{HELP}", tables.rules()))?;
-        let player = Player::new(self.seed.unwrap_or_else(|| fastrand::u64(..)));
+        let player = self.seed.player();
         let mut table = Table { tables, game, human, player };
         table.reply()?;
         let mut lines = Lines::stdin()?;

@@ -3,11 +3,14 @@ use std::path::Path;
 use morris_db::{Answer, Tablebase};
 use serde_json::json;
 
+use crate::cli::Start;
 use crate::failure::{Failure, Failures, Result};
 use crate::input::{self, Lines};
 use crate::show;
 
 /// Give the value of a position and of each move
+///
+/// With - for the position, answers each line of stdin with one line.
 #[derive(clap::Args)]
 #[command(after_help = "\
 A ply is one side's whole turn. Values ignore limits on moves without a capture, which some sites \
@@ -18,13 +21,8 @@ Examples:
   morris probe --moves \"d6 f4 b4\"
   morris probe - --json < positions.txt")]
 pub struct Args {
-    /// Sanmill FEN, MFEN or Malom's text; or - for a position on each line of stdin [default: the
-    /// empty board]
-    #[arg(allow_hyphen_values = true)]
-    position: Option<String>,
-    /// Moves to play first, as in "d6 f4"
-    #[arg(long)]
-    moves: Option<String>,
+    #[command(flatten)]
+    start: Start,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -33,16 +31,17 @@ pub struct Args {
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let tables = Tablebase::open(folder)?;
-        if self.position.as_deref() == Some("-") {
+        if self.start.position.as_deref() == Some("-") {
             return self.stream(&tables);
         }
-        let answer = self.answer(&tables, self.position.as_deref())?;
+        let answer = self.answer(&tables, self.start.position.as_deref())?;
         if self.json { show::print(json!(answer)) } else { print_answer(&tables, &answer) }
     }
 
     fn answer(&self, tables: &Tablebase, position: Option<&str>) -> Result<Answer> {
-        Ok(tables
-            .answer(&input::game(tables.rules(), position, self.moves.as_deref())?.position())?)
+        Ok(tables.answer(
+            &input::game(tables.rules(), position, self.start.moves.as_deref())?.position(),
+        )?)
     }
 
     /// Answers each line that is not blank with one line.

@@ -7,10 +7,10 @@ use morris_db::Tablebase;
 use morris_solver::Proof;
 use serde_json::json;
 
-use crate::cli::Threads;
+use crate::cli::{Start, Threads};
 use crate::failure::{Cause, Failure, Result};
 use crate::progress::Meter;
-use crate::{input, show};
+use crate::show;
 
 /// Find the value of the opening a second way, by Gasser's search
 ///
@@ -18,12 +18,8 @@ use crate::{input, show};
 /// `solve --only-moving`. If the folder has placing tables too, they must agree with it.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A position of the placing phase [default: the empty board]
-    #[arg(allow_hyphen_values = true)]
-    position: Option<String>,
-    /// Moves to play first, as in "d6 f4"
-    #[arg(long)]
-    moves: Option<String>,
+    #[command(flatten)]
+    start: Start,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -34,9 +30,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let tables = Tablebase::open_with_cache(folder, Proof::CACHE)?;
-        let position =
-            input::game(tables.rules(), self.position.as_deref(), self.moves.as_deref())?
-                .position();
+        let position = self.start.game(tables.rules())?.position();
         let (start, meter) = (Instant::now(), Mutex::new(Meter::spinner()));
         let proof = Proof::search(&tables, &position, self.threads.get(), |nodes| {
             if let Ok(mut meter) = meter.try_lock() {

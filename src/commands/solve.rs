@@ -35,6 +35,9 @@ pub struct Args {
     /// avx512, avx2, neon or portable; all give the same bytes [default: the fastest]
     #[arg(long, value_name = "PATH")]
     vector_path: Option<VectorPath>,
+    /// Start even if there seems to be too little memory or disk
+    #[arg(long)]
+    force: bool,
     /// Say where the time went
     #[arg(long)]
     timings: bool,
@@ -110,7 +113,9 @@ impl Args {
                 show::bytes(needs.memory),
                 show::bytes(needs.disk),
             ));
-            check_room(needs, available_memory(), fs4::available_space(folder).ok())?;
+            if !self.force {
+                check_room(needs, available_memory(), fs4::available_space(folder).ok())?;
+            }
         }
 
         let mut meter = Meter::bar();
@@ -159,7 +164,9 @@ fn check_room(needs: Needs, memory: Option<u64>, disk: Option<u64>) -> Result {
                 show::bytes(needed),
                 show::bytes(free)
             );
-            return Err(Failure::new(Cause::Other, message).hint(hint));
+            return Err(
+                Failure::new(Cause::Other, message).hint(format!("{hint}; --force tries anyway"))
+            );
         }
     }
     Ok(())

@@ -5,6 +5,7 @@ use morris_board::{DoubleMill, Ending, Game, Outcome, Rules, TakeFromMill};
 use morris_db::{Player, Tablebase};
 
 use super::require_distances;
+use crate::cli::Seed;
 use crate::failure::{Failure, Result};
 use crate::input::{self, Lines};
 use crate::show;
@@ -14,16 +15,15 @@ use crate::show;
 /// Needs the distances of `solve --distance`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Makes the choice between equal moves repeatable
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
 }
 
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let tables = Tablebase::open(folder)?;
         require_distances(&tables)?;
-        let player = Player::new(self.seed.unwrap_or_else(|| fastrand::u64(..)));
+        let player = self.seed.player();
         let game = input::game(tables.rules(), None, None);
         let mut engine = Engine { tables, player, game, refused: BTreeMap::new() };
         let mut lines = Lines::stdin()?;
