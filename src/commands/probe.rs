@@ -39,9 +39,18 @@ impl Args {
     }
 
     fn answer(&self, tables: &Tablebase, position: Option<&str>) -> Result<Answer> {
-        Ok(tables.answer(
-            &input::game(tables.rules(), position, self.start.moves.as_deref())?.position(),
-        )?)
+        let rules = tables.rules();
+        let position = input::game(rules, position, self.start.moves.as_deref())?.position();
+        tables.answer(&position).map_err(|error| {
+            let mut failure = Failure::from(error);
+            // At the edge of what `--keep opening` keeps, the position's own value is still known.
+            if let Ok(value) = tables.value(&position) {
+                let verdict = show::verdict(&position, value, rules);
+                failure.message =
+                    format!("{verdict}, but the moves cannot be ranked: {}", failure.message);
+            }
+            failure
+        })
     }
 
     /// Answers each line that is not blank with one line.

@@ -36,7 +36,10 @@ fn the_annotated_game_reads_back_the_same_from_any_encoding() {
     );
     assert!(text.contains("The losing move was White's 1. d5-c5."), "{text}");
     assert!(
-        std::fs::read_to_string(&output).unwrap().contains("1. d5-c5 $4 {mine | loss in 2 plies;")
+        std::fs::read_to_string(&output)
+            .unwrap()
+            .replace('\n', " ")
+            .contains("1. d5-c5 $4 {mine | loss in 2 plies;")
     );
     assert_eq!(run(&FIVE, &["analyze", &output]).ok(), text);
 
