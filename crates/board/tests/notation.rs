@@ -69,7 +69,7 @@ fn bad_positions_are_refused_with_their_reason() {
 fn every_notation_of_a_game_reads_the_same() {
     let notations = [
         "a7 b6 d7 d6 g7 xb6 f6",
-        "1;Place\u{a0}to a7;Place to b6\n2;d7;d6\n\"3\";\"Place to g7, take b6\";\"f6\"",
+        "1;Place\u{a0}to a7;Place to b6\n2.;d7;d6\n\"3\";\"Place to g7, take b6\";\"f6\"",
         "A7, B6, D7, D6, G7 × B6, F6",
         "My best game (2024)\n\n1.a7 b6\n\n2.d7 d6\n3.g7\nxb6 f6\nBlack resigns",
         "1) 1 4 2) 2 5 3) 3 x 4 6",

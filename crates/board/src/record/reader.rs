@@ -250,7 +250,7 @@ impl RecordReader {
 /// spreadsheet's, and start no comment.
 fn without_separators(line: &str) -> Cow<'_, str> {
     let separates = line.split_once(';').is_some_and(|(before, after)| {
-        before.ends_with(|c: char| c.is_ascii_digit() || c == '"')
+        before.ends_with(|c: char| c.is_ascii_digit() || ".\"".contains(c))
             && token::tokens(after).iter().all(|token| !matches!(token, Token::Other(_)))
     });
     if separates { line.replace(';', " ").into() } else { line.into() }
