@@ -1,4 +1,4 @@
-//! What must hold for any input. The fuzz targets call these, and so does `tests/fuzz.rs`.
+//! What must hold for any input. The targets in `.fuzz` call these too.
 
 use morris_board::{Material, PerfectHash, Position, Record, Rules};
 use morris_db::store::{Content, Encoder, Folder, TableImage, checksum};

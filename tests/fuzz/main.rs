@@ -1,6 +1,5 @@
 //! A quick, seeded run of the fuzz targets' checks.
 
-#[path = "../fuzz/checks.rs"]
 mod checks;
 
 use fastrand::Rng;
@@ -22,7 +21,8 @@ fn mutated(sample: &[u8], random: &mut Rng) -> Vec<u8> {
 
 fn run(samples: &str, check: fn(&[u8])) {
     for entry in
-        std::fs::read_dir(format!("{}/fuzz/seeds/{samples}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+        std::fs::read_dir(format!("{}/tests/fuzz/seeds/{samples}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap()
     {
         let (sample, mut random) =
             (std::fs::read(entry.unwrap().path()).unwrap(), Rng::with_seed(11));
