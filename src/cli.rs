@@ -98,11 +98,16 @@ impl Threads {
 #[derive(clap::Args)]
 pub struct Start {
     /// Sanmill FEN, MFEN or Malom's text [default: the empty board]
-    #[arg(allow_hyphen_values = true)]
+    #[arg(allow_hyphen_values = true, value_parser = no_option)]
     pub position: Option<String>,
     /// Moves to play first, as in "d6 f4"
     #[arg(long)]
     pub moves: Option<String>,
+}
+
+/// Malom's text starts with a hyphen, so a misspelt option would be taken for a position.
+fn no_option(text: &str) -> std::result::Result<String, &'static str> {
+    if text.starts_with("--") { Err("there is no such option") } else { Ok(text.to_owned()) }
 }
 
 impl Start {

@@ -21,8 +21,13 @@ pub fn game(rules: Rules, position: Option<&str>, moves: Option<&str>) -> Result
 
 pub fn position(text: &str, rules: Rules) -> Result<Position> {
     Position::parse(text, rules).map_err(|error| {
-        Failure::bad_input(format!("cannot read the position: {error}"))
-            .hint("give Sanmill FEN, MFEN or Malom's text, as in \"@*******/********/OO@O**@* b\"")
+        let is_moves = !text.trim().is_empty()
+            && Game::new(rules, Position::start(rules)).play_list(text).is_ok();
+        Failure::bad_input(format!("cannot read the position: {error}")).hint(if is_moves {
+            "these are moves: on the command line, put --moves before them"
+        } else {
+            "give Sanmill FEN, MFEN or Malom's text, as in \"@*******/********/OO@O**@* b\""
+        })
     })
 }
 

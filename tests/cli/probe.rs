@@ -32,6 +32,13 @@ fn a_pending_capture_has_the_value_of_the_turn_that_it_completes() {
 }
 
 #[test]
+fn moves_or_an_option_in_place_of_the_position_are_named_as_such() {
+    run(&FIVE, &["probe", "d6 f4"]).fails(2, "put --moves before them");
+    run(&FIVE, &["probe", "--jsno"]).fails(2, "no such option");
+    run(&FIVE, &["probe", "-1,0,0"]).fails(2, "cannot read the position");
+}
+
+#[test]
 fn a_stream_goes_on_after_bad_lines() {
     let outside = "OOOOOO**/********/@@@***** w";
     let input = format!(

@@ -25,7 +25,7 @@ fn a_solve_ends_with_the_percentages_the_chart_and_the_value() {
 #[test]
 fn bad_requests_are_refused_with_nothing_touched() {
     let before = files(&FOUR);
-    run(&FOUR, &["solve"]).fails(2, "morris solve --stones 4");
+    run(&FOUR, &["solve", "--distance"]).fails(2, "morris solve --stones 4 --distance");
     run(&FOUR, &["solve", "--stones", "13"]).fails(2, "from 3 to 12");
     run(&FOUR, &["solve", "--stones", "4", "--up-to", "5-3"]).fails(2, "no table 5-3");
     assert!(files(&FOUR) == before);

@@ -107,9 +107,9 @@ impl Solve {
         let folder = Folder::new(path.as_ref(), options.rules);
         let tables = options.tables()?;
         // Before the lock, so that a refusal touches nothing; and after it, in case of a race.
-        check_rules(&folder)?;
+        check_rules(&folder, options.metric)?;
         let lock = lock(folder.path())?;
-        check_rules(&folder)?;
+        check_rules(&folder, options.metric)?;
         folder.remove_unfinished()?;
 
         let (mut sound, mut counted, mut damaged) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
@@ -228,13 +228,13 @@ impl Solve {
     }
 }
 
-fn check_rules(folder: &Folder) -> Result<(), Error> {
+fn check_rules(folder: &Folder, metric: Metric) -> Result<(), Error> {
     match Folder::open(folder.path()) {
         Ok(used) if used.rules() != folder.rules() => Err(Error::OtherRules {
             folder: folder.path().to_owned(),
             found: used.rules(),
             wanted: folder.rules(),
-            command: used.solve_command(Metric::Outcome),
+            command: used.solve_command(metric),
         }),
         Ok(_) | Err(morris_db::Error::NoTables { .. } | morris_db::Error::Damaged { .. }) => Ok(()),
         Err(error) => Err(error.into()),
