@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use morris_board::{Outcome, Point, Position, Rules, Side, Value};
+use morris_db::Mistake;
 
 use crate::failure::{Cause, Failure, Result};
 
@@ -61,6 +62,13 @@ pub fn verdict(position: &Position, value: Value, rules: Rules) -> String {
         (None, Outcome::Win) => format!("{side} to {action} wins{distance}"),
         (None, Outcome::Draw) => format!("{side} to {action} draws"),
         (None, Outcome::Loss) => format!("{side} to {action} loses{distance}"),
+    }
+}
+
+pub fn mistake(mistake: Mistake) -> &'static str {
+    match mistake {
+        Mistake::GaveUpWin => "throws away the win",
+        Mistake::GaveUpDraw => "throws away the draw",
     }
 }
 

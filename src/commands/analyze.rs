@@ -3,7 +3,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use morris_board::{Move, Record, RecordFault, RecordReader, Side};
-use morris_db::{Judgement, Mistake, Tablebase};
+use morris_db::{Judgement, Tablebase};
 use serde_json::json;
 
 use crate::failure::{Failure, Failures, Result};
@@ -190,10 +190,9 @@ fn is_losing(judgement: &Judgement) -> bool {
 /// What a move threw away and what was best, unless it was among the best.
 fn remark(judgement: &Judgement) -> Option<String> {
     let thrown = match judgement.mistake() {
-        Some(Mistake::GaveUpWin) => "throws away the win; best was",
-        Some(Mistake::GaveUpDraw) => "throws away the draw; best was",
+        Some(mistake) => format!("{}; best was", show::mistake(mistake)),
         None if judgement.value == judgement.best_value => return None,
-        None => "had",
+        None => "had".into(),
     };
     let best: Vec<String> = judgement.best_moves.iter().take(3).map(Move::to_string).collect();
     let more = if judgement.best_moves.len() > best.len() { ", ..." } else { "" };

@@ -1,7 +1,7 @@
 use std::path::Path;
 
+use morris_db::Metric;
 use morris_db::store::{Content, Folder};
-use morris_db::{Error, Metric};
 
 use crate::failure::Result;
 use crate::show;
@@ -11,15 +11,11 @@ pub fn run(folder: &Path) -> Result {
     let folder = Folder::open(folder)?;
     for metric in Metric::ALL {
         for table in folder.rules().tables() {
-            let summaries = [Content::Values, Content::Counts]
-                .map(|content| folder.summary(table, metric, content));
-            if let Some(summary) =
-                summaries.into_iter().find(|summary| !matches!(summary, Err(Error::Missing { .. })))
-            {
+            if let Some(summary) = folder.find_summary(table, metric)? {
                 let path = folder.file(table, metric, Content::Values);
                 show::print(format_args!(
                     "{:016x}  {}",
-                    summary?.checksum(),
+                    summary.checksum(),
                     path.file_name().unwrap_or_default().display()
                 ))?;
             }

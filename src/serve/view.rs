@@ -1,7 +1,7 @@
 //! Everything that the page shows about a game. The page knows no rules: it draws this.
 
-use morris_board::{Game, Move, Outcome, Position, Side, Value};
-use morris_db::Tablebase;
+use morris_board::{Game, Move, Position, Side, Value};
+use morris_db::{Mistake, Tablebase};
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -29,14 +29,8 @@ pub fn describe(tables: &Tablebase, game: &Game, at: Option<usize>) -> serde_jso
         let mut entry = step(*turn, value);
         entry["number"] = game.move_number(index).into();
         entry["turn"] = side(position.turn()).into();
-        entry["mistake"] = best
-            .zip(value)
-            .filter(|(best, value)| best.outcome() != value.outcome())
-            .map(|(best, _)| match best.outcome() {
-                Outcome::Win => "throws away the win",
-                _ => "throws away the draw",
-            })
-            .into();
+        let mistake = best.zip(value).and_then(|(best, value)| Mistake::of(best, value));
+        entry["mistake"] = mistake.map(show::mistake).into();
         entry
     });
 
@@ -58,7 +52,6 @@ pub fn describe(tables: &Tablebase, game: &Game, at: Option<usize>) -> serde_jso
         "turn": side(position.turn()),
         "white": stones(Side::White),
         "black": stones(Side::Black),
-        "outcome": value.as_ref().ok().map(|value| value.outcome().to_string()),
         "verdict": match (ending, &value) {
             (Some(ending), _) => ending.to_string(),
             (None, Ok(value)) => show::verdict(&position, *value, rules),

@@ -15,6 +15,18 @@ pub enum Mistake {
     GaveUpDraw,
 }
 
+impl Mistake {
+    /// What a move with this `value` threw away in a position worth `best`.
+    #[doc(hidden)]
+    pub fn of(best: Value, value: Value) -> Option<Mistake> {
+        match best.outcome() {
+            best if best == value.outcome() => None,
+            Outcome::Win => Some(Mistake::GaveUpWin),
+            _ => Some(Mistake::GaveUpDraw),
+        }
+    }
+}
+
 /// One move of a game, beside the best that there was. Values are for the side that made it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,11 +46,7 @@ pub struct Judgement {
 impl Judgement {
     /// What the move threw away, if it changed the outcome.
     pub fn mistake(&self) -> Option<Mistake> {
-        match self.best_value.outcome() {
-            best if best == self.value.outcome() => None,
-            Outcome::Win => Some(Mistake::GaveUpWin),
-            _ => Some(Mistake::GaveUpDraw),
-        }
+        Mistake::of(self.best_value, self.value)
     }
 }
 
@@ -70,9 +78,9 @@ impl Serialize for Judgement {
         let mut object = serializer.serialize_struct("Judgement", 8)?;
         object.serialize_field("move", &self.turn.to_string())?;
         object.serialize_field("turn", side_field(self.position.turn()))?;
-        object.serialize_field("outcome", outcome)?;
+        object.serialize_field("outcome", &outcome)?;
         object.serialize_field("plies", &plies)?;
-        object.serialize_field("best_outcome", best_outcome)?;
+        object.serialize_field("best_outcome", &best_outcome)?;
         object.serialize_field("best_plies", &best_plies)?;
         object.serialize_field("best_moves", &best_moves)?;
         object.serialize_field("mistake", &mistake)?;

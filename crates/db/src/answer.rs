@@ -1,6 +1,6 @@
 //! The one answer that every command gives about a position.
 
-use morris_board::{Move, Outcome, Position, Side, Value};
+use morris_board::{Move, Position, Side, Value};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::{Error, Metric, Tablebase};
@@ -73,13 +73,8 @@ impl Tablebase {
 }
 
 /// A value's two JSON fields.
-pub(crate) fn value_fields(value: Value) -> (&'static str, Option<u16>) {
-    let outcome = match value.outcome() {
-        Outcome::Win => "win",
-        Outcome::Draw => "draw",
-        Outcome::Loss => "loss",
-    };
-    (outcome, value.plies().map(|plies| plies.0))
+pub(crate) fn value_fields(value: Value) -> (String, Option<u16>) {
+    (value.outcome().to_string(), value.plies().map(|plies| plies.0))
 }
 
 pub(crate) fn side_field(side: Side) -> &'static str {
@@ -91,7 +86,7 @@ impl Serialize for RankedMove {
         let (outcome, plies) = value_fields(self.value);
         let mut object = serializer.serialize_struct("RankedMove", 3)?;
         object.serialize_field("move", &self.turn.to_string())?;
-        object.serialize_field("outcome", outcome)?;
+        object.serialize_field("outcome", &outcome)?;
         object.serialize_field("plies", &plies)?;
         object.end()
     }
@@ -103,7 +98,7 @@ impl Serialize for Answer {
         let mut object = serializer.serialize_struct("Answer", 5)?;
         object.serialize_field("fen", &self.position.to_string())?;
         object.serialize_field("turn", side_field(self.position.turn()))?;
-        object.serialize_field("outcome", outcome)?;
+        object.serialize_field("outcome", &outcome)?;
         object.serialize_field("plies", &plies)?;
         object.serialize_field("moves", &self.moves)?;
         object.end()

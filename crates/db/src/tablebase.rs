@@ -83,15 +83,10 @@ impl Tablebase {
 
     /// A table's counts, with distances if the folder has them; `None` if it is not solved yet.
     pub fn summary(&self, material: Material) -> Result<Option<Summary>, Error> {
-        for metric in [Metric::Distance, Metric::Outcome] {
-            for content in [Content::Values, Content::Counts] {
-                match self.folder.summary(material, metric, content) {
-                    Err(Error::Missing { .. }) => {}
-                    summary => return summary.map(Some),
-                }
-            }
+        match self.folder.find_summary(material, Metric::Distance)? {
+            None => self.folder.find_summary(material, Metric::Outcome),
+            found => Ok(found),
         }
-        Ok(None)
     }
 
     /// Who wins, for the side to move.

@@ -79,12 +79,12 @@ impl Report {
         sections.extend(
             self.with_distances().max_by_key(|row| row.longest(Outcome::Win)).and_then(longest_win),
         );
-        sections.extend(self.legend());
+        sections.push(self.legend());
         sections
     }
 
     pub(crate) fn overview_sections(&self) -> Vec<Section> {
-        self.heading().into_iter().chain([self.won_grid()]).chain(self.legend()).collect()
+        self.heading().into_iter().chain([self.won_grid(), self.legend()]).collect()
     }
 
     /// One table's counts, longest win and histogram.
@@ -113,9 +113,9 @@ impl Report {
         vec![Section::Paragraph(format!("{}\n{}", self.rules, self.count_line()))]
     }
 
-    fn legend(&self) -> Option<Section> {
+    fn legend(&self) -> Section {
         let missing = self.missing_note().map(|note| format!("\n{MISSING} is missing. {note}"));
-        Some(Section::Paragraph(format!("- is none at all.{}", missing.unwrap_or_default())))
+        Section::Paragraph(format!("- is none at all.{}", missing.unwrap_or_default()))
     }
 
     fn won_grid(&self) -> Section {

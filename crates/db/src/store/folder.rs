@@ -108,6 +108,17 @@ impl Folder {
         Ok(header.summary)
     }
 
+    /// The header of a table, or of the counts that replaced it; `None` if neither is there.
+    pub fn find_summary(&self, table: Material, metric: Metric) -> Result<Option<Summary>, Error> {
+        for content in [Content::Values, Content::Counts] {
+            match self.summary(table, metric, content) {
+                Err(Error::Missing { .. }) => {}
+                summary => return summary.map(Some),
+            }
+        }
+        Ok(None)
+    }
+
     /// Writes a file so that it appears whole, even after a power cut, or not at all.
     pub fn publish(&self, image: &TableImage) -> Result<(), Error> {
         let path = self.file(image.summary.material, image.summary.metric, image.content);
