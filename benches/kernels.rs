@@ -99,7 +99,7 @@ fn all(criterion: &mut Criterion) {
     let mut options = SolveOptions::new(Rules::default());
     (options.metric, options.up_to) = (Metric::Distance, Some(MOVING));
     Solve::prepare(&directory, options).unwrap().run(|_| ()).unwrap();
-    let folder = Folder::open(directory.path()).unwrap();
+    let folder = Tablebase::open(&directory).unwrap().folder().clone();
     hashing(criterion);
     kernels(criterion, &folder);
     block_coding(criterion, &folder);

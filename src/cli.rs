@@ -3,12 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use morris_board::{Game, Rules};
-use morris_db::Player;
 
 use crate::commands::{analyze, checksums, play, probe, prove, report, sample, solve, uci, verify};
 use crate::failure::Result;
-use crate::{input, serve, show};
+use crate::{serve, show};
 
 /// Strongly solves Nine Men's Morris, and answers for any position.
 #[derive(Parser)]
@@ -77,56 +75,6 @@ impl Cli {
                 show::print(String::from_utf8_lossy(&script).trim_end())
             }
         }
-    }
-}
-
-/// The option of every command that works in parallel.
-#[derive(clap::Args)]
-pub struct Threads {
-    /// The number of threads [default: one for each processor]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-}
-
-impl Threads {
-    pub fn get(&self) -> Option<usize> {
-        self.threads.map(usize::from)
-    }
-}
-
-/// The arguments of every command that starts from a position.
-#[derive(clap::Args)]
-pub struct Start {
-    /// Sanmill FEN, MFEN or Malom's text [default: the empty board]
-    #[arg(allow_hyphen_values = true, value_parser = no_option)]
-    pub position: Option<String>,
-    /// Moves to play first, as in "d6 f4"
-    #[arg(long)]
-    pub moves: Option<String>,
-}
-
-/// Malom's text starts with a hyphen, so a misspelt option would be taken for a position.
-fn no_option(text: &str) -> std::result::Result<String, &'static str> {
-    if text.starts_with("--") { Err("there is no such option") } else { Ok(text.to_owned()) }
-}
-
-impl Start {
-    pub fn game(&self, rules: Rules) -> Result<Game> {
-        input::game(rules, self.position.as_deref(), self.moves.as_deref())
-    }
-}
-
-/// The option of every command that plays.
-#[derive(clap::Args)]
-pub struct Seed {
-    /// Makes the choice between equal moves repeatable
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
-}
-
-impl Seed {
-    pub fn player(&self) -> Player {
-        Player::new(self.seed.unwrap_or_else(|| fastrand::u64(..)))
     }
 }
 

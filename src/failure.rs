@@ -2,9 +2,6 @@
 
 use std::fmt::Display;
 use std::path::Path;
-use std::process::ExitCode;
-
-use crate::show;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -50,44 +47,6 @@ impl Failure {
     pub fn line(&self) -> String {
         let hint = self.hint.as_ref().map(|hint| format!("; {hint}"));
         format!("{}{}", self.message, hint.unwrap_or_default())
-    }
-
-    pub fn report(&self) -> ExitCode {
-        if self.cause == Cause::OutputClosed {
-            return ExitCode::SUCCESS;
-        }
-        show::note(format_args!("error: {}", self.message));
-        if let Some(hint) = &self.hint {
-            show::note(format_args!("hint: {hint}"));
-        }
-        ExitCode::from(if self.cause == Cause::BadInput { 2 } else { 1 })
-    }
-}
-
-impl From<morris_db::Error> for Failure {
-    fn from(error: morris_db::Error) -> Failure {
-        let cause = match error {
-            morris_db::Error::Missing { .. } | morris_db::Error::NoTables { .. } => {
-                Cause::MissingTable
-            }
-            _ if error.is_bad_position() => Cause::BadInput,
-            _ => Cause::Other,
-        };
-        Failure::new(cause, &error).hint(error.hint())
-    }
-}
-
-impl From<morris_solver::Error> for Failure {
-    fn from(error: morris_solver::Error) -> Failure {
-        let cause = if error.is_bad_request() { Cause::BadInput } else { Cause::Other };
-        Failure::new(cause, &error).hint(error.hint())
-    }
-}
-
-impl From<morris_stats::Error> for Failure {
-    fn from(error: morris_stats::Error) -> Failure {
-        let cause = if error.is_bad_request() { Cause::BadInput } else { Cause::Other };
-        Failure::new(cause, &error).hint(error.hint())
     }
 }
 

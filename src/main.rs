@@ -3,18 +3,35 @@
 mod cli;
 mod commands;
 mod failure;
+mod hints;
 mod input;
+mod options;
 mod progress;
+mod room;
 mod serve;
 mod show;
+mod switches;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::failure::{Cause, Failure};
+
 fn main() -> ExitCode {
     match cli::Cli::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
+        Err(failure) => report(&failure),
     }
+}
+
+fn report(failure: &Failure) -> ExitCode {
+    if failure.cause == Cause::OutputClosed {
+        return ExitCode::SUCCESS;
+    }
+    show::note(format_args!("error: {}", failure.message));
+    if let Some(hint) = &failure.hint {
+        show::note(format_args!("hint: {hint}"));
+    }
+    ExitCode::from(if failure.cause == Cause::BadInput { 2 } else { 1 })
 }

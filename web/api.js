@@ -3,7 +3,7 @@
 /**
  * @typedef {"white" | "black"} Side
  * @typedef {{ name: string, stones: number, points: string[], lines: string[][] }} Rules
- * @typedef {{ outcome: "win" | "draw" | "loss" | null, plies: number | null }} Value
+ * @typedef {{ outcome?: "win" | "draw" | "loss", plies?: number | null }} Value
  * @typedef {Value & { move: string, from: string | null, to: string | null, takes: string[] }} Step
  * @typedef {Step & { number: number, turn: Side, mistake: string | null }} Played
  * @typedef {{ points: string[], hand: number }} Stones

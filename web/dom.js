@@ -43,7 +43,7 @@ export function say(id, text) {
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @type {(value: import("./api.js").Value) => string} */
-export function inWords({ outcome, plies }) {
+export function inWords({ outcome, plies = null }) {
   const distance = plies === null ? "" : ` in ${plies} ${plies === 1 ? "ply" : "plies"}`;
   return (outcome ?? "unknown") + distance;
 }

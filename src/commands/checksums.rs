@@ -1,23 +1,18 @@
 use std::path::Path;
 
-use morris_db::Metric;
-use morris_db::store::{Content, Folder};
+use morris_db::{Metric, Tablebase};
 
 use crate::failure::Result;
 use crate::show;
 
 /// Prints the checksum in each header. `verify` checks that the values match it.
 pub fn run(folder: &Path) -> Result {
-    let folder = Folder::open(folder)?;
-    for metric in Metric::ALL {
-        for table in folder.rules().tables() {
-            if let Some(summary) = folder.find_summary(table, metric)? {
-                let path = folder.file(table, metric, Content::Values);
-                show::print(format_args!(
-                    "{:016x}  {}",
-                    summary.checksum(),
-                    path.file_name().unwrap_or_default().display()
-                ))?;
+    let tables = Tablebase::open(folder)?;
+    for metric in [Metric::Outcome, Metric::Distance] {
+        for table in tables.rules().tables() {
+            if let Some(summary) = tables.summary_in(table, metric)? {
+                let (checksum, extension) = (summary.checksum(), metric.extension());
+                show::print(format_args!("{checksum:016x}  {table}.{extension}"))?;
             }
         }
     }

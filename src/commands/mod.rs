@@ -13,6 +13,7 @@ use morris_board::Material;
 use morris_db::{Metric, Tablebase};
 
 use crate::failure::{Cause, Failure, Result};
+use crate::hints;
 
 /// Refuses a folder with outcomes alone, where a winning move need not make progress.
 pub fn require_distances(tables: &Tablebase) -> Result {
@@ -24,10 +25,9 @@ pub fn require_distances(tables: &Tablebase) -> Result {
     {
         return Ok(());
     }
-    let command = tables.folder().solve_command(Metric::Distance);
     Err(Failure::new(
         Cause::MissingTable,
         "perfect play needs distances, from `solve --distance`, and the tables have none",
     )
-    .hint(format!("`{command}` adds them")))
+    .hint(hints::adds_distances(tables)))
 }

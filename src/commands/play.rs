@@ -4,9 +4,9 @@ use morris_board::{Game, Move, Side};
 use morris_db::{Metric, Player, Tablebase};
 
 use super::{probe, require_distances};
-use crate::cli::{Seed, Start};
 use crate::failure::{Failure, Result};
 use crate::input::Lines;
+use crate::options::{Seed, Start};
 use crate::show;
 
 const HELP: &str = "Type a move (d6, d6-d5, g7xb6), or hint, moves, undo, help or quit.";

@@ -3,9 +3,9 @@ use std::path::Path;
 use morris_db::{Answer, Tablebase};
 use serde_json::json;
 
-use crate::cli::Start;
 use crate::failure::{Failure, Failures, Result};
 use crate::input::{self, Lines};
+use crate::options::Start;
 use crate::show;
 
 /// Give the value of a position and of each move

@@ -7,8 +7,8 @@ use morris_db::Tablebase;
 use morris_solver::Proof;
 use serde_json::json;
 
-use crate::cli::{Start, Threads};
 use crate::failure::{Cause, Failure, Result};
+use crate::options::{Start, Threads};
 use crate::progress::Meter;
 use crate::show;
 

@@ -6,7 +6,7 @@ use morris_db::Tablebase;
 use morris_stats::{ChartKind, Count, Phase, Report};
 
 use crate::failure::{Cause, Failure, Result};
-use crate::show;
+use crate::{hints, show};
 
 /// Print counts and won percentages, and draw charts
 #[derive(clap::Args)]
@@ -81,21 +81,16 @@ impl Args {
             CountArg::Gasser => Count::Gasser,
         };
         let tables = Tablebase::open(folder)?;
-        let report = Report::new(&tables, phase, count)?;
+        let report = Report::new(&tables, phase, count)?.with_advice(hints::builds(&tables));
         if let Some(path) = &self.chart {
-            self.draw(&report, path)?;
+            self.draw(&tables, &report, path)?;
         }
         let text = match (self.table, self.format) {
             (Some(table), _) => report.table_text(table, show::has_colour()).ok_or_else(|| {
-                match report
-                    .missing_note()
-                    .filter(|_| report.missing().any(|missing| missing == table))
-                {
-                    Some(note) => {
-                        Failure::new(Cause::MissingTable, format!("table {table} is missing"))
-                            .hint(note)
-                    }
-                    None => Failure::bad_input(format!("{} has no table {table}", tables.rules())),
+                match report.missing().any(|missing| missing == table) {
+                    true => Failure::new(Cause::MissingTable, format!("table {table} is missing"))
+                        .hint(hints::builds(&tables)),
+                    false => Failure::bad_input(format!("{} has no table {table}", tables.rules())),
                 }
             })?,
             (_, Format::Text) => report.to_text(show::has_colour()),
@@ -103,28 +98,36 @@ impl Args {
             (_, Format::Csv) => report.to_csv(),
             (_, Format::Json) => report.to_json(),
         };
-        if let Some(note) = report.missing_note().filter(|_| self.format == Format::Csv) {
-            let missing = show::wrapped(report.missing());
-            show::note(format_args!("{note} They have no row:\n{missing}"));
+        if self.format == Format::Csv && report.missing().count() > 0 {
+            let (builds, missing) = (hints::builds(&tables), show::wrapped(report.missing()));
+            show::note(format_args!(
+                "These tables are missing, and have no row; {builds}:\n{missing}"
+            ));
         }
         show::print(text.trim_end())
     }
 
-    fn draw(&self, report: &Report, path: &Path) -> Result {
+    fn draw(&self, tables: &Tablebase, report: &Report, path: &Path) -> Result {
         let kind = match self.chart_kind {
             KindArg::Bars => ChartKind::Bars,
             KindArg::Heat => ChartKind::Heat,
             KindArg::Distances => ChartKind::Distances,
         };
         let bytes = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
-            Some(ending) if ending == "svg" => report.chart_svg(kind)?.into_bytes(),
-            Some(ending) if ending == "png" => report.chart_png(kind)?,
+            Some(ending) if ending == "svg" => report.chart_svg(kind).map(String::into_bytes),
+            Some(ending) if ending == "png" => report.chart_png(kind),
             _ => {
                 let failure =
                     Failure::bad_input(format!("cannot tell the format of {}", path.display()));
                 return Err(failure.hint("end the name with .svg or .png"));
             }
         };
+        let bytes = bytes.map_err(|error| match error {
+            morris_stats::Error::NoDistances(_) => {
+                Failure::from(error).hint(hints::adds_distances(tables))
+            }
+            other => other.into(),
+        })?;
         std::fs::write(path, bytes).map_err(Failure::writing(path))?;
         show::note(format_args!("The chart is in {}.", path.display()));
         Ok(())

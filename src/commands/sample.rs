@@ -1,7 +1,6 @@
 use std::path::Path;
 
 use morris_board::{Material, PerfectHash, Symmetry};
-use morris_db::store::Content;
 use morris_db::{Metric, Tablebase};
 
 use crate::failure::{Failure, Result};
@@ -33,12 +32,13 @@ impl Args {
             let table = self.table.map(|table| table.to_string()).unwrap_or_default();
             return Err(Failure::bad_input(format!("{} has no table {table}", tables.rules())));
         };
-        materials
-            .retain(|&material| Metric::ALL.iter().any(|&metric| tables.has(material, metric)));
+        materials.retain(|&material| {
+            [Metric::Outcome, Metric::Distance].iter().any(|&metric| tables.has(material, metric))
+        });
         let hashes: Vec<PerfectHash> = materials.into_iter().filter_map(PerfectHash::new).collect();
         let classes: u64 = hashes.iter().map(PerfectHash::classes).sum();
         if classes == 0 {
-            return Err(tables.folder().missing(first, Metric::Outcome, Content::Values).into());
+            tables.require(first, Metric::Outcome)?;
         }
 
         let (mut random, symmetries) =

@@ -1,17 +1,15 @@
 use std::path::Path;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use morris_board::{
-    DoubleMill, Material, Outcome, Position, Rules, RulesError, TakeFromMill, Value, Variant,
-};
+use morris_board::{Outcome, Position, Rules, Value};
 use morris_db::{Metric, Tablebase};
-use morris_solver::{Needs, Solve, SolveOptions, Timings, VectorPath};
+use morris_solver::{Solve, SolveOptions, Timings, VectorPath};
 use morris_stats::{ChartKind, Count, Phase, Report};
 
-use crate::cli::Threads;
-use crate::failure::{Cause, Failure, Result};
+use crate::failure::{Failure, Result};
+use crate::options::{Part, Threads};
 use crate::progress::Meter;
-use crate::show;
+use crate::switches::RuleSwitches;
+use crate::{hints, room, show};
 
 /// Build the tables
 ///
@@ -21,12 +19,8 @@ pub struct Args {
     /// Store the distance to the end too, which perfect play needs
     #[arg(long)]
     distance: bool,
-    /// Leave out the placing phase
-    #[arg(long)]
-    only_moving: bool,
-    /// Build only this pair of tables and what it needs, as in 6-5
-    #[arg(long, value_name = "M-O")]
-    up_to: Option<Material>,
+    #[command(flatten)]
+    part: Part,
     /// To save disk, keep only the tables with up to six stones on the board, and the others' counts
     #[arg(long, value_parser = ["opening"], value_name = "WHAT")]
     keep: Option<String>,
@@ -45,61 +39,32 @@ pub struct Args {
     rules: RuleSwitches,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Rules")]
-struct RuleSwitches {
-    /// The game
-    #[arg(long, default_value = "nine", value_parser = choice::<Variant>(Variant::NAMES))]
-    variant: Variant,
-    /// Stones a side, from 3 to 12 [default: the variant's]
-    #[arg(long, value_name = "N")]
-    stones: Option<u8>,
-    /// A side with three stones slides like any other
-    #[arg(long)]
-    no_flying: bool,
-    /// When a stone in a mill can be taken
-    #[arg(long, value_name = "WHEN", default_value = "when-forced", value_parser = choice::<TakeFromMill>(TakeFromMill::NAMES))]
-    take_from_mill: TakeFromMill,
-    /// How many stones a move takes when it closes two mills
-    #[arg(long, value_name = "TAKES", default_value = "one", value_parser = choice::<DoubleMill>(DoubleMill::NAMES))]
-    double_mill: DoubleMill,
-}
-
-fn choice<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
-where
-    T: std::str::FromStr<Err = RulesError> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names).try_map(|name| name.parse())
-}
-
-impl RuleSwitches {
-    fn rules(&self) -> Result<Rules> {
-        let rules = Rules::new(self.variant)
-            .with_flying(!self.no_flying)
-            .with_take_from_mill(self.take_from_mill)
-            .with_double_mill(self.double_mill);
-        rules.with_stones(self.stones.unwrap_or(rules.stones())).map_err(Failure::bad_input)
-    }
-}
-
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let mut options = SolveOptions::new(self.rules.rules()?);
         options.metric = if self.distance { Metric::Distance } else { Metric::Outcome };
-        options.only_moving = self.only_moving;
-        options.up_to = self.up_to;
+        options.only_moving = self.part.only_moving;
+        options.up_to = self.part.up_to;
         options.keep_opening = self.keep.is_some();
         options.threads = self.threads.get();
         options.vector_path = self.vector_path.unwrap_or_default();
 
         let mut meter = Meter::spinner();
         meter.say("checking the folder".into());
-        let solve = Solve::prepare(folder, options.clone())?;
+        let solve = Solve::prepare(folder, options.clone())
+            .map_err(|error| hints::solving(&error, options.metric))?;
         drop(meter);
         for damage in solve.damaged() {
             show::note(format_args!("rebuilding: {damage}"));
         }
         let needs = solve.needs();
+        if needs.dropped > 0 {
+            show::note(format_args!(
+                "--keep opening will drop {} finished tables from {}, and keep their counts.",
+                show::number(needs.dropped as u64),
+                folder.display()
+            ));
+        }
         if needs.tables == 0 {
             show::note(format_args!("Every table is already in {}.", folder.display()));
         } else {
@@ -114,7 +79,7 @@ impl Args {
                 show::bytes(needs.disk),
             ));
             if !self.force {
-                check_room(needs, available_memory(), fs4::available_space(folder).ok())?;
+                room::check(needs, folder)?;
             }
         }
 
@@ -129,47 +94,6 @@ impl Args {
         }
         show_results(folder)
     }
-}
-
-/// The memory that is free for this process, where the system says.
-fn available_memory() -> Option<u64> {
-    let mut system = sysinfo::System::new().ok()?;
-    system.refresh_memory();
-    // A container's own count of free memory leaves out the file cache, which it can reclaim.
-    let limit = system
-        .cgroup_limits()
-        .map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    Some(system.available_memory().min(limit)).filter(|&bytes| bytes > 0)
-}
-
-fn check_room(needs: Needs, memory: Option<u64>, disk: Option<u64>) -> Result {
-    let checks = [
-        (
-            "memory",
-            needs.memory,
-            memory,
-            "close other programs, or solve less: without --distance, with --up-to, or with fewer --stones",
-        ),
-        (
-            "disk",
-            needs.disk,
-            disk,
-            "free some space, name another folder with --db, or add --keep opening",
-        ),
-    ];
-    for (what, needed, free, hint) in checks {
-        if let Some(free) = free.filter(|&free| free < needed) {
-            let message = format!(
-                "not enough {what}: the solve needs {}, and {} is free",
-                show::bytes(needed),
-                show::bytes(free)
-            );
-            return Err(
-                Failure::new(Cause::Other, message).hint(format!("{hint}; --force tries anyway"))
-            );
-        }
-    }
-    Ok(())
 }
 
 fn show_timings(timings: &Timings) {
@@ -193,9 +117,8 @@ fn show_timings(timings: &Timings) {
 fn show_results(folder: &Path) -> Result {
     let tables = Tablebase::open(folder)?;
     let rules = tables.rules();
-    show::print(
-        Report::new(&tables, Phase::Moving, Count::Classes)?.overview_text(show::has_colour()),
-    )?;
+    let overview = Report::new(&tables, Phase::Moving, Count::Classes)?;
+    show::print(overview.with_advice(hints::builds(&tables)).overview_text(show::has_colour()))?;
 
     let is_standard = rules == Rules::default();
     let report = Report::new(
@@ -231,15 +154,4 @@ fn conclusion(rules: Rules, value: Value) -> String {
         Outcome::Win => format!("{rules} is a win for White, the first player{distance}."),
         Outcome::Loss => format!("{rules} is a win for Black, the second player{distance}."),
     }
-}
-
-#[test]
-fn too_little_memory_or_disk_is_refused_by_name() {
-    let folder = tempfile::tempdir().unwrap();
-    let needs = Solve::prepare(&folder, SolveOptions::new(Rules::default())).unwrap().needs();
-    assert!(check_room(needs, Some(needs.memory), Some(needs.disk)).is_ok());
-    assert!(
-        check_room(needs, Some(needs.memory - 1), None).unwrap_err().message.contains("memory")
-    );
-    assert!(check_room(needs, None, Some(needs.disk - 1)).unwrap_err().message.contains("disk"));
 }

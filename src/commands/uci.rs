@@ -5,9 +5,9 @@ use morris_board::{DoubleMill, Ending, Game, Outcome, Rules, TakeFromMill};
 use morris_db::{Player, Tablebase};
 
 use super::require_distances;
-use crate::cli::Seed;
 use crate::failure::{Failure, Result};
 use crate::input::{self, Lines};
+use crate::options::Seed;
 use crate::show;
 
 /// Play perfectly over Sanmill's UCI dialect

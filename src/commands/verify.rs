@@ -3,10 +3,10 @@ use std::path::Path;
 use morris_db::Metric;
 use morris_solver::{Coverage, Verification, VerifyOptions};
 
-use crate::cli::Threads;
 use crate::failure::{Cause, Failure, Result};
+use crate::options::{Part, Threads};
 use crate::progress::Meter;
-use crate::show;
+use crate::{hints, show};
 
 /// The most missing tables that are listed one by one.
 const MISSING_SHOWN: usize = 10;
@@ -28,6 +28,8 @@ pub struct Args {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     #[command(flatten)]
+    part: Part,
+    #[command(flatten)]
     threads: Threads,
 }
 
@@ -37,6 +39,7 @@ impl Args {
         options.full = self.full;
         options.sample = self.sample;
         options.seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        (options.only_moving, options.up_to) = (self.part.only_moving, self.part.up_to);
         options.threads = self.threads.get();
         let mut meter = Meter::bar();
         let result = Verification::run(folder, &options, |progress| meter.advance(progress))?;
@@ -49,7 +52,7 @@ impl Args {
         if result.failures.is_empty() {
             return show::print(format_args!("\n{}\n\nPassed.", self.limits(&result)));
         }
-        Err(report_failures(&result))
+        Err(report_failures(&result, folder, &self.part))
     }
 
     /// What a pass does and does not establish.
@@ -71,6 +74,10 @@ impl Args {
             (
                 !has_distances,
                 "Consistent outcomes do not rule out a cycle of false wins; distances would.",
+            ),
+            (
+                !self.part.switches().is_empty(),
+                "Only the tables that were asked for have been checked.",
             ),
             (!is_whole, "Only the tables that were kept have been checked."),
         ];
@@ -98,13 +105,14 @@ fn print_coverage(metric: Metric, coverage: &Coverage, full: bool) -> Result {
     })
 }
 
-fn report_failures(result: &Verification) -> Failure {
-    let (mut missing, mut hint) = (0, None);
+fn report_failures(result: &Verification, folder: &Path, part: &Part) -> Failure {
+    use morris_db::Error;
+    let (mut missing, mut first_error) = (0, None);
     for failure in &result.failures {
         if let morris_solver::Failure::File(error) = failure {
-            hint.get_or_insert_with(|| error.hint());
-            missing += usize::from(matches!(error, morris_db::Error::Missing { .. }));
-            if missing > MISSING_SHOWN && matches!(error, morris_db::Error::Missing { .. }) {
+            first_error.get_or_insert(error);
+            missing += usize::from(matches!(error, Error::Missing { .. }));
+            if missing > MISSING_SHOWN && matches!(error, Error::Missing { .. }) {
                 continue;
             }
         }
@@ -113,8 +121,19 @@ fn report_failures(result: &Verification) -> Failure {
     if missing > MISSING_SHOWN {
         show::note(format_args!("failed: {} more tables are missing", missing - MISSING_SHOWN));
     }
-    let wrong_values =
-        "delete the files of the tables named above, and `morris solve` rebuilds them";
-    Failure::new(Cause::Other, format!("{} of the checks failed", result.failures.len()))
-        .hint(hint.unwrap_or(wrong_values.into()))
+
+    // One solve mends everything, if it is of the same tables as the one that made the folder.
+    let metric = result.coverage.keys().copied().max().unwrap_or(Metric::Outcome);
+    let has_counts = result.coverage.values().any(|coverage| coverage.counts_only > 0);
+    let switches = part.switches() + if has_counts { " --keep opening" } else { "" };
+    let solve = hints::solve_command(folder, result.rules, metric, &switches);
+    let hint = match first_error {
+        Some(Error::Missing { .. }) if part.switches().is_empty() => format!(
+            "`{solve}` builds them; for a folder from --only-moving or --up-to, give verify the same"
+        ),
+        Some(Error::Missing { .. } | Error::Damaged { .. }) => format!("`{solve}` rebuilds them"),
+        Some(other) => other.remedy().into(),
+        None => format!("delete the files of the tables named above, and `{solve}` rebuilds them"),
+    };
+    Failure::new(Cause::Other, format!("{} of the checks failed", result.failures.len())).hint(hint)
 }

@@ -13,12 +13,13 @@ use morris_stats::{ChartKind, Count, Phase, Report};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::tables::LiveTables;
 use super::{MAX_BODY, view};
 use crate::commands::require_distances;
 use crate::failure::{Cause, Failure, Result};
 use crate::input;
 
-type Tables = State<Arc<Tablebase>>;
+type Tables = State<Arc<LiveTables>>;
 type Asked = std::result::Result<Query<Question>, QueryRejection>;
 
 #[derive(Deserialize)]
@@ -44,8 +45,11 @@ pub fn error(status: StatusCode, message: &str) -> Response {
 }
 
 /// Does work that reads tables away from the event loop, and turns its failure into a status.
-async fn off_loop<T: IntoResponse>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Response {
-    let answer = move || match work() {
+async fn off_loop<T: IntoResponse>(
+    tables: Tables,
+    work: impl FnOnce(&Tablebase) -> Result<T> + Send + 'static,
+) -> Response {
+    let answer = move || match work(tables.get()) {
         Ok(answer) => answer.into_response(),
         Err(failure) => {
             let status = match failure.cause {
@@ -61,17 +65,25 @@ async fn off_loop<T: IntoResponse>(work: impl FnOnce() -> Result<T> + Send + 'st
 }
 
 /// Answers the page. To the page a failure is something to show, and so an ordinary answer.
-async fn for_page(work: impl FnOnce() -> Result<Value> + Send + 'static) -> Response {
-    off_loop(|| Ok(Json(work().unwrap_or_else(|failure| json!({ "error": failure.line() }))))).await
+async fn for_page(
+    tables: Tables,
+    work: impl FnOnce(&Tablebase) -> Result<Value> + Send + 'static,
+) -> Response {
+    off_loop(tables, |tables| {
+        Ok(Json(work(tables).unwrap_or_else(|failure| json!({ "error": failure.line() }))))
+    })
+    .await
 }
 
-pub async fn probe(State(tables): Tables, asked: Asked) -> Response {
-    off_loop(move || Ok(Json(tables.answer(&Question::read(asked)?.game(&tables)?.position())?)))
-        .await
+pub async fn probe(tables: Tables, asked: Asked) -> Response {
+    off_loop(tables, move |tables| {
+        Ok(Json(tables.answer(&Question::read(asked)?.game(tables)?.position())?))
+    })
+    .await
 }
 
-pub async fn rules(State(tables): Tables) -> Response {
-    for_page(move || {
+pub async fn rules(tables: Tables) -> Response {
+    for_page(tables, move |tables| {
         let rules = tables.rules();
         let lines = rules.lines().iter().map(|line| line.map(|point| point.to_string()));
         Ok(json!({
@@ -84,20 +96,20 @@ pub async fn rules(State(tables): Tables) -> Response {
     .await
 }
 
-pub async fn view(State(tables): Tables, asked: Asked) -> Response {
-    for_page(move || {
+pub async fn view(tables: Tables, asked: Asked) -> Response {
+    for_page(tables, move |tables| {
         let question = Question::read(asked)?;
-        Ok(view::describe(&tables, &question.game(&tables)?, question.at))
+        Ok(view::describe(tables, &question.game(tables)?, question.at))
     })
     .await
 }
 
 /// Perfect play's move at the end of a game.
-pub async fn reply(State(tables): Tables, asked: Asked) -> Response {
-    for_page(move || {
-        require_distances(&tables)?;
-        let position = Question::read(asked)?.game(&tables)?.position();
-        let turn = Player::new(fastrand::u64(..)).choose(&tables, &position)?;
+pub async fn reply(tables: Tables, asked: Asked) -> Response {
+    for_page(tables, move |tables| {
+        require_distances(tables)?;
+        let position = Question::read(asked)?.game(tables)?.position();
+        let turn = Player::new(fastrand::u64(..)).choose(tables, &position)?;
         Ok(json!({ "move": turn.map(|turn| turn.to_string()) }))
     })
     .await
@@ -111,17 +123,14 @@ fn is_position(text: &str) -> bool {
 }
 
 /// Reads a pasted position, or the first game of a pasted text.
-pub async fn read(
-    State(tables): Tables,
-    text: std::result::Result<String, StringRejection>,
-) -> Response {
+pub async fn read(tables: Tables, text: std::result::Result<String, StringRejection>) -> Response {
     let text = match text {
         Ok(text) => text,
         Err(rejection) => {
             return error(rejection.status(), &format!("paste text of at most {MAX_BODY} bytes"));
         }
     };
-    for_page(move || {
+    for_page(tables, move |tables| {
         let rules = tables.rules();
         let mut records = match Position::parse(&text, rules).is_ok() || is_position(&text) {
             true => vec![Record::new(input::game(rules, Some(&text), None)?)],
@@ -143,18 +152,17 @@ pub async fn read(
     .await
 }
 
-pub async fn report(State(tables): Tables) -> Response {
-    for_page(move || {
-        let report = Report::new(&tables, Phase::Moving, Count::Classes)?.to_json();
+pub async fn report(tables: Tables) -> Response {
+    for_page(tables, move |tables| {
+        let report = Report::new(tables, Phase::Moving, Count::Classes)?.to_json();
         serde_json::from_str(&report).map_err(|error| Failure::new(Cause::Other, error))
     })
     .await
 }
 
-pub async fn chart(State(tables): Tables) -> Response {
-    off_loop(move || {
-        let svg =
-            Report::new(&tables, Phase::Moving, Count::Classes)?.chart_svg(ChartKind::Bars)?;
+pub async fn chart(tables: Tables) -> Response {
+    off_loop(tables, move |tables| {
+        let svg = Report::new(tables, Phase::Moving, Count::Classes)?.chart_svg(ChartKind::Bars)?;
         Ok(([(header::CONTENT_TYPE, "image/svg+xml")], svg))
     })
     .await

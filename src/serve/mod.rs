@@ -1,6 +1,7 @@
 //! `morris serve`: the explorer's page, built into the program, and the API behind it.
 
 mod api;
+mod tables;
 mod view;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
@@ -15,6 +16,7 @@ use axum::response::Response;
 use axum::routing::{get, post};
 use morris_db::Tablebase;
 
+use self::tables::LiveTables;
 use crate::failure::{Cause, Failure, Result};
 use crate::show;
 
@@ -44,7 +46,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
-        let tables = Arc::new(Tablebase::open(folder)?);
+        let tables = Arc::new(LiveTables::new(Tablebase::open(folder)?));
         let address = SocketAddr::new(self.host, self.port);
         let refused = |error| {
             Failure::new(Cause::Other, format!("cannot serve on {address}: {error}"))
@@ -55,14 +57,14 @@ impl Args {
             async {
                 let listener = tokio::net::TcpListener::bind(address).await.map_err(refused)?;
                 show::print(format_args!("http://{}", listener.local_addr().map_err(refused)?))?;
-                show::note(format_args!("Serving {}. Ctrl-C stops it.", tables.rules()));
+                show::note(format_args!("Serving {}. Ctrl-C stops it.", tables.get().rules()));
                 axum::serve(listener, router(tables)).await.map_err(refused)
             },
         )
     }
 }
 
-fn router(tables: Arc<Tablebase>) -> Router {
+fn router(tables: Arc<LiveTables>) -> Router {
     let files = page_files![
         "index.html" "text/html",
         "style.css" "text/css",

@@ -1,7 +1,10 @@
 //! Everything that the page shows about a game. The page knows no rules: it draws this.
 
-use morris_board::{Game, Move, Position, Side, Value};
-use morris_db::{Mistake, Tablebase};
+use std::cmp::Reverse;
+
+use morris_board::{Game, Move, Position, Rules, Side, Value};
+use morris_db::{Answer, Evaluation, Tablebase};
+use serde::Serialize;
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -24,13 +27,13 @@ pub fn describe(tables: &Tablebase, game: &Game, at: Option<usize>) -> serde_jso
         (before.position(), turn)
     });
     let turns: Vec<(Position, Move)> = game.turns().chain(begun).collect();
+    let mut judgements = tables.judge(game);
     let history = turns.iter().enumerate().map(|(index, (position, turn))| {
-        let (best, value) = (tables.value(position).ok(), value_of(tables, position, *turn));
-        let mut entry = step(*turn, value);
+        let judgement = judgements.next().and_then(Result::ok);
+        let mut entry = json!(Step::new(*turn, judgement.as_ref().map(|judged| judged.value)));
         entry["number"] = game.move_number(index).into();
         entry["turn"] = side(position.turn()).into();
-        let mistake = best.zip(value).and_then(|(best, value)| Mistake::of(best, value));
-        entry["mistake"] = mistake.map(show::mistake).into();
+        entry["mistake"] = judgement.and_then(|judged| judged.mistake()).map(show::mistake).into();
         entry
     });
 
@@ -40,7 +43,8 @@ pub fn describe(tables: &Tablebase, game: &Game, at: Option<usize>) -> serde_jso
         shown.undo();
     }
     let (position, rules) = (shown.position(), game.rules());
-    let (value, ending) = (tables.value(&position), shown.ending());
+    let (value, answer, ending) =
+        (tables.value(&position), tables.answer(&position), shown.ending());
     let stones = |side| {
         json!({
             "points": Vec::from_iter(position.stones(side).iter().map(|point| point.to_string())),
@@ -58,49 +62,54 @@ pub fn describe(tables: &Tablebase, game: &Game, at: Option<usize>) -> serde_jso
             (None, Err(_)) => format!("{} to move", position.turn()),
         },
         "over": ending.is_some(),
-        "problem": tables.answer(&position).err().map(|error| Failure::from(error).line()),
-        "steps": if ending.is_some() { Vec::new() } else { steps(tables, &position) },
+        "problem": answer.as_ref().err().map(|error| Failure::from(error).line()),
+        "steps": if ending.is_some() { Vec::new() } else { steps(rules, &position, answer.as_ref().ok()) },
         "history": Vec::from_iter(history),
         "at": at,
     })
 }
 
-/// What one click can do, best first: a placement, a slide, a flight or a capture.
-fn steps(tables: &Tablebase, position: &Position) -> Vec<serde_json::Value> {
-    let mut firsts = Vec::new();
-    for turn in position.moves(tables.rules()) {
+/// What one click can do, best first: a placement, a slide, a flight or a capture. Each has the
+/// value of the best turn that it starts.
+fn steps(rules: Rules, position: &Position, answer: Option<&Answer>) -> Vec<Step> {
+    let ranked = answer.map(|answer| {
+        Vec::from_iter(answer.moves.iter().map(|ranked| (ranked.turn, Some(ranked.value))))
+    });
+    let unranked = || position.moves(rules).into_iter().map(|turn| (turn, None)).collect();
+    let mut firsts: Vec<(Move, Option<Value>)> = Vec::new();
+    for (turn, value) in ranked.unwrap_or_else(unranked) {
         // Two captures are listed in one order, and either may be the first click.
-        let is_capture = turn.to().is_none();
-        firsts.extend(turn.steps().take(if is_capture { 2 } else { 1 }));
+        for first in turn.steps().take(if turn.to().is_none() { 2 } else { 1 }) {
+            if position.play(rules, first).is_ok() && firsts.iter().all(|seen| seen.0 != first) {
+                firsts.push((first, value));
+            }
+        }
     }
-    firsts.retain(|&first| position.play(tables.rules(), first).is_ok());
-    firsts.sort_by_cached_key(Move::to_string);
-    firsts.dedup();
-    let mut valued: Vec<_> =
-        firsts.into_iter().map(|first| (first, value_of(tables, position, first))).collect();
-    valued.sort_by_key(|&(_, value)| std::cmp::Reverse(value));
-    valued.into_iter().map(|(first, value)| step(first, value)).collect()
+    firsts.sort_by_cached_key(|&(first, value)| (Reverse(value), first.to_string()));
+    firsts.into_iter().map(|(first, value)| Step::new(first, value)).collect()
 }
 
-/// The value of a turn or a part of one for the side that makes it, if the tables have it.
-fn value_of(tables: &Tablebase, position: &Position, turn: Move) -> Option<Value> {
-    let next = position.play(tables.rules(), turn).ok()?;
-    // The next position may have a distance, or be the end, while this one's table has none.
-    let has_distances = tables.best_metric(position) == morris_db::Metric::Distance;
-    let value =
-        if has_distances { tables.value(&next).ok()? } else { tables.outcome(&next).ok()?.into() };
-    Some(if next.pending_takes() > 0 { value } else { value.before_move() })
+#[derive(Serialize)]
+struct Step {
+    r#move: String,
+    from: Option<String>,
+    to: Option<String>,
+    takes: Vec<String>,
+    /// Absent where the tables lack it.
+    #[serde(flatten)]
+    value: Option<Evaluation>,
 }
 
-fn step(turn: Move, value: Option<Value>) -> serde_json::Value {
-    json!({
-        "move": turn.to_string(),
-        "from": turn.from().map(|point| point.to_string()),
-        "to": turn.to().map(|point| point.to_string()),
-        "takes": Vec::from_iter(turn.takes().map(|point| point.to_string())),
-        "outcome": value.map(|value| value.outcome().to_string()),
-        "plies": value.and_then(Value::plies).map(|plies| plies.0),
-    })
+impl Step {
+    fn new(turn: Move, value: Option<Value>) -> Step {
+        Step {
+            r#move: turn.to_string(),
+            from: turn.from().map(|point| point.to_string()),
+            to: turn.to().map(|point| point.to_string()),
+            takes: turn.takes().map(|point| point.to_string()).collect(),
+            value: value.map(Evaluation::from),
+        }
+    }
 }
 
 fn side(side: Side) -> String {

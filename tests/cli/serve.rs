@@ -1,10 +1,11 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::path::Path;
 use std::process::Child;
 
 use crate::{FIGURE_9, command, json_lines, run};
 
-struct Server(Child);
+struct Server(Child, String);
 
 impl Drop for Server {
     fn drop(&mut self) {
@@ -13,23 +14,46 @@ impl Drop for Server {
     }
 }
 
+impl Server {
+    fn start(folder: &Path) -> Server {
+        let mut child = command(folder, &["serve", "--port", "0"]).spawn().unwrap();
+        let address = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        assert!(address.starts_with("http://127.0.0.1:"));
+        Server(child, address["http://".len()..].to_owned())
+    }
+
+    /// The status and the JSON of the answer to a request.
+    fn ask(&self, request: &str) -> (String, serde_json::Value) {
+        let (mut stream, mut response) = (TcpStream::connect(&self.1).unwrap(), String::new());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        let body = response.split_once("\r\n\r\n").unwrap().1;
+        (response[9..12].to_owned(), json_lines(body).remove(0))
+    }
+
+    fn probe(&self, query: &str) -> (String, serde_json::Value) {
+        self.ask(&format!("GET /api/probe?{} HTTP/1.0\r\n\r\n", query.replace(' ', "+")))
+    }
+}
+
+#[test]
+fn a_table_that_is_cut_while_the_server_has_it_open_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), &["solve", "--up-to", "4-3"]).ok();
+    let server = Server::start(folder.path());
+    assert_eq!(server.probe("fen=OOO@@@@*/********/******** w").0, "200");
+    std::fs::write(folder.path().join("3-4.wdl"), b"").unwrap();
+    let (status, answer) = server.probe("fen=********/OO@O@***/*@***@** w");
+    assert!(status == "500" && answer["error"].as_str().unwrap().contains("3-4.wdl is cut short"));
+    assert_eq!(server.probe(&format!("fen={FIGURE_9}")).0, "200");
+}
+
 #[test]
 fn the_api_answers_as_probe_does_and_fails_with_a_status() {
     let folder = tempfile::tempdir().unwrap();
     run(folder.path(), &["solve", "--up-to", "3-3", "--distance"]).ok();
-    let mut server = Server(command(folder.path(), &["serve", "--port", "0"]).spawn().unwrap());
-    let address = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    assert!(address.starts_with("http://127.0.0.1:"));
-    let get = |query: &str| {
-        let (mut stream, mut response) =
-            (TcpStream::connect(&address["http://".len()..]).unwrap(), String::new());
-        write!(stream, "GET /api/probe?{} HTTP/1.0\r\n\r\n", query.replace(' ', "+")).unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        (
-            response[9..12].to_owned(),
-            json_lines(response.split_once("\r\n\r\n").unwrap().1).remove(0),
-        )
-    };
+    let server = Server::start(folder.path());
+    let get = |query: &str| server.probe(query);
 
     let probed = json_lines(&run(folder.path(), &["probe", "--json", FIGURE_9]).ok()).remove(0);
     assert_eq!(get(&format!("fen={FIGURE_9}")), ("200".into(), probed));

@@ -37,14 +37,26 @@ fn a_solve_that_is_killed_again_and_again_ends_with_the_same_bytes() {
     for keep in [&[][..], &["--keep", "opening"]] {
         let arguments = [&["solve", "--stones", "5", "--distance"], keep].concat();
         let [killed, undisturbed] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        for _ in 0..12 {
-            let mut child = command(killed.path(), &arguments).spawn().unwrap();
-            std::thread::sleep(Duration::from_millis(random.u64(10..250)));
-            child.kill().unwrap();
-            child.wait().unwrap();
-        }
-        run(killed.path(), &arguments).ok();
         run(undisturbed.path(), &arguments).ok();
+        let tables = || {
+            let names = fs::read_dir(&killed).unwrap().map(|entry| entry.unwrap().file_name());
+            names.filter(|name| name.to_str().unwrap().contains(".dist")).count()
+        };
+        // Each kill waits for a few more files, so that it lands within the solve on any machine.
+        let mut cut_short = 0;
+        for _ in 0..12 {
+            let (wanted, mut child) = (
+                tables() + random.usize(1..4),
+                command(killed.path(), &arguments).spawn().unwrap(),
+            );
+            while tables() < wanted && child.try_wait().unwrap().is_none() {
+                std::thread::sleep(Duration::from_micros(random.u64(..2000)));
+            }
+            child.kill().unwrap();
+            cut_short += usize::from(!child.wait().unwrap().success() && tables() < 68);
+        }
+        assert!(cut_short >= 3, "only {cut_short} solves were cut short");
+        run(killed.path(), &arguments).ok();
         assert!(files(killed.path()) == files(undisturbed.path()));
     }
 }
@@ -113,4 +125,77 @@ fn checksums_are_the_published_ones() {
     assert_eq!(ours.lines().count(), 2 * 68);
     let moving: Vec<&str> = ours.lines().filter(|line| line.matches('-').count() == 1).collect();
     assert!(moving.len() == 2 * 9 && moving.iter().all(|line| published.contains(line)));
+}
+
+#[test]
+fn verify_takes_the_options_of_a_partial_solve_and_its_hint_mends_the_folder() {
+    for part in [&["--only-moving"][..], &["--up-to", "4-3"]] {
+        let home = tempfile::tempdir().unwrap();
+        let folder = home.path().join("Ann's $HOME (new)");
+        run(&folder, &[&["solve", "--stones", "4", "--distance"], part].concat()).ok();
+        let verify = || run(&folder, &[&["verify", "--full"], part].concat());
+        verify().ok();
+
+        for name in ["3-3.wdl", "4-3.dist"] {
+            fs::remove_file(folder.join(name)).unwrap();
+        }
+        let hint = shlex::split(verify().err.split('`').nth(1).unwrap()).unwrap();
+        assert_eq!(hint.last().unwrap(), folder.to_str().unwrap());
+        run(home.path(), &Vec::from_iter(hint[1..].iter().map(String::as_str))).ok();
+        verify().ok();
+    }
+}
+
+#[test]
+fn a_solve_says_what_it_will_drop_and_caps_its_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let solve = |more: &[&str]| {
+        run(folder.path(), &[&["solve", "--stones", "4", "--only-moving"], more].concat())
+    };
+    solve(&["--threads", "60000"]).fails(0, "threads: more only slow this machine down");
+    solve(&["--keep", "opening"]).fails(0, "will drop 3 finished tables");
+}
+
+/// In a mount namespace of its own, the program is shown a made-up control group below the root.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_memory_limit_of_a_job_is_seen() {
+    let isolated = |script: &str, home: &Path| {
+        let mut shell = std::process::Command::new("unshare");
+        shell.args([
+            "--map-root-user",
+            "--mount",
+            "sh",
+            "-c",
+            script,
+            env!("CARGO_BIN_EXE_morris"),
+        ]);
+        shell.current_dir(home).output().ok()
+    };
+    let home = tempfile::tempdir().unwrap();
+    fs::create_dir_all(home.path().join("groups/job/step")).unwrap();
+    let mount = format!("1 1 0:1 / {}/groups rw - cgroup2 cgroup2 rw\n", home.path().display());
+    let mut made_up = vec![
+        ("cgroup".to_owned(), "0::/job/step\n"),
+        ("mountinfo".into(), &mount),
+        ("groups/cgroup.controllers".into(), "memory\n"),
+    ];
+    for (group, limit) in [("job", "50000000\n"), ("job/step", "max\n")] {
+        let fields = [("max", limit), ("current", "0\n"), ("stat", "anon 0\n")];
+        made_up.extend(fields.map(|(name, text)| (format!("groups/{group}/memory.{name}"), text)));
+    }
+    made_up.into_iter().for_each(|(name, text)| fs::write(home.path().join(name), text).unwrap());
+
+    let pretend =
+        "mount --bind cgroup /proc/$$/cgroup && mount --bind mountinfo /proc/$$/mountinfo";
+    if !isolated(pretend, home.path()).is_some_and(|output| output.status.success()) {
+        return eprintln!("skipped: this system gives no mount namespace");
+    }
+    let output =
+        isolated(&format!("{pretend} && exec \"$0\" solve --stones 3 --db t"), home.path());
+    let message = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(
+        message.contains("not enough memory") && message.contains("50.00 MB is free"),
+        "{message}"
+    );
 }

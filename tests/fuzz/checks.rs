@@ -1,7 +1,8 @@
 //! What must hold for any input. The targets in `.fuzz` call these too.
 
 use morris_board::{Material, PerfectHash, Position, Record, Rules};
-use morris_db::store::{Content, Encoder, Folder, TableImage, checksum};
+use morris_db::storage::Memory;
+use morris_db::store::{Encoder, TableImage, checksum};
 use morris_db::{Counts, Metric, Tablebase};
 
 /// Any text is refused, or is a position that prints, reads back and has playable moves.
@@ -28,8 +29,8 @@ pub fn game(input: &[u8]) {
     }
 }
 
-/// A table that has been edited gives its own values or an error. If the edits also mend its
-/// checksums it may give other values, but still nothing panics.
+/// A sound table gives its values, and one that has been edited gives an error. If the edits also
+/// mend its checksums it may give other values, but still nothing panics.
 ///
 /// The first byte of the input holds switches, and each four after it are an edit.
 pub fn table(input: &[u8]) {
@@ -39,8 +40,6 @@ pub fn table(input: &[u8]) {
     let hash = PerfectHash::new(TABLE).unwrap();
     let code = |index: u64| (index * index / 999 % 3) as u8 + u8::from(metric == Metric::Distance);
 
-    let directory = tempfile::tempdir().unwrap();
-    let folder = Folder::new(directory.path(), Rules::default());
     let runs = vec![
         Encoder::new()
             .unwrap()
@@ -49,8 +48,9 @@ pub fn table(input: &[u8]) {
     ];
     let mut bytes = Vec::new();
     TableImage::new(TABLE, metric, runs, Counts::default(), None)
-        .write(folder.rules(), &mut bytes)
+        .write(Rules::default(), &mut bytes)
         .unwrap();
+    let sound = bytes.clone();
     for &[kind, low, high, value] in edits.as_chunks().0 {
         let at = usize::from(u16::from_le_bytes([low, high])) % (bytes.len() + 1);
         match kind % 16 {
@@ -62,16 +62,20 @@ pub fn table(input: &[u8]) {
     if mends {
         mend_checksums(&mut bytes, metric);
     }
-    std::fs::write(folder.file(TABLE, metric, Content::Values), bytes).unwrap();
+    let (is_sound, mut files) = (bytes == sound, Memory::new());
+    files.insert(&format!("{TABLE}.{}", metric.extension()), bytes);
 
-    let Ok(tables) = Tablebase::open_with_cache(&directory, 1 << 20) else { return };
+    let Ok(tables) = Tablebase::from_storage_with_cache(files, 1 << 20) else {
+        return assert!(!is_sound, "a sound file does not open");
+    };
     if let Ok(Some(summary)) = tables.summary(TABLE) {
         assert_eq!(summary.classes().total(), hash.classes());
         assert!(summary.longest_win().is_none_or(|position| position.material() == TABLE));
     }
     for index in (0..hash.classes()).step_by(401) {
-        if let Ok(value) = tables.value_in(&hash.position(index).unwrap(), metric) {
-            assert!(mends || Some(value) == metric.value(code(index)));
+        let value = tables.value_in(&hash.position(index).unwrap(), metric).ok();
+        if is_sound || !mends {
+            assert_eq!(value, metric.value(code(index)).filter(|_| is_sound));
         }
     }
 }

@@ -31,19 +31,19 @@ impl fmt::Display for Position {
                 None => "*",
             })?;
         }
-        let turn = if self.turn == Side::White { 'w' } else { 'b' };
+        let side = if self.side == Side::White { 'w' } else { 'b' };
         let phase = if self.material().is_moving() { 'm' } else { 'p' };
         let action = match (self.pending_takes, self.mover_hand) {
             (1.., _) => 'r',
             (0, 1..) => 'p',
             (0, 0) => 's',
         };
-        write!(f, " {turn} {phase} {action}")?;
+        write!(f, " {side} {phase} {action}")?;
         for side in [Side::White, Side::Black] {
             write!(f, " {} {}", self.stones(side).len(), self.hand(side))?;
         }
         for side in [Side::White, Side::Black] {
-            write!(f, " {}", if side == self.turn { self.pending_takes } else { 0 })?;
+            write!(f, " {}", if side == self.side { self.pending_takes } else { 0 })?;
         }
         f.write_str(" -1 -1 -1 -1 0 0 1 ids:nodes")
     }
@@ -60,6 +60,9 @@ impl FromStr for Position {
 impl Position {
     /// Reads a position in any of the three notations. Malom counts the stones *placed*, so the
     /// rules are needed to know the hands; [`str::parse`] assumes nine stones.
+    ///
+    /// # Errors
+    /// If the text is in none of them, or belongs to rules that are not solved here.
     pub fn parse(text: &str, rules: Rules) -> Parsed<Position> {
         if text.len() > MAX_LENGTH {
             return refuse(format!("a position is at most {MAX_LENGTH} bytes long"));
@@ -87,7 +90,7 @@ struct Draft {
     stones: [Stones; 2],
     hands: [u8; 2],
     /// Absent where the text says only that the game is over.
-    turn: Option<Side>,
+    side: Option<Side>,
     over: bool,
     pending_takes: u8,
 }
@@ -95,7 +98,7 @@ struct Draft {
 impl Draft {
     fn finish(self, rules: Rules) -> Parsed<Position> {
         let [white, black] = [0, 1].map(|side| (self.stones[side], self.hands[side]));
-        let Some(mut position) = Position::new(white, black, self.turn.unwrap_or(Side::White))
+        let Some(mut position) = Position::new(white, black, self.side.unwrap_or(Side::White))
         else {
             return refuse("a side has more than 12 stones");
         };
@@ -147,7 +150,7 @@ impl Draft {
     }
 }
 
-fn side(field: &str) -> Parsed<Side> {
+fn read_side(field: &str) -> Parsed<Side> {
     match field {
         "w" | "W" => Ok(Side::White),
         "b" | "B" => Ok(Side::Black),
@@ -176,11 +179,11 @@ fn letter(field: &str, what: &str, allowed: &str) -> Parsed<char> {
 fn sanmill(fields: &[&str]) -> Parsed<Draft> {
     let mut draft = Draft::default();
     draft.read_board(fields[0], ["Oo", "@", "*"], Point::on_ring)?;
-    let Some(turn) = fields.get(1) else {
+    let Some(side) = fields.get(1) else {
         return refuse("the side to move, w or b, must follow the board");
     };
-    let turn = side(turn)?;
-    draft.turn = Some(turn);
+    let side = read_side(side)?;
+    draft.side = Some(side);
     let [phase, action, white, white_hand, black, black_hand, rest @ ..] = &fields[2..] else {
         return match fields.len() {
             2 => Ok(draft),
@@ -200,21 +203,21 @@ fn sanmill(fields: &[&str]) -> Parsed<Draft> {
     let owed = owed.collect::<Parsed<Vec<u8>>>()?;
     if action == 'r' && !draft.over {
         draft.pending_takes =
-            owed.get(turn as usize).or(owed.first()).map_or(1, |&n| n.clamp(1, 2));
+            owed.get(side as usize).or(owed.first()).map_or(1, |&n| n.clamp(1, 2));
     }
     Ok(draft)
 }
 
 fn mfen(fields: &[&str]) -> Parsed<Draft> {
-    let [_, _, board, turn, phase, action, hands, rest @ ..] = fields else {
+    let [_, _, board, side, phase, action, hands, rest @ ..] = fields else {
         return refuse("an MFEN needs a profile, the board, side, phase, action and hands");
     };
     let mut draft = Draft::default();
     let point = |ring, place| Point::on_ring(2 - ring, place + 7);
     draft.read_board(board, ["W", "B", "."], point)?;
-    draft.turn = if *turn == "-" { None } else { Some(side(turn)?) };
+    draft.side = if *side == "-" { None } else { Some(read_side(side)?) };
     let (phase, action) = (letter(phase, "phase", "prnmo")?, letter(action, "action", "pmro")?);
-    draft.over = draft.turn.is_none() || phase == 'o' || action == 'o';
+    draft.over = draft.side.is_none() || phase == 'o' || action == 'o';
     let Some((white, black)) = hands.split_once(',') else {
         return refuse(format!("the stones in hand are written white,black, not {hands:?}"));
     };
@@ -229,7 +232,7 @@ fn mfen(fields: &[&str]) -> Parsed<Draft> {
 
 fn malom(text: &str, rules: Rules) -> Parsed<Draft> {
     let fields: Vec<&str> = text.split(',').map(str::trim).collect();
-    let Some((cells, [turn, _, _, _, placed @ .., white, black, pending])) =
+    let Some((cells, [side, _, _, _, placed @ .., white, black, pending])) =
         fields.get(..33).map(|fields| fields.split_at(24))
     else {
         return refuse("Malom's text has 24 points and at least nine more fields");
@@ -241,7 +244,7 @@ fn malom(text: &str, rules: Rules) -> Parsed<Draft> {
             draft.stones[side] = draft.stones[side].with(Point::on_ring(2 - index / 8, index + 6));
         }
     }
-    draft.turn = Some([Side::White, Side::Black][usize::from(count(turn, "the side to move", 1)?)]);
+    draft.side = Some([Side::White, Side::Black][usize::from(count(side, "the side to move", 1)?)]);
     for (hand, placed) in draft.hands.iter_mut().zip(placed) {
         *hand = rules.stones() - count(placed, "a count of placed stones", rules.stones())?;
     }

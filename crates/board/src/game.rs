@@ -55,6 +55,9 @@ impl Game {
     /// Plays a turn or a part of one. A capture on its own joins the move that closed the mill.
     ///
     /// Play may go on after a repetition, since not every site enforces that rule.
+    ///
+    /// # Errors
+    /// The first rule that the move breaks. The game is then as it was.
     pub fn play(&mut self, turn: Move) -> Result<(), IllegalMove> {
         let next = self.position.play(self.rules, turn)?;
         match self.history.last_mut().filter(|_| turn.to().is_none()) {

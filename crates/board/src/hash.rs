@@ -37,6 +37,30 @@ impl PerfectHash {
         belongs.then(|| self.layout.class(position.mover, position.opponent))
     }
 
+    /// [`PerfectHash::position`] for each index from `start` on, without the search for each.
+    pub fn positions_from(
+        &self,
+        start: u64,
+    ) -> impl Iterator<Item = Position> + Send + Sync + use<> {
+        let PerfectHash { material, layout } = *self;
+        let first = (start < self.classes()).then(|| layout.locate(start));
+        first.into_iter().flat_map(move |(at, rank)| {
+            let rows = layout.sheets()[at.sheet..]
+                .iter()
+                .flat_map(|sheet| (0..sheet.outer.size()).map(move |row| (sheet, row)));
+            let tiles = rows
+                .skip(at.row)
+                .flat_map(|(sheet, row)| sheet.patterns(row).map(move |tile| (sheet, row, tile)));
+            let cells = tiles
+                .skip(at.column - layout.sheets()[at.sheet].first_column(at.row))
+                .flat_map(|(sheet, row, (column, pattern))| {
+                    let kept = &pattern.cell_of_rank[..pattern.classes as usize];
+                    kept.iter().map(move |&cell| sheet.stones(row, column, cell.into()))
+                });
+            cells.skip(rank).map(move |(mover, opponent)| Position::of(material, mover, opponent))
+        })
+    }
+
     /// A position of the class with this index, if there is such a class.
     pub fn position(&self, index: u64) -> Option<Position> {
         (index < self.classes()).then(|| {

@@ -40,7 +40,7 @@ pub struct Position {
     pub(crate) opponent: Stones,
     pub(crate) mover_hand: u8,
     pub(crate) opponent_hand: u8,
-    pub(crate) turn: Side,
+    pub(crate) side: Side,
     pub(crate) pending_takes: u8,
 }
 
@@ -52,38 +52,38 @@ impl Position {
 
     /// The position with each side's stones on the board and in hand, unless two stones share a
     /// point or a side has more than twelve.
-    pub fn new(white: (Stones, u8), black: (Stones, u8), turn: Side) -> Option<Position> {
+    pub fn new(white: (Stones, u8), black: (Stones, u8), side: Side) -> Option<Position> {
         let fits =
             |(stones, hand): (Stones, u8)| stones.len().saturating_add(hand) <= Rules::MAX_STONES;
-        let ((mover, mover_hand), (opponent, opponent_hand)) = match turn {
+        let ((mover, mover_hand), (opponent, opponent_hand)) = match side {
             Side::White => (white, black),
             Side::Black => (black, white),
         };
         let position =
-            Position { mover, opponent, mover_hand, opponent_hand, turn, pending_takes: 0 };
+            Position { mover, opponent, mover_hand, opponent_hand, side, pending_takes: 0 };
         (fits(white) && fits(black) && (mover & opponent).is_empty()).then_some(position)
     }
 
     /// A position of a table. Black is to move only when White has placed more stones.
     pub(crate) fn of(material: Material, mover: Stones, opponent: Stones) -> Position {
         let Material { mover_hand, opponent_hand, .. } = material;
-        let turn = if mover_hand > opponent_hand { Side::Black } else { Side::White };
-        Position { mover, opponent, mover_hand, opponent_hand, turn, pending_takes: 0 }
+        let side = if mover_hand > opponent_hand { Side::Black } else { Side::White };
+        Position { mover, opponent, mover_hand, opponent_hand, side, pending_takes: 0 }
     }
 
     /// The side to move.
     pub const fn turn(&self) -> Side {
-        self.turn
+        self.side
     }
 
     /// A side's stones on the board.
     pub fn stones(&self, side: Side) -> Stones {
-        if side == self.turn { self.mover } else { self.opponent }
+        if side == self.side { self.mover } else { self.opponent }
     }
 
     /// How many stones a side has yet to place.
     pub fn hand(&self, side: Side) -> u8 {
-        if side == self.turn { self.mover_hand } else { self.opponent_hand }
+        if side == self.side { self.mover_hand } else { self.opponent_hand }
     }
 
     /// The points without a stone.
@@ -141,7 +141,7 @@ impl Position {
             opponent: self.mover,
             mover_hand: self.opponent_hand,
             opponent_hand: self.mover_hand,
-            turn: self.turn.other(),
+            side: self.side.other(),
             pending_takes: 0,
         }
     }
@@ -150,6 +150,23 @@ impl Position {
     pub fn transformed(&self, symmetry: Symmetry) -> Position {
         let (mover, opponent) = (symmetry.stones(self.mover), symmetry.stones(self.opponent));
         Position { mover, opponent, ..*self }
+    }
+
+    /// The one position that stands for all 16 images of this one: the same for any two positions
+    /// of a symmetry class, and different for any others.
+    ///
+    /// ```
+    /// use morris_board::{Position, Rules};
+    ///
+    /// let rules = Rules::default();
+    /// let start = Position::start(rules);
+    /// let mut openings = Vec::from_iter(start.moves(rules).into_iter().map(|turn| start.after(turn).canonical()));
+    /// openings.sort();
+    /// openings.dedup();
+    /// assert_eq!(openings.len(), 4);
+    /// ```
+    pub fn canonical(&self) -> Position {
+        Symmetry::all().map(|symmetry| self.transformed(symmetry)).fold(*self, Position::min)
     }
 }
 

@@ -38,6 +38,9 @@ pub enum IllegalMove {
 impl Position {
     /// The position after a move, if it is legal. A move may stop short of its captures, which
     /// are then [pending](Position::pending_takes) with the same side to move.
+    ///
+    /// # Errors
+    /// The first rule that the move breaks.
     pub fn play(&self, rules: Rules, turn: Move) -> Result<Position, IllegalMove> {
         if self.ending(rules).is_some() {
             return Err(IllegalMove::GameOver);
@@ -63,7 +66,7 @@ impl Position {
         from: Option<Point>,
         to: Point,
     ) -> Result<(), IllegalMove> {
-        let side = self.turn;
+        let side = self.side;
         match from {
             _ if self.pending_takes > 0 => Err(IllegalMove::MustTake(side)),
             None if self.mover_hand == 0 => Err(IllegalMove::EmptyHand(side)),
@@ -83,7 +86,7 @@ impl Position {
         } else if self.passed().material().is_lost() {
             Err(IllegalMove::GameOver)
         } else if !self.opponent.contains(point) {
-            Err(IllegalMove::NoStone(self.turn.other(), point))
+            Err(IllegalMove::NoStone(self.side.other(), point))
         } else if !self.takeable(rules).contains(point) {
             Err(IllegalMove::Protected(point))
         } else {

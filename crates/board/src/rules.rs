@@ -116,6 +116,9 @@ impl Rules {
     }
 
     /// These rules with another number of stones a side, from 3 to 12.
+    ///
+    /// # Errors
+    /// For any other number.
     pub fn with_stones(self, stones: u8) -> Result<Rules, RulesError> {
         match stones {
             3..=Rules::MAX_STONES => Ok(Rules { stones, ..self }),
@@ -182,6 +185,7 @@ impl Rules {
     }
 
     /// The switches of `morris solve` that choose these rules, each with a space before it.
+    #[deprecated = "it names another program's flags: word your own from the rules"]
     pub fn switches(self) -> String {
         let usual = Rules::new(self.variant);
         let switches = [

@@ -1,29 +1,30 @@
-use crate::tiling::Turn;
+use crate::tiling::Twist;
 use crate::{Point, Stones};
 
 /// One of the 16 symmetries of the board: a rotation or reflection of the square, with or without
 /// an exchange of the inner and outer rings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symmetry {
-    turn: Turn,
+    twist: Twist,
     inside_out: bool,
 }
 
 impl Symmetry {
     /// All 16, the identity first.
     pub fn all() -> impl Iterator<Item = Symmetry> + Clone {
-        Turn::all().flat_map(|turn| [false, true].map(|inside_out| Symmetry { turn, inside_out }))
+        Twist::all()
+            .flat_map(|twist| [false, true].map(|inside_out| Symmetry { twist, inside_out }))
     }
 
     /// Where a point goes.
     pub fn point(self, point: Point) -> Point {
         let ring = if self.inside_out { 2 - point.ring() } else { point.ring() };
-        Point::on_ring(ring, self.turn.place(point.place()))
+        Point::on_ring(ring, self.twist.place(point.place()))
     }
 
     /// Where a set of points goes.
     pub fn stones(self, stones: Stones) -> Stones {
-        let [inner, middle, outer, _] = stones.bits().to_le_bytes().map(|b| self.turn.places(b));
+        let [inner, middle, outer, _] = stones.bits().to_le_bytes().map(|b| self.twist.places(b));
         let rings =
             if self.inside_out { [outer, middle, inner, 0] } else { [inner, middle, outer, 0] };
         Stones::from_bits(u32::from_le_bytes(rings))

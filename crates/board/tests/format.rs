@@ -7,16 +7,16 @@ use morris_board::{Material, PerfectHash, Position, Side, Stones, Symmetry};
 
 type Ring = (u8, u8);
 
-fn turned(ring: Ring, turn: u8) -> Ring {
+fn twisted(ring: Ring, twist: u8) -> Ring {
     let image = |place: u8| {
-        (if turn & 4 == 0 { place } else { 8 - place } + (turn & 2) + 4 * (turn & 1)) % 8
+        (if twist & 4 == 0 { place } else { 8 - place } + (twist & 2) + 4 * (twist & 1)) % 8
     };
     let side = |bits: u8| (0..8).map(|place| (bits >> place & 1) << image(place)).sum();
     (side(ring.0), side(ring.1))
 }
 
 fn least(ring: Ring) -> Ring {
-    (0..8).map(|turn| turned(ring, turn)).min().unwrap()
+    (0..8).map(|twist| twisted(ring, twist)).min().unwrap()
 }
 
 fn family(ring: Ring) -> (u32, u32, u32) {
@@ -49,7 +49,7 @@ fn the_documented_order_is_the_hash() {
     for [middle, outer, inner] in tiles.into_iter().map(|tile| tile.2.map(|shape| shapes[shape])) {
         let mut seen = HashSet::new();
         for cell in 0..64 {
-            let (outer, inner) = (turned(outer, cell / 8), turned(inner, cell % 8));
+            let (outer, inner) = (twisted(outer, cell / 8), twisted(inner, cell % 8));
             let sides = [[inner.0, middle.0, outer.0, 0], [inner.1, middle.1, outer.1, 0]];
             let [mover, opponent] =
                 sides.map(|rings| (Stones::from_bits(u32::from_le_bytes(rings)), 0));

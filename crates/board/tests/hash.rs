@@ -40,6 +40,10 @@ fn every_table_inverts_under_every_symmetry() {
                 assert_eq!(hash.index(&position.transformed(symmetry)), Some(index), "{position}");
             }
         }
+        for start in [0, random.u64(..hash.classes()), hash.classes().saturating_sub(900)] {
+            let one_by_one = (start..start + 2000).map_while(|index| hash.position(index));
+            assert!(hash.positions_from(start).take(2000).eq(one_by_one));
+        }
         assert_eq!(hash.position(hash.classes()), None);
     }
 }

@@ -3,7 +3,9 @@ use std::path::{Path, PathBuf};
 
 use morris_board::{Material, Rules};
 
-/// Why the tables could not answer. [`Error::hint`] says what to do about it.
+use crate::Metric;
+
+/// Why the tables could not answer. [`Error::remedy`] says what to do about it.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages explain the fields")]
@@ -11,15 +13,36 @@ pub enum Error {
     /// The folder does not exist, or holds no table.
     #[error("there are no tables in {}", folder.display())]
     #[non_exhaustive]
-    NoTables { folder: PathBuf, command: String },
+    NoTables {
+        folder: PathBuf,
+        #[deprecated = "it names another program's commands"]
+        command: String,
+    },
     /// A table has not been built, or was not kept.
     #[error("table {table} is missing: there is no {}", path.display())]
     #[non_exhaustive]
-    Missing { table: Material, path: PathBuf, command: String },
+    Missing {
+        table: Material,
+        path: PathBuf,
+        metric: Metric,
+        rules: Rules,
+        #[deprecated = "it names another program's commands"]
+        command: String,
+    },
     /// A file is cut, altered, or under the wrong name.
     #[error("table {table} is damaged: {} {damage}", path.display())]
     #[non_exhaustive]
-    Damaged { table: Material, path: PathBuf, damage: String, command: String },
+    Damaged {
+        table: Material,
+        path: PathBuf,
+        damage: String,
+        metric: Metric,
+        rules: Rules,
+        /// Whether the file stood for a table of which only the counts were kept.
+        counts_only: bool,
+        #[deprecated = "it names another program's commands"]
+        command: String,
+    },
     /// A file is whole, but a later release wrote it.
     #[error("{} has {feature}, which is newer than this program", path.display())]
     #[non_exhaustive]
@@ -28,6 +51,10 @@ pub enum Error {
     #[error("{} was built for {found}, but its folder is for {expected}", path.display())]
     #[non_exhaustive]
     OtherRules { path: PathBuf, found: Rules, expected: Rules },
+    /// A game was played under other rules than the tables'.
+    #[error("the game is {game}, but the tables are for {tables}")]
+    #[non_exhaustive]
+    OtherGame { game: Rules, tables: Rules },
     /// No table of the game has these numbers of stones.
     #[error(
         "{rules} has no position where the side to move has {} on the board and {} in hand, \
@@ -40,7 +67,7 @@ pub enum Error {
     #[error("the position has a capture pending that {rules} does not allow")]
     #[non_exhaustive]
     ImpossibleCapture { rules: Rules },
-    /// The operating system refused.
+    /// The storage refused.
     #[error("cannot {action} {}: {cause}", path.display())]
     #[non_exhaustive]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
@@ -48,39 +75,37 @@ pub enum Error {
 
 impl Error {
     /// Wraps an I/O error with the action and the path that met it.
-    #[doc(hidden)]
-    pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
         move |cause| Error::Io { action, path: path.to_owned(), cause }
     }
 
-    /// Whether the position that was asked about is at fault, and not the tables.
+    /// Whether the position or the game that was asked about is at fault, and not the tables.
     pub fn is_bad_position(&self) -> bool {
-        matches!(self, Error::OutsideTables { .. } | Error::ImpossibleCapture { .. })
+        matches!(
+            self,
+            Error::OutsideTables { .. } | Error::ImpossibleCapture { .. } | Error::OtherGame { .. }
+        )
     }
 
-    /// What the user can do next.
-    pub fn hint(&self) -> String {
+    /// What can be done about it, in words that suit any program.
+    pub fn remedy(&self) -> &'static str {
+        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
         match self {
-            Error::NoTables { command, .. } => {
-                format!("`{command}` builds them, and --db names another folder")
-            }
-            Error::Missing { command, .. } => format!("`{command}` builds it"),
-            Error::Damaged { command, .. } => format!("`{command}` rebuilds it"),
-            Error::TooNew { .. } => "upgrade morris, or solve into another folder".into(),
-            Error::OtherRules { .. } => "move that file to a folder of its own".into(),
+            Error::NoTables { .. } | Error::Missing { .. } => "solve the game into that folder",
+            Error::Damaged { .. } => "solving into its folder again rebuilds it",
+            Error::TooNew { .. } => "upgrade morris, or solve into another folder",
+            Error::OtherRules { .. } => "move that file to a folder of its own",
+            Error::OtherGame { .. } => "solve the game's rules into another folder",
             Error::OutsideTables { .. } => {
                 "check the stones in hand and the side to move: these stone counts are outside \
                  the game's tables"
-                    .into()
             }
-            Error::ImpossibleCapture { .. } => "check the position's action and counts".into(),
+            Error::ImpossibleCapture { .. } => "check the position's action and counts",
             Error::Io { cause, .. } => match cause.kind() {
-                io::ErrorKind::StorageFull
-                | io::ErrorKind::QuotaExceeded
-                | io::ErrorKind::FileTooLarge => {
-                    "free some space and run the command again: finished tables are kept".into()
+                StorageFull | QuotaExceeded | FileTooLarge => {
+                    "free some space and try again: finished tables are kept"
                 }
-                _ => "check the path and its permissions, or name another folder with --db".into(),
+                _ => "check the path and its permissions",
             },
         }
     }

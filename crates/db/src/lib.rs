@@ -1,31 +1,53 @@
-//! Reads the tables that `morris solve` builds: the value of any position, every move ranked,
-//! perfect play, and the mistakes of a game.
+//! Reads solved tables: the value of any position, every move ranked, perfect play, and the
+//! mistakes of a game.
 //!
-//! ```no_run
+//! ```
 //! use morris_board::{Outcome, Position};
 //! use morris_db::Tablebase;
 //!
-//! let tables = Tablebase::open("databases")?;
+//! # let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1");
+//! # #[cfg(feature = "fs")] {
+//! let tables = Tablebase::open(folder)?;
 //! let position: Position = "@*******/********/OO@O**@* b".parse()?;
 //! assert_eq!(tables.outcome(&position)?, Outcome::Loss);
 //! for ranked in tables.answer(&position)?.moves {
 //!     println!("{}: {}", ranked.turn, ranked.value);
 //! }
+//! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `fs` | yes | Reading from the file system |
+//! | `zstd` | yes | A faster decoder, written in C |
+//! | `write` | no | What the solver needs to write tables |
+//!
+//! With none of them, the crate needs no C compiler and no file system, and reads from any
+//! [`storage::Storage`].
 
-mod analysis;
-mod answer;
+mod answers;
 mod error;
-mod player;
-#[doc(hidden)]
-pub mod store;
-mod summary;
-mod tablebase;
+#[allow(missing_docs, clippy::missing_errors_doc, reason = "most of it is hidden, in `store`")]
+mod format;
+mod hint;
+pub mod storage;
+mod values;
+#[cfg(feature = "write")]
+#[allow(missing_docs, clippy::missing_errors_doc, reason = "it is hidden, in `store`")]
+mod write;
 
-pub use analysis::{Judgement, Mistake};
-pub use answer::{Answer, RankedMove};
+pub use answers::{Answer, Evaluation, Judgement, Mistake, Player, RankedMove};
 pub use error::Error;
-pub use player::Player;
-pub use summary::{Counts, Metric, Summary};
-pub use tablebase::Tablebase;
+pub use format::{Counts, Metric, Summary};
+pub use values::{Entries, Tablebase};
+
+/// Table files as the solver handles them. Not part of the stable interface.
+#[cfg(feature = "write")]
+#[doc(hidden)]
+pub mod store {
+    pub use crate::format::{Content, FileName, Folder, TableFile, checksum};
+    pub use crate::write::{Blocks, Encoder, LockedFolder, TableImage, Tally, codes as code};
+}

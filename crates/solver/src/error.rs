@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use morris_board::{Material, Rules};
 use morris_db::store::code::LONGEST;
 
-/// Why a solve, a proof or a check could not go on. [`Error::hint`] says what to do about it.
+/// Why a solve, a proof or a check could not go on.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages explain the fields")]
@@ -15,7 +15,13 @@ pub enum Error {
     /// The folder holds tables of another game.
     #[error("{} holds tables for {found}, not for {wanted}", folder.display())]
     #[non_exhaustive]
-    OtherRules { folder: PathBuf, found: Rules, wanted: Rules, command: String },
+    OtherRules {
+        folder: PathBuf,
+        found: Rules,
+        wanted: Rules,
+        #[deprecated = "it names another program's commands"]
+        command: String,
+    },
     /// Another process is solving into the folder.
     #[error("another solve is writing to {}", folder.display())]
     #[non_exhaustive]
@@ -53,27 +59,6 @@ impl Error {
                 true
             }
             _ => false,
-        }
-    }
-
-    /// What the user can do next.
-    pub fn hint(&self) -> String {
-        match self {
-            Error::Tables(error) => error.hint(),
-            Error::OtherRules { command, .. } => {
-                format!("name another folder with --db, or go on with this one: `{command}`")
-            }
-            Error::Busy { .. } => "wait for it to end, or name another folder with --db".into(),
-            Error::NoSuchTable { rules, .. } => {
-                format!("each side has from 3 to {} stones, as in 4-3", rules.stones())
-            }
-            Error::DistanceTooLong { .. } => {
-                "solve for win/draw/loss, without --distance: finished tables are kept".into()
-            }
-            Error::CyclicOpening { .. } => "`morris verify --full` checks its tables".into(),
-            Error::Resources { .. } => {
-                "close other programs or use fewer --threads: finished tables are kept".into()
-            }
         }
     }
 }

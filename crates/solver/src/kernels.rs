@@ -10,6 +10,7 @@ use crate::{Error, VectorPath};
 /// An engine over a folder of finished tables.
 pub struct Kernels(Box<dyn Engine>);
 
+#[allow(clippy::missing_errors_doc, reason = "it is hidden")]
 impl Kernels {
     /// An engine with room for any table of the folder's game.
     pub fn new(path: VectorPath, metric: Metric, folder: &Folder) -> Kernels {

@@ -17,6 +17,7 @@
 mod engine;
 mod error;
 mod gasser;
+mod hint;
 mod kernels;
 mod moves;
 mod parallel;
@@ -34,7 +35,7 @@ mod writer;
 pub use error::Error;
 #[doc(hidden)]
 pub use kernels::Kernels;
-pub use parallel::Timings;
+pub use parallel::{Timings, most_threads};
 pub use progress::Progress;
 pub use prove::Proof;
 pub use solve::{Needs, Solve, SolveOptions};

@@ -39,12 +39,19 @@ pub struct Timings {
     pub evaluations: u64,
 }
 
+/// The most threads that a job uses, however many are asked for. Threads far beyond the number of
+/// processors spend their time looking for work to steal from each other.
+pub fn most_threads() -> usize {
+    4 * std::thread::available_parallelism().map_or(1, usize::from).max(2)
+}
+
 /// Runs `job` with a pool of threads: one for each processor, unless a number is given.
 pub(crate) fn with_threads<R: Send>(
     threads: Option<usize>,
     job: impl FnOnce() -> Result<R, Error> + Send,
 ) -> Result<R, Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+    let threads = threads.map_or(0, |threads| threads.min(most_threads()));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(std::io::Error::other).map_err(Error::resources("threads"))?.install(job)
 }
 

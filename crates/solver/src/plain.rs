@@ -1,11 +1,11 @@
 //! The plain solver: Gasser's queue and counters, over the ordinary move generator.
 //!
-//! It is slow, needs some 200 bytes a position, and is short enough to be seen to be right. The
+//! It is slow, needs 12 bytes for each move, and is short enough to be seen to be right. The
 //! tests hold the tile solver to it, and the benchmarks measure against it.
 
 use std::collections::{BTreeMap, HashMap};
 
-use morris_board::{Material, Outcome, PerfectHash, Plies, Position, Rules, Value};
+use morris_board::{Material, Outcome, PerfectHash, Plies, Rules, Value};
 
 /// Solved tables, in memory.
 pub struct PlainSolver {
@@ -14,22 +14,16 @@ pub struct PlainSolver {
     tables: HashMap<Material, Vec<Value>>,
 }
 
-/// A position of the tables being solved.
-#[derive(Clone, Default)]
-struct Node {
-    value: Option<Value>,
-    /// Its moves that are not yet known to lose.
-    open_moves: u32,
-    /// The nodes with a move to this one, once for each such move.
-    parents: Vec<u32>,
+/// The moves of some tables whose positions are numbered one after another, as *nodes*.
+struct Graph {
+    /// Each move from one node to another, as the later node and then the earlier.
+    moves: Vec<(u32, u32)>,
+    /// For each node, the value of its best move into any other table, or of a finished game.
+    exits: Vec<Option<Value>>,
 }
 
 fn hash(material: Material) -> PerfectHash {
     PerfectHash::new(material).expect("a side has at most twelve stones")
-}
-
-fn index(position: &Position) -> usize {
-    hash(position.material()).index(position).expect("it is the position's own hash") as usize
 }
 
 impl PlainSolver {
@@ -64,53 +58,85 @@ impl PlainSolver {
 
     /// Solves tables whose moves lead only to each other and to solved tables.
     fn solve(&mut self, unit: &[Material]) {
-        let sizes: Vec<usize> = unit.iter().map(|&table| hash(table).classes() as usize).collect();
-        let mut nodes = vec![Node::default(); sizes.iter().sum()];
-        // By distance: the nodes that have a move to a position which ends after that many plies.
-        let mut queue: BTreeMap<Plies, Vec<u32>> = BTreeMap::new();
-        let mut blocked = Vec::new();
-
-        let positions =
-            unit.iter().flat_map(|&table| (0..).map_while(move |i| hash(table).position(i)));
-        for (node, position) in positions.enumerate() {
-            position.for_each_move(self.rules, |turn| {
-                nodes[node].open_moves += 1;
-                let next = position.after(turn);
-                match unit.iter().position(|&table| table == next.material()) {
-                    Some(table) => nodes[table * sizes[0] + index(&next)].parents.push(node as u32),
-                    None => {
-                        if let Some(plies) = self.tables[&next.material()][index(&next)].plies() {
-                            queue.entry(plies).or_default().push(node as u32);
-                        }
-                    }
-                }
-            });
-            if nodes[node].open_moves == 0 && position.ending(self.rules) == Some(Outcome::Loss) {
-                blocked.push(node);
-            }
-        }
-        for node in blocked {
-            nodes[node].value = Some(Value::LOST);
-            queue.entry(Plies(0)).or_default().append(&mut nodes[node].parents);
-        }
-
-        // The first lost successor gives the fastest win, and the last won one the slowest loss.
-        while let Some((plies, parents)) = queue.pop_first() {
-            let value = Value::after(plies).before_move();
-            for parent in parents {
-                let node = &mut nodes[parent as usize];
-                node.open_moves -= 1;
-                if node.value.is_none() && (value.outcome() == Outcome::Win || node.open_moves == 0)
-                {
-                    node.value = Some(value);
-                    queue.entry(Plies(plies.0 + 1)).or_default().append(&mut node.parents);
-                }
-            }
-        }
-
-        let mut values = nodes.into_iter().map(|node| node.value.unwrap_or(Value::DRAW));
-        for (&table, size) in unit.iter().zip(sizes) {
-            self.tables.insert(table, values.by_ref().take(size).collect());
+        let mut values = retrograde(self.graph(unit)).into_iter();
+        for &table in unit {
+            self.tables
+                .insert(table, values.by_ref().take(hash(table).classes() as usize).collect());
         }
     }
+
+    fn graph(&self, unit: &[Material]) -> Graph {
+        let mut graph = Graph { moves: Vec::new(), exits: Vec::new() };
+        for &table in unit {
+            // Each table that a move can lead to, with its values unless it is of the unit.
+            let targets = table.transitions(self.rules).map(|next| {
+                let first_node = if next.to == unit[0] { 0 } else { hash(unit[0]).classes() };
+                (hash(next.to), first_node, self.tables.get(&next.to))
+            });
+            let targets = Vec::from_iter(targets);
+            for position in hash(table).positions_from(0) {
+                let (node, mut exit, mut can_move) = (graph.exits.len() as u32, None, false);
+                position.for_each_move(self.rules, |turn| {
+                    can_move = true;
+                    let next = position.after(turn);
+                    let found = targets.iter().find_map(|to| Some((to.0.index(&next)?, to)));
+                    match found.expect("every move is one of the table's transitions") {
+                        (index, (_, _, Some(solved))) => {
+                            exit = exit.max(Some(solved[index as usize].before_move()))
+                        }
+                        (index, (_, first, None)) => {
+                            graph.moves.push(((first + index) as u32, node))
+                        }
+                    }
+                });
+                let ending = if table.fills_board() { Value::DRAW } else { Value::LOST };
+                graph.exits.push(if can_move { exit } else { Some(ending) });
+            }
+        }
+        graph
+    }
+}
+
+/// The value of each node.
+fn retrograde(Graph { moves, exits }: Graph) -> Vec<Value> {
+    // The moves of each node that are not yet known to lose. Its exits count as one.
+    let mut open_moves = Vec::from_iter(exits.iter().map(|exit| u8::from(exit.is_some())));
+    // The nodes with a move to node `n` are `parents[starts[n]..starts[n + 1]]`.
+    let (mut starts, mut parents) = (vec![0u32; exits.len() + 1], vec![0; moves.len()]);
+    for &(node, parent) in &moves {
+        open_moves[parent as usize] += 1;
+        starts[node as usize] += 1;
+    }
+    (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
+    for (node, parent) in moves {
+        starts[node as usize] -= 1;
+        parents[starts[node as usize] as usize] = parent;
+    }
+
+    // By distance: the nodes that have a move which ends the game after that many plies.
+    let mut queue: BTreeMap<Plies, Vec<u32>> = BTreeMap::new();
+    for (node, exit) in (0..).zip(&exits) {
+        if let Some(plies) = exit.and_then(Value::plies) {
+            queue.entry(plies).or_default().push(node);
+        }
+    }
+    // The first winning move gives the fastest win, and the last losing one the slowest loss.
+    let mut values = vec![Value::DRAW; exits.len()];
+    while let Some((plies, nodes)) = queue.pop_first() {
+        let (value, mut next) = (Value::after(plies), Vec::new());
+        for node in nodes.into_iter().map(|node| node as usize) {
+            if open_moves[node] > 0 {
+                let wins = value.outcome() == Outcome::Win;
+                open_moves[node] = if wins { 0 } else { open_moves[node] - 1 };
+                if open_moves[node] == 0 {
+                    values[node] = value;
+                    next.extend(&parents[starts[node] as usize..starts[node + 1] as usize]);
+                }
+            }
+        }
+        if !next.is_empty() {
+            queue.entry(Plies(plies.0 + 1)).or_default().append(&mut next);
+        }
+    }
+    values
 }

@@ -5,8 +5,27 @@ use std::collections::{BTreeMap, BTreeSet};
 use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
 
+use crate::Error;
+
 /// How many times a pass's work the sweeps of a table take, roughly. For progress only.
 const SWEEP_COST: u64 = 5;
+
+/// A game's tables, or the part of them that a partial solve builds.
+pub(crate) fn chosen_tables(
+    rules: Rules,
+    only_moving: bool,
+    up_to: Option<Material>,
+) -> Result<BTreeSet<Material>, Error> {
+    let mut tables = rules.tables();
+    if let Some(table) = up_to {
+        if !tables.contains(&table) {
+            return Err(Error::NoSuchTable { table, rules });
+        }
+        tables = table.reachable(rules);
+    }
+    tables.retain(|table| table.is_moving() || !only_moving);
+    Ok(tables)
+}
 
 /// Tables that are solved together: a pair that lead into each other, or a single one.
 #[derive(Clone, Debug, PartialEq, Eq)]

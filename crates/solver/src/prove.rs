@@ -3,8 +3,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use morris_board::{Material, Move, Outcome, PerfectHash, Position, Rules, Stones, Symmetry};
-use morris_db::store::Content;
+use morris_board::{Material, Move, Outcome, PerfectHash, Position, Rules, Stones};
 use morris_db::{Metric, Tablebase};
 use rayon::prelude::*;
 
@@ -35,6 +34,9 @@ impl Proof {
     pub const CACHE: u64 = 2 << 30;
 
     /// Searches a position, and reports the number of nodes so far from time to time.
+    ///
+    /// # Errors
+    /// [`Error::CyclicOpening`] for Lasker Morris, or if a moving table is missing or damaged.
     pub fn search(
         tables: &Tablebase,
         position: &Position,
@@ -45,11 +47,7 @@ impl Proof {
         check_searchable(tables, position)?;
         let mut moves = position.moves(rules);
         let mut seen = std::collections::HashSet::new();
-        moves.retain(|&turn| {
-            seen.insert(
-                Symmetry::all().map(|symmetry| position.after(turn).transformed(symmetry)).min(),
-            )
-        });
+        moves.retain(|&turn| seen.insert(position.after(turn).canonical()));
 
         let known = Transpositions::for_plies(position.material().mover_hand * 2);
         let (nodes, probes) = (AtomicU64::new(0), AtomicU64::new(0));
@@ -89,6 +87,9 @@ impl Proof {
     }
 
     /// Whether the placing tables give the same outcomes; `None` if the folder lacks them.
+    ///
+    /// # Errors
+    /// If one of them is damaged.
     pub fn agrees_with(
         &self,
         tables: &Tablebase,
@@ -119,11 +120,9 @@ fn check_searchable(tables: &Tablebase, position: &Position) -> Result<(), Error
     }
     let next = position.moves(rules).into_iter().map(|turn| position.after(turn).material());
     let next: std::collections::BTreeSet<Material> = next.collect();
-    let mut needed = next.into_iter().flat_map(|material| material.reachable(rules));
-    match needed.find(|&table| table.is_moving() && !tables.has(table, Metric::Outcome)) {
-        Some(table) => Err(tables.folder().missing(table, Metric::Outcome, Content::Values).into()),
-        None => Ok(()),
-    }
+    let needed = next.into_iter().flat_map(|material| material.reachable(rules));
+    let mut needed = needed.filter(|table| table.is_moving());
+    Ok(needed.try_for_each(|table| tables.require(table, Metric::Outcome))?)
 }
 
 /// One thread's search.

@@ -1,14 +1,15 @@
 //! A solve from start to end: the folder, its lock, what is there already, and the stages.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
-use morris_db::Metric;
-use morris_db::store::{Content, Folder, TableFile};
+use morris_db::storage::Directory;
+use morris_db::store::{FileName, Folder, LockedFolder, TableFile};
+use morris_db::{Metric, Tablebase};
 use rayon::prelude::*;
 
 use crate::parallel::with_threads;
@@ -54,15 +55,7 @@ impl SolveOptions {
     }
 
     fn tables(&self) -> Result<BTreeSet<Material>, Error> {
-        let mut tables = self.rules.tables();
-        if let Some(table) = self.up_to {
-            if !tables.contains(&table) {
-                return Err(Error::NoSuchTable { table, rules: self.rules });
-            }
-            tables = table.reachable(self.rules);
-        }
-        tables.retain(|table| table.is_moving() || !self.only_moving);
-        Ok(tables)
+        plan::chosen_tables(self.rules, self.only_moving, self.up_to)
     }
 
     fn keeps(&self, table: Material) -> bool {
@@ -88,28 +81,34 @@ pub struct Needs {
     pub memory: u64,
     /// Further bytes of disk at the peak, estimated from how the standard game compresses.
     pub disk: u64,
+    /// The finished tables that [`SolveOptions::keep_opening`] will replace by their counts.
+    pub dropped: usize,
 }
 
 /// A solve that is ready to run. It holds the folder's lock until it is dropped.
 pub struct Solve {
     options: SolveOptions,
-    folder: Folder,
+    folder: Arc<LockedFolder>,
     stages: Vec<Stage>,
     /// The files that are there and whole.
     sound: BTreeSet<(Material, Metric)>,
     damaged: Vec<morris_db::Error>,
-    _lock: File,
+    /// The finished tables that will be replaced by their counts.
+    dropped: BTreeSet<Material>,
 }
 
 impl Solve {
     /// Locks the folder, checks every checksum of the tables in it, and plans what is left to do.
+    ///
+    /// # Errors
+    /// If the folder holds other rules or a later format, is in use, or cannot be written.
     pub fn prepare(path: impl AsRef<Path>, options: SolveOptions) -> Result<Solve, Error> {
-        let folder = Folder::new(path.as_ref(), options.rules);
-        let tables = options.tables()?;
+        let (path, tables) = (path.as_ref(), options.tables()?);
         // Before the lock, so that a refusal touches nothing; and after it, in case of a race.
-        check_rules(&folder, options.metric)?;
-        let lock = lock(folder.path())?;
-        check_rules(&folder, options.metric)?;
+        check_rules(path, &options)?;
+        let folder = LockedFolder::lock(path, options.rules)?;
+        let folder = Arc::new(folder.ok_or_else(|| Error::Busy { folder: path.to_owned() })?);
+        check_rules(path, &options)?;
         folder.remove_unfinished()?;
 
         let (mut sound, mut counted, mut damaged) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
@@ -128,7 +127,7 @@ impl Solve {
                     if is_sound(check_blocks(&folder, table, metric))? {
                         sound.insert((table, metric));
                     } else if !options.keeps(table)
-                        && is_sound(folder.summary(table, metric, Content::Counts).map(drop))?
+                        && is_sound(folder.summary(FileName::counts(table, metric)).map(drop))?
                     {
                         counted.insert((table, metric));
                     }
@@ -137,10 +136,21 @@ impl Solve {
             Ok(())
         })?;
 
+        let mut dropped = BTreeSet::new();
+        for &table in tables.iter().filter(|&&table| !options.keeps(table)) {
+            for metric in Metric::ALL {
+                match folder.summary(FileName::values(table, metric)) {
+                    Err(morris_db::Error::Missing { .. }) => {}
+                    Ok(_) | Err(morris_db::Error::Damaged { .. }) => drop(dropped.insert(table)),
+                    Err(error) => return Err(error.into()),
+                }
+            }
+        }
+
         let is_done = |file| sound.contains(&file) || counted.contains(&file);
         let wanted = tables.into_iter().filter(|&t| !options.metrics(t).all(|m| is_done((t, m))));
         let stages = plan::stages(options.rules, wanted, |t| sound.contains(&(t, options.metric)));
-        Ok(Solve { options, folder, stages, sound, damaged, _lock: lock })
+        Ok(Solve { options, folder, stages, sound, damaged, dropped })
     }
 
     /// What is wrong with each of the files that the solve will replace.
@@ -166,22 +176,24 @@ impl Solve {
             classes: tables().map(|table| Layout::of(table).classes()).sum(),
             memory: engine::memory(self.options.metric, self.largest_table()) + files,
             disk: peak,
+            dropped: self.dropped.len(),
         }
     }
 
     /// Solves the remaining tables.
+    ///
+    /// # Errors
+    /// If memory or disk runs out, or a distance is too long. The finished tables are kept.
     pub fn run(self, mut report: impl FnMut(Progress) + Send) -> Result<Timings, Error> {
         let (start, options) = (Instant::now(), &self.options);
         let mut writer = Writer::start(self.folder.clone())?;
         let discard = |writer: &mut Writer, table| match options.keeps(table) {
             true => Ok(()),
-            false => writer.submit(Job::Discard(table, options.metric)),
+            false => writer.submit(Job::Discard(table)),
         };
         let used: BTreeSet<_> = self.stages.iter().flat_map(|stage| &stage.last_use_of).collect();
-        for (table, metric) in &self.sound {
-            if *metric == options.metric && !used.contains(table) {
-                discard(&mut writer, *table)?;
-            }
+        for table in self.dropped.iter().filter(|table| !used.contains(table)) {
+            discard(&mut writer, *table)?;
         }
 
         with_threads(options.threads, || {
@@ -228,30 +240,11 @@ impl Solve {
     }
 }
 
-fn check_rules(folder: &Folder, metric: Metric) -> Result<(), Error> {
-    match Folder::open(folder.path()) {
-        Ok(used) if used.rules() != folder.rules() => Err(Error::OtherRules {
-            folder: folder.path().to_owned(),
-            found: used.rules(),
-            wanted: folder.rules(),
-            command: used.solve_command(metric),
-        }),
+fn check_rules(path: &Path, options: &SolveOptions) -> Result<(), Error> {
+    match Tablebase::from_storage_with_cache(Directory::new(path), 0) {
+        Ok(used) if used.rules() != options.rules => Err(Error::other_rules(&used, options)),
         Ok(_) | Err(morris_db::Error::NoTables { .. } | morris_db::Error::Damaged { .. }) => Ok(()),
         Err(error) => Err(error.into()),
-    }
-}
-
-/// The system releases the lock when the process ends, however it ends. The empty file stays,
-/// since deleting it would let two solves lock two different files.
-fn lock(folder: &Path) -> Result<File, Error> {
-    fs::create_dir_all(folder).map_err(morris_db::Error::io("create", folder))?;
-    let path = folder.join(".lock");
-    let file = File::create(&path).or_else(|cause| File::open(&path).map_err(|_| cause));
-    let file = file.map_err(morris_db::Error::io("write to", folder))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Error::Busy { folder: folder.to_owned() }),
-        Err(TryLockError::Error(cause)) => Err(morris_db::Error::io("lock", &path)(cause).into()),
     }
 }
 

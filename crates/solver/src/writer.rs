@@ -1,12 +1,13 @@
 //! Puts finished tables on disk in the background, in order, while the next ones are solved.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use morris_board::Material;
 use morris_db::Metric;
-use morris_db::store::{Content, Folder, TableImage};
+use morris_db::store::{FileName, LockedFolder, TableImage};
 
 use crate::Error;
 
@@ -15,8 +16,8 @@ pub(crate) const BACKLOG: usize = 400 << 20;
 
 pub(crate) enum Job {
     Publish(TableImage),
-    /// Replaces a table by its counts.
-    Discard(Material, Metric),
+    /// Replaces a table by its counts, in every metric.
+    Discard(Material),
 }
 
 pub(crate) struct Writer {
@@ -28,7 +29,7 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
-    pub fn start(folder: Folder) -> Result<Writer, Error> {
+    pub fn start(folder: Arc<LockedFolder>) -> Result<Writer, Error> {
         let ((jobs, queue), (report, results)) = (channel(), channel());
         let thread = std::thread::Builder::new().spawn(move || {
             for job in queue {
@@ -52,7 +53,7 @@ impl Writer {
         }
         let entry = match &job {
             Job::Publish(image) => (image.summary().material(), image.bytes()),
-            Job::Discard(table, _) => (*table, 0),
+            Job::Discard(table) => (*table, 0),
         };
         self.wait_while(|jobs| entry.1 + jobs.iter().map(|job| job.1).sum::<usize>() > BACKLOG)?;
         self.unfinished.push_back(entry);
@@ -96,16 +97,22 @@ impl Drop for Writer {
     }
 }
 
-fn carry_out(folder: &Folder, job: Job) -> Result<(), morris_db::Error> {
+fn carry_out(folder: &LockedFolder, job: Job) -> Result<(), morris_db::Error> {
     match job {
         Job::Publish(image) => {
             folder.publish(&image)?;
-            folder.remove(image.summary().material(), image.summary().metric(), Content::Counts)
+            folder.remove(FileName::counts(image.name().table, image.name().metric))
         }
-        Job::Discard(table, metric) => {
-            let summary = folder.summary(table, metric, Content::Values)?;
-            folder.publish(&TableImage::counts_only(summary))?;
-            folder.remove(table, metric, Content::Values)
-        }
+        Job::Discard(table) => Metric::ALL.into_iter().try_for_each(|metric| {
+            let values = FileName::values(table, metric);
+            match folder.summary(values) {
+                Ok(summary) => folder.publish(&TableImage::counts_only(summary))?,
+                Err(morris_db::Error::Missing { .. }) => return Ok(()),
+                // The solve has rebuilt what it needs, so this is a file of the other metric.
+                Err(morris_db::Error::Damaged { .. }) => {}
+                Err(error) => return Err(error),
+            }
+            folder.remove(values)
+        }),
     }
 }

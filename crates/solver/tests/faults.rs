@@ -7,7 +7,7 @@ use std::path::Path;
 
 use common::{files, options, solve_into, solved, stones};
 use morris_board::{Material, PerfectHash, Position};
-use morris_db::store::{Encoder, Folder, TableFile, TableImage, checksum, code};
+use morris_db::store::{Encoder, LockedFolder, TableFile, TableImage, checksum, code};
 use morris_db::{Error, Metric, Tablebase};
 use morris_solver::{Failure, Proof, Solve, Verification, VerifyOptions};
 
@@ -29,7 +29,8 @@ fn read_error(folder: &Path) -> Option<Error> {
 
 /// Rewrites a table with other codes, and with every checksum and count valid.
 fn rewrite(folder: &Path, table: Material, metric: Metric, edit: impl FnOnce(&mut [u8])) {
-    let folder = Folder::open(folder).unwrap();
+    let rules = Tablebase::open(folder).unwrap().rules();
+    let folder = LockedFolder::lock(folder, rules).unwrap().unwrap();
     let file = TableFile::open(&folder, table, metric).unwrap();
     let (mut packed, mut codes) = (vec![0; metric.block_len()], Vec::new());
     for block in 0..file.blocks() {
@@ -47,7 +48,7 @@ fn damage_is_named_by_the_reader_and_by_verify_and_rebuilt_by_solve() {
     let (path, sound) = (folder.path().join("4-3.wdl"), files(folder.path(), ""));
     let bytes = &sound["4-3.wdl"];
     let flipped = |at: usize| [&bytes[..at], &[bytes[at] ^ 4], &bytes[at + 1..]].concat();
-    let flips = [0, 8, 17, 25, 45, 120, 160, bytes.len() / 2, bytes.len() - 1].map(flipped);
+    let flips = [0, 8, 17, 25, 28, 29, 45, 120, 160, bytes.len() / 2, bytes.len() - 1].map(flipped);
     let cuts = [0, 10, 100, 200, bytes.len() - 1].map(|len| bytes[..len].to_vec());
     for damaged in
         flips.into_iter().chain(cuts).chain([[bytes, &[0][..]].concat(), sound["3-4.wdl"].clone()])
@@ -73,11 +74,21 @@ fn a_file_of_other_rules_or_of_a_later_format_is_named_and_left_alone() {
         ["4-3.wdl"]
         .clone();
     let mut later = files(folder.path(), "")["4-3.wdl"].clone();
-    later[8] = 2;
+    later[8] = 99;
     let preamble = checksum(&later[..12]) as u32;
     later[12..16].copy_from_slice(&preamble.to_le_bytes());
 
-    for (bytes, cause) in [(foreign, "no flying"), (later, "format version 2, which is newer")] {
+    let mut other_metric = files(folder.path(), "")["4-3.wdl"].clone();
+    other_metric[28] = 99;
+    let header = checksum(&other_metric[..144]);
+    other_metric[144..152].copy_from_slice(&header.to_le_bytes());
+
+    let cases = [
+        (foreign, "no flying"),
+        (later, "format version 99, which is newer"),
+        (other_metric, "metric 99"),
+    ];
+    for (bytes, cause) in cases {
         fs::write(folder.path().join("4-3.wdl"), &bytes).unwrap();
         let error = read_error(folder.path()).unwrap().to_string();
         assert!(error.contains("4-3.wdl") && error.contains(cause), "{error}");
@@ -122,6 +133,7 @@ fn the_sample_and_the_proof_both_catch_a_wrong_opening() {
 }
 
 #[test]
+#[allow(deprecated)]
 fn a_distance_too_long_for_its_byte_stops_the_solve_and_keeps_the_finished_tables() {
     let mut first = options(stones(4), Metric::Distance);
     first.up_to = "3-3".parse().ok();
@@ -143,6 +155,7 @@ fn a_distance_too_long_for_its_byte_stops_the_solve_and_keeps_the_finished_table
 
 #[cfg(target_os = "linux")]
 #[test]
+#[allow(deprecated)]
 fn a_full_disk_stops_the_solve_with_the_finished_tables_intact() {
     let folder = tempfile::tempdir().unwrap();
     let solve = Solve::prepare(&folder, options(stones(4), Metric::Outcome)).unwrap();

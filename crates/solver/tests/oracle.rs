@@ -3,7 +3,7 @@
 mod common;
 
 use common::{files, options, solved, stones};
-use morris_board::{DoubleMill, Material, PerfectHash, Rules, TakeFromMill, Variant};
+use morris_board::{DoubleMill, Material, Rules, TakeFromMill, Variant};
 use morris_db::{Metric, Tablebase};
 use morris_solver::plain::PlainSolver;
 use morris_solver::{Verification, VerifyOptions};
@@ -20,15 +20,12 @@ fn compare(rules: Rules, top: Material) {
 
     let (tables, mut plain) = (Tablebase::open(&with_distances).unwrap(), PlainSolver::new(rules));
     for table in top.reachable(rules) {
-        let hash = PerfectHash::new(table).unwrap();
-        for (index, &expected) in (0..).zip(plain.table(table)) {
-            let position = hash.position(index).unwrap();
-            assert_eq!(
-                tables.value_in(&position, Metric::Distance).unwrap(),
-                expected,
-                "{rules}: {position}"
-            );
+        let mut entries = tables.entries(table).unwrap().map(Result::unwrap);
+        for &expected in plain.table(table) {
+            let (position, value) = entries.next().unwrap();
+            assert_eq!(value, expected, "{rules}: {position}");
         }
+        assert_eq!(entries.next(), None);
     }
 }
 

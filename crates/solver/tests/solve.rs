@@ -89,6 +89,23 @@ fn keeping_the_opening_keeps_every_count_and_can_be_filled_in() {
 }
 
 #[test]
+fn keeping_the_opening_of_a_full_folder_drops_both_metrics_and_says_how_many() {
+    let large = stones(4).tables().into_iter().filter(|table| table.on_board() > 6).count();
+    for metric in [Metric::Outcome, Metric::Distance] {
+        let (folder, mut keeping) =
+            (solved(options(stones(4), Metric::Distance)), options(stones(4), metric));
+        keeping.keep_opening = true;
+        let solve = Solve::prepare(&folder, keeping).unwrap();
+        assert!(large > 0 && solve.needs().dropped == large);
+        solve.run(|_| ()).unwrap();
+        for ending in [".wdl", ".dist"] {
+            assert_eq!(files(folder.path(), ending).len(), stones(4).tables().len() - large);
+            assert_eq!(files(folder.path(), &format!("{ending}-counts")).len(), large);
+        }
+    }
+}
+
+#[test]
 fn other_rules_and_a_second_solve_are_refused() {
     let folder = solved(options(stones(3), Metric::Outcome));
     let before = files(folder.path(), "");

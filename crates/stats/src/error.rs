@@ -1,4 +1,4 @@
-/// Why a report or a chart could not be made. [`Error::hint`] says what to do about it.
+/// Why a report or a chart could not be made.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -11,7 +11,8 @@ pub enum Error {
     /// A chart of stone counts was asked of the placing phase.
     #[error("this chart shows the moving phase, which the report leaves out")]
     NoMovingPhase,
-    /// A chart of distances was asked of tables without them. Holds the command that adds them.
+    /// A chart of distances was asked of tables without them. Holds the command of the `morris`
+    /// program that adds them, which new code should not rely on.
     #[error("the tables have no distances to chart")]
     NoDistances(String),
     /// The plotting library failed.
@@ -23,16 +24,5 @@ impl Error {
     /// Whether the request is at fault, and not the tables.
     pub fn is_bad_request(&self) -> bool {
         matches!(self, Error::NoGasserCount | Error::NoMovingPhase)
-    }
-
-    /// What the user can do next.
-    pub fn hint(&self) -> String {
-        match self {
-            Error::Tables(error) => error.hint(),
-            Error::NoGasserCount => "use --count classes or --count raw".into(),
-            Error::NoMovingPhase => "use --phase moving, or --chart-kind distances".into(),
-            Error::NoDistances(command) => format!("`{command}` adds them"),
-            Error::Drawing(_) => "try the other image format".into(),
-        }
     }
 }

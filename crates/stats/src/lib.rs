@@ -16,6 +16,7 @@ mod chart;
 mod data;
 mod error;
 mod gasser;
+mod hint;
 mod report;
 mod sections;
 mod text;

@@ -4,6 +4,7 @@ use morris_board::{Material, Outcome, Plies, Rules};
 use morris_db::{Counts, Metric, Summary, Tablebase};
 
 use crate::Error;
+use crate::hint::Commands;
 
 /// Which tables a report covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,12 +85,16 @@ pub struct Report {
     pub(crate) count: Count,
     /// Every table of the phase; `None` where it is not solved.
     pub(crate) tables: BTreeMap<Material, Option<Row>>,
-    /// The commands that build the outcomes, and the distances.
-    pub(crate) solve_commands: [String; 2],
+    /// How the missing tables can be built.
+    pub(crate) advice: String,
+    pub(crate) commands: Commands,
 }
 
 impl Report {
     /// Reads the headers of a phase's tables. Those that are not solved yet are marked as missing.
+    ///
+    /// # Errors
+    /// If a header is damaged, or the tables do not have the count.
     pub fn new(tables: &Tablebase, phase: Phase, count: Count) -> Result<Report, Error> {
         let rules = tables.rules();
         if count == Count::Gasser && (rules != Rules::default() || phase != Phase::Moving) {
@@ -118,7 +123,8 @@ impl Report {
             phase,
             count,
             tables: rows.collect::<Result<_, Error>>()?,
-            solve_commands: Metric::ALL.map(|metric| tables.folder().solve_command(metric)),
+            advice: "solving into the same folder builds them".into(),
+            commands: Commands::of(tables),
         })
     }
 
@@ -132,15 +138,15 @@ impl Report {
         self.tables.iter().filter(|(_, row)| row.is_none()).map(|(&table, _)| table)
     }
 
-    /// A sentence about the missing tables, if there are any.
-    pub fn missing_note(&self) -> Option<String> {
+    /// The report with other words on how its missing tables can be built.
+    pub fn with_advice(self, advice: impl Into<String>) -> Report {
+        Report { advice: advice.into(), ..self }
+    }
+
+    /// A sentence about the missing tables, if there are any, that ends in `advice`.
+    pub(crate) fn about_missing(&self, advice: &str) -> Option<String> {
         let (missing, all) = (self.missing().count(), self.tables.len());
-        (missing > 0).then(|| {
-            format!(
-                "{missing} of {all} tables are missing: `{}` builds them.",
-                self.solve_commands[0]
-            )
-        })
+        (missing > 0).then(|| format!("{missing} of {all} tables are missing: {advice}."))
     }
 
     /// The numbers of stones that a side can have in the moving phase.

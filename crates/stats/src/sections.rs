@@ -114,7 +114,8 @@ impl Report {
     }
 
     fn legend(&self) -> Section {
-        let missing = self.missing_note().map(|note| format!("\n{MISSING} is missing. {note}"));
+        let missing =
+            self.about_missing(&self.advice).map(|note| format!("\n{MISSING} is missing. {note}"));
         Section::Paragraph(format!("- is none at all.{}", missing.unwrap_or_default()))
     }
 

@@ -98,6 +98,9 @@ impl Record {
 
 impl Game {
     /// Plays a list of moves such as `1. d6 f4 2. b4`, up to the first fault.
+    ///
+    /// # Errors
+    /// That fault.
     pub fn play_list(&mut self, list: &str) -> Result<(), RecordFault> {
         token::tokens(list).into_iter().try_for_each(|token| self.play_token(token))
     }

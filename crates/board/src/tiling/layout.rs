@@ -1,7 +1,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use super::pattern::{GROUPS, SAME_SHAPE};
-use super::{Family, Pattern, Ring, Shape, Turn};
+use super::{Family, Pattern, Ring, Shape, Twist};
 use crate::{Material, Rules, Stones};
 
 /// The tiles of one middle shape and two families: a row for each outer shape, and a column for
@@ -57,9 +57,9 @@ impl Sheet {
     /// The mover's and the opponent's stones in one cell.
     pub fn stones(&self, row: usize, column: usize, cell: usize) -> (Stones, Stones) {
         let rings = [
-            self.inner.shape(column).ring().turned(Turn::from_index(cell % 8)),
+            self.inner.shape(column).ring().twisted(Twist::from_index(cell % 8)),
             self.middle.ring(),
-            self.outer.shape(row).ring().turned(Turn::from_index(cell / 8)),
+            self.outer.shape(row).ring().twisted(Twist::from_index(cell / 8)),
         ];
         let join = |[a, b, c]: [u8; 3]| Stones::from_bits(u32::from_le_bytes([a, b, c, 0]));
         (join(rings.map(|ring| ring.mover)), join(rings.map(|ring| ring.opponent)))
@@ -154,8 +154,8 @@ impl Layout {
     pub fn class(&self, mover: Stones, opponent: Stones) -> u64 {
         let (mover, opponent) = (mover.bits().to_le_bytes(), opponent.bits().to_le_bytes());
         let ring = |index: usize| Ring { mover: mover[index], opponent: opponent[index] };
-        let (middle, board_turn) = ring(1).shape();
-        let [one, other] = [0, 2].map(|index| ring(index).turned(board_turn.inverse()).shape());
+        let (middle, board_twist) = ring(1).shape();
+        let [one, other] = [0, 2].map(|index| ring(index).twisted(board_twist.inverse()).shape());
         let ((outer, a), (inner, b)) = (one.min(other), one.max(other));
         let sheet = self.sheet(middle, outer.family());
         let (row, column) = (outer.rank(), inner.rank());

@@ -7,12 +7,12 @@
 mod layout;
 mod pattern;
 mod shape;
-mod turn;
+mod twist;
 
 pub use layout::{Layout, Sheet, TileAt};
 pub use pattern::Pattern;
 pub use shape::{Family, Ring, Shape};
-pub use turn::Turn;
+pub use twist::Twist;
 
-/// A set of a tile's cells. Cell `8 * a + b` has the outer ring turned by `a`, and the inner by `b`.
+/// A set of a tile's cells. Cell `8 * a + b` has the outer ring twisted by `a`, and the inner by `b`.
 pub type Cells = u64;

@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use super::{Cells, Shape, Turn};
+use super::{Cells, Shape, Twist};
 
 /// Which cells of a tile repeat a position. Of each symmetry class, the lowest cell is *kept*.
 #[repr(C, align(64))]
@@ -23,7 +23,7 @@ pub(super) const SAME_SHAPE: usize = GROUPS;
 
 static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
     let groups = Shape::stabilisers();
-    let group = |index: usize| groups.get(index).map_or(&[Turn::IDENTITY][..], Vec::as_slice);
+    let group = |index: usize| groups.get(index).map_or(&[Twist::IDENTITY][..], Vec::as_slice);
     let mut patterns = Vec::new();
     for (middle, outer) in (0..GROUPS).flat_map(|m| (0..GROUPS).map(move |o| (group(m), group(o))))
     {
@@ -52,13 +52,14 @@ impl Pattern {
         &PATTERNS[(middle * GROUPS + outer) * (GROUPS + 1) + inner]
     }
 
-    /// The pattern for three shapes that the given turns leave unchanged.
-    fn new(middle: &[Turn], outer: &[Turn], inner: &[Turn], same_shape: bool) -> Pattern {
-        // The lowest turn that puts a shape's ring where each turn puts it.
-        let lowest = |group: &[Turn]| -> [usize; 8] {
-            std::array::from_fn(|turn| {
-                let alike = group.iter().map(|&still| Turn::from_index(turn).after(still).index());
-                alike.fold(turn, usize::min)
+    /// The pattern for three shapes that the given twists leave unchanged.
+    fn new(middle: &[Twist], outer: &[Twist], inner: &[Twist], same_shape: bool) -> Pattern {
+        // The lowest twist that puts a shape's ring where each twist puts it.
+        let lowest = |group: &[Twist]| -> [usize; 8] {
+            std::array::from_fn(|twist| {
+                let alike =
+                    group.iter().map(|&still| Twist::from_index(twist).after(still).index());
+                alike.fold(twist, usize::min)
             })
         };
         let (lowest_outer, lowest_inner) = (lowest(outer), lowest(inner));
@@ -69,8 +70,8 @@ impl Pattern {
             Pattern { rank_of_cell: [0; 64], cell_of_rank: [0; 64], kept: 0, classes: 0, weight };
         for cell in 0..64 {
             let twins = middle.iter().map(|whole_board| {
-                let a = lowest_outer[whole_board.after(Turn::from_index(cell / 8)).index()];
-                let b = lowest_inner[whole_board.after(Turn::from_index(cell % 8)).index()];
+                let a = lowest_outer[whole_board.after(Twist::from_index(cell / 8)).index()];
+                let b = lowest_inner[whole_board.after(Twist::from_index(cell % 8)).index()];
                 if same_shape { 8 * a.min(b) + a.max(b) } else { 8 * a + b }
             });
             let first = twins.fold(cell, usize::min);

@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use super::Turn;
+use super::Twist;
 
 /// The stones on one ring, a bit for each of its eight places. Even places lie on the spokes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -10,8 +10,8 @@ pub struct Ring {
 }
 
 impl Ring {
-    pub fn turned(self, turn: Turn) -> Ring {
-        Ring { mover: turn.places(self.mover), opponent: turn.places(self.opponent) }
+    pub fn twisted(self, twist: Twist) -> Ring {
+        Ring { mover: twist.places(self.mover), opponent: twist.places(self.opponent) }
     }
 
     pub const fn swapped(self) -> Ring {
@@ -22,11 +22,11 @@ impl Ring {
         !(self.mover | self.opponent)
     }
 
-    /// The ring's shape, and the first turn that takes the shape's own ring to this one.
+    /// The ring's shape, and the first twist that takes the shape's own ring to this one.
     #[inline]
-    pub fn shape(self) -> (Shape, Turn) {
+    pub fn shape(self) -> (Shape, Twist) {
         let entry = CATALOGUE.by_ring[self.key()];
-        (Shape(entry >> 3), Turn::from_index(usize::from(entry)))
+        (Shape(entry >> 3), Twist::from_index(usize::from(entry)))
     }
 
     const fn key(self) -> usize {
@@ -34,7 +34,7 @@ impl Ring {
     }
 
     fn least_image(self) -> Ring {
-        Turn::all().map(|turn| self.turned(turn)).fold(self, Ring::min)
+        Twist::all().map(|twist| self.twisted(twist)).fold(self, Ring::min)
     }
 
     fn counts(self) -> (u8, u8) {
@@ -80,8 +80,8 @@ impl Shape {
         usize::from(CATALOGUE.shapes[self.index()].stabiliser)
     }
 
-    /// The groups of turns that leave some shape's ring unchanged.
-    pub(super) fn stabilisers() -> &'static [Vec<Turn>] {
+    /// The groups of twists that leave some shape's ring unchanged.
+    pub(super) fn stabilisers() -> &'static [Vec<Twist>] {
         &CATALOGUE.stabilisers
     }
 }
@@ -152,9 +152,9 @@ struct Entry {
 struct Catalogue {
     shapes: Vec<Entry>,
     families: Vec<Family>,
-    stabilisers: Vec<Vec<Turn>>,
+    stabilisers: Vec<Vec<Twist>>,
     by_counts: [[Option<Family>; 9]; 9],
-    /// `8 * shape + turn` for each [`Ring::key`].
+    /// `8 * shape + twist` for each [`Ring::key`].
     by_ring: Vec<u16>,
 }
 
@@ -191,10 +191,10 @@ static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
 impl Catalogue {
     fn add(&mut self, ring: Ring, family: Family) {
         let shape = self.shapes.len() as u16;
-        for turn in (0..8).rev().map(Turn::from_index) {
-            self.by_ring[ring.turned(turn).key()] = shape << 3 | turn.index() as u16;
+        for twist in (0..8).rev().map(Twist::from_index) {
+            self.by_ring[ring.twisted(twist).key()] = shape << 3 | twist.index() as u16;
         }
-        let group: Vec<Turn> = Turn::all().filter(|&turn| ring.turned(turn) == ring).collect();
+        let group: Vec<Twist> = Twist::all().filter(|&twist| ring.twisted(twist) == ring).collect();
         let known = self.stabilisers.iter().position(|other| *other == group);
         let stabiliser = known.unwrap_or(self.stabilisers.len()) as u8;
         if known.is_none() {
@@ -209,13 +209,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_ring_is_a_turn_of_its_shape() {
+    fn every_ring_is_a_twist_of_its_shape() {
         assert_eq!(CATALOGUE.shapes.len(), Shape::COUNT);
         assert_eq!(Family::all().count(), Family::COUNT);
         for (mover, opponent) in (0..=255).flat_map(|a| (0..=255).map(move |b| (a, b & !a))) {
             let ring = Ring { mover, opponent };
-            let (shape, turn) = ring.shape();
-            assert_eq!(shape.ring().turned(turn), ring);
+            let (shape, twist) = ring.shape();
+            assert_eq!(shape.ring().twisted(twist), ring);
         }
     }
 }

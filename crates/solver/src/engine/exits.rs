@@ -79,12 +79,12 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         self.best_of(material, &ways, false, before_reading)
     }
 
-    /// For each position, the best move of any of the ways; or with `turn_round`, its value.
+    /// For each position, the best move of any of the ways; or with `negate`, its value.
     pub(super) fn best_of(
         &mut self,
         material: Material,
         ways: &[Way],
-        turn_round: bool,
+        negate: bool,
         before_reading: BeforeReading,
     ) -> Result<Table<T>, Error> {
         let mut best = self.pool.blank(material)?;
@@ -93,12 +93,8 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         }
         for (index, way) in ways.iter().enumerate() {
             let source = self.after_taking(way.into, way.takes, before_reading)?;
-            let turn_round = turn_round && index + 1 == ways.len();
-            self.pass(
-                &mut best,
-                &source,
-                Pass { route: way.route, is_first: index == 0, turn_round },
-            );
+            let negate = negate && index + 1 == ways.len();
+            self.pass(&mut best, &source, Pass { route: way.route, is_first: index == 0, negate });
             self.put_back(source, way.takes);
         }
         Ok(best)
@@ -121,7 +117,7 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         if takes > 1 && rule == TakeFromMill::Never {
             let untaken = self.fetch(smaller, before_reading)?;
             let route = Route::new(Motion::Skip, Mills::NEVER).or_if_shielded(Mills::ANY);
-            self.pass(&mut source, &untaken, Pass { route, is_first: false, turn_round: false });
+            self.pass(&mut source, &untaken, Pass { route, is_first: false, negate: false });
             self.pool.keep(untaken);
         }
 
@@ -132,7 +128,7 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
             _ => loose.or_if_shielded(Mills::within(1..)),
         };
         let mut after = self.pool.blank(material)?;
-        self.pass(&mut after, &source, Pass { route, is_first: true, turn_round: false });
+        self.pass(&mut after, &source, Pass { route, is_first: true, negate: false });
         self.put_back(source, takes - 1);
         Ok(after)
     }

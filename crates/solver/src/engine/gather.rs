@@ -40,3 +40,9 @@ impl<'a, S: Simd, T: Tile> Source<'a, S, T> {
         T::improve(best, self.follow(link), link.cells)
     }
 }
+
+/// The values of a tile, from its best moves within the pair and its best exits.
+#[inline(always)]
+pub fn value_of<S: Simd, T: Tile>(simd: S, best: T::Vector<S>, exits: &T) -> T {
+    T::store(T::negate(T::improve(best, exits.load(simd), !0)))
+}

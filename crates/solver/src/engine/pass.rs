@@ -15,7 +15,7 @@ pub struct Pass {
     /// Whether to start from no move, and not from the table's best moves so far.
     pub is_first: bool,
     /// Whether to store the positions' values, and not their best moves.
-    pub turn_round: bool,
+    pub negate: bool,
 }
 
 impl<S: Simd, T: Tile> Tiles<S, T> {
@@ -105,7 +105,7 @@ fn pass_over<S: Simd, T: Tile>(simd: S, mut part: Part<T>, dense: &mut Dense<S, 
                 if !pass.is_first {
                     best = T::improve(best, tile.load(simd), !0);
                 }
-                *tile = T::store(if pass.turn_round { T::turn_round(best) } else { best });
+                *tile = T::store(if pass.negate { T::negate(best) } else { best });
             },
         );
     }

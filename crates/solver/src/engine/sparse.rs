@@ -6,9 +6,8 @@ use morris_board::tiling::Layout;
 
 use super::changes::{Changes, Place};
 use super::dirty::Dirty;
-use super::gather::Source;
+use super::gather::{Source, value_of};
 use super::pool::Table;
-use super::sweep::value_of;
 use crate::moves::{Link, Links};
 use crate::tile::Tile;
 use crate::vector::prefetch;

@@ -16,7 +16,7 @@ use super::changes::{ChangeBuffer, Changes, Place};
 use super::dense::Dense;
 use super::dirty::Dirty;
 use super::exits::ways;
-use super::gather::Source;
+use super::gather::{Source, value_of};
 use super::pool::{Table, runs, runs_of};
 use super::sparse::{Evaluator, Marker};
 use crate::Error;
@@ -52,8 +52,8 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         let mut members =
             exits.into_iter().map(|exits| self.start(exits)).collect::<Result<Vec<_>, _>>()?;
         let mut buffer = ChangeBuffer::new();
-        for turn in (0..members.len()).cycle() {
-            self.sweep(&mut members, turn, &mut buffer);
+        for own in (0..members.len()).cycle() {
+            self.sweep(&mut members, own, &mut buffer);
             if members.iter().all(|member| member.changed == 0 && !member.dirty.is_full) {
                 break;
             }
@@ -90,9 +90,9 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
     }
 
     /// Evaluates the dirty tiles of one member, and marks what must follow in its partner.
-    fn sweep(&mut self, members: &mut [Member<T>], turn: usize, buffer: &mut ChangeBuffer<T>) {
-        let (partner, layout) = ((turn + 1) % members.len(), members[turn].values.layout);
-        let dirty = &mut members[turn].dirty;
+    fn sweep(&mut self, members: &mut [Member<T>], own: usize, buffer: &mut ChangeBuffer<T>) {
+        let (partner, layout) = ((own + 1) % members.len(), members[own].values.layout);
+        let dirty = &mut members[own].dirty;
         let scattered = (!dirty.is_full).then(|| {
             self.regions
                 .run(runs(layout), || (), |(), sheets| dirty.places(layout, sheets))
@@ -104,9 +104,9 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         // The last sweep of a table foretells this one, so that marking is seldom begun in vain.
         let many = layout.tiles() / DENSE;
         members[partner].dirty.is_full |=
-            std::mem::take(&mut members[turn].changed) > many + many / 4;
+            std::mem::take(&mut members[own].changed) > many + many / 4;
         if let (None, Ok([member, partner])) =
-            (&scattered, members.get_disjoint_mut([turn, partner]))
+            (&scattered, members.get_disjoint_mut([own, partner]))
             && partner.dirty.is_full
         {
             member.changed = self.update_in_place(member, &partner.values);
@@ -115,13 +115,13 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
 
         for band in bands(layout, scattered.as_deref()) {
             let changes =
-                self.evaluate(&members[turn], &members[partner].values, buffer.share(band));
+                self.evaluate(&members[own], &members[partner].values, buffer.share(band));
             let mut changes = Changes::balanced(changes);
-            self.write(&mut members[turn].values, &mut changes);
-            members[turn].changed += changes.iter().map(Changes::len).sum::<usize>();
-            members[partner].dirty.is_full |= members[turn].changed > many;
+            self.write(&mut members[own].values, &mut changes);
+            members[own].changed += changes.iter().map(Changes::len).sum::<usize>();
+            members[partner].dirty.is_full |= members[own].changed > many;
             if !members[partner].dirty.is_full {
-                self.mark_parents(&members[turn].values, &members[partner], &changes);
+                self.mark_parents(&members[own].values, &members[partner], &changes);
             }
         }
     }
@@ -239,12 +239,6 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
     }
 }
 
-/// The values of a tile, from its best moves within the pair and its best exits.
-#[inline(always)]
-pub fn value_of<S: Simd, T: Tile>(simd: S, best: T::Vector<S>, exits: &T) -> T {
-    T::store(T::turn_round(T::improve(best, exits.load(simd), !0)))
-}
-
 /// Cuts the scattered tiles, or else the whole table, into equal bands of sized tasks.
 fn bands<'a>(layout: &Layout, scattered: Option<&'a [Place]>) -> Vec<Vec<(usize, Work<'a>)>> {
     let total = scattered.map_or(layout.tiles(), <[Place]>::len);
@@ -264,4 +258,22 @@ fn bands<'a>(layout: &Layout, scattered: Option<&'a [Place]>) -> Vec<Vec<(usize,
         places.chunks(task_size(band)).map(|task| (task.len(), Work::Scattered(task))).collect()
     };
     places.chunks(band).map(tasks).collect()
+}
+
+#[test]
+fn a_table_of_several_bands_that_is_its_own_partner_has_the_reference_counts() {
+    use morris_board::{Material, Rules};
+
+    use crate::{Solve, SolveOptions};
+
+    let (table, folder) = (Material::moving(6, 6), tempfile::tempdir().unwrap());
+    assert!(bands(Layout::of(table), None).len() > 2);
+    let mut options = SolveOptions::new(Rules::default());
+    options.up_to = Some(table);
+    Solve::prepare(&folder, options).unwrap().run(|_| ()).unwrap();
+    let summary = morris_db::Tablebase::open(&folder).unwrap().summary(table).unwrap().unwrap();
+    assert_eq!(
+        summary.classes(),
+        morris_db::Counts { wins: 23_250_808, draws: 127_705_390, losses: 5_273_162 }
+    );
 }

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use morris_board::tiling::{Cells, Turn};
+use morris_board::tiling::{Cells, Twist};
 
 /// The two kinds of line across the rings, each with four lines: spokes, through the even places,
 /// and diagonals, through the odd ones.
@@ -41,7 +41,7 @@ pub static CROSSINGS: LazyLock<Box<[Cells; ENTRIES]>> = LazyLock::new(|| {
         let places = |lines: u8| (0..4).map(|line| (lines >> line & 1) << (2 * line + kind)).sum();
         let [middle, outer, inner] = sets.map(places);
         let crosses = |cell: &usize| {
-            let (a, b) = (Turn::from_index(cell / 8), Turn::from_index(cell % 8));
+            let (a, b) = (Twist::from_index(cell / 8), Twist::from_index(cell % 8));
             middle & a.places(outer) & b.places(inner) != 0
         };
         let cells: Cells = (0..64).filter(crosses).map(|cell| 1 << cell).sum();

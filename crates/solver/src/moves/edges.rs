@@ -166,7 +166,7 @@ impl Edges {
                 let lifted = Edge {
                     tile: base.tile - offset(origin)
                         + u32::from(step.rank) * target.strides[origin],
-                    shuffle: turned(origin, step.turn),
+                    shuffle: twisted(origin, step.twist),
                     ..base
                 };
                 if self.slides {
@@ -185,10 +185,10 @@ impl Edges {
     }
 }
 
-/// A ring's turn, as its part of a shuffle.
+/// A ring's twist, as its part of a shuffle.
 #[inline(always)]
-pub(super) fn turned(ring: usize, turn: u8) -> u16 {
-    u16::from(turn) << (6 - 3 * ring)
+pub(super) fn twisted(ring: usize, twist: u8) -> u16 {
+    u16::from(twist) << (6 - 3 * ring)
 }
 
 /// A ring's set of lines, as its part of an index into the crossings.
@@ -216,7 +216,7 @@ impl Landing<'_> {
             if self.wanted.allows(step.mills) {
                 edges.push(Edge {
                     tile: base.tile + u32::from(step.rank) * self.stride,
-                    shuffle: base.shuffle + turned(self.ring, step.turn),
+                    shuffle: base.shuffle + twisted(self.ring, step.twist),
                     cells: base.cells
                         + crossings::index(step.kind.into(), [0; 3])
                         + set(self.ring, step.line),
@@ -247,7 +247,7 @@ impl Landing<'_> {
             if with | without {
                 edges.push(Edge {
                     tile: base.tile + u32::from(step.rank) * self.stride,
-                    shuffle: base.shuffle + turned(self.ring, step.turn),
+                    shuffle: base.shuffle + twisted(self.ring, step.twist),
                     cells: if with & without { EVERYWHERE } else { cells },
                     kind: if with & without { NO_KIND } else { step.kind },
                     ..base

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use morris_board::Rules;
-use morris_board::tiling::{Cells, Family, Layout, Shape, Sheet, Turn};
+use morris_board::tiling::{Cells, Family, Layout, Shape, Sheet, Twist};
 
 use super::crossings::{self, CORNERS, CROSSINGS, ENTRIES, SHIFTS};
-use super::edges::{Edge, Edges, Line, NO_KIND, turned};
+use super::edges::{Edge, Edges, Line, NO_KIND, twisted};
 use super::route::{INNER, MIDDLE, Mills, OUTER, Route};
 use super::steps::Steps;
 
@@ -32,15 +32,15 @@ pub struct View {
     pub shuffle: u16,
 }
 
-/// For each shape, the rank of its view's shape, and the turn that gives its view's ring.
+/// For each shape, the rank of its view's shape, and the twist that gives its view's ring.
 type Views = [(u8, u8); Shape::COUNT];
 
 fn views(changes_sides: bool) -> Views {
     let mut views = [(0, 0); Shape::COUNT];
     for (view, shape) in views.iter_mut().zip(Shape::all()) {
-        let (seen, turn) =
-            if changes_sides { shape.ring().swapped().shape() } else { (shape, Turn::IDENTITY) };
-        *view = (seen.rank() as u8, turn.index() as u8);
+        let (seen, twist) =
+            if changes_sides { shape.ring().swapped().shape() } else { (shape, Twist::IDENTITY) };
+        *view = (seen.rank() as u8, twist.index() as u8);
     }
     views
 }
@@ -62,7 +62,7 @@ pub struct Links {
     own: [usize; 3],
     seen: [usize; 3],
     middle_rank: usize,
-    middle_turn: u16,
+    middle_twist: u16,
     /// The edges of the rows and columns that have been asked for, and where each one's are.
     listed: Vec<Edge>,
     spans: [Vec<Option<Range<u32>>>; 2],
@@ -85,7 +85,7 @@ impl Links {
             own: [0; 3],
             seen: [0; 3],
             middle_rank: 0,
-            middle_turn: 0,
+            middle_twist: 0,
             listed: Vec::new(),
             spans: Default::default(),
             rare: Vec::new(),
@@ -106,8 +106,8 @@ impl Links {
         self.edges.aim(seen);
         [self.own, self.seen] =
             [families, seen].map(|all| all.map(|family| family.shape(0).index()));
-        let (rank, turn) = self.views[sheet.middle.index()];
-        (self.middle_rank, self.middle_turn) = (rank.into(), turned(MIDDLE, turn));
+        let (rank, twist) = self.views[sheet.middle.index()];
+        (self.middle_rank, self.middle_twist) = (rank.into(), twisted(MIDDLE, twist));
         self.listed.clear();
         for (spans, family) in self.spans.iter_mut().zip([sheet.outer, sheet.inner]) {
             spans.clear();
@@ -119,15 +119,15 @@ impl Links {
     pub fn view(&self, row: usize, column: usize) -> View {
         let (row, outer) = self.views[self.own[OUTER] + row];
         let (column, inner) = self.views[self.own[INNER] + column];
-        let shuffle = self.middle_turn + turned(OUTER, outer) + turned(INNER, inner);
+        let shuffle = self.middle_twist + twisted(OUTER, outer) + twisted(INNER, inner);
         View { row: row.into(), column: column.into(), shuffle }
     }
 
     /// The shuffle that takes values from a tile's own cells to its view's.
     #[inline(always)]
     pub fn shuffle_into(&self, view: View) -> u16 {
-        let turn = |ring: usize, rank: usize| turned(ring, self.views[self.seen[ring] + rank].1);
-        turn(MIDDLE, self.middle_rank) + turn(OUTER, view.row) + turn(INNER, view.column)
+        let twist = |ring: usize, rank: usize| twisted(ring, self.views[self.seen[ring] + rank].1);
+        twist(MIDDLE, self.middle_rank) + twist(OUTER, view.row) + twist(INNER, view.column)
     }
 
     /// Lists the edges of a row or column of the view, for [`Links::edges`].

@@ -43,12 +43,12 @@ impl Edit {
     }
 }
 
-/// One way to edit a shape's ring. The result is the shape of rank `rank`, turned by `turn`.
+/// One way to edit a shape's ring. The result is the shape of rank `rank`, twisted by `twist`.
 #[derive(Clone, Copy)]
 #[repr(align(8))]
 pub struct Step {
     pub rank: u8,
-    pub turn: u8,
+    pub twist: u8,
     /// The kind of line across the rings, and the one line, that the stone arrives on or leaves.
     pub kind: u8,
     pub line: u8,
@@ -107,11 +107,11 @@ impl Steps {
     fn add_steps(&mut self, ring: Ring, edit: Edit) {
         let (own, empty, (change, allowed)) = (ring.mover, ring.empty(), edit.effect());
         let mut add = |mover: u8, place: u8| {
-            let (shape, turn) = self.with_actor_as_mover(Ring { mover, ..ring }).shape();
+            let (shape, twist) = self.with_actor_as_mover(Ring { mover, ..ring }).shape();
             let with_stone = if change < 0 { own } else { mover };
             self.steps.push(Step {
                 rank: shape.rank() as u8,
-                turn: turn.index() as u8,
+                twist: twist.index() as u8,
                 kind: kind_of(place) as u8,
                 line: 1 << (place / 2),
                 mills: ring_mills(with_stone).filter(|mill| mill >> place & 1 == 1).count() as u8,

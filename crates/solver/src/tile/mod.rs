@@ -9,19 +9,19 @@ mod scores;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, u8x64};
-use morris_board::tiling::{Cells, Turn};
+use morris_board::tiling::{Cells, Twist};
 use morris_db::Metric;
 pub use planes::Planes;
 pub use scores::Scores;
 
-/// A shuffle is chosen by how a move turns the three rings: `64 * middle + 8 * outer + inner`.
+/// A shuffle is chosen by how a move twists the three rings: `64 * middle + 8 * outer + inner`.
 pub const SHUFFLES: usize = 512;
 
 /// For a shuffle, the row that each row reads and the column that each column reads.
 fn shuffle_axes(shuffle: usize) -> [[u8; 8]; 2] {
-    let undo_middle = Turn::from_index(shuffle / 64).inverse();
-    [shuffle / 8, shuffle].map(Turn::from_index).map(|ring| {
-        std::array::from_fn(|at| undo_middle.after(Turn::from_index(at)).after(ring).index() as u8)
+    let undo_middle = Twist::from_index(shuffle / 64).inverse();
+    [shuffle / 8, shuffle].map(Twist::from_index).map(|ring| {
+        std::array::from_fn(|at| undo_middle.after(Twist::from_index(at)).after(ring).index() as u8)
     })
 }
 
@@ -76,7 +76,7 @@ pub trait Tile: Pod + Send + Sync {
     ) -> u8x64<S>;
 
     /// The value of each position, from the value of its best move.
-    fn turn_round<S: Simd>(best: Self::Vector<S>) -> Self::Vector<S>;
+    fn negate<S: Simd>(best: Self::Vector<S>) -> Self::Vector<S>;
 
     fn differences<S: Simd>(&self, simd: S, other: &Self) -> Cells;
 

@@ -134,7 +134,7 @@ impl Tile for Planes {
     }
 
     #[inline(always)]
-    fn turn_round<S: Simd>(best: u64x2<S>) -> u64x2<S> {
+    fn negate<S: Simd>(best: u64x2<S>) -> u64x2<S> {
         !best.reverse()
     }
 

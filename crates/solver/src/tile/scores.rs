@@ -113,7 +113,7 @@ impl Tile for Scores {
     }
 
     #[inline(always)]
-    fn turn_round<S: Simd>(best: u8x64<S>) -> u8x64<S> {
+    fn negate<S: Simd>(best: u8x64<S>) -> u8x64<S> {
         // A win takes one move more than the loss that it leads to. Starting the increment just
         // below the draw makes the longest win and loss saturate, and not run into it.
         best.simd_ge(DRAW_SCORE - 1).select(!best + 1, !best)
@@ -124,7 +124,7 @@ impl Tile for Scores {
         !self.load(simd).simd_eq(other.load(simd)).to_bitmask()
     }
 
-    /// A shorter way may always turn up.
+    /// A shorter way may always twist up.
     #[inline(always)]
     fn is_final(&self) -> bool {
         false
@@ -132,8 +132,8 @@ impl Tile for Scores {
 
     #[inline(always)]
     fn affects<S: Simd>(old: &Scores, new: &Scores, parent: u8x64<S>) -> Cells {
-        let was_best = Scores::turn_round(old.load(parent.simd)).simd_eq(parent);
-        let is_better = Scores::turn_round(new.load(parent.simd)).simd_lt(parent);
+        let was_best = Scores::negate(old.load(parent.simd)).simd_eq(parent);
+        let is_better = Scores::negate(new.load(parent.simd)).simd_lt(parent);
         (was_best | is_better).to_bitmask()
     }
 

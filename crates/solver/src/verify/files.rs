@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 use morris_board::{Material, PerfectHash};
-use morris_db::store::{Content, TableFile, Tally, code};
+use morris_db::store::{FileName, TableFile, Tally, code};
 use morris_db::{Error, Metric, Tablebase};
 use rayon::prelude::*;
 
@@ -19,12 +19,13 @@ pub fn check(tables: &Tablebase, table: Material, result: &mut Verification) -> 
     let mut files = Vec::new();
     for metric in Vec::from_iter(result.coverage.keys().copied()) {
         // Counts with distances stand in for the outcomes too.
-        let counted =
-            [metric, Metric::Distance].into_iter().find(|&m| folder.has(table, m, Content::Counts));
+        let counted = [metric, Metric::Distance]
+            .into_iter()
+            .find(|&m| folder.has(FileName::counts(table, m)));
         match (TableFile::open(folder, table, metric), counted) {
             (Ok(file), _) => files.push(file),
             (Err(Error::Missing { .. }), Some(counted)) => {
-                match folder.summary(table, counted, Content::Counts) {
+                match folder.summary(FileName::counts(table, counted)) {
                     Ok(_) => result.covered(metric).counts_only += 1,
                     Err(error) => {
                         result.failures.extend((counted == metric).then_some(Failure::File(error)))

@@ -9,7 +9,6 @@ use std::path::Path;
 
 use morris_board::tiling::Layout;
 use morris_board::{Material, Position, Rules, Value};
-use morris_db::store::Content;
 use morris_db::{Metric, Tablebase};
 
 use crate::parallel::with_threads;
@@ -27,6 +26,10 @@ pub struct VerifyOptions {
     pub full: bool,
     /// How many positions of each table to recompute with the ordinary move generator.
     pub sample: u64,
+    /// Expect only the tables with no stone in hand.
+    pub only_moving: bool,
+    /// Expect only this table, its partner and what they need.
+    pub up_to: Option<Material>,
     /// Chooses the sample.
     pub seed: u64,
     /// The number of threads, if not one for each processor.
@@ -35,7 +38,14 @@ pub struct VerifyOptions {
 
 impl Default for VerifyOptions {
     fn default() -> VerifyOptions {
-        VerifyOptions { full: false, sample: 100, seed: 0, threads: None }
+        VerifyOptions {
+            full: false,
+            sample: 100,
+            only_moving: false,
+            up_to: None,
+            seed: 0,
+            threads: None,
+        }
     }
 }
 
@@ -102,6 +112,9 @@ pub struct Verification {
 
 impl Verification {
     /// Checks a folder.
+    ///
+    /// # Errors
+    /// If the check cannot be made at all. What it finds is in [`Verification::failures`].
     pub fn run(
         folder: impl AsRef<Path>,
         options: &VerifyOptions,
@@ -109,15 +122,13 @@ impl Verification {
     ) -> Result<Verification, Error> {
         let tables = Tablebase::open(folder.as_ref())?;
         let (rules, folder) = (tables.rules(), tables.folder());
+        let expected = plan::chosen_tables(rules, options.only_moving, options.up_to)?;
         // In the order of a solve, each table's main input is still in memory.
-        let stages = plan::stages(rules, rules.tables(), |_| false);
+        let stages = plan::stages(rules, expected, |_| false);
         let order: Vec<Material> = stages.into_iter().flat_map(|stage| stage.unit.tables).collect();
-        let has_distances = |&table: &Material| {
-            [Content::Values, Content::Counts]
-                .iter()
-                .any(|&c| folder.has(table, Metric::Distance, c))
-        };
-        let metrics = &Metric::ALL[..=usize::from(order.iter().any(has_distances))];
+        let has_distances = (folder.files()?.iter())
+            .any(|file| file.metric == Metric::Distance && order.contains(&file.table));
+        let metrics = &Metric::ALL[..=usize::from(has_distances)];
         let coverage = metrics.iter().map(|&metric| (metric, Coverage::default())).collect();
         let mut result = Verification { rules, coverage, failures: Vec::new() };
 

@@ -11,7 +11,7 @@ use crate::{Error, Phase, Report};
 pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<(), Error> {
     let distances = distances(report.with_distances());
     let (Some(longest), Some(&most)) = (distances.keys().max(), distances.values().max()) else {
-        return Err(Error::NoDistances(report.solve_commands[1].clone()));
+        return Err(Error::NoDistances(report.commands.distances.clone()));
     };
     let phase = match report.phase {
         Phase::Moving => "moving phase",

@@ -33,6 +33,9 @@ pub enum ChartKind {
 
 impl Report {
     /// A chart as the text of an SVG file.
+    ///
+    /// # Errors
+    /// If the report lacks what that kind of chart shows.
     pub fn chart_svg(&self, kind: ChartKind) -> Result<String, Error> {
         let mut svg = String::new();
         self.draw(kind, SVGBackend::with_string(&mut svg, size(1.0)), 1.0)?;
@@ -40,6 +43,9 @@ impl Report {
     }
 
     /// A chart as the bytes of a PNG file.
+    ///
+    /// # Errors
+    /// If the report lacks what that kind of chart shows.
     pub fn chart_png(&self, kind: ChartKind) -> Result<Vec<u8>, Error> {
         let (width, height) = size(PNG_SCALE);
         let mut pixels = vec![0; (3 * width * height) as usize];

@@ -1,0 +1,95 @@
+//! Judging the moves of a game.
+
+use morris_board::{Game, Move, Outcome, Position, Side, Value};
+use serde::{Serialize, Serializer};
+
+use super::evaluation::as_word;
+use crate::{Error, Evaluation, Tablebase};
+
+/// What a move threw away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mistake {
+    /// A won position is now drawn or lost.
+    GaveUpWin,
+    /// A drawn position is now lost.
+    GaveUpDraw,
+}
+
+/// One move of a game, beside the best that there was. Values are for the side that made it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// The position before the move.
+    pub position: Position,
+    /// The move that was played.
+    pub turn: Move,
+    /// Its value.
+    pub value: Value,
+    /// The value of the position, and so of its best moves.
+    pub best_value: Value,
+    /// Those moves.
+    pub best_moves: Vec<Move>,
+}
+
+impl Judgement {
+    /// What the move threw away, if it changed the outcome.
+    pub fn mistake(&self) -> Option<Mistake> {
+        match self.best_value.outcome() {
+            best if best == self.value.outcome() => None,
+            Outcome::Win => Some(Mistake::GaveUpWin),
+            _ => Some(Mistake::GaveUpDraw),
+        }
+    }
+}
+
+impl Tablebase {
+    /// Judges each whole turn of a game in order.
+    ///
+    /// # Errors
+    /// A game under other rules than the tables' gives [`Error::OtherGame`] and nothing else. Any
+    /// move can fail as [`Tablebase::answer`] does.
+    pub fn judge<'a>(
+        &'a self,
+        game: &'a Game,
+    ) -> impl Iterator<Item = Result<Judgement, Error>> + 'a {
+        let refusal = (game.rules() != self.rules())
+            .then(|| Error::OtherGame { game: game.rules(), tables: self.rules() });
+        let turns = game.turns().take(if refusal.is_some() { 0 } else { usize::MAX });
+        refusal.map(Err).into_iter().chain(turns.map(|(position, turn)| {
+            let metric = self.best_metric(&position);
+            let answer = self.answer_in(&position, metric)?;
+            let value = self.value_in(&position.after(turn), metric)?.before_move();
+            let best_moves = answer.best_moves().collect();
+            Ok(Judgement { position, turn, value, best_value: answer.value, best_moves })
+        }))
+    }
+}
+
+impl Serialize for Judgement {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_with::with_prefix!(best "best_");
+        #[derive(Serialize)]
+        struct Fields {
+            #[serde(serialize_with = "as_word")]
+            r#move: Move,
+            #[serde(serialize_with = "as_word")]
+            turn: Side,
+            #[serde(flatten)]
+            value: Evaluation,
+            #[serde(flatten, with = "best")]
+            best_value: Evaluation,
+            best_moves: Vec<String>,
+            mistake: Option<Mistake>,
+        }
+        let fields = Fields {
+            r#move: self.turn,
+            turn: self.position.turn(),
+            value: self.value.into(),
+            best_value: self.best_value.into(),
+            best_moves: self.best_moves.iter().map(Move::to_string).collect(),
+            mistake: self.mistake(),
+        };
+        fields.serialize(serializer)
+    }
+}

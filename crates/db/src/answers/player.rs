@@ -1,0 +1,47 @@
+use morris_board::{Move, Outcome, Position};
+
+use crate::{Error, Metric, Tablebase};
+
+/// A perfect player. It wins by the shortest way and loses by the longest, and among drawing moves
+/// it leaves the opponent the largest share of losing replies. It needs distances.
+#[derive(Clone, Debug)]
+pub struct Player {
+    ties: fastrand::Rng,
+}
+
+impl Player {
+    /// A player whose choices between equal moves are the same for the same seed.
+    pub fn new(seed: u64) -> Player {
+        Player { ties: fastrand::Rng::with_seed(seed) }
+    }
+
+    /// A best move, unless the game is over.
+    ///
+    /// # Errors
+    /// As [`Tablebase::answer`]; without distances, [`Error::Missing`].
+    pub fn choose(
+        &mut self,
+        tables: &Tablebase,
+        position: &Position,
+    ) -> Result<Option<Move>, Error> {
+        let answer = tables.answer_in(position, Metric::Distance)?;
+        let mut candidates: Vec<Move> = answer.best_moves().collect();
+        if answer.value.outcome() == Outcome::Draw && candidates.len() > 1 {
+            let shares = candidates.iter().map(|&turn| losing_share(tables, &position.after(turn)));
+            let shares = shares.collect::<Result<Vec<f64>, Error>>()?;
+            let largest = shares.iter().copied().fold(0.0, f64::max);
+            let mut shares = shares.into_iter();
+            candidates.retain(|_| shares.next() == Some(largest));
+        }
+        Ok(self.ties.choice(candidates))
+    }
+}
+
+/// The share of a position's moves that lose.
+fn losing_share(tables: &Tablebase, position: &Position) -> Result<f64, Error> {
+    let (replies, mut losing) = (position.moves(tables.rules()), 0);
+    for &reply in &replies {
+        losing += u32::from(tables.outcome(&position.after(reply))? == Outcome::Win);
+    }
+    Ok(f64::from(losing) / replies.len().max(1) as f64)
+}

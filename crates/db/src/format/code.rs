@@ -1,0 +1,66 @@
+//! How a value is stored: its *code*, and the packing of codes into blocks.
+
+use bitvec::prelude::*;
+use morris_board::{Outcome, Plies, Value};
+
+use crate::Metric;
+
+/// The two-bit codes of [`Metric::Outcome`].
+pub const DRAW: u8 = 0;
+pub const WIN: u8 = 1;
+pub const LOSS: u8 = 2;
+
+/// The byte codes of [`Metric::Distance`] are the solver's scores. Below this one, `k` is a win
+/// with the mover's `k`th move; above it, `255 - k` is a loss after `k` moves.
+pub const DRAW_SCORE: u8 = 128;
+/// The functions of a metric that only the workspace needs.
+#[doc(hidden)]
+impl Metric {
+    pub const ALL: [Metric; 2] = [Metric::Outcome, Metric::Distance];
+
+    pub const fn bits(self) -> usize {
+        match self {
+            Metric::Outcome => 2,
+            Metric::Distance => 8,
+        }
+    }
+
+    /// The values in a block: enough to compress well, and few enough to decode in microseconds.
+    pub const fn block_len(self) -> usize {
+        match self {
+            Metric::Outcome => 1 << 16,
+            Metric::Distance => 1 << 15,
+        }
+    }
+
+    /// The block of the class with this index, and its place in that block.
+    #[inline]
+    pub const fn locate(self, index: u64) -> (usize, usize) {
+        let len = self.block_len() as u64;
+        ((index >> len.ilog2()) as usize, (index & (len - 1)) as usize)
+    }
+
+    /// The value of a code, unless no table holds that code.
+    #[inline]
+    pub fn value(self, code: u8) -> Option<Value> {
+        match (self, code) {
+            (Metric::Outcome, DRAW) | (Metric::Distance, DRAW_SCORE) => Some(Value::DRAW),
+            (Metric::Outcome, WIN) => Some(Outcome::Win.into()),
+            (Metric::Outcome, LOSS) => Some(Outcome::Loss.into()),
+            (Metric::Distance, 1..=126) => Some(Value::after(Plies(2 * u16::from(code) - 1))),
+            (Metric::Distance, 130..) => Some(Value::after(Plies(2 * u16::from(!code)))),
+            _ => None,
+        }
+    }
+
+    /// The code at an index of a packed block.
+    #[inline]
+    pub fn code_at(self, packed: &[u8], index: usize) -> u8 {
+        match self {
+            Metric::Outcome => {
+                packed[index / 4].view_bits::<Lsb0>()[index % 4 * 2..][..2].load_le()
+            }
+            Metric::Distance => packed[index],
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The header of a table file, to and from bytes.
+
+use std::path::Path;
+
+use morris_board::{DoubleMill, Material, PerfectHash, Rules, TakeFromMill, Variant};
+
+use super::{Content, Counts, FileName, Metric, Summary, checksum};
+use crate::Error;
+
+const MAGIC: &[u8; 8] = b"MORRISDB";
+const VERSION: u32 = 1;
+/// The magic, the version and their checksum: the same in every version, so that damage is never
+/// mistaken for a later format.
+const PREAMBLE_LEN: usize = 16;
+/// The offset of the histogram.
+const FIXED_LEN: usize = 112;
+const NO_POSITION: u64 = u64::MAX;
+const CODEC_NONE: u8 = 0;
+const CODEC_ZSTD: u8 = 1;
+const FAILS_ITS_CHECKSUM: &str = "has a header that fails its checksum";
+
+/// Why bytes are not a header.
+pub enum Fault {
+    Damaged(String),
+    TooNew(String),
+}
+
+fn damaged<T>(damage: &str) -> Result<T, Fault> {
+    Err(Fault::Damaged(damage.to_owned()))
+}
+
+#[derive(Clone)]
+pub struct Header {
+    pub rules: Rules,
+    pub content: Content,
+    pub summary: Summary,
+    pub index_checksum: u64,
+}
+
+impl Header {
+    pub const MAX_LEN: usize = Header::len(Metric::Distance);
+
+    pub const fn len(metric: Metric) -> usize {
+        FIXED_LEN + 8 * (1 << metric.bits()) + 8
+    }
+
+    /// The name of the file that has this header.
+    pub const fn name(&self) -> FileName {
+        let Summary { material: table, metric, .. } = self.summary;
+        FileName { table, metric, content: self.content }
+    }
+
+    #[cfg(feature = "write")]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let Header { rules, summary, .. } = self;
+        let Summary { material, metric, .. } = *summary;
+        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+        bytes.extend((checksum(&bytes) as u32).to_le_bytes());
+        bytes.extend([rules.variant() as u8, rules.stones(), rules.flying().into()]);
+        bytes.extend([rules.take_from_mill() as u8, rules.double_mill() as u8, 0, 0]);
+        bytes.push(summary.gasser.is_some().into());
+        bytes.extend([material.mover, material.opponent]);
+        bytes.extend([material.mover_hand, material.opponent_hand]);
+        let codec = if self.content == Content::Values { CODEC_ZSTD } else { CODEC_NONE };
+        bytes.extend(metric_and_width(metric));
+        bytes.extend([codec, metric.block_len().ilog2() as u8]);
+
+        let triple = |counts: Counts| [counts.wins, counts.draws, counts.losses];
+        let words = [summary.histogram.iter().sum()]
+            .into_iter()
+            .chain(triple(summary.raw))
+            .chain(triple(summary.gasser.unwrap_or_default()))
+            .chain([summary.longest_win.unwrap_or(NO_POSITION), summary.checksum])
+            .chain([self.index_checksum])
+            .chain(summary.histogram.iter().copied());
+        bytes.extend(words.flat_map(u64::to_le_bytes));
+        bytes.extend(checksum(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// Reads the header at the start of `file`. Nothing in it is trusted before its checksum holds,
+    /// and no size in it before it matches the table's.
+    pub fn parse(file: &[u8]) -> Result<Header, Fault> {
+        check_preamble(file)?;
+        let Some(fixed) = file.first_chunk::<FIXED_LEN>() else { return damaged("is cut short") };
+        let [mover, opponent, mover_hand, opponent_hand] = std::array::from_fn(|i| fixed[24 + i]);
+        let material = Material { mover, opponent, mover_hand, opponent_hand };
+        let is_named = |&metric: &Metric| fixed[28..30] == metric_and_width(metric);
+        let Some(metric) = Metric::ALL.into_iter().find(is_named) else {
+            return Err(unknown_metric(file, material));
+        };
+        let Some(header) = file.get(..Header::len(metric)) else { return damaged("is cut short") };
+        let (word, end) = (|offset| word(header, offset), header.len() - 8);
+        if !holds_its_checksum(header) {
+            return damaged(FAILS_ITS_CHECKSUM);
+        }
+
+        let rules = parse_rules(&fixed[16..23]).ok_or(Fault::TooNew("a set of rules".into()))?;
+        let has_our_blocks = u32::from(fixed[31]) == metric.block_len().ilog2();
+        let content = match fixed[30] {
+            CODEC_NONE if has_our_blocks => Content::Counts,
+            CODEC_ZSTD if has_our_blocks => Content::Values,
+            _ => return Err(Fault::TooNew("an encoding".into())),
+        };
+        let counts = |at| Counts { wins: word(at), draws: word(at + 8), losses: word(at + 16) };
+        let summary = Summary {
+            material,
+            metric,
+            raw: counts(40),
+            gasser: (fixed[23] != 0).then(|| counts(64)),
+            longest_win: Some(word(88)).filter(|&index| index != NO_POSITION),
+            checksum: word(96),
+            histogram: (FIXED_LEN..end).step_by(8).map(word).collect(),
+        };
+        if !is_plausible(&summary, word(32)) {
+            return damaged("has counts that do not fit its table");
+        }
+        Ok(Header { rules, content, summary, index_checksum: word(104) })
+    }
+}
+
+impl FileName {
+    /// The name that a file's header gives it. `path` is for the error.
+    pub(crate) fn in_header(file: &[u8], path: &Path) -> Result<FileName, Error> {
+        Header::parse(file).map(|header| header.name()).map_err(|fault| match fault {
+            Fault::TooNew(feature) => Error::TooNew { path: path.to_owned(), feature },
+            Fault::Damaged(_) => Error::no_tables(path),
+        })
+    }
+}
+
+fn word(bytes: &[u8], offset: usize) -> u64 {
+    u64::from_le_bytes(std::array::from_fn(|i| bytes[offset + i]))
+}
+
+const fn metric_and_width(metric: Metric) -> [u8; 2] {
+    [metric as u8, metric.bits() as u8]
+}
+
+fn holds_its_checksum(header: &[u8]) -> bool {
+    let end = header.len() - 8;
+    checksum(&header[..end]) == word(header, end)
+}
+
+/// A header of an unknown metric or width has an unknown length, so its checksum cannot be found.
+/// A later release's table must never be overwritten, and so it counts as damaged only on evidence:
+/// its size is not its table's, or it is a sound header but for those two bytes.
+fn unknown_metric(file: &[u8], material: Material) -> Fault {
+    let is_sound_as = |metric| {
+        file.get(..Header::len(metric)).is_some_and(|header| {
+            holds_its_checksum(&[&header[..28], &metric_and_width(metric), &header[30..]].concat())
+        })
+    };
+    let has_its_size = PerfectHash::new(material).is_some_and(|h| h.classes() == word(file, 32));
+    if !has_its_size || Metric::ALL.into_iter().any(is_sound_as) {
+        return Fault::Damaged(FAILS_ITS_CHECKSUM.into());
+    }
+    Fault::TooNew(format!("metric {} with {} bits to a value", file[28], file[29]))
+}
+
+fn check_preamble(file: &[u8]) -> Result<(), Fault> {
+    let Some(preamble) = file.first_chunk::<PREAMBLE_LEN>() else {
+        return damaged(if file.is_empty() { "is empty" } else { "is cut short" });
+    };
+    let [version, expected] =
+        [8, 12].map(|at| u32::from_le_bytes(std::array::from_fn(|i| preamble[at + i])));
+    if !preamble.starts_with(MAGIC) {
+        damaged("is not a table file")
+    } else if expected != checksum(&preamble[..12]) as u32 || version == 0 {
+        damaged(&format!("has a format version ({version}) that fails its checksum"))
+    } else if version > VERSION {
+        Err(Fault::TooNew(format!("format version {version}")))
+    } else {
+        Ok(())
+    }
+}
+
+fn parse_rules(bytes: &[u8]) -> Option<Rules> {
+    let &[variant, stones, flying @ 0..=1, take_from_mill, double_mill, 0, 0] = bytes else {
+        return None;
+    };
+    let rules = Rules::new(*Variant::ALL.get(usize::from(variant))?)
+        .with_flying(flying == 1)
+        .with_take_from_mill(*TakeFromMill::ALL.get(usize::from(take_from_mill))?)
+        .with_double_mill(*DoubleMill::ALL.get(usize::from(double_mill))?);
+    rules.with_stones(stones).ok()
+}
+
+/// Whether the counts are within the table's size, so that sums of them cannot overflow.
+fn is_plausible(summary: &Summary, classes: u64) -> bool {
+    let within = |counts: Counts, most| counts.wins.max(counts.draws).max(counts.losses) <= most;
+    PerfectHash::new(summary.material).is_some_and(|hash| hash.classes() == classes)
+        && summary.histogram.iter().all(|&count| count <= classes)
+        && summary.histogram.iter().sum::<u64>() == classes
+        && summary.classes().total() == classes
+        && within(summary.raw, 16 * classes)
+        && within(summary.gasser.unwrap_or_default(), classes)
+        && summary.longest_win.is_none_or(|index| index < classes)
+}

@@ -1,0 +1,23 @@
+//! Table files: bytes in, values out. `docs/file-format.md` describes every byte.
+//!
+//! This layer knows how a position is numbered, and nothing of the moves that lead from it.
+
+pub mod code;
+mod codec;
+mod file;
+mod folder;
+mod header;
+mod name;
+mod summary;
+
+pub use file::TableFile;
+pub use folder::Folder;
+#[cfg(feature = "write")]
+pub use header::Header;
+pub use name::{Content, FileName};
+pub use summary::{Counts, Metric, Summary};
+
+/// Every checksum of the format: XXH3, 64 bits, with seed 0.
+pub fn checksum(bytes: &[u8]) -> u64 {
+    twox_hash::XxHash3_64::oneshot(bytes)
+}

@@ -1,0 +1,125 @@
+use std::iter::Sum;
+use std::ops::Add;
+
+use morris_board::{Material, Outcome, PerfectHash, Plies, Position, Value};
+
+/// What a table file says about each position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Metric {
+    /// Win, draw or loss, in a `.wdl` file.
+    Outcome,
+    /// The outcome and the plies to the end, in a `.dist` file.
+    Distance,
+}
+
+impl Metric {
+    /// The ending of its files' names.
+    pub const fn extension(self) -> &'static str {
+        match self {
+            Metric::Outcome => "wdl",
+            Metric::Distance => "dist",
+        }
+    }
+}
+
+/// Numbers of positions, by their outcome for the side to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Positions won.
+    pub wins: u64,
+    /// Positions drawn.
+    pub draws: u64,
+    /// Positions lost.
+    pub losses: u64,
+}
+
+impl Counts {
+    /// All the positions.
+    pub const fn total(self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+}
+
+impl Add for Counts {
+    type Output = Counts;
+
+    fn add(self, other: Counts) -> Counts {
+        Counts {
+            wins: self.wins + other.wins,
+            draws: self.draws + other.draws,
+            losses: self.losses + other.losses,
+        }
+    }
+}
+
+impl Sum for Counts {
+    fn sum<I: Iterator<Item = Counts>>(counts: I) -> Counts {
+        counts.fold(Counts::default(), Add::add)
+    }
+}
+
+/// What a table's header says about its contents, all tallied when it was solved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Summary {
+    pub(crate) material: Material,
+    pub(crate) metric: Metric,
+    /// The number of classes with each code.
+    pub(crate) histogram: Vec<u64>,
+    pub(crate) raw: Counts,
+    pub(crate) gasser: Option<Counts>,
+    pub(crate) longest_win: Option<u64>,
+    pub(crate) checksum: u64,
+}
+
+impl Summary {
+    /// The table.
+    pub const fn material(&self) -> Material {
+        self.material
+    }
+
+    /// Whether the summary knows distances.
+    pub const fn metric(&self) -> Metric {
+        self.metric
+    }
+
+    /// Each value that occurs, with its number of symmetry classes.
+    pub fn histogram(&self) -> impl Iterator<Item = (Value, u64)> {
+        let occurring = (0..=255).zip(&self.histogram).filter(|(_, classes)| **classes > 0);
+        occurring.filter_map(|(code, &classes)| Some((self.metric.value(code)?, classes)))
+    }
+
+    /// The counts with symmetric positions counted once.
+    pub fn classes(&self) -> Counts {
+        let with = |outcome| {
+            self.histogram().filter(|(value, _)| value.outcome() == outcome).map(|v| v.1).sum()
+        };
+        Counts { wins: with(Outcome::Win), draws: with(Outcome::Draw), losses: with(Outcome::Loss) }
+    }
+
+    /// The counts with every position counted.
+    pub const fn raw(&self) -> Counts {
+        self.raw
+    }
+
+    /// The classes that pass Gasser's filter. Only the standard game's moving tables have them.
+    pub const fn gasser(&self) -> Option<Counts> {
+        self.gasser
+    }
+
+    /// The distance of the longest win or loss, if there is one and distances are known.
+    pub fn longest(&self, outcome: Outcome) -> Option<Plies> {
+        let values = self.histogram().map(|(value, _)| value);
+        values.filter(|value| value.outcome() == outcome).filter_map(Value::plies).max()
+    }
+
+    /// A position with the longest win, if there is one and distances are known.
+    pub fn longest_win(&self) -> Option<Position> {
+        PerfectHash::new(self.material)?.position(self.longest_win?)
+    }
+
+    /// A checksum of the values alone, which no compressor changes.
+    pub const fn checksum(&self) -> u64 {
+        self.checksum
+    }
+}

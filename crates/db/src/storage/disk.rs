@@ -1,0 +1,120 @@
+//! The file system, through positioned reads. Unlike a memory map, those survive a file being cut
+//! while it is open, and add nothing to a program's resident size.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
+
+use foldhash::fast::FixedState;
+use positioned_io::ReadAt as _;
+use quick_cache::UnitWeighter;
+use quick_cache::sync::Cache;
+
+use super::{ReadAt, Storage};
+
+/// A game has up to 6,000 files, and some systems give a process only 256 descriptors.
+const MOST_OPEN: usize = 128;
+
+/// The descriptors of the files that were read last, by [`DiskFile::id`].
+static OPEN: LazyLock<Cache<u64, Arc<File>, UnitWeighter, FixedState>> = LazyLock::new(|| {
+    let (hasher, lifecycle) = Default::default();
+    Cache::with(MOST_OPEN, MOST_OPEN as u64, UnitWeighter, hasher, lifecycle)
+});
+
+/// The files of a folder. One that does not exist has none.
+#[derive(Clone, Debug)]
+pub struct Directory(PathBuf);
+
+impl Directory {
+    /// The folder at `path`. Nothing is read yet.
+    pub fn new(path: impl Into<PathBuf>) -> Directory {
+        Directory(path.into())
+    }
+}
+
+impl Storage for Directory {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn names(&self) -> io::Result<Vec<String>> {
+        match fs::read_dir(&self.0) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            entries => {
+                entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect()
+            }
+        }
+    }
+
+    fn open(&self, name: &str) -> io::Result<Box<dyn ReadAt>> {
+        DiskFile::open(self.path_of(name))
+    }
+}
+
+/// A single file, under its own name.
+#[derive(Clone, Debug)]
+pub struct OneFile(PathBuf);
+
+impl OneFile {
+    /// The file at `path`. Nothing is read yet.
+    pub fn new(path: impl Into<PathBuf>) -> OneFile {
+        OneFile(path.into())
+    }
+}
+
+impl Storage for OneFile {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn names(&self) -> io::Result<Vec<String>> {
+        Ok(Vec::from_iter(self.0.file_name().map(|name| name.to_string_lossy().into())))
+    }
+
+    fn open(&self, name: &str) -> io::Result<Box<dyn ReadAt>> {
+        match self.0.file_name() {
+            Some(own) if own == name => DiskFile::open(self.0.clone()),
+            _ => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    fn path_of(&self, name: &str) -> PathBuf {
+        if self.0.ends_with(name) { self.0.clone() } else { self.0.join(name) }
+    }
+}
+
+/// A file that gives up its descriptor when others need one, and then opens again.
+struct DiskFile {
+    id: u64,
+    path: PathBuf,
+    size: u64,
+}
+
+impl DiskFile {
+    fn open(path: PathBuf) -> io::Result<Box<dyn ReadAt>> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let file = File::open(&path)?;
+        let (id, size) = (NEXT_ID.fetch_add(1, Relaxed), file.metadata()?.len());
+        OPEN.insert(id, Arc::new(file));
+        Ok(Box::new(DiskFile { id, path, size }))
+    }
+}
+
+impl ReadAt for DiskFile {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let reopen = || File::open(&self.path).map(Arc::new);
+        OPEN.get_or_insert_with(&self.id, reopen)?.read_exact_at(offset, buffer)
+    }
+}
+
+impl Drop for DiskFile {
+    fn drop(&mut self) {
+        OPEN.remove(&self.id);
+    }
+}

@@ -1,0 +1,50 @@
+//! Bytes, by name and offset. This layer knows nothing of what they mean.
+//!
+//! Implement [`Storage`] to read tables from anywhere else: an archive, an app's assets, a web
+//! server.
+
+#[cfg(feature = "fs")]
+mod disk;
+mod memory;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[cfg(feature = "fs")]
+pub use disk::{Directory, OneFile};
+pub use memory::Memory;
+
+/// Files with names.
+pub trait Storage: Send + Sync {
+    /// What error messages call the storage.
+    fn path(&self) -> &Path;
+
+    /// What error messages call one of its files.
+    fn path_of(&self, name: &str) -> PathBuf {
+        self.path().join(name)
+    }
+
+    /// The names of the files, in any order.
+    ///
+    /// # Errors
+    /// If they cannot be listed.
+    fn names(&self) -> io::Result<Vec<String>>;
+
+    /// Opens a file. A reader may hold thousands open at once.
+    ///
+    /// # Errors
+    /// [`io::ErrorKind::NotFound`] if there is no such file.
+    fn open(&self, name: &str) -> io::Result<Box<dyn ReadAt>>;
+}
+
+/// An open file, which any number of threads can read at once.
+pub trait ReadAt: Send + Sync {
+    /// The number of bytes.
+    fn size(&self) -> u64;
+
+    /// Fills `buffer` with the bytes from `offset` on.
+    ///
+    /// # Errors
+    /// [`io::ErrorKind::UnexpectedEof`] if the file ends first.
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+}

@@ -1,0 +1,153 @@
+//! Which files are there, which are open, and the blocks that were decoded last.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use foldhash::fast::FixedState;
+use morris_board::{Material, PerfectHash, Rules};
+use quick_cache::Weighter;
+use quick_cache::sync::Cache;
+
+use crate::Error;
+use crate::format::{Content, FileName, Folder, Metric, TableFile};
+
+pub struct Blocks {
+    pub folder: Folder,
+    /// By [`slot`]; `None` outside the game's tables.
+    tables: Vec<Option<Box<Table>>>,
+    /// By slot, metric and block.
+    decoded: Cache<u64, Arc<[u8]>, ByLength, FixedState>,
+}
+
+/// One of the game's tables.
+pub struct Table {
+    material: Material,
+    hash: OnceLock<PerfectHash>,
+    /// By metric.
+    files: [File; Metric::ALL.len()],
+}
+
+#[derive(Default)]
+struct File {
+    /// Whether it was there at the last look.
+    is_there: AtomicBool,
+    open: RwLock<Option<Arc<TableFile>>>,
+}
+
+#[derive(Clone)]
+struct ByLength;
+
+impl Weighter<u64, Arc<[u8]>> for ByLength {
+    fn weight(&self, _: &u64, block: &Arc<[u8]>) -> u64 {
+        block.len() as u64
+    }
+}
+
+const SIDES: usize = Rules::MAX_STONES as usize + 1;
+
+fn slot(material: Material) -> usize {
+    let Material { mover, opponent, mover_hand, opponent_hand } = material;
+    let counts = [mover, opponent, mover_hand, opponent_hand];
+    counts.into_iter().fold(0, |slot, count| slot * SIDES + usize::from(count))
+}
+
+impl Table {
+    #[inline]
+    pub fn hash(&self) -> &PerfectHash {
+        self.hash.get_or_init(|| PerfectHash::new(self.material).expect("the game has this table"))
+    }
+
+    /// Whether the file was there at the last look.
+    #[inline]
+    pub fn was_seen(&self, metric: Metric) -> bool {
+        self.files[metric as usize].is_there.load(Relaxed)
+    }
+
+    pub fn set_seen(&self, metric: Metric, is_there: bool) {
+        self.files[metric as usize].is_there.store(is_there, Relaxed);
+    }
+}
+
+impl Blocks {
+    /// Keeps up to `cache` bytes of decoded blocks.
+    pub fn new(folder: Folder, cache: u64) -> Result<Blocks, Error> {
+        let mut tables: Vec<_> = (0..SIDES.pow(4)).map(|_| None).collect();
+        for material in folder.rules().tables() {
+            let (hash, files) = Default::default();
+            tables[slot(material)] = Some(Box::new(Table { material, hash, files }));
+        }
+        let (hasher, lifecycle) = Default::default();
+        let expected_blocks = (cache >> 14).clamp(1, 1 << 20) as usize;
+        let decoded = Cache::with(expected_blocks, cache, ByLength, hasher, lifecycle);
+        let blocks = Blocks { folder, tables, decoded };
+        blocks.look_for_files()?;
+        Ok(blocks)
+    }
+
+    pub fn look_for_files(&self) -> Result<(), Error> {
+        let files = self.folder.files()?;
+        for table in self.tables.iter().flatten() {
+            for metric in Metric::ALL {
+                let name = FileName { table: table.material, metric, content: Content::Values };
+                table.set_seen(metric, files.binary_search(&name).is_ok());
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn table(&self, material: Material) -> Result<&Table, Error> {
+        let fits = material.mover_total().max(material.opponent_total()) <= Rules::MAX_STONES;
+        let table = if fits { self.tables[slot(material)].as_deref() } else { None };
+        table.ok_or_else(|| Error::OutsideTables { material, rules: self.folder.rules() })
+    }
+
+    /// The code of the class with this index.
+    #[inline]
+    pub fn code(&self, table: &Table, metric: Metric, index: u64) -> Result<u8, Error> {
+        let (block, within) = metric.locate(index);
+        let file = Metric::ALL.len() * slot(table.material) + metric as usize;
+        let key = (file as u64) << 32 | block as u64;
+        let packed = match self.decoded.get(&key) {
+            Some(packed) => packed,
+            None => {
+                let packed = self.decode(table, metric, block)?;
+                self.decoded.insert(key, packed.clone());
+                packed
+            }
+        };
+        Ok(metric.code_at(&packed, within))
+    }
+
+    /// A block's packed codes, past the cache.
+    #[cold]
+    pub fn decode(&self, table: &Table, metric: Metric, block: usize) -> Result<Arc<[u8]>, Error> {
+        let file = self.file(table, metric)?;
+        let mut packed: Arc<[u8]> = std::iter::repeat_n(0, file.packed_len(block)).collect();
+        // A file that fails is opened afresh next time, since a solve may have rebuilt it by then.
+        file.decode(block, Arc::make_mut(&mut packed)).inspect_err(|_| {
+            let open = &table.files[metric as usize].open;
+            *open.write().unwrap_or_else(PoisonError::into_inner) = None;
+        })?;
+        Ok(packed)
+    }
+
+    pub fn file(&self, table: &Table, metric: Metric) -> Result<Arc<TableFile>, Error> {
+        let open = &table.files[metric as usize].open;
+        if let Some(file) = &*open.read().unwrap_or_else(PoisonError::into_inner) {
+            return Ok(file.clone());
+        }
+        let file = TableFile::open(&self.folder, table.material, metric);
+        table.set_seen(metric, !matches!(file, Err(Error::Missing { .. })));
+        let file = Arc::new(file?);
+        *open.write().unwrap_or_else(PoisonError::into_inner) = Some(file.clone());
+        Ok(file)
+    }
+
+    /// The error for a code that stands for no value.
+    #[cold]
+    pub fn unknown_code(&self, table: &Table, metric: Metric, index: u64) -> Error {
+        let damage = format!("has an unknown value in block {}", metric.locate(index).0);
+        self.file(table, metric).map_or_else(|error| error, |file| file.damaged(&damage))
+    }
+}

@@ -1,0 +1,146 @@
+//! The reader on stored tables, from memory. These tests run with and without default features.
+
+mod common;
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use common::{THREES, figure_9, fixture, in_memory};
+use morris_board::{Game, Outcome, PerfectHash, Plies, Position, Value};
+use morris_db::storage::{Memory, ReadAt, Storage};
+use morris_db::{Counts, Error, Metric, Tablebase};
+use serde_json::json;
+
+fn tables() -> Tablebase {
+    Tablebase::from_storage(in_memory("format-1")).unwrap()
+}
+
+#[test]
+fn a_folder_of_format_1_opens_whole() {
+    let tables = tables();
+    for table in tables.rules().tables() {
+        let (hash, mut found) = (PerfectHash::new(table).unwrap(), Vec::new());
+        for (index, entry) in (0..).zip(tables.entries(table).unwrap()) {
+            let (position, value) = entry.unwrap();
+            assert_eq!(hash.index(&position), Some(index));
+            assert_eq!(tables.value(&position).unwrap(), value);
+            assert_eq!(tables.outcome(&position).unwrap(), value.outcome());
+            found.push(value);
+        }
+        assert_eq!(found.len() as u64, hash.classes());
+        for (value, classes) in tables.summary(table).unwrap().unwrap().histogram() {
+            assert_eq!(found.iter().filter(|&&other| other == value).count() as u64, classes);
+        }
+    }
+    let threes = tables.summary_in(THREES, Metric::Outcome).unwrap().unwrap();
+    assert_eq!(threes.classes(), Counts { wins: 140_621, draws: 269, losses: 28_736 });
+    assert_eq!(tables.value(&figure_9()).unwrap(), Value::after(Plies(26)));
+    assert!(format!("{tables:?}").contains("stones: 3"));
+}
+
+#[test]
+fn the_bytes_of_one_file_are_one_table() {
+    let tables =
+        Tablebase::from_bytes(std::fs::read(fixture("format-1/3-3.wdl")).unwrap()).unwrap();
+    assert_eq!(tables.value(&figure_9()).unwrap(), Outcome::Loss.into());
+    assert!(matches!(tables.value(&Position::start(tables.rules())), Err(Error::Missing { .. })));
+    assert!(matches!(Tablebase::from_bytes(b"a shopping list"), Err(Error::NoTables { .. })));
+}
+
+/// Counts how often it is asked anything.
+struct Watched(Memory, Arc<AtomicUsize>);
+
+impl Storage for Watched {
+    fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    fn names(&self) -> io::Result<Vec<String>> {
+        self.1.fetch_add(1, Relaxed);
+        self.0.names()
+    }
+
+    fn open(&self, name: &str) -> io::Result<Box<dyn ReadAt>> {
+        self.1.fetch_add(1, Relaxed);
+        self.0.open(name)
+    }
+}
+
+#[test]
+fn the_storage_is_not_asked_about_distances_on_every_call() {
+    let (mut outcomes, calls) = (Memory::new(), Arc::new(AtomicUsize::new(0)));
+    outcomes.insert("3-3.wdl", std::fs::read(fixture("format-1/3-3.wdl")).unwrap());
+    let tables = Tablebase::from_storage(Watched(outcomes, calls.clone())).unwrap();
+    tables.value(&figure_9()).unwrap();
+    let before = calls.load(Relaxed);
+    tables.value(&figure_9()).unwrap();
+    tables.answer(&figure_9()).unwrap();
+    assert!(before > 0 && calls.load(Relaxed) == before);
+}
+
+#[test]
+fn a_game_under_other_rules_is_not_judged() {
+    let tables = tables();
+    let judged = |rules| {
+        let mut game = Game::new(rules, figure_9());
+        game.play_list("d5-c5").unwrap();
+        Vec::from_iter(tables.judge(&game))
+    };
+    assert!(matches!(judged(tables.rules())[..], [Ok(_)]));
+    let refused = judged(tables.rules().with_flying(false));
+    assert!(matches!(&refused[..], [Err(error)] if error.to_string().contains("no flying")));
+}
+
+#[test]
+fn answers_and_judgements_have_the_released_fields() {
+    let (tables, position) = (tables(), figure_9());
+    let mut game = Game::new(tables.rules(), position);
+    game.play_list("d5-a7").unwrap();
+    let cases = [
+        (
+            json!(tables.answer(&position).unwrap()),
+            json!({ "fen": position.to_string(), "turn": "black", "outcome": "loss", "plies": 26 }),
+        ),
+        (
+            json!(tables.judge(&game).next().unwrap().unwrap()),
+            json!({
+                "move": "d5-a7", "turn": "black", "outcome": "loss", "plies": 26, "mistake": null,
+                "best_outcome": "loss", "best_plies": 26, "best_moves": ["d5-a7"],
+            }),
+        ),
+    ];
+    for (found, expected) in cases {
+        for (field, value) in expected.as_object().unwrap() {
+            assert_eq!(found.get(field), Some(value), "{field}");
+        }
+    }
+}
+
+#[test]
+#[allow(deprecated)]
+fn the_deprecated_hints_still_name_the_command() {
+    let tables =
+        Tablebase::from_bytes(std::fs::read(fixture("format-1/3-3.wdl")).unwrap()).unwrap();
+    let error = tables.value_in(&figure_9(), Metric::Distance).unwrap_err();
+    assert_eq!(error.hint(), "`morris solve --stones 3 --distance --db memory` builds it");
+    assert!(!format!("{error} {}", error.remedy()).contains("morris solve"));
+}
+
+#[test]
+fn an_unknown_metric_or_width_is_a_later_format_and_a_flipped_bit_is_damage() {
+    let sound = std::fs::read(fixture("format-1/3-3.wdl")).unwrap();
+    for (at, byte) in [(28, 8), (29, 3), (29, 18)] {
+        let (mut bytes, mut files) = (sound.clone(), in_memory("format-1"));
+        let mut error = |bytes: &[u8]| {
+            files.insert("3-3.wdl", bytes.to_vec());
+            Tablebase::from_storage(files.clone()).unwrap().outcome(&figure_9()).unwrap_err()
+        };
+        bytes[at] = byte;
+        assert!(matches!(error(&bytes), Error::Damaged { .. }));
+        let checksum = twox_hash::XxHash3_64::oneshot(&bytes[..144]);
+        bytes[144..152].copy_from_slice(&checksum.to_le_bytes());
+        assert!(matches!(error(&bytes), Error::TooNew { path, .. } if path.ends_with("3-3.wdl")));
+    }
+}

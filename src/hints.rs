@@ -1,0 +1,127 @@
+//! The libraries' errors as failures, each with the command or the option that helps.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use morris_board::Rules;
+use morris_db::{Metric, Tablebase};
+
+use crate::failure::{Cause, Failure};
+use crate::switches;
+
+/// The command that fills a folder, ready to paste into a shell. `more` are further switches.
+pub fn solve_command(folder: &Path, rules: Rules, metric: Metric, more: &str) -> String {
+    let distance = if metric == Metric::Distance { " --distance" } else { "" };
+    let path = folder.to_string_lossy();
+    let place = match shlex::try_quote(&path) {
+        Ok(_) if path == "databases" && std::env::var_os("MORRIS_DB").is_none() => String::new(),
+        Ok(quoted) if path.starts_with('-') => format!(" --db={quoted}"),
+        Ok(quoted) => format!(" --db {quoted}"),
+        Err(_) => " --db DIR".into(),
+    };
+    format!("morris solve{}{distance}{more}{place}", switches::of(rules))
+}
+
+/// How the tables that a folder lacks are built.
+pub fn builds(tables: &Tablebase) -> String {
+    format!("`{}` builds them", solve_command(tables.path(), tables.rules(), Metric::Outcome, ""))
+}
+
+pub fn adds_distances(tables: &Tablebase) -> String {
+    format!("`{}` adds them", solve_command(tables.path(), tables.rules(), Metric::Distance, ""))
+}
+
+fn advice(error: &morris_db::Error) -> String {
+    use morris_db::Error;
+    let command = |file: &Path, rules: &Rules, metric: &Metric, more| {
+        solve_command(file.parent().unwrap_or(file), *rules, *metric, more)
+    };
+    match error {
+        Error::NoTables { folder, .. } if folder.is_file() => {
+            "give --db the folder that `morris solve` has filled".into()
+        }
+        Error::NoTables { folder, .. } => format!(
+            "`{}` builds them, and --db names another folder",
+            solve_command(folder, Rules::default(), Metric::Outcome, "")
+        ),
+        Error::Missing { path, .. } if path.parent().is_some_and(Path::is_file) => {
+            "give --db the whole folder, and not one of its files".into()
+        }
+        Error::Missing { path, rules, metric, .. } => {
+            format!("`{}` builds it", command(path, rules, metric, ""))
+        }
+        Error::Damaged { path, rules, metric, counts_only, .. } => {
+            let keep = if *counts_only { " --keep opening" } else { "" };
+            format!("`{}` rebuilds it", command(path, rules, metric, keep))
+        }
+        Error::Io { cause, .. } if cause.kind() != ErrorKind::StorageFull => {
+            format!("{}, or name another folder with --db", error.remedy())
+        }
+        _ => error.remedy().into(),
+    }
+}
+
+impl From<&morris_db::Error> for Failure {
+    fn from(error: &morris_db::Error) -> Failure {
+        use morris_db::Error;
+        let cause = match error {
+            Error::Missing { .. } | Error::NoTables { .. } => Cause::MissingTable,
+            _ if error.is_bad_position() => Cause::BadInput,
+            _ => Cause::Other,
+        };
+        Failure::new(cause, error).hint(advice(error))
+    }
+}
+
+impl From<morris_db::Error> for Failure {
+    fn from(error: morris_db::Error) -> Failure {
+        Failure::from(&error)
+    }
+}
+
+/// The failure of a solve that was asked for in `metric`.
+pub fn solving(error: &morris_solver::Error, metric: Metric) -> Failure {
+    use morris_solver::Error;
+    let cause = if error.is_bad_request() { Cause::BadInput } else { Cause::Other };
+    let failure = Failure::new(cause, error);
+    match error {
+        Error::Tables(error) => error.into(),
+        Error::OtherRules { folder, found, .. } => failure.hint(format!(
+            "name another folder with --db, or go on with this one: `{}`",
+            solve_command(folder, *found, metric, "")
+        )),
+        Error::Busy { .. } => failure.hint("wait for it to end, or name another folder with --db"),
+        Error::NoSuchTable { rules, .. } => {
+            failure.hint(format!("each side has from 3 to {} stones, as in 4-3", rules.stones()))
+        }
+        Error::DistanceTooLong { .. } => {
+            failure.hint("solve for win/draw/loss, without --distance: finished tables are kept")
+        }
+        Error::CyclicOpening { .. } => failure.hint("`morris verify --full` checks its tables"),
+        Error::Resources { .. } => {
+            failure.hint("close other programs or use fewer --threads: finished tables are kept")
+        }
+        _ => failure,
+    }
+}
+
+impl From<morris_solver::Error> for Failure {
+    fn from(error: morris_solver::Error) -> Failure {
+        solving(&error, Metric::Outcome)
+    }
+}
+
+impl From<morris_stats::Error> for Failure {
+    fn from(error: morris_stats::Error) -> Failure {
+        use morris_stats::Error;
+        let cause = if error.is_bad_request() { Cause::BadInput } else { Cause::Other };
+        let failure = Failure::new(cause, &error);
+        match error {
+            Error::Tables(error) => error.into(),
+            Error::NoGasserCount => failure.hint("use --count classes or --count raw"),
+            Error::NoMovingPhase => failure.hint("use --phase moving, or --chart-kind distances"),
+            Error::Drawing(_) => failure.hint("try the other image format"),
+            _ => failure,
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The switches that choose the rules, read and written.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use morris_board::{DoubleMill, Rules, RulesError, TakeFromMill, Variant};
+
+use crate::failure::{Failure, Result};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleSwitches {
+    /// The game
+    #[arg(long, default_value = "nine", value_parser = choice::<Variant>(Variant::NAMES))]
+    variant: Variant,
+    /// Stones a side, from 3 to 12 [default: the variant's]
+    #[arg(long, value_name = "N")]
+    stones: Option<u8>,
+    /// A side with three stones slides like any other
+    #[arg(long)]
+    no_flying: bool,
+    /// When a stone in a mill can be taken
+    #[arg(long, value_name = "WHEN", default_value = "when-forced", value_parser = choice::<TakeFromMill>(TakeFromMill::NAMES))]
+    take_from_mill: TakeFromMill,
+    /// How many stones a move takes when it closes two mills
+    #[arg(long, value_name = "TAKES", default_value = "one", value_parser = choice::<DoubleMill>(DoubleMill::NAMES))]
+    double_mill: DoubleMill,
+}
+
+fn choice<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err = RulesError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
+}
+
+impl RuleSwitches {
+    pub fn rules(&self) -> Result<Rules> {
+        let rules = Rules::new(self.variant)
+            .with_flying(!self.no_flying)
+            .with_take_from_mill(self.take_from_mill)
+            .with_double_mill(self.double_mill);
+        rules.with_stones(self.stones.unwrap_or(rules.stones())).map_err(Failure::bad_input)
+    }
+}
+
+/// The switches that choose these rules, each with a space before it.
+pub fn of(rules: Rules) -> String {
+    let settings = |rules: Rules| {
+        [
+            format!(" --stones {}", rules.stones()),
+            String::from(if rules.flying() { "" } else { " --no-flying" }),
+            format!(" --take-from-mill {}", rules.take_from_mill()),
+            format!(" --double-mill {}", rules.double_mill()),
+        ]
+    };
+    let usual = settings(Rules::new(rules.variant()));
+    let variant =
+        (rules.variant() != Variant::Nine).then(|| format!(" --variant {}", rules.variant()));
+    variant.into_iter().chain(settings(rules).into_iter().filter(|s| !usual.contains(s))).collect()
+}
