@@ -30,6 +30,9 @@ pub struct Cli {
         display_order = 100
     )]
     db: PathBuf,
+    /// In text, name the points 1 to 24 and not a1 to g7
+    #[arg(long, global = true, display_order = 101)]
+    numbers: bool,
     #[command(subcommand)]
     command: Command,
 }
@@ -57,6 +60,9 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> Result {
+        if self.numbers {
+            show::use_numbers();
+        }
         match self.command {
             Command::Solve(args) => args.run(&self.db),
             Command::Report(args) => args.run(&self.db),

@@ -7,8 +7,6 @@ pub type Result<T = ()> = std::result::Result<T, Failure>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {
-    /// Whoever was reading the output has had enough, as `head` does.
-    OutputClosed,
     BadInput,
     MissingTable,
     /// A failed check, a damaged table, or a refusal by the system.

@@ -1,11 +1,14 @@
 //! The `morris` command. Each subcommand is a thin layer over the library crates.
 
+mod annotate;
 mod cli;
 mod commands;
+mod diagram;
 mod failure;
 mod hints;
 mod input;
 mod options;
+mod output;
 mod progress;
 mod room;
 mod serve;
@@ -26,9 +29,6 @@ fn main() -> ExitCode {
 }
 
 fn report(failure: &Failure) -> ExitCode {
-    if failure.cause == Cause::OutputClosed {
-        return ExitCode::SUCCESS;
-    }
     show::note(format_args!("error: {}", failure.message));
     if let Some(hint) = &failure.hint {
         show::note(format_args!("hint: {hint}"));

@@ -27,7 +27,7 @@ impl Threads {
 /// The arguments of every command that starts from a position.
 #[derive(clap::Args)]
 pub struct Start {
-    /// Sanmill FEN, MFEN or Malom's text [default: the empty board]
+    /// Sanmill FEN, MFEN, Malom's text or lists of points [default: the empty board]
     #[arg(allow_hyphen_values = true, value_parser = no_option)]
     pub position: Option<String>,
     /// Moves to play first, as in "d6 f4"

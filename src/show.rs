@@ -1,20 +1,52 @@
-//! Writing for people: results to stdout, messages to stderr, and boards and values in words.
+//! Writing for people: results to stdout, messages to stderr, and moves and values in words.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use morris_board::{Outcome, Point, Position, Rules, Side, Value};
+use morris_board::{Move, Outcome, Position, Rules, Value};
 use morris_db::Mistake;
 
 use crate::failure::{Cause, Failure, Result};
 
-/// Writes a result and a line break. Unlike `println!`, it does not panic on a closed pipe.
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+static USES_NUMBERS: AtomicBool = AtomicBool::new(false);
+
+/// Writes a result and a line break.
+///
+/// A closed pipe is no failure, and no reason to stop: the command goes on to finish its files and
+/// its checks, and its exit status is theirs. One with nothing else to do asks [`is_closed`].
 pub fn print(text: impl Display) -> Result {
-    writeln!(io::stdout().lock(), "{text}").map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::new(Cause::OutputClosed, error),
-        _ => Failure::new(Cause::Other, format!("cannot write the output: {error}")),
-    })
+    match (!is_closed()).then(|| writeln!(io::stdout().lock(), "{text}")) {
+        Some(Err(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            IS_CLOSED.store(true, Relaxed)
+        }
+        Some(Err(error)) => {
+            return Err(Failure::new(Cause::Other, format!("cannot write the output: {error}")));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Whether whoever was reading the results has had enough, as `head` does.
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Relaxed)
+}
+
+/// Makes text for people name the points 1 to 24.
+pub fn use_numbers() {
+    USES_NUMBERS.store(true, Relaxed);
+}
+
+pub fn uses_numbers() -> bool {
+    USES_NUMBERS.load(Relaxed)
+}
+
+/// A move, with its points named as the user asked.
+pub fn turn(turn: Move) -> String {
+    if uses_numbers() { turn.numbered() } else { turn.to_string() }
 }
 
 /// Writes a message. If even that fails, there is nowhere left to say so.
@@ -70,45 +102,6 @@ pub fn mistake(mistake: Mistake) -> &'static str {
         Mistake::GaveUpWin => "throws away the win",
         Mistake::GaveUpDraw => "throws away the draw",
     }
-}
-
-/// The board, with each side's stones in hand beside it.
-pub fn board(position: &Position, rules: Rules) -> String {
-    let spot = |point: Point| {
-        let (file, rank) = point.coordinates();
-        (2 * (6 - usize::from(rank)), 4 * usize::from(file))
-    };
-    let mut grid = [[' '; 25]; 13];
-    for &[first, _, last] in rules.lines() {
-        let (from, to) = (spot(first).min(spot(last)), spot(first).max(spot(last)));
-        let steps = if from.0 == to.0 { to.1 - from.1 } else { to.0 - from.0 };
-        let stroke = match (from.0 == to.0, from.1.cmp(&to.1)) {
-            (true, _) => '-',
-            (_, std::cmp::Ordering::Equal) => '|',
-            (_, std::cmp::Ordering::Less) => '\\',
-            (_, std::cmp::Ordering::Greater) => '/',
-        };
-        for step in 0..steps {
-            let between = |from: usize, to: usize| (from * (steps - step) + to * step) / steps;
-            grid[between(from.0, to.0)][between(from.1, to.1)] = stroke;
-        }
-    }
-    let mark = |side| if side == Side::White { 'O' } else { '@' };
-    for point in Point::all() {
-        grid[spot(point).0][spot(point).1] = position.at(point).map_or('.', mark);
-    }
-
-    let mut lines: Vec<String> = (grid.iter().enumerate())
-        .map(|(row, cells)| {
-            let rank = if row % 2 == 0 { (7 - row / 2).to_string() } else { " ".into() };
-            format!("{rank}  {}", String::from_iter(cells))
-        })
-        .collect();
-    for (line, side) in lines.iter_mut().zip([Side::White, Side::Black]) {
-        let (stones, hand) = (position.stones(side).len(), position.hand(side));
-        *line += &format!("    {} {side}: {stones} on the board, {hand} in hand", mark(side));
-    }
-    lines.join("\n") + "\n   a   b   c   d   e   f   g"
 }
 
 /// Words within 80 columns, on indented lines.

@@ -3,6 +3,9 @@
 import { report } from "./api.js";
 import { byId, make, say, typed } from "./dom.js";
 
+/** @type {(share: number) => string} */
+const percent = (share) => (share < 0.1 ? "<0.1" : share > 99.9 && share < 100 ? ">99.9" : share.toFixed(1));
+
 /**
  * @param {import("./api.js").Table | undefined} table
  * @param {(fen: string) => void} open
@@ -10,7 +13,7 @@ import { byId, make, say, typed } from "./dom.js";
  */
 function cell(table, open) {
   if (!table) return make("td", "", "?");
-  const text = table.wins === 0 ? "–" : table.won_percent.toFixed(1);
+  const text = table.wins === 0 ? "–" : percent(table.won_percent);
   const element = make("td", "", text);
   element.style.setProperty("--share", String(table.won_percent / 100));
   const fen = table.longest_win_fen;

@@ -1,18 +1,15 @@
 use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use morris_board::{Move, Record, RecordFault, RecordReader, Side};
+use morris_board::{Note, Record, RecordError, RecordFault, RecordReader, Rules, Side};
 use morris_db::{Judgement, Tablebase};
+use same_file::Handle;
 use serde_json::json;
 
 use crate::failure::{Failure, Failures, Result};
 use crate::input::{self, Lines, MAX_LINE};
-use crate::show;
-
-/// PGN's glyphs for `?` and `??`.
-const MISTAKE: u8 = 2;
-const BLUNDER: u8 = 4;
+use crate::output::{self, OutputFile};
+use crate::{annotate, show};
 
 /// Judge every move of the games in a file
 ///
@@ -28,36 +25,41 @@ pub struct Args {
     /// Also write the games as PGN, with a value after each move
     #[arg(long, value_name = "OUT")]
     pgn: Option<PathBuf>,
+    /// Judge a game of an unknown variant regardless, by the tables' rules
+    #[arg(long)]
+    any_variant: bool,
 }
 
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
-        let name = self.file.display().to_string();
-        let mut lines = match name.as_str() {
-            "-" => Lines::stdin()?,
-            _ => Lines::new(&name, File::open(&self.file).map_err(input::unreadable(&name))?)?,
-        };
+        let (name, mut lines) = self.open()?;
         let tables = Tablebase::open(folder)?;
-        let mut pgn = self.pgn.as_deref().map(|path| self.create(path)).transpose()?;
-        let (mut reader, mut failures, mut games) =
-            (RecordReader::new(tables.rules()), Failures::default(), 0);
+        let mut pgn = self.pgn.as_deref().map(OutputFile::create).transpose()?;
+        let mut reader = RecordReader::new(tables.rules()).with_any_variant(self.any_variant);
+        let (mut failures, mut games) = (Failures::default(), 0);
         let mut judge = |record: Record| {
             games += 1;
-            let analysis = Analysis::new(&tables, games, record);
-            if self.json { show::print(analysis.json()) } else { analysis.print() }?;
-            if let Some(failure) = &analysis.failure {
-                failures.add(failure);
-                show::note(format_args!("error: {}", failure.line()));
+            let analysis = Analysis::new(&tables, record);
+            if self.json { show::print(analysis.json(games)) } else { analysis.print(games) }?;
+            let faults = analysis.failures();
+            faults
+                .iter()
+                .max_by_key(|failure| failure.cause)
+                .into_iter()
+                .for_each(|worst| failures.add(worst));
+            for failure in faults {
+                show::note(format_args!("error: game {games}: {}", show::tame(&failure.line())));
             }
-            let Some((path, file)) = &mut pgn else { return Ok(()) };
-            writeln!(file, "{}", analysis.annotated())
-                .and_then(|()| file.flush())
-                .map_err(Failure::writing(path))
+            pgn.as_mut()
+                .map_or(Ok(()), |file| file.write(format!("{}\n", analysis.annotated()).as_bytes()))
         };
         while let Some(line) = lines.next()? {
             match line {
                 Ok(line) => reader.read_line(&line).into_iter().try_for_each(&mut judge)?,
                 Err(_) => reader.skip_line(RecordFault::LongLine(MAX_LINE)),
+            }
+            if show::is_closed() && self.pgn.is_none() {
+                return failures.finish(games, "games could not be judged to the end");
             }
         }
         reader.finish().into_iter().try_for_each(&mut judge)?;
@@ -65,136 +67,186 @@ impl Args {
             let failure = Failure::bad_input(format!("there is no game in {name}"));
             return Err(failure.hint("give PGN, or moves such as `1. d6 f4 2. b4`"));
         }
+        pgn.map_or(Ok(()), OutputFile::finish)?;
         failures.finish(games, "games could not be judged to the end")
     }
 
-    fn create<'a>(&self, path: &'a Path) -> Result<(&'a Path, BufWriter<File>)> {
-        if path
-            .canonicalize()
-            .is_ok_and(|out| self.file.canonicalize().is_ok_and(|file| file == out))
+    /// The name and the lines of the input, unless an output would go into it.
+    fn open(&self) -> Result<(String, Lines<'static>)> {
+        let is_stdin = self.file.as_os_str() == "-";
+        let name = if is_stdin { "standard input".into() } else { self.file.display().to_string() };
+        let file = (!is_stdin)
+            .then(|| File::open(&self.file))
+            .transpose()
+            .map_err(input::unreadable(&name))?;
+        if let Ok(handle) =
+            file.as_ref().map_or_else(Handle::stdin, |file| Handle::from_file(file.try_clone()?))
         {
-            let failure =
-                Failure::bad_input(format!("--pgn would overwrite {}", self.file.display()));
-            return Err(failure.hint("name another file"));
+            input::refuse_own_output(&handle, &name)?;
+            if self.pgn.as_ref().is_some_and(|out| output::is_file(&handle, out)) {
+                let failure = Failure::bad_input(format!(
+                    "--pgn would overwrite {name}, which is being read"
+                ));
+                return Err(failure.hint("name another file"));
+            }
         }
-        Ok((path, BufWriter::new(File::create(path).map_err(Failure::writing(path))?)))
+        let lines = file.map_or_else(Lines::stdin, |file| Lines::new(&name, file))?;
+        Ok((name, lines))
     }
 }
 
-/// One game, judged as far as it can be.
+fn unreadable(error: &RecordError, rules: Rules) -> Failure {
+    match &error.fault {
+        RecordFault::UnknownVariant(_) => {
+            Failure::bad_input(error).hint(format!("--any-variant judges it as {rules}"))
+        }
+        fault if fault.is_about_rules() => {
+            Failure::bad_input(format!("{error}: the tables are for {rules}"))
+                .hint("name tables of the game's own rules with --db")
+        }
+        _ => Failure::bad_input(error),
+    }
+}
+
+/// A game or a variation, judged as far as it can be.
 struct Analysis {
-    number: usize,
     record: Record,
     judgements: Vec<Judgement>,
+    /// Why the tables could not judge the next move.
     failure: Option<Failure>,
+    /// Each variation, with the number of turns before it.
+    variations: Vec<(usize, Analysis)>,
 }
 
 impl Analysis {
-    fn new(tables: &Tablebase, number: usize, record: Record) -> Analysis {
-        let (mut judgements, mut failure) =
-            (Vec::new(), record.error.as_ref().map(Failure::bad_input));
-        for judgement in tables.judge(&record.game) {
-            match judgement {
-                Ok(judgement) => judgements.push(judgement),
-                Err(error) => {
-                    failure = Some(error.into());
-                    break;
-                }
-            }
-        }
-        let failure = failure.map(|failure| Failure {
-            message: format!("game {number}: {}", failure.message),
-            ..failure
+    fn new(tables: &Tablebase, record: Record) -> Analysis {
+        let mut failure = None;
+        let judged = tables
+            .judge(&record.game)
+            .map_while(|judged| judged.map_err(|error| failure = Some(error.into())).ok());
+        let judgements = judged.collect();
+        let notes = (0..=record.game.turns_begun().len())
+            .flat_map(|at| record.notes(at).into_iter().map(move |note| (at, note)));
+        let variations = notes.filter_map(|(at, note)| match note {
+            Note::Variation(variation) => Some((at, Analysis::new(tables, *variation))),
+            _ => None,
         });
-        Analysis { number, record, judgements, failure }
+        Analysis { variations: variations.collect(), record, judgements, failure }
     }
 
-    fn json(&self) -> serde_json::Value {
-        let tags = self.record.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let mut game = json!({
-            "game": self.number,
-            "tags": serde_json::Value::from_iter(tags),
-            "fen": self.record.game.start().to_string(),
-            "moves": self.judgements,
+    /// What went wrong in this line, and then in its variations.
+    fn failures(&self) -> Vec<Failure> {
+        let fault =
+            self.record.error.as_ref().map(|error| unreadable(error, self.record.game.rules()));
+        let others = self.variations.iter().flat_map(|(_, variation)| variation.failures());
+        let others = others.map(|failure| Failure {
+            message: format!("in a variation, {}", failure.message),
+            ..failure
         });
-        if let Some(failure) = &self.failure {
-            game["error"] = failure.line().into();
+        self.failure.clone().into_iter().chain(fault).chain(others).collect()
+    }
+
+    fn variations_after(&self, turns: usize) -> impl Iterator<Item = &Analysis> {
+        let start = self.variations.partition_point(|(at, _)| *at < turns);
+        self.variations[start..]
+            .iter()
+            .take_while(move |(at, _)| *at == turns)
+            .map(|(_, variation)| variation)
+    }
+
+    fn json(&self, number: usize) -> serde_json::Value {
+        let tags = self.record.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let mut game = json!({ "game": number, "tags": serde_json::Value::from_iter(tags) });
+        self.add_line(&mut game);
+        if let Some(failure) = self.failures().first() {
+            game["error"] = format!("game {number}: {}", failure.line()).into();
         }
         game
     }
 
-    fn print(&self) -> Result {
+    fn add_line(&self, object: &mut serde_json::Value) {
+        object["fen"] = self.record.game.start().to_string().into();
+        object["moves"] = json!(self.judgements);
+        for (turns, variation) in &self.variations {
+            let mut line = json!({});
+            variation.add_line(&mut line);
+            let owner = match turns.checked_sub(1).filter(|&at| at < self.judgements.len()) {
+                Some(at) => &mut object["moves"][at],
+                None => &mut *object,
+            };
+            match &mut owner["variations"] {
+                serde_json::Value::Array(lines) => lines.push(line),
+                none => *none = json!([line]),
+            }
+        }
+    }
+
+    fn print(&self, number: usize) -> Result {
         let players = self.record.tag("White").zip(self.record.tag("Black"));
         let players = players
             .map(|(white, black)| format!(": {} - {}", show::tame(white), show::tame(black)));
-        show::print(format_args!("Game {}{}", self.number, players.unwrap_or_default()))?;
-        for (index, judgement) in self.judgements.iter().enumerate() {
-            let remark =
-                remark(judgement).map(|remark| format!("{} {remark}", judgement.position.turn()));
-            let line = format!(
-                "{:>7} {:<12} {:<18} {}",
-                self.number_of(index),
-                judgement.turn,
-                judgement.value,
-                remark.unwrap_or_default()
-            );
-            show::print(line.trim_end())?;
-        }
+        show::print(format_args!("Game {number}{}", players.unwrap_or_default()))?;
+        self.print_moves(0)?;
         let last_mistake =
             self.judgements.iter().rposition(|judgement| judgement.mistake().is_some());
-        let decisive = last_mistake.filter(|&index| is_losing(&self.judgements[index]));
+        let decisive = last_mistake.filter(|&index| annotate::is_losing(&self.judgements[index]));
         match (decisive, last_mistake) {
+            // A mistake that decided the part before a fault may not have decided the game.
+            _ if self.record.error.is_some() || self.failure.is_some() => {
+                show::print("The game was not judged to its end.\n")
+            }
             (Some(index), _) => {
                 let Judgement { position, turn, .. } = self.judgements[index];
-                show::print(format_args!(
-                    "The losing move was {}'s {} {turn}.\n",
-                    position.turn(),
-                    self.number_of(index)
-                ))
+                let (side, number, turn) =
+                    (position.turn(), self.number_of(index), show::turn(turn));
+                show::print(format_args!("The losing move was {side}'s {number} {turn}.\n"))
             }
             (None, Some(_)) => show::print("After its mistakes, the game stands drawn.\n"),
             (None, None) => show::print("No move that was judged changed the outcome.\n"),
         }
     }
 
+    fn print_moves(&self, depth: usize) -> Result {
+        let margin = "    |".repeat(depth);
+        for index in 0..=self.judgements.len() {
+            for variation in self.variations_after(index) {
+                show::print(format_args!("{margin}    + Variation"))?;
+                variation.print_moves(depth + 1)?;
+            }
+            let Some(judgement) = self.judgements.get(index) else { break };
+            let remark = annotate::remark(judgement, show::turn)
+                .map(|remark| format!("{} {remark}", judgement.position.turn()));
+            let (number, turn) = (self.number_of(index), show::turn(judgement.turn));
+            let line = format!(
+                "{margin}{number:>7} {turn:<12} {:<18} {}",
+                judgement.value,
+                remark.unwrap_or_default()
+            );
+            show::print(line.trim_end())?;
+        }
+        Ok(())
+    }
+
     /// `2.` for White's second move, and `2...` for Black's.
     fn number_of(&self, index: usize) -> String {
         let dots = if self.judgements[index].position.turn() == Side::White { "." } else { "..." };
-        format!("{}{dots}", self.record.game.move_number(index))
+        format!("{}{dots}", self.record.move_number(index))
     }
 
     fn annotated(&self) -> Record {
         let mut record = self.record.clone();
-        let mut comment = |turns: usize, text: String| {
-            let own = record.comments.entry(turns).or_default();
-            *own = if own.is_empty() { text } else { format!("{own} | {text}") };
-        };
-        for (turns, judgement) in (1..).zip(&self.judgements) {
-            let remark = remark(judgement).map(|remark| format!("; {remark}"));
-            comment(turns, format!("{}{}", judgement.value, remark.unwrap_or_default()));
-            if judgement.mistake().is_some() {
-                record.glyphs.insert(turns, if is_losing(judgement) { BLUNDER } else { MISTAKE });
+        for group in self.variations.chunk_by(|a, b| a.0 == b.0) {
+            let mut notes = record.notes(group[0].0);
+            let places = notes.iter_mut().filter(|note| matches!(note, Note::Variation(_)));
+            for (note, (_, variation)) in places.zip(group) {
+                *note = Note::Variation(Box::new(variation.annotated()));
             }
+            record.set_notes(group[0].0, notes);
         }
-        if let Some(failure) = &self.failure {
-            comment(self.judgements.len(), format!("not judged from here: {}", failure.message));
-        }
+        // Without its line, which is another one in the file that is written.
+        let fault = self.record.error.as_ref().map(|error| error.fault.to_string());
+        let failure = self.failure.as_ref().map(|failure| failure.message.clone()).or(fault);
+        annotate::line(&mut record, &self.judgements, failure.as_deref());
         record
     }
-}
-
-fn is_losing(judgement: &Judgement) -> bool {
-    judgement.value.outcome() == morris_board::Outcome::Loss
-}
-
-/// What a move threw away and what was best, unless it was among the best.
-fn remark(judgement: &Judgement) -> Option<String> {
-    let thrown = match judgement.mistake() {
-        Some(mistake) => format!("{}; best was", show::mistake(mistake)),
-        None if judgement.value == judgement.best_value => return None,
-        None => "had".into(),
-    };
-    let best: Vec<String> = judgement.best_moves.iter().take(3).map(Move::to_string).collect();
-    let more = if judgement.best_moves.len() > best.len() { ", ..." } else { "" };
-    Some(format!("{thrown} {}{more} ({})", best.join(", "), judgement.best_value))
 }

@@ -7,7 +7,7 @@ use super::{probe, require_distances};
 use crate::failure::{Failure, Result};
 use crate::input::Lines;
 use crate::options::{Seed, Start};
-use crate::show;
+use crate::{diagram, show};
 
 const HELP: &str = "Type a move (d6, d6-d5, g7xb6), or hint, moves, undo, help or quit.";
 
@@ -41,7 +41,9 @@ impl Args {
         let mut table = Table { tables, game, human, player };
         table.reply()?;
         let mut lines = Lines::stdin()?;
-        while let Some(line) = lines.next()? {
+        while !show::is_closed()
+            && let Some(line) = lines.next()?
+        {
             match line.map_err(Failure::from)?.to_lowercase().as_str() {
                 "quit" | "exit" | "q" => break,
                 "" => {}
@@ -91,10 +93,10 @@ impl Table {
             && let Some(turn) = self.player.choose(&self.tables, &position)?
         {
             self.game.play(turn).map_err(Failure::bad_input)?;
-            show::print(format_args!("\n{} plays {turn}.", position.turn()))?;
+            show::print(format_args!("\n{} plays {}.", position.turn(), show::turn(turn)))?;
         }
         let position = self.game.position();
-        show::print(format_args!("\n{}\n", show::board(&position, self.game.rules())))?;
+        show::print(format_args!("\n{}\n", diagram::board(&position, self.game.rules())))?;
         show::print(match self.game.ending() {
             Some(ending) => format!("{ending}. Type undo or quit."),
             None if position.pending_takes() > 0 => "You have closed a mill. Take a stone:".into(),
@@ -109,7 +111,7 @@ impl Table {
         let best = self.player.clone().choose(&self.tables, &position)?;
         show::print(format_args!(
             "{verdict}.{}",
-            best.map(|best| format!(" Try {best}.")).unwrap_or_default()
+            best.map(|best| format!(" Try {}.", show::turn(best))).unwrap_or_default()
         ))
     }
 

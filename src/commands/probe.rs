@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::failure::{Failure, Failures, Result};
 use crate::input::{self, Lines};
 use crate::options::Start;
-use crate::show;
+use crate::{diagram, show};
 
 /// Give the value of a position and of each move
 ///
@@ -53,11 +53,13 @@ impl Args {
         })
     }
 
-    /// Answers each line that is not blank with one line.
+    /// Answers each line that is not blank or a header with one line.
     fn stream(&self, tables: &Tablebase) -> Result {
         let (mut lines, mut failures, mut total) = (Lines::stdin()?, Failures::default(), 0);
-        while let Some(line) = lines.next()? {
-            if line.as_ref().is_ok_and(String::is_empty) {
+        while !show::is_closed()
+            && let Some(line) = lines.next()?
+        {
+            if line.as_ref().is_ok_and(|line| is_empty_row(line) || is_header(line)) {
                 continue;
             }
             total += 1;
@@ -66,7 +68,10 @@ impl Args {
             match answer.inspect_err(|failure| failures.add(failure)) {
                 Ok(answer) if self.json => show::print(json!(answer))?,
                 Ok(answer) => {
-                    let best = answer.moves.first().map(|best| format!("; best {}", best.turn));
+                    let best = answer
+                        .moves
+                        .first()
+                        .map(|best| format!("; best {}", show::turn(best.turn)));
                     let verdict = show::verdict(&answer.position, answer.value, tables.rules());
                     show::print(verdict + &best.unwrap_or_default())?;
                 }
@@ -77,9 +82,24 @@ impl Args {
     }
 }
 
+fn cells(row: &str) -> impl Iterator<Item = &str> {
+    row.split([',', ';', '\t']).map(|cell| cell.trim_matches(['"', ' ']))
+}
+
+fn is_empty_row(row: &str) -> bool {
+    cells(row).all(str::is_empty)
+}
+
+/// Whether a row names columns, as the first that `sample` prints does.
+fn is_header(row: &str) -> bool {
+    let is_name = |cell: &str| cell.chars().all(|c| c.is_alphabetic() || "_ ".contains(c));
+    cells(row).all(is_name)
+        && cells(row).any(|cell| ["fen", "position"].contains(&&*cell.to_lowercase()))
+}
+
 fn print_answer(tables: &Tablebase, answer: &Answer) -> Result {
     let (position, rules) = (&answer.position, tables.rules());
-    show::print(format_args!("{}\n\n{position}", show::board(position, rules)))?;
+    show::print(format_args!("{}\n\n{position}", diagram::board(position, rules)))?;
     show::print(format_args!("{}.", show::verdict(position, answer.value, rules)))?;
     print_moves(answer)?;
     match tables.best_line(position) {
@@ -88,7 +108,10 @@ fn print_answer(tables: &Tablebase, answer: &Answer) -> Result {
             show::note(format_args!("No best line: {error}"))
         }
         Ok(line) if line.is_empty() => {}
-        line => show::print(format_args!("\nBest line:\n{}", show::wrapped(line?)))?,
+        line => show::print(format_args!(
+            "\nBest line:\n{}",
+            show::wrapped(line?.into_iter().map(show::turn))
+        ))?,
     }
     Ok(())
 }
@@ -97,8 +120,7 @@ pub fn print_moves(answer: &Answer) -> Result {
     if !answer.moves.is_empty() {
         show::print(format_args!("\n{}'s moves, best first:", answer.position.turn()))?;
     }
-    answer
-        .moves
-        .iter()
-        .try_for_each(|ranked| show::print(format_args!("  {:<12} {}", ranked.turn, ranked.value)))
+    answer.moves.iter().try_for_each(|ranked| {
+        show::print(format_args!("  {:<12} {}", show::turn(ranked.turn), ranked.value))
+    })
 }

@@ -85,7 +85,7 @@ fn print_proof(
     ))?;
     show::print(format_args!("\nEach distinct move, for {side}:"))?;
     for (turn, outcome) in &proof.moves {
-        show::print(format_args!("  {turn:<10} {outcome}"))?;
+        show::print(format_args!("  {:<10} {outcome}", show::turn(*turn)))?;
     }
     let (nodes, probes) = (show::number(proof.nodes), show::number(proof.probes));
     show::print(format_args!("\n{nodes} nodes, {probes} probes of the moving tables."))?;

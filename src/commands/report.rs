@@ -6,7 +6,7 @@ use morris_db::Tablebase;
 use morris_stats::{ChartKind, Count, Phase, Report};
 
 use crate::failure::{Cause, Failure, Result};
-use crate::{hints, show};
+use crate::{hints, output, show};
 
 /// Print counts and won percentages, and draw charts
 #[derive(clap::Args)]
@@ -82,9 +82,6 @@ impl Args {
         };
         let tables = Tablebase::open(folder)?;
         let report = Report::new(&tables, phase, count)?.with_advice(hints::builds(&tables));
-        if let Some(path) = &self.chart {
-            self.draw(&tables, &report, path)?;
-        }
         let text = match (self.table, self.format) {
             (Some(table), _) => report.table_text(table, show::has_colour()).ok_or_else(|| {
                 match report.missing().any(|missing| missing == table) {
@@ -98,6 +95,10 @@ impl Args {
             (_, Format::Csv) => report.to_csv(),
             (_, Format::Json) => report.to_json(),
         };
+        if let Some(path) = &self.chart {
+            let charted = self.table.map_or(report.clone(), |table| report.clone().only(table));
+            self.draw(&tables, &charted, path)?;
+        }
         if self.format == Format::Csv && report.missing().count() > 0 {
             let (builds, missing) = (hints::builds(&tables), show::wrapped(report.missing()));
             show::note(format_args!(
@@ -128,7 +129,7 @@ impl Args {
             }
             other => other.into(),
         })?;
-        std::fs::write(path, bytes).map_err(Failure::writing(path))?;
+        output::write(path, &bytes)?;
         show::note(format_args!("The chart is in {}.", path.display()));
         Ok(())
     }

@@ -44,7 +44,7 @@ impl Args {
         let (mut random, symmetries) =
             (fastrand::Rng::with_seed(self.seed), Vec::from_iter(Symmetry::all()));
         show::print("fen,outcome,plies")?;
-        for _ in 0..self.count {
+        for _ in (0..self.count).take_while(|_| !show::is_closed()) {
             let mut index = random.u64(..classes);
             let position = hashes.iter().find_map(|hash| {
                 let position = hash.position(index);

@@ -5,11 +5,11 @@ use morris_db::{Metric, Tablebase};
 use morris_solver::{Solve, SolveOptions, Timings, VectorPath};
 use morris_stats::{ChartKind, Count, Phase, Report};
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::options::{Part, Threads};
 use crate::progress::Meter;
 use crate::switches::RuleSwitches;
-use crate::{hints, room, show};
+use crate::{hints, output, room, show};
 
 /// Build the tables
 ///
@@ -133,7 +133,7 @@ fn show_results(folder: &Path) -> Result {
         (&png, report.chart_png(ChartKind::Bars)?),
     ] {
         if std::fs::read(path).ok().as_ref() != Some(&bytes) {
-            std::fs::write(path, bytes).map_err(Failure::writing(path))?;
+            output::write(path, &bytes)?;
         }
     }
     let what = if is_standard { "Gasser's figure 11" } else { "The chart" };

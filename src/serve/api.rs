@@ -7,14 +7,14 @@ use axum::extract::rejection::{QueryRejection, StringRejection};
 use axum::extract::{Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use morris_board::{Game, Point, Position, Record};
+use morris_board::{Game, Point, Position, Record, RecordFault};
 use morris_db::{Player, Tablebase};
 use morris_stats::{ChartKind, Count, Phase, Report};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::tables::LiveTables;
-use super::{MAX_BODY, view};
+use super::view;
 use crate::commands::require_distances;
 use crate::failure::{Cause, Failure, Result};
 use crate::input;
@@ -115,11 +115,8 @@ pub async fn reply(tables: Tables, asked: Asked) -> Response {
     .await
 }
 
-/// Whether a text was meant as a position, so that its fault is explained as a position's.
-fn is_position(text: &str) -> bool {
-    let first = text.split_whitespace().next().unwrap_or_default();
-    let is_board = first.matches('/').count() == 2 && first.contains(['*', '@']);
-    is_board || first.contains("MFEN/") || first.starts_with("-1,")
+fn lacks_a_start(record: &Record) -> bool {
+    record.error.as_ref().is_some_and(|error| matches!(error.fault, RecordFault::Start(_)))
 }
 
 /// Reads a pasted position, or the first game of a pasted text.
@@ -127,26 +124,33 @@ pub async fn read(tables: Tables, text: std::result::Result<String, StringReject
     let text = match text {
         Ok(text) => text,
         Err(rejection) => {
-            return error(rejection.status(), &format!("paste text of at most {MAX_BODY} bytes"));
+            return error(rejection.status(), "paste text in UTF-8");
         }
     };
     for_page(tables, move |tables| {
         let rules = tables.rules();
-        let mut records = match Position::parse(&text, rules).is_ok() || is_position(&text) {
-            true => vec![Record::new(input::game(rules, Some(&text), None)?)],
-            false => Record::read_all(&text, rules),
-        };
+        let (one_line, mut records) = (text.trim().lines().count() == 1, Record::read_all(&text, rules));
+        // An address, or a position over several lines, is not in the grammar of games.
+        let has_moves = records.iter().any(|record| record.game.turns_begun().len() > 0);
+        match input::game(rules, Some(&text), None) {
+            Ok(game) if !has_moves && records.iter().all(|record| record.tags.is_empty()) => records = vec![Record::new(game)],
+            Err(failure) if one_line && records.iter().any(lacks_a_start) => return Err(failure),
+            _ => {}
+        }
         let games = records.len();
         let Some(record) = records.drain(..).next() else {
             return Err(Failure::bad_input("that is neither a position nor a game"));
         };
+        if let Some(error) = record.error.as_ref().filter(|error| error.fault.is_about_rules()) {
+            return Err(Failure::bad_input(format!("{error}: the tables are for {rules}")));
+        }
         Ok(json!({
             "fen": Some(record.game.start()).filter(|&start| start != Position::start(rules)).map(|start| start.to_string()),
             "moves": view::moves(&record.game),
             "tags": record.tags,
             "comments": record.comments,
             "games": games,
-            "fault": record.error.map(|error| error.to_string()),
+            "fault": record.error.as_ref().map(|error| error.to_string()),
         }))
     })
     .await

@@ -1,6 +1,7 @@
 //! `morris serve`: the explorer's page, built into the program, and the API behind it.
 
 mod api;
+mod connections;
 mod tables;
 mod view;
 
@@ -9,12 +10,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{DefaultBodyLimit, Request};
+use axum::body::to_bytes;
+use axum::extract::Request;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::routing::{get, post};
 use morris_db::Tablebase;
+use tokio::time::timeout;
 
 use self::tables::LiveTables;
 use crate::failure::{Cause, Failure, Result};
@@ -58,7 +61,7 @@ impl Args {
                 let listener = tokio::net::TcpListener::bind(address).await.map_err(refused)?;
                 show::print(format_args!("http://{}", listener.local_addr().map_err(refused)?))?;
                 show::note(format_args!("Serving {}. Ctrl-C stops it.", tables.get().rules()));
-                axum::serve(listener, router(tables)).await.map_err(refused)
+                connections::serve(listener, router(tables)).await
             },
         )
     }
@@ -89,12 +92,14 @@ fn router(tables: Arc<LiveTables>) -> Router {
         .route("/page/report", get(api::report))
         .route("/page/chart.svg", get(api::chart))
         .fallback(|| async { api::error(StatusCode::NOT_FOUND, "there is no such page") })
-        .layer(DefaultBodyLimit::max(MAX_BODY))
+        .method_not_allowed_fallback(|| async {
+            api::error(StatusCode::METHOD_NOT_ALLOWED, "this page does not take that method")
+        })
         .layer(middleware::from_fn(guard))
         .with_state(tables)
 }
 
-/// Refuses long addresses, and tells the browser to load nothing from elsewhere.
+/// Refuses long addresses and slow bodies, and tells the browser to load nothing from elsewhere.
 async fn guard(request: Request, next: Next) -> Response {
     if request.uri().path_and_query().is_some_and(|address| address.as_str().len() > MAX_ADDRESS) {
         return api::error(
@@ -102,7 +107,15 @@ async fn guard(request: Request, next: Next) -> Response {
             &format!("an address has at most {MAX_ADDRESS} bytes"),
         );
     }
-    let mut response = next.run(request).await;
+    let (head, body) = request.into_parts();
+    let mut response = match timeout(connections::PATIENCE, to_bytes(body, MAX_BODY)).await {
+        Ok(Ok(body)) => next.run(Request::from_parts(head, body.into())).await,
+        Ok(Err(_)) => api::error(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            &format!("paste text of at most {MAX_BODY} bytes"),
+        ),
+        Err(_) => api::error(StatusCode::REQUEST_TIMEOUT, "the request came too slowly"),
+    };
     response.headers_mut().extend([
         (header::CONTENT_SECURITY_POLICY, HeaderValue::from_static("default-src 'self'")),
         (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),

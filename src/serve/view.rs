@@ -1,7 +1,5 @@
 //! Everything that the page shows about a game. The page knows no rules: it draws this.
 
-use std::cmp::Reverse;
-
 use morris_board::{Game, Move, Position, Rules, Side, Value};
 use morris_db::{Answer, Evaluation, Tablebase};
 use serde::Serialize;
@@ -12,21 +10,12 @@ use crate::show;
 
 /// A game's turns as text, with the last even if it still lacks a capture.
 pub fn moves(game: &Game) -> Vec<String> {
-    game.turns()
-        .map(|(_, turn)| turn)
-        .chain(game.begun_turn())
-        .map(|turn| turn.to_string())
-        .collect()
+    game.turns_begun().map(|(_, turn)| turn.to_string()).collect()
 }
 
 /// The whole game's moves, and the position after the first `at` of them.
 pub fn describe(tables: &Tablebase, game: &Game, at: Option<usize>) -> serde_json::Value {
-    let begun = game.begun_turn().map(|turn| {
-        let mut before = game.clone();
-        before.undo();
-        (before.position(), turn)
-    });
-    let turns: Vec<(Position, Move)> = game.turns().chain(begun).collect();
+    let turns = Vec::from_iter(game.turns_begun());
     let mut judgements = tables.judge(game);
     let history = turns.iter().enumerate().map(|(index, (position, turn))| {
         let judgement = judgements.next().and_then(Result::ok);
@@ -69,24 +58,21 @@ pub fn describe(tables: &Tablebase, game: &Game, at: Option<usize>) -> serde_jso
     })
 }
 
-/// What one click can do, best first: a placement, a slide, a flight or a capture. Each has the
-/// value of the best turn that it starts.
+/// What one click can do, best first: a placement, a slide, a flight or a capture.
 fn steps(rules: Rules, position: &Position, answer: Option<&Answer>) -> Vec<Step> {
-    let ranked = answer.map(|answer| {
-        Vec::from_iter(answer.moves.iter().map(|ranked| (ranked.turn, Some(ranked.value))))
-    });
-    let unranked = || position.moves(rules).into_iter().map(|turn| (turn, None)).collect();
-    let mut firsts: Vec<(Move, Option<Value>)> = Vec::new();
-    for (turn, value) in ranked.unwrap_or_else(unranked) {
-        // Two captures are listed in one order, and either may be the first click.
-        for first in turn.steps().take(if turn.to().is_none() { 2 } else { 1 }) {
-            if position.play(rules, first).is_ok() && firsts.iter().all(|seen| seen.0 != first) {
-                firsts.push((first, value));
-            }
-        }
+    if let Some(answer) = answer {
+        return answer
+            .steps(rules)
+            .iter()
+            .map(|step| Step::new(step.turn, Some(step.value)))
+            .collect();
     }
-    firsts.sort_by_cached_key(|&(first, value)| (Reverse(value), first.to_string()));
-    firsts.into_iter().map(|(first, value)| Step::new(first, value)).collect()
+    // Where the tables end, the game can still go on.
+    let mut firsts = Vec::from_iter(position.moves(rules).into_iter().flat_map(Move::steps));
+    firsts.retain(|&first| position.play(rules, first).is_ok());
+    firsts.sort_by_cached_key(Move::to_string);
+    firsts.dedup();
+    firsts.into_iter().map(|first| Step::new(first, None)).collect()
 }
 
 #[derive(Serialize)]

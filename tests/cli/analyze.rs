@@ -1,4 +1,6 @@
-use crate::{FIVE, feed, json_lines, run};
+use std::fs;
+
+use crate::{FIVE, command, feed, json_lines, run};
 
 /// White can close a mill and win at once, and wanders off.
 const GAME: &str = "[White \"Zoë\"]\n[Black \"B\"]\n[FEN \"O***@***/****@@**/O******O w\"]\n\n1. d5-c5 {mine} d3-f2xa7 0-1\n";
@@ -28,7 +30,7 @@ fn the_annotated_game_reads_back_the_same_from_any_encoding() {
     let folder = tempfile::tempdir().unwrap();
     let [input, output] =
         ["in.pgn", "out.pgn"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
-    std::fs::write(&input, GAME).unwrap();
+    fs::write(&input, GAME).unwrap();
     let text = run(&FIVE, &["analyze", &input, "--pgn", &output]).ok();
     assert!(
         text.contains("Zoë") && text.contains("White throws away the win; best was a7-d6x"),
@@ -36,7 +38,7 @@ fn the_annotated_game_reads_back_the_same_from_any_encoding() {
     );
     assert!(text.contains("The losing move was White's 1. d5-c5."), "{text}");
     assert!(
-        std::fs::read_to_string(&output)
+        fs::read_to_string(&output)
             .unwrap()
             .replace('\n', " ")
             .contains("1. d5-c5 $4 {mine | loss in 2 plies;")
@@ -54,4 +56,90 @@ fn the_annotated_game_reads_back_the_same_from_any_encoding() {
     }
     run(&FIVE, &["analyze", &input, "--pgn", &input]).fails(2, "overwrite");
     feed(&FIVE, &["analyze", "-"], b"Shopping list").fails(2, "no game");
+}
+
+fn scratch<const N: usize>(names: [&str; N]) -> (tempfile::TempDir, [String; N]) {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = names.map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    (folder, paths)
+}
+
+#[test]
+fn variations_are_judged_and_a_second_annotation_changes_nothing() {
+    let (_folder, [once, twice]) = scratch(["once.pgn", "twice.pgn"]);
+    let text = GAME
+        .replace("{mine}", "$1 {win} (1. a7-d6xd3 {better}) {mine}")
+        .replace("0-1", "0-1 {on time}")
+        + "\nA title\n1. d6 f4 {draw} 2. d6 {oops} b4 $2 3. a1\n\n[Variant \"Dooz\"]\n1. d6 *";
+    let games = json_lines(
+        &feed(&FIVE, &["analyze", "-", "--json", "--pgn", &once], text.as_bytes())
+            .fails(2, "2 of 3"),
+    );
+    assert_eq!(games[0]["moves"][0]["variations"][0]["moves"][0]["outcome"], "win");
+
+    let written = fs::read_to_string(&once).unwrap();
+    let kept = [
+        "$1 $4 {win | loss in 2",
+        "(1. a7-d6xd3 {better | win in 1 ply}) {mine}",
+        "0-1 {on time}",
+        "% A title",
+        "2. d6 {oops} b4 $2 3. a1",
+        "Dooz",
+    ];
+    assert!(kept.iter().all(|part| written.replace('\n', " ").contains(part)), "{written}");
+    run(&FIVE, &["analyze", &once, "--pgn", &twice]).fails(2, "2 of 3");
+    assert_eq!(fs::read_to_string(&twice).unwrap(), written);
+}
+
+#[test]
+fn other_rules_are_refused_with_both_names_and_an_unknown_variant_can_be_judged() {
+    let game = |variant: &str| format!("[Variant \"{variant}\"]\n1. a7 d6 2. b6 f4 *").into_bytes();
+    let twelve = feed(&FIVE, &["analyze", "-"], &game("Twelve Men's Morris"));
+    assert!(twelve.err.contains("line 1: the game is \"Twelve Men's Morris\""));
+    assert!(!twelve.fails(2, "the tables are for Nine Men's Morris").contains("a7"));
+    feed(&FIVE, &["analyze", "-"], &game("Zhi Qi")).fails(2, "--any-variant");
+    assert!(
+        feed(&FIVE, &["analyze", "-", "--any-variant"], &game("Zhi Qi")).ok().contains("2... f4")
+    );
+
+    let long = format!("{}\n1. a1 *", "a".repeat(1 << 21));
+    let games =
+        json_lines(&feed(&FIVE, &["analyze", "-", "--json"], long.as_bytes()).fails(2, "line 1"));
+    assert!(games.len() == 2 && games[1]["moves"][0]["move"] == "a1");
+}
+
+#[test]
+fn no_link_or_failure_costs_a_file_its_contents() {
+    let (folder, [game, link, empty]) = scratch(["g.pgn", "h.pgn", "empty.pgn"]);
+    fs::write(&game, GAME).unwrap();
+    fs::write(&empty, "").unwrap();
+    fs::hard_link(&game, &link).unwrap();
+    run(&FIVE, &["analyze", &game, "--pgn", &link]).fails(2, "overwrite");
+    run(&FIVE, &["analyze", &empty, "--pgn", &game]).fails(2, "no game");
+    let mut from_stdin = command(&FIVE, &["analyze", "-", "--pgn", &game]);
+    assert_eq!(from_stdin.stdin(fs::File::open(&game).unwrap()).status().unwrap().code(), Some(2));
+    let appended = fs::File::options().append(true).open(&link).unwrap();
+    assert_eq!(
+        command(&FIVE, &["analyze", &game]).stdout(appended).output().unwrap().status.code(),
+        Some(2)
+    );
+    assert_eq!(fs::read_to_string(&game).unwrap(), GAME);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+}
+
+#[test]
+fn a_closed_pipe_leaves_the_file_whole_and_a_failure_a_failure() {
+    let (folder, [many, out]) = scratch(["many.pgn", "out.pgn"]);
+    let into_closed_pipe = |folder: &std::path::Path, arguments: &[&str]| {
+        let (_, closed) = std::io::pipe().unwrap();
+        command(folder, arguments).stdout(closed).output().unwrap().status.code()
+    };
+    fs::write(&many, GAME.repeat(300)).unwrap();
+    assert_eq!(into_closed_pipe(&FIVE, &["analyze", &many, "--pgn", &out]), Some(0));
+    assert_eq!(fs::read_to_string(&out).unwrap().matches("0-1").count(), 300);
+    assert_eq!(into_closed_pipe(&FIVE, &["sample", "1000000000000"]), Some(0));
+
+    run(folder.path(), &["solve", "--stones", "3"]).ok();
+    fs::write(folder.path().join("3-3.wdl"), "").unwrap();
+    assert_eq!(into_closed_pipe(folder.path(), &["verify"]), Some(1));
 }

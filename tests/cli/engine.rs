@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout};
 
-use morris_board::{Ending, Game, Move, Position, Rules, Side};
+use morris_board::{Ending, Game, Move, Position, RuleOptions, Rules, Side};
 
 use crate::{FIGURE_9, FIVE, FOUR, command, feed, run};
 
@@ -130,4 +130,75 @@ fn the_terminal_game_has_hints_and_undo_and_repeats_with_a_seed() {
     for command in ["play", "uci"] {
         run(&FOUR, &[command]).fails(1, "solve --distance");
     }
+}
+
+/// The lines that a script gets, and that start so.
+fn replies(script: &str, start: &str) -> Vec<String> {
+    let out = feed(&FIVE, &["uci", "--seed", "1"], script.as_bytes()).ok();
+    out.lines().filter(|line| line.starts_with(start)).map(str::to_owned).collect()
+}
+
+#[test]
+fn an_option_is_refused_only_if_it_changes_the_game() {
+    let plays = |option: &str| {
+        replies(&format!("setoption name {option}\ngo"), "bestmove") != ["bestmove none"]
+    };
+    let harmless = [
+        "MayFly value ON",
+        "HasDiagonalLines value 0",
+        "BoardFullAction value 3",
+        "NMoveRule value 50",
+        "ThreefoldRepetitionRule value no",
+        "flyPieceCount value 3 x",
+    ];
+    let harmful = [
+        "MayFly value false",
+        "flyPieceCount value 4",
+        "PiecesAtLeastCount value 4",
+        "StalemateAction value 1",
+        "OneTimeUseMill value yes",
+        "LeapCaptureEnabled value 1",
+        "MayFly value maybe",
+    ];
+    assert_eq!(harmless.map(plays), [true; 6]);
+    assert_eq!(harmful.map(plays), [false; 7]);
+
+    let mut grounded = RuleOptions::new(Rules::default().with_flying(false));
+    for (name, value, conflicts) in
+        [("flyPieceCount", "3", 0), ("MayFly", "true", 1), ("flyPieceCount", "0", 0)]
+    {
+        grounded.set(name, value);
+        assert_eq!(grounded.conflicts().count(), conflicts);
+    }
+}
+
+#[test]
+fn a_repetition_is_claimed_no_sooner_than_sanmills_referee_would() {
+    let game = |cycles, more| {
+        let moves = "a1-d1 g7-g4 d1-a1 g4-g7 ".repeat(cycles);
+        format!("position startpos moves d5 d6 e5 f6 d3 d2 c4 b4 a1 g7 {moves}{more}\ngo")
+    };
+    assert!(replies(&game(2, ""), "bestmove")[0].contains('-'));
+    assert_eq!(replies(&game(2, "a1-d1"), "bestmove"), ["bestmove draw"]);
+    let without = format!("setoption name ThreefoldRepetitionRule value false\n{}", game(4, ""));
+    assert!(replies(&without, "bestmove")[0].contains('-'));
+}
+
+#[test]
+fn moves_are_ranked_on_request_and_an_infinite_search_waits_for_stop() {
+    let position = format!("position fen {FIGURE_9}\n");
+    let top = replies(&format!("{position}go topn 3"), "info topn");
+    assert!(top.len() == 3 && top[0] == "info topn rank 1 move d5-a7 score mate -13", "{top:?}");
+    let lines = replies(&format!("{position}setoption name MultiPV value 2\ngo"), "info");
+    assert!(
+        lines.len() == 2 && lines[1].starts_with("info depth 1 multipv 2 score mate -10 pv a4-a7"),
+        "{lines:?}"
+    );
+    let chosen = replies(
+        &format!("{position}go searchmoves a4-a1 movetime 5\ngo searchmoves d7-d6"),
+        "bestmove",
+    );
+    assert_eq!(chosen, ["bestmove a4-a1", "bestmove none"]);
+    let mut order = replies(&format!("{position}go infinite\nisready x\nstop\nstop"), "");
+    assert_eq!(order.split_off(1), ["readyok", "bestmove d5-a7"]);
 }

@@ -61,8 +61,7 @@ fn samples_repeat_with_their_seed_and_agree_with_probe() {
         .map(|seed| run(&FIVE, &["sample", "200", "--table", "5-3", "--seed", seed]).ok());
     assert!(sample == again && sample != other);
     let rows: Vec<Vec<&str>> = sample.lines().skip(1).map(|row| row.split(',').collect()).collect();
-    let fens: String = rows.iter().map(|row| format!("{}\n", row[0])).collect();
-    let answers = json_lines(&feed(&FIVE, &["probe", "-", "--json"], fens.as_bytes()).ok());
+    let answers = json_lines(&feed(&FIVE, &["probe", "-", "--json"], sample.as_bytes()).ok());
     assert_eq!(answers.len(), 200);
     for (row, answer) in rows.iter().zip(answers) {
         assert!(answer["outcome"] == row[1] && answer["plies"].as_u64() == row[2].parse().ok());
@@ -76,4 +75,25 @@ fn samples_repeat_with_their_seed_and_agree_with_probe() {
 #[test]
 fn completions_know_the_commands() {
     assert!(run(&FOUR, &["completions", "bash"]).ok().contains("--take-from-mill"));
+}
+
+#[test]
+fn an_address_or_an_engine_command_gives_its_position() {
+    let fen =
+        |text: &str| json_lines(&run(&FIVE, &["probe", "--json", text]).ok())[0]["fen"].clone();
+    let after = fen("white d7 g7 g1 black a7 g4 a4 white to move");
+    let address =
+        "http://127.0.0.1:8080/?fen=%40*******%2F********%2FOO%40O**%40*+b&moves=d5-a7+d7-d5&at=1";
+    assert_eq!(fen(address), after);
+    assert_eq!(fen(&format!("position fen {FIGURE_9} moves d5-a7")), after);
+    assert_eq!(fen("http://localhost/?moves=d6+f4"), fen("position startpos moves d6 f4"));
+    let unknown = run(&FIVE, &["probe", "WW......BB..............|W|2|2"]);
+    assert!(!unknown.err.contains("Malom"));
+    unknown.fails(2, "none of the forms");
+}
+
+#[test]
+fn points_can_be_printed_as_numbers() {
+    let text = run(&FIVE, &["probe", FIGURE_9, "--numbers"]).ok();
+    assert!(text.contains("  8-1 ") && text.contains("O 2 3 24") && !text.contains("d5"), "{text}");
 }

@@ -64,3 +64,23 @@ fn charts_take_their_format_from_their_name() {
     run(&FOUR, &["report", "--chart", &path("none.svg"), "--chart-kind", "distances"])
         .fails(1, "--distance");
 }
+
+#[test]
+fn a_share_that_rounds_to_nothing_is_not_shown_as_nothing_and_a_chart_obeys_table() {
+    let text = run(&FIVE, &["report"]).ok();
+    assert!(text.contains(" <0.1") && text.contains(" >99.9") && !text.contains(" 0.0"), "{text}");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("chart.svg");
+    let chart = |kind| {
+        run(
+            &FIVE,
+            &["report", "--table", "3-4", "--chart", path.to_str().unwrap(), "--chart-kind", kind],
+        )
+        .ok();
+        std::fs::read_to_string(&path).unwrap()
+    };
+    assert!(
+        ["bars", "heat"].map(chart).iter().all(|svg| svg.contains("13.5") && !svg.contains("82.9"))
+    );
+    assert!(chart("distances").contains("table 3-4"));
+}

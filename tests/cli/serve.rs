@@ -65,3 +65,27 @@ fn the_api_answers_as_probe_does_and_fails_with_a_status() {
         assert!(found == status && answer["error"].is_string(), "{found} {answer}");
     }
 }
+
+#[test]
+fn every_failure_has_an_error_and_idle_or_slow_clients_are_let_go() {
+    let server = Server::start(&crate::FOUR);
+    let mut idle = TcpStream::connect(&server.1).unwrap();
+    let mut slow = TcpStream::connect(&server.1).unwrap();
+    slow.write_all(b"GET /api/probe HTTP/1.1\r\nhost:").unwrap();
+    let requests = [
+        ("POST /api/probe HTTP/1.0\r\n\r\n".to_owned(), "405"),
+        ("GET /nowhere HTTP/1.0\r\n\r\n".into(), "404"),
+        ("hello there\r\n\r\n".into(), "400"),
+        (format!("GET /?{} HTTP/1.0\r\n\r\n", "a".repeat(100_000)), "414"),
+        (format!("GET / HTTP/1.0\r\n{}\r\n", "a: b\r\n".repeat(200)), "431"),
+        ("POST /page/read HTTP/1.0\r\ncontent-length: 9\r\n\r\n1.".into(), "408"),
+    ];
+    for (request, status) in requests {
+        let (found, answer) = server.ask(&request);
+        assert!(found == status && answer["error"].is_string(), "{found} {answer}");
+    }
+    for stream in [&mut idle, &mut slow] {
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(25))).unwrap();
+        stream.read_to_end(&mut Vec::new()).unwrap();
+    }
+}

@@ -15,16 +15,19 @@ pub fn position(input: &[u8]) {
     }
 }
 
-/// Any text is some games, each of which is read back the same from its PGN.
+/// Any text is some games. Each without a fault is read back from its PGN, which then prints the same.
 pub fn game(input: &[u8]) {
     let rules = Rules::default();
     for record in Record::read_all(&String::from_utf8_lossy(input), rules) {
-        if record.error.is_none() && record.tags.len() < 50 {
-            let again = Record::read_all(&record.to_string(), rules);
+        let pgn = record.to_string();
+        if record.faults().next().is_none() && record.tags.len() < 50 {
+            let again = Record::read_all(&pgn, rules);
             assert_eq!(
                 Vec::from_iter(again.iter().map(|again| (&again.game, &again.error))),
-                [(&record.game, &None)]
+                [(&record.game, &None)],
+                "{pgn}"
             );
+            assert_eq!(again[0].to_string(), pgn);
         }
     }
 }

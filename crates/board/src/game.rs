@@ -83,6 +83,16 @@ impl Game {
         self.history[..whole].iter().copied()
     }
 
+    /// Each turn, with the position before it, and the last even if it still lacks a capture.
+    pub fn turns_begun(&self) -> impl ExactSizeIterator<Item = (Position, Move)> {
+        self.history.iter().copied()
+    }
+
+    /// A new game from the position after so many turns, or after all if there are fewer.
+    pub(crate) fn branch(&self, turns: usize) -> Game {
+        Game::new(self.rules, self.history.get(turns).map_or(self.position, |turn| turn.0))
+    }
+
     /// The last turn, if it still lacks a capture.
     pub fn begun_turn(&self) -> Option<Move> {
         self.history.last().filter(|_| self.position.pending_takes() > 0).map(|last| last.1)

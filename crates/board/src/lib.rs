@@ -15,13 +15,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod fen;
 mod game;
 mod hash;
 mod lines;
 mod material;
 mod movegen;
 mod moves;
+mod notation;
+mod options;
 mod point;
 mod position;
 mod record;
@@ -33,14 +34,15 @@ mod symmetry;
 pub mod tiling;
 mod value;
 
-pub use fen::ParsePositionError;
 pub use game::{Ending, Game};
 pub use hash::PerfectHash;
 pub use material::{Material, ParseMaterialError, Transition};
 pub use moves::{Move, ParseMoveError};
+pub use notation::ParsePositionError;
+pub use options::{OptionConflict, RuleOptions};
 pub use point::Point;
 pub use position::{Position, Side};
-pub use record::{Record, RecordError, RecordFault, RecordReader};
+pub use record::{Note, Record, RecordError, RecordFault, RecordReader};
 pub use referee::IllegalMove;
 pub use rules::{DoubleMill, Rules, RulesError, TakeFromMill, Variant};
 pub use stones::Stones;

@@ -87,6 +87,15 @@ impl Rules {
         closed.fold(Stones::NONE, |all, &mill| all | mill)
     }
 
+    /// The fewest moves that can have closed every mill of `stones`, and so the fewest captures
+    /// that their side has made. One move closes every mill through its stone.
+    #[doc(hidden)]
+    pub fn captures_implied(self, stones: Stones) -> usize {
+        let mill = self.mills().iter().find(|&&mill| stones.covers(mill));
+        let choices = mill.into_iter().flat_map(|mill| mill.iter());
+        choices.map(|point| 1 + self.captures_implied(stones.without(point))).min().unwrap_or(0)
+    }
+
     /// How many mills of `stones` pass through `point`.
     pub(crate) fn mills_through(self, point: Point, stones: Stones) -> u8 {
         let board = self.board();

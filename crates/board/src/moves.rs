@@ -6,7 +6,8 @@ use crate::Point;
 /// A turn or a part of one: a stone placed or moved, up to two captures, or both.
 ///
 /// Written `d6`, `d6-d5`, `g7xb6`, `d6-d5xc3`, `g7xb6xd6`, or `xb6` for a capture alone. Parsing
-/// also accepts capitals, `×`, any dash or arrow, spaces, and points as numbers (`21-20x3`).
+/// also accepts capitals, `×`, any dash or arrow, spaces, points as numbers (`21-20x3`), words
+/// (`21 to 20 pounds 3`), and older Sanmill's `(2,3)->(2,4)`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move {
     from: Option<Point>,
@@ -63,13 +64,22 @@ impl Move {
     }
 }
 
+impl Move {
+    /// The move with its points numbered from 1 to 24, as in `21-20x3`.
+    pub fn numbered(self) -> String {
+        self.text(|point| point.number().to_string())
+    }
+
+    fn text(self, name: fn(Point) -> String) -> String {
+        let from = self.from.map(|from| name(from) + "-");
+        let takes = self.takes().map(|taken| format!("x{}", name(taken)));
+        from.into_iter().chain(self.to.map(name)).chain(takes).collect()
+    }
+}
+
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = String::new();
-        text.extend(self.from.map(|from| format!("{from}-")));
-        text.extend(self.to.map(|to| to.to_string()));
-        text.extend(self.takes().map(|taken| format!("x{taken}")));
-        f.pad(&text)
+        f.pad(&self.text(|point| point.to_string()))
     }
 }
 
@@ -93,17 +103,45 @@ pub(crate) fn plain(character: char) -> char {
     }
 }
 
+/// A point as `d6`, as `5`, or as older Sanmill's `(2,1)`: its ring from the inside, and its place
+/// clockwise from the top middle.
+fn point(name: &str) -> Option<Point> {
+    match *name.as_bytes() {
+        [b'(', ring @ b'1'..=b'3', b',', place @ b'1'..=b'8', b')'] => {
+            Some(Point::on_ring(ring - b'1', place - b'1'))
+        }
+        [b'0'..=b'9', ..] => Point::from_number(name.parse().ok()?),
+        _ => Point::from_name(name),
+    }
+}
+
 impl FromStr for Move {
     type Err = ParseMoveError;
 
     fn from_str(text: &str) -> Result<Move, ParseMoveError> {
-        let point = |name: &str| {
-            let name = name.trim();
-            let numbered = name.bytes().all(|byte| byte.is_ascii_digit());
-            if numbered { Point::from_number(name.parse().ok()?) } else { Point::from_name(name) }
-        };
         let read = || {
-            let plain = text.chars().map(plain).collect::<String>().replace("->", "-");
+            // Older Sanmill wrote `->` for a slide and `-` for a capture. The words are
+            // GoldToken's, and those of James Otis's article.
+            const REWRITES: [(&str, &str); 10] = [
+                ("->", ">"),
+                ("-(", "x("),
+                (">", "-"),
+                ("placeto", ""),
+                ("to", "-"),
+                ("takes", "x"),
+                ("take", "x"),
+                ("pounds", "x"),
+                ("pound", "x"),
+                (",x", "x"),
+            ];
+            let words = Vec::from_iter(text.split_whitespace());
+            if words.windows(2).any(|two| {
+                two[0].ends_with(char::is_numeric) && two[1].starts_with(char::is_numeric)
+            }) {
+                return None;
+            }
+            let plain: String = words.concat().chars().map(plain).collect();
+            let plain = REWRITES.into_iter().fold(plain, |text, (from, to)| text.replace(from, to));
             let mut parts = plain.split('x');
             let motion = parts.next()?.trim();
             let motion = match motion.split_once('-') {

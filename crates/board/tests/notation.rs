@@ -48,6 +48,45 @@ fn every_notation_of_a_position_reads_the_same() {
 }
 
 #[test]
+fn positions_are_read_as_people_paste_them() {
+    let (position, fen) = (played(OPENING).position(), played(OPENING).position().to_string());
+    let wrappers = [
+        "FEN: {}",
+        "position fen {}",
+        "[FEN \"{}\"]",
+        "“{}”",
+        "Position 3:\t{}",
+        "7,{},draw,",
+        "\"{}\";d6",
+        "{}\tdraw\t12",
+        "`{}`",
+    ];
+    for wrapper in wrappers {
+        assert_eq!(wrapper.replace("{}", &fen).parse(), Ok(position), "{wrapper}");
+    }
+    for stray in ["{} moves b6", "{} 4. b6", "{} b6", "d6 {}", "{} {}"] {
+        let error = stray.replace("{}", &fen).parse::<Position>().unwrap_err();
+        assert!(error.to_string().contains("beside the position"), "{stray}: {error}");
+    }
+    let lists = [
+        "white 3,6,8,9,11,17,18 black 7,12,15 white to move",
+        "white g7 f6 d5 e5 b4 d3 e3 black c5 c4 g4 white to move",
+        "White to play.\nBlack: 7, 12 and 15\nWhite: 3 6 8 9 11 17 18",
+    ];
+    for text in lists {
+        assert_eq!(text.parse::<Position>(), "OO*OO*@@/*O****O*/*O@***** w".parse(), "{text}");
+    }
+}
+
+#[test]
+fn the_phase_is_that_of_the_side_to_move() {
+    let rules = Rules::new(Variant::Lasker).with_stones(4).unwrap();
+    let mut game = Game::new(rules, Position::start(rules));
+    game.play_list("a7 b6 d6 b6-b4 g1 b4-b2 e3 b2-d2").unwrap();
+    assert!(game.position().to_string().contains(" w m s 4 0 1 3 "));
+}
+
+#[test]
 fn bad_positions_are_refused_with_their_reason() {
     let cases = [
         ("X*******/@@******/OO*****O w", "not solved here"),
@@ -58,6 +97,11 @@ fn bad_positions_are_refused_with_their_reason() {
         ),
         ("********/@@******/OO*****O w p p 4 6 2 6", "counts say"),
         ("********/@@******/OO*****O", "side to move"),
+        ("WW......BB..............|W|2|2", "none of the forms"),
+        ("1,1,0,0,0,0,0,0,2,2,0,0,0,0,0,0,0,0,0,0,0,0,0,0", "none of the forms"),
+        ("white 3,6,8 black 7,12,15", "who is next"),
+        ("white 3,6,8 black 7,12,3 white to move", "listed twice"),
+        ("white 3,6,25 black 7,12,15 white to move", "25 is not a point"),
         ("OOOOOOOO/OOOOOOOO/******** w", "more than 12"),
     ];
     for (text, reason) in cases {

@@ -66,16 +66,10 @@ fn signature(stones: u8) -> u8 {
 #[cold]
 fn explain(sheet: &Sheet, row: usize, column: usize, side: usize) -> [Cells; ENOUGH_CAPTURES] {
     let needed: [usize; 64] = std::array::from_fn(|cell| {
-        fewest_touching_all_mills(<[Stones; 2]>::from(sheet.stones(row, column, cell))[side])
+        Rules::default()
+            .captures_implied(<[Stones; 2]>::from(sheet.stones(row, column, cell))[side])
     });
     std::array::from_fn(|captures| {
         (0..64).filter(|&cell| needed[cell] <= captures).map(|cell| 1 << cell).sum()
     })
-}
-
-/// One move closes every mill through its stone, so this is the fewest captures that were made.
-fn fewest_touching_all_mills(stones: Stones) -> usize {
-    let mill = Rules::default().mills().iter().find(|&&mill| stones.covers(mill));
-    let choices = mill.into_iter().flat_map(|mill| mill.iter());
-    choices.map(|point| 1 + fewest_touching_all_mills(stones.without(point))).min().unwrap_or(0)
 }

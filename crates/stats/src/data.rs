@@ -1,6 +1,7 @@
 //! A report for other programs: CSV and JSON.
 
 use morris_board::{Material, Outcome};
+use morris_db::Metric;
 use serde_json::{Value, json};
 
 use crate::report::distances;
@@ -37,9 +38,8 @@ impl Report {
     pub fn to_json(&self) -> String {
         let table = |row: &Row| {
             let at = |(plies, classes): (morris_board::Plies, u64)| json!({ "plies": plies.0, "classes": classes });
-            let histogram = row
-                .longest(Outcome::Win)
-                .map(|_| Value::from_iter(distances([row]).into_iter().map(at)));
+            let histogram = (row.summary.metric() != Metric::Outcome)
+                .then(|| Value::from_iter(distances([row]).into_iter().map(at)));
             Value::from_iter(self.fields(row).chain([("distances", histogram.into())]))
         };
         let report = json!({
@@ -61,10 +61,7 @@ impl Report {
             ("longest_win", row.longest(Outcome::Win).into()),
             ("longest_loss", row.longest(Outcome::Loss).into()),
             ("count", self.count.name().into()),
-            (
-                "longest_win_fen",
-                row.summary.longest_win().map(|position| position.to_string()).into(),
-            ),
+            ("longest_win_fen", row.longest_win().map(|position| position.to_string()).into()),
         ])
     }
 }

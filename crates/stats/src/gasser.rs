@@ -1,16 +1,25 @@
-//! The size of the state space as Gasser counts it.
+//! Gasser's filter, and the size of the state space as he counts it.
 
-use morris_board::{Material, PerfectHash, Position, Side, Stones};
+use morris_board::{Material, PerfectHash, Position, Rules, Side, Stones};
 
 use crate::{Count, Report};
+
+/// Whether a position of the standard game has had enough captures to explain its mills.
+pub(crate) fn passes(position: &Position) -> bool {
+    let rules = Rules::default();
+    [Side::White, Side::Black].into_iter().all(|side| {
+        let taken = rules.stones().saturating_sub(position.stones(side.other()).len());
+        rules.captures_implied(position.stones(side)) <= usize::from(taken)
+    })
+}
 
 impl Report {
     /// The positions of the moving phase that pass Gasser's filter, with the three rings taken as
     /// interchangeable in 3-3, where both sides fly. `None` for other counts or missing tables.
     pub(crate) fn gasser_state_space(&self) -> Option<u64> {
-        let flying = self
-            .pair(3, 3)
-            .filter(|_| self.count == Count::Gasser && self.missing().count() == 0)?;
+        let flying = self.pair(3, 3).filter(|_| {
+            self.count == Count::Gasser && self.rows().count() == self.stone_counts().count().pow(2)
+        })?;
         let all: u64 = self.rows().map(|row| row.counts.total()).sum();
         Some(
             all - flying.counts.total() + classes_under_any_order_of_rings(Material::moving(3, 3))?,
@@ -39,4 +48,11 @@ fn classes_under_any_order_of_rings(material: Material) -> Option<u64> {
 #[test]
 fn three_against_three_has_gassers_size() {
     assert_eq!(classes_under_any_order_of_rings(Material::moving(3, 3)), Some(56_922));
+}
+
+#[test]
+fn the_filter_leaves_out_mills_that_no_capture_explains() {
+    let longest: Position = "O**@OOO@/@@***@*O/O**@*O@O w".parse().unwrap();
+    let two_mills: Position = "OO*OOO*O/@*@*@*@*/*@*@*@*@ w".parse().unwrap();
+    assert!(passes(&longest) && !passes(&two_mills));
 }

@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 
-use morris_board::{Material, Outcome, Plies, Rules};
+use morris_board::{Material, Outcome, Plies, Position, Rules};
 use morris_db::{Counts, Metric, Summary, Tablebase};
 
-use crate::Error;
 use crate::hint::Commands;
+use crate::{Error, gasser};
 
 /// Which tables a report covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +58,8 @@ pub struct Row {
     pub counts: Counts,
     /// The number that its percentages are of.
     pub whole: u64,
+    /// Whether the count takes in the longest win, and the longest loss, that the header names.
+    has_longest: [bool; 2],
 }
 
 impl Row {
@@ -66,15 +68,30 @@ impl Row {
         percent(self.counts.wins, self.whole)
     }
 
-    /// The longest win or loss in plies, 0 if there is none; `None` without distances.
+    /// The longest win or loss in plies, 0 if there is none; `None` if it is not known.
     pub(crate) fn longest(&self, outcome: Outcome) -> Option<u16> {
         let has_distances = self.summary.metric() == Metric::Distance;
-        has_distances.then(|| self.summary.longest(outcome).map_or(0, |plies| plies.0))
+        let is_known = has_distances && self.has_longest[usize::from(outcome == Outcome::Loss)];
+        is_known.then(|| self.summary.longest(outcome).map_or(0, |plies| plies.0))
+    }
+
+    /// A position with that win.
+    pub(crate) fn longest_win(&self) -> Option<Position> {
+        self.summary.longest_win().filter(|_| self.has_longest[0])
     }
 }
 
 pub(crate) fn percent(part: u64, whole: u64) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64
+}
+
+/// A percentage to one decimal, which is `0.0` or `100.0` only if it is exactly so.
+pub(crate) fn percent_text(part: u64, whole: u64) -> String {
+    match percent(part, whole) {
+        ..0.1 if part > 0 => "<0.1".into(),
+        percent if percent > 99.9 && part < whole => ">99.9".into(),
+        percent => format!("{percent:.1}"),
+    }
 }
 
 /// The counts of a folder's tables, ready to print or to draw.
@@ -109,7 +126,15 @@ impl Report {
             // The filter treats both sides alike, so the two tables of a pair are equal in size.
             let is_half =
                 count == Count::Gasser && summary.material() != summary.material().swapped();
-            Ok(Row { summary, counts, whole: counts.total() * if is_half { 2 } else { 1 } })
+            let has_longest = match count {
+                Count::Gasser => [
+                    summary.longest_win().is_none_or(|position| gasser::passes(&position)),
+                    counts.losses == summary.classes().losses,
+                ],
+                _ => [true; 2],
+            };
+            let whole = counts.total() * if is_half { 2 } else { 1 };
+            Ok(Row { summary, counts, whole, has_longest })
         };
         let in_phase =
             |table: &Material| phase == Phase::All || table.is_moving() == (phase == Phase::Moving);
@@ -126,6 +151,12 @@ impl Report {
             advice: "solving into the same folder builds them".into(),
             commands: Commands::of(tables),
         })
+    }
+
+    /// The report on one of its tables alone.
+    pub fn only(mut self, table: Material) -> Report {
+        self.tables.retain(|&other, _| other == table);
+        self
     }
 
     /// The solved tables, in the order of their materials.

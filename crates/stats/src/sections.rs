@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use morris_board::{Material, Outcome};
 use morris_db::Counts;
 
-use crate::report::{distances, percent};
-use crate::{Phase, Report, Row};
+use crate::report::{distances, percent, percent_text};
+use crate::{Count, Phase, Report, Row};
 
 const MISSING: &str = "?";
+const FILTERED: &str = "*";
 
 pub enum Section {
     Paragraph(String),
@@ -28,13 +29,10 @@ impl<T: ToString> From<T> for Cell {
     }
 }
 
-/// A share that is exactly nothing is a dash, and so differs from one that rounds to 0.0.
+/// A share that is exactly nothing is a dash.
 fn share(part: u64, whole: u64) -> Cell {
-    let percent = percent(part, whole);
-    Cell {
-        text: if part == 0 { "-".into() } else { format!("{percent:.1}") },
-        shade: Some(percent),
-    }
+    let text = if part == 0 { "-".into() } else { percent_text(part, whole) };
+    Cell { text, shade: Some(percent(part, whole)) }
 }
 
 /// `1234567` as `1,234,567`.
@@ -56,6 +54,7 @@ impl Report {
             if self.with_distances().any(|row| row.summary.material().is_moving()) {
                 let longest = |row: &Row| match row.longest(Outcome::Win) {
                     Some(0) => "-".into(),
+                    None if row.summary.longest(Outcome::Win).is_some() => FILTERED.into(),
                     plies => plies.map_or(MISSING.into(), Cell::from),
                 };
                 sections.push(self.grid("Longest win, in plies", longest));
@@ -77,7 +76,9 @@ impl Report {
         });
         sections.extend(state_space.map(Section::Paragraph));
         sections.extend(
-            self.with_distances().max_by_key(|row| row.longest(Outcome::Win)).and_then(longest_win),
+            self.with_distances()
+                .max_by_key(|row| row.summary.longest(Outcome::Win))
+                .and_then(longest_win),
         );
         sections.push(self.legend());
         sections
@@ -103,7 +104,7 @@ impl Report {
                 grouped(classes).into(),
             ]
         });
-        if row.longest(Outcome::Win).is_some() {
+        if row.longest(Outcome::Win).is_some() && self.count != Count::Gasser {
             sections.push(table("Distances".into(), ["plies", "outcome", "classes"], histogram));
         }
         sections
@@ -116,7 +117,12 @@ impl Report {
     fn legend(&self) -> Section {
         let missing =
             self.about_missing(&self.advice).map(|note| format!("\n{MISSING} is missing. {note}"));
-        Section::Paragraph(format!("- is none at all.{}", missing.unwrap_or_default()))
+        let is_filtered = self.with_distances().any(|row| row.longest(Outcome::Win).is_none());
+        let filtered = is_filtered.then(|| {
+            format!("\n{FILTERED} is not known: the filter leaves out the longest win that is on record.")
+        });
+        let keys = [filtered, missing].into_iter().flatten();
+        Section::Paragraph(format!("- is none at all.{}", String::from_iter(keys)))
     }
 
     fn won_grid(&self) -> Section {
@@ -172,7 +178,7 @@ fn table<const N: usize>(
 }
 
 fn longest_win(row: &Row) -> Option<Section> {
-    let (plies, position) = row.summary.longest(Outcome::Win).zip(row.summary.longest_win())?;
+    let (plies, position) = row.summary.longest(Outcome::Win).zip(row.longest_win())?;
     Some(Section::Paragraph(format!(
         "Longest win: {plies}, in table {}\n`{position}`",
         position.material()

@@ -1,17 +1,40 @@
 //! Games as text: PGN, PlayOK numbers, GoldToken text and bare move lists.
+//!
+//! A text passes through `lexer` (words), `scanner` and `line` (what each is, given its line),
+//! `reader` (which game it belongs to), and `header` and `movetext` (the grammar of one game).
 
+mod doubt;
+mod fault;
+mod header;
+mod lexer;
+mod line;
+mod movetext;
+mod numbering;
 mod reader;
-mod token;
+mod scanner;
+mod tag;
+mod write;
 
 use std::collections::BTreeMap;
-use std::fmt;
 
+pub use fault::{RecordError, RecordFault};
+pub(crate) use lexer::{Lexeme, all as lexemes, names_a_point};
 pub use reader::RecordReader;
 
-use self::token::Token;
-use crate::{Game, IllegalMove, Move, ParsePositionError, Position, Rules, Side};
+use self::movetext::Movetext;
+use self::scanner::Scanner;
+use crate::{Game, Rules, Side};
 
-/// One game of a file, as far as it could be read. It prints as PGN, without variations.
+/// One game of a file, with all that was written about it. It prints as PGN.
+///
+/// ```
+/// use morris_board::{Note, Record, Rules};
+///
+/// let text = "1. d6 $1 {solid} 1... f4 (1... b4 2. f4) 2. b4 *\n";
+/// let record = &Record::read_all(text, Rules::default())[0];
+/// assert!(matches!(&record.notes(2)[..], [Note::Variation(line)] if line.game.turns().len() == 2));
+/// assert_eq!(record.to_string(), text);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Record {
@@ -19,165 +42,206 @@ pub struct Record {
     pub tags: Vec<(String, String)>,
     /// The moves before the first fault.
     pub game: Game,
-    /// Comments, by the number of turns before them.
+    /// Comments, by the number of turns before them. Several in one place are joined.
     pub comments: BTreeMap<usize, String>,
-    /// PGN's numeric annotation glyphs, by the number of turns before them.
+    /// PGN's numeric annotation glyphs, by the number of turns before them: the last of several.
     pub glyphs: BTreeMap<usize, u8>,
     /// The result that ends the moves: `1-0`, `0-1`, `1/2-1/2` or `*`.
     pub result: &'static str,
-    /// The first fault, after which the game's moves were skipped.
+    /// The first fault, after which the game's moves were skipped. A variation has its own.
     pub error: Option<RecordError>,
+    /// The notes one by one. `comments` and `glyphs` sum them up, and prevail if they are changed.
+    notes: BTreeMap<usize, Vec<Note>>,
+    /// The comments after the result.
+    closing_comments: Vec<String>,
+    /// The lines that were passed over.
+    titles: Vec<String>,
+    /// Each tag as it was written.
+    tag_sources: Vec<String>,
+    first_number: usize,
+    /// The text from the fault on, and for a game with any fault, all of its text.
+    unread: String,
+    source: String,
+    is_whole: bool,
 }
 
-/// A fault in a game, and the line of the text that has it.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {fault}")]
+/// Something written after a move.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct RecordError {
-    /// The line, counted from 1.
-    pub line: usize,
-    /// What is wrong.
-    pub fault: RecordFault,
-}
-
-/// What can be wrong with the text of a game.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages explain the fields")]
-pub enum RecordFault {
-    /// A move breaks the rules.
-    #[error("move {number}, {side}'s {turn}, is illegal: {reason}")]
-    #[non_exhaustive]
-    Illegal { number: usize, side: Side, turn: Move, reason: IllegalMove },
-    /// Text stands where a move should.
-    #[error("move {number}: {text:?} is not a move such as d6, d6-d5 or g7xb6")]
-    #[non_exhaustive]
-    NotAMove { number: usize, text: String },
-    /// The `FEN` tag holds no position.
-    #[error("the FEN tag is not a position: {0}")]
-    Start(ParsePositionError),
-    /// The `Variant` tag names a game with other rules.
-    #[error("the game is {0:?}, which is not the variant of these rules")]
-    OtherVariant(String),
-    /// The first moves are lacking, or were not recognised.
-    #[error("the game starts at move {0}, but has no FEN tag to say from what position")]
-    LateStart(usize),
-    /// A comment or a variation has no end.
-    #[error("a comment or a variation is never closed")]
-    Unclosed,
-    /// A line is longer than the given number of bytes, and was not read.
-    #[error("the line is longer than {0} bytes")]
-    LongLine(usize),
-    /// One of the limits of [`RecordReader`] is exceeded.
-    #[error("a game has at most {1} {0}")]
-    TooLarge(&'static str, usize),
+pub enum Note {
+    /// One of PGN's numeric glyphs, such as 2 for `?`.
+    Glyph(u8),
+    /// Words.
+    Comment(String),
+    /// Other moves that could have been played, with their own notes.
+    Variation(Box<Record>),
 }
 
 impl Record {
     /// A record of a game, with no tags or comments.
     pub fn new(game: Game) -> Record {
-        let (comments, glyphs) = Default::default();
-        Record { tags: Vec::new(), game, comments, glyphs, result: "*", error: None }
+        Record {
+            tags: Vec::new(),
+            game,
+            comments: BTreeMap::new(),
+            glyphs: BTreeMap::new(),
+            result: "*",
+            error: None,
+            notes: BTreeMap::new(),
+            closing_comments: Vec::new(),
+            titles: Vec::new(),
+            tag_sources: Vec::new(),
+            first_number: 1,
+            unread: String::new(),
+            source: String::new(),
+            is_whole: true,
+        }
     }
 
     /// The games in a text.
     pub fn read_all(text: &str, rules: Rules) -> Vec<Record> {
-        let mut reader = RecordReader::new(rules);
-        let text = text.replace("\r\n", "\n");
-        let mut records: Vec<_> =
-            text.split(['\n', '\r']).flat_map(|line| reader.read_line(line)).collect();
-        records.extend(reader.finish());
-        records
+        RecordReader::new(rules).read_text(text)
     }
 
     /// The value of a tag, whatever the case of its name.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1.as_str())
     }
+
+    /// The number of the turn after `turns` others, counted on from the text's first number.
+    pub fn move_number(&self, turns: usize) -> usize {
+        self.game.move_number(turns) + self.first_number - 1
+    }
+
+    /// What stands after so many turns, in order.
+    pub fn notes(&self, turns: usize) -> Vec<Note> {
+        let mut notes = self.notes.get(&turns).cloned().unwrap_or_default();
+        let (comment, glyph) = (self.comments.get(&turns), self.glyphs.get(&turns).copied());
+        if comment != joined_comments(&notes).as_ref() {
+            notes.retain(|note| !matches!(note, Note::Comment(_)));
+            let after_glyphs =
+                notes.iter().take_while(|note| matches!(note, Note::Glyph(_))).count();
+            notes.splice(after_glyphs..after_glyphs, comment.cloned().map(Note::Comment));
+        }
+        if glyph != last_glyph(&notes) {
+            notes.retain(|note| !matches!(note, Note::Glyph(_)));
+            notes.splice(0..0, glyph.map(Note::Glyph));
+        }
+        notes
+    }
+
+    /// Replaces what stands after so many turns.
+    pub fn set_notes(&mut self, turns: usize, notes: Vec<Note>) {
+        self.notes.remove(&turns);
+        self.comments.remove(&turns);
+        self.glyphs.remove(&turns);
+        notes.into_iter().for_each(|note| self.add_note(turns, note));
+    }
+
+    /// Every fault: those of the variations in order, and then the game's own.
+    pub fn faults(&self) -> impl Iterator<Item = &RecordError> {
+        let variations = self.notes.values().flatten().flat_map(|note| match note {
+            Note::Variation(variation) => Vec::from_iter(variation.faults()),
+            _ => Vec::new(),
+        });
+        variations.chain(&self.error)
+    }
+
+    /// Whether all of the game's text was kept, which it is unless it exceeds a limit.
+    pub const fn is_whole(&self) -> bool {
+        self.is_whole
+    }
+
+    fn turns_begun(&self) -> usize {
+        self.game.turns().len() + usize::from(self.game.begun_turn().is_some())
+    }
+
+    fn add_note(&mut self, turns: usize, mut note: Note) {
+        match &mut note {
+            Note::Glyph(glyph) => drop(self.glyphs.insert(turns, *glyph)),
+            Note::Comment(text) => {
+                *text = on_one_line(text);
+                if text.is_empty() {
+                    return;
+                }
+                let all = self.comments.entry(turns).or_default();
+                all.extend([if all.is_empty() { "" } else { " " }, text]);
+            }
+            Note::Variation(_) => {}
+        }
+        self.notes.entry(turns).or_default().push(note);
+    }
+
+    fn add_closing_comment(&mut self, text: &str) {
+        self.closing_comments.extend(Some(on_one_line(text)).filter(|text| !text.is_empty()));
+    }
+
+    fn add_tag(&mut self, name: String, value: String, source: &str) -> Result<(), RecordFault> {
+        if self.tags.len() == RecordReader::MAX_TAGS {
+            return Err(RecordFault::TooLarge("tags", RecordReader::MAX_TAGS));
+        }
+        self.tags.push((name, value));
+        self.tag_sources.push(source.to_owned());
+        Ok(())
+    }
+
+    /// Takes back all but so many turns.
+    fn cut(&mut self, turns: usize) {
+        while self.turns_begun() > turns {
+            self.game.undo();
+        }
+        self.notes.retain(|&at, _| at <= turns);
+        self.comments.retain(|&at, _| at <= turns);
+        self.glyphs.retain(|&at, _| at <= turns);
+    }
+}
+
+fn on_one_line(text: &str) -> String {
+    let lines = text.split(char::is_control).map(str::trim).filter(|line| !line.is_empty());
+    Vec::from_iter(lines).join(" ")
+}
+
+fn joined_comments(notes: &[Note]) -> Option<String> {
+    let texts = notes.iter().filter_map(|note| match note {
+        Note::Comment(text) => Some(text.as_str()),
+        _ => None,
+    });
+    Some(Vec::from_iter(texts).join(" ")).filter(|text| !text.is_empty())
+}
+
+fn last_glyph(notes: &[Note]) -> Option<u8> {
+    notes.iter().rev().find_map(|note| match note {
+        Note::Glyph(glyph) => Some(*glyph),
+        _ => None,
+    })
 }
 
 impl Game {
-    /// Plays a list of moves such as `1. d6 f4 2. b4`, up to the first fault.
+    /// Plays a list of moves such as `1. d6 f4 2. b4`, up to the first fault. Its numbers may
+    /// start anywhere, and must then fit the moves.
     ///
     /// # Errors
     /// That fault.
     pub fn play_list(&mut self, list: &str) -> Result<(), RecordFault> {
-        token::tokens(list).into_iter().try_for_each(|token| self.play_token(token))
+        let (mut scanner, mut text) = (Scanner::for_list(), Movetext::new(self.branch(usize::MAX)));
+        text.has_position = *self != Game::new(self.rules(), crate::Position::start(self.rules()));
+        let mut tokens = Vec::from_iter(list.lines().flat_map(|line| scanner.scan(line, true)));
+        tokens.extend(scanner.finish());
+        for (index, token) in tokens.iter().enumerate() {
+            text.read(token.clone().numbered_if(false, &tokens[index + 1..]));
+        }
+        let record = text.finish();
+        if record.game.start() != self.position() {
+            *self = Game::new(self.rules(), record.game.start());
+        }
+        for (_, turn) in record.game.turns_begun() {
+            self.play(turn).expect("the same move was legal in the same position");
+        }
+        record.faults().last().map_or(Ok(()), |error| Err(error.fault.clone()))
     }
 
     /// The number that PGN gives the turn after `turns` others.
     pub fn move_number(&self, turns: usize) -> usize {
         (turns + usize::from(self.start().turn() == Side::Black)) / 2 + 1
-    }
-
-    fn play_token(&mut self, token: Token) -> Result<(), RecordFault> {
-        let (turns, side) = (self.turns().len(), self.position().turn());
-        let number = self.move_number(turns);
-        match token {
-            Token::Move(_) if turns >= RecordReader::MAX_TURNS => {
-                Err(RecordFault::TooLarge("turns", RecordReader::MAX_TURNS))
-            }
-            Token::Move(turn) => self.play(turn).map_err(|reason| RecordFault::Illegal {
-                number,
-                side,
-                turn,
-                reason,
-            }),
-            Token::Other(text) => Err(RecordFault::NotAMove { number, text }),
-            Token::Number(_) | Token::Glyph(_) | Token::Result(_) => Ok(()),
-        }
-    }
-}
-
-impl fmt::Display for Record {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const LINE_WIDTH: usize = 79;
-        // Whatever a tag or a comment holds, it must not end early and be read as moves.
-        let on_one_line = |text: &str| text.replace(char::is_control, " ");
-        let start = self.game.start();
-        let fen = (self.tag("FEN").is_none() && start != Position::start(self.game.rules()))
-            .then(|| ("FEN".to_owned(), start.to_string()));
-        for (name, value) in self.tags.iter().chain(&fen) {
-            let name = name.replace(|c: char| !c.is_alphanumeric(), "_");
-            writeln!(
-                f,
-                "[{name} \"{}\"]",
-                on_one_line(value).replace('\\', "\\\\").replace('"', "\\\"")
-            )?;
-        }
-        if !self.tags.is_empty() || fen.is_some() {
-            writeln!(f)?;
-        }
-
-        let comment = |turns| {
-            self.comments
-                .get(&turns)
-                .map(|text| format!("{{{}}}", on_one_line(text).replace('}', ")")))
-        };
-        let begun = self.game.begun_turn().map(|turn| (self.game.position(), turn));
-        let mut words: Vec<String> = comment(0).into_iter().collect();
-        for (index, (position, turn)) in self.game.turns().chain(begun).enumerate() {
-            let number = self.game.move_number(index);
-            words.push(match position.turn() {
-                Side::White => format!("{number}. {turn}"),
-                Side::Black if index == 0 || self.comments.contains_key(&index) => {
-                    format!("{number}... {turn}")
-                }
-                Side::Black => turn.to_string(),
-            });
-            words.extend(self.glyphs.get(&(index + 1)).map(|glyph| format!("${glyph}")));
-            words.extend(comment(index + 1));
-        }
-        let mut width = 0;
-        for word in words.iter().map(String::as_str).chain([self.result]) {
-            if width > 0 {
-                let wraps = width + 1 + word.len() > LINE_WIDTH;
-                f.write_str(if wraps { "\n" } else { " " })?;
-                width = if wraps { 0 } else { width + 1 };
-            }
-            f.write_str(word)?;
-            width += word.len();
-        }
-        writeln!(f)
     }
 }

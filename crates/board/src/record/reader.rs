@@ -1,30 +1,43 @@
-//! Finds the games in a stream of lines.
+//! Finds where each game of a stream of tokens ends, and the next begins.
 
-use std::borrow::Cow;
-
-use super::token::{self, Token};
-use super::{Record, RecordError, RecordFault};
-use crate::{Game, Position, Rules, Variant};
+use super::doubt::Doubt;
+use super::header::{self, Settings};
+use super::lexer::{Kind, Token};
+use super::movetext::Movetext;
+use super::scanner::Scanner;
+use super::{Record, RecordFault};
+use crate::Rules;
 
 /// Reads games a line at a time, holding only the game in hand.
 ///
-/// A game ends at its result, at the next game's tags or title, where the move numbers start again
-/// at 1, or where a line starts placing although every stone is placed.
+/// Everything that looks like a move, a move number, a tag or a position is either used or
+/// reported, with its line. A game is returned once the next one begins, since a comment after its
+/// result still belongs to it.
+///
+/// ```
+/// use morris_board::{RecordReader, Rules};
+///
+/// let mut reader = RecordReader::new(Rules::default());
+/// assert!(reader.read_line("1. d6 f4").is_empty() && reader.read_line("2. b4").is_empty());
+/// reader.read_line("3. d1 d3");
+/// let error = reader.finish().unwrap().error.unwrap();
+/// assert_eq!(error.to_string(), "line 3: move 2: Black's move is missing");
+/// ```
 pub struct RecordReader {
     rules: Rules,
-    line: usize,
-    record: Record,
+    any_variant: bool,
+    scanner: Scanner,
+    settings: Settings,
+    game: Option<Movetext>,
+    /// The line on which the game in hand had its result.
+    ended_on: Option<usize>,
+    /// What has come since that game's last move, and may begin the next.
+    waiting: Vec<Token>,
+    waiting_bytes: usize,
+    doubt: Option<Doubt>,
+    /// Whether the game is a table whose rows start with their numbers.
+    has_rows: bool,
     finished: Vec<Record>,
-    has_moves: bool,
-    /// The last move number, if the game has them.
-    number: Option<usize>,
-    /// A line of prose since the last move: the next game's title, or a fault in this one.
-    prose: Option<RecordError>,
-    in_comment: bool,
-    /// How many variations are open.
-    depth: usize,
-    /// The start of a move that a line break has cut.
-    unfinished: String,
 }
 
 impl RecordReader {
@@ -34,258 +47,290 @@ impl RecordReader {
     pub const MAX_TAGS: usize = 100;
     /// The most variations within each other.
     pub const MAX_NESTING: usize = 64;
-    /// Tags and comments are cut to this many bytes.
+    /// The most text of a game, in bytes.
+    pub const MAX_BYTES: usize = 4 << 20;
+    /// Tags and comments of up to this many bytes are kept whole.
+    #[deprecated = "so are longer ones: the limit is `MAX_BYTES`, on the whole game"]
     pub const MAX_TEXT: usize = 1_000;
 
     /// A reader of games under these rules.
     pub fn new(rules: Rules) -> RecordReader {
         RecordReader {
             rules,
-            line: 0,
-            record: Record::new(Game::new(rules, Position::start(rules))),
+            any_variant: false,
+            scanner: Scanner::default(),
+            settings: Settings::default(),
+            game: None,
+            ended_on: None,
+            waiting: Vec::new(),
+            waiting_bytes: 0,
+            doubt: None,
+            has_rows: false,
             finished: Vec::new(),
-            has_moves: false,
-            number: None,
-            prose: None,
-            in_comment: false,
-            depth: 0,
-            unfinished: String::new(),
         }
     }
 
-    /// Reads the next line, and returns the games that it completes.
+    /// Whether a game of an [unknown variant](RecordFault::UnknownVariant) is read regardless.
+    pub fn with_any_variant(self, any_variant: bool) -> RecordReader {
+        RecordReader { any_variant, ..self }
+    }
+
+    /// Reads the next line, and returns the games that are now complete.
     pub fn read_line(&mut self, line: &str) -> Vec<Record> {
-        self.line += 1;
-        let mut line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-        while let Some((name, value, rest)) = split_tag(line) {
-            self.read_tag(name, value);
-            line = rest.trim_start();
+        let has_moves =
+            self.doubt.is_some() || self.game_in_play().is_some_and(|game| game.has_moves);
+        let tokens = self.scanner.scan(line, has_moves);
+        if !tokens.is_empty() {
+            self.resolve_doubt(&tokens);
         }
-        let is_nested = self.in_comment || self.depth > 0;
-        let line = &*if is_nested { line.into() } else { without_separators(line) };
-        if !is_nested && (line.starts_with(['%', '#']) || line.starts_with("//")) {
-            // A comment, by the conventions of PGN and of most other text files.
-        } else if !is_nested && self.is_prose(line) {
-            let number = self.record.game.move_number(self.record.game.turns().len());
-            let fault = RecordFault::NotAMove { number, text: line.chars().take(40).collect() };
-            self.prose = self.has_moves.then_some(RecordError { line: self.line, fault });
-        } else {
-            self.read_movetext(line);
+        if self.starts_placing_again(&tokens) {
+            self.end_game();
         }
+        self.read_tokens(tokens);
         std::mem::take(&mut self.finished)
     }
 
     /// Skips a line that could not be read, as a fault of the game in hand.
     pub fn skip_line(&mut self, fault: RecordFault) {
-        self.line += 1;
-        self.fail(fault);
+        self.resolve_doubt(&[]);
+        self.scanner.skip(fault).into_iter().for_each(|token| self.read_into_game(token));
+        self.ended_on = None;
+        if let Some(game) = &mut self.game {
+            (game.has_moves, game.has_begun, game.record.is_whole) = (true, true, false);
+        }
     }
 
     /// Ends the text, and returns its last game.
     pub fn finish(mut self) -> Option<Record> {
+        self.resolve_doubt(&[]);
+        self.scanner.finish().into_iter().for_each(|token| self.read_into_game(token));
+        // With no game to come, a last line of words is a remark on this one.
+        let is_after_game = self.game.is_some();
+        for mut token in std::mem::take(&mut self.waiting) {
+            if let (Kind::Title(text), true) = (&token.kind, is_after_game) {
+                token.kind = Kind::Comment(text.clone());
+            }
+            match &mut self.game {
+                Some(game) => game.read(token),
+                None => self.waiting.push(token),
+            }
+        }
+        self.game();
         self.end_game();
         self.finished.pop()
     }
 
-    fn read_tag(&mut self, name: &str, value: String) {
-        if self.has_moves || self.in_comment || self.depth > 0 {
-            self.end_game();
-        }
-        if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
-            match Position::parse(&value, self.rules) {
-                Ok(start) => self.record.game = Game::new(self.rules, start),
-                Err(error) => self.fail(RecordFault::Start(error)),
+    /// Reads a whole text.
+    pub fn read_text(mut self, text: &str) -> Vec<Record> {
+        let text = text.replace("\r\n", "\n");
+        let mut records =
+            Vec::from_iter(text.split(['\n', '\r']).flat_map(|line| self.read_line(line)));
+        records.extend(self.finish());
+        records
+    }
+
+    fn game_in_play(&self) -> Option<&Movetext> {
+        self.game.as_ref().filter(|_| self.ended_on.is_none())
+    }
+
+    /// The game in hand, or else the one that the waiting tokens begin.
+    fn game(&mut self) -> &mut Movetext {
+        self.waiting_bytes = 0;
+        let waiting = std::mem::take(&mut self.waiting);
+        match self.game {
+            Some(ref mut game) => {
+                waiting.into_iter().for_each(|token| game.read(token));
+                game
             }
-        } else if name.eq_ignore_ascii_case("Variant") && names_other_variant(&value, self.rules) {
-            self.fail(RecordFault::OtherVariant(cut(&value).to_owned()));
-        }
-        if self.record.tags.len() < Self::MAX_TAGS {
-            self.record.tags.push((cut(name).to_owned(), cut(&value).to_owned()));
-        } else {
-            self.fail(RecordFault::TooLarge("tags", Self::MAX_TAGS));
+            None => self.game.insert(header::begin(
+                waiting,
+                self.rules,
+                &self.settings,
+                self.any_variant,
+            )),
         }
     }
 
-    /// Whether a line is a title or the like. A line that starts as moves do is never prose, so
-    /// that a slip in it is reported.
-    fn is_prose(&self, line: &str) -> bool {
-        let tokens = token::tokens(line.split(['{', '(', ';']).next().unwrap_or_default());
-        let is_word =
-            |token: &Token| matches!(token, Token::Other(text) if !token::looks_lettered(text));
-        let is_cut = |token: &Token| matches!(token, Token::Other(text) if text.ends_with(['x', '-']) && text.contains(char::is_numeric));
-        match &tokens[..] {
-            [first, ..] if is_word(first) => !is_cut(first),
-            [Token::Number(_), second, ..] => !self.has_moves && is_word(second) && !is_cut(second),
-            [Token::Move(_), second, ..] => {
-                !self.has_moves && is_word(second) && !token::looks_lettered(&line.to_lowercase())
-            }
-            _ => false,
+    fn read_into_game(&mut self, token: Token) {
+        self.game().read(token);
+    }
+
+    fn end_game(&mut self) {
+        (self.ended_on, self.has_rows) = (None, false);
+        let Some(game) = self.game.take() else { return };
+        let is_a_game = game.has_moves || game.has_position;
+        let record = game.finish();
+        if is_a_game || !record.tags.is_empty() || record.error.is_some() {
+            self.finished.push(record);
         }
     }
 
-    fn read_movetext(&mut self, line: &str) {
-        let mut rest = line;
-        while !rest.is_empty() {
-            let stops: &[char] = if self.in_comment { &['}'] } else { &['{', '(', ')', ';'] };
-            // Outside a variation, a closing bracket belongs to a move number: `1) d6`.
-            let is_stop = |c: char| stops.contains(&c) && (c != ')' || self.depth > 0);
-            let (text, after) = rest.split_at(rest.find(is_stop).unwrap_or(rest.len()));
-            let (stop, after) = after.split_at(after.len().min(1));
-            match (self.depth, self.in_comment) {
-                (0, true) => self.add_comment(text),
-                (0, false) => self.read_moves(text, rest.len() == line.len()),
-                _ => {}
+    fn read_tokens(&mut self, tokens: Vec<Token>) {
+        let mut rest = &tokens[..];
+        let mut may_doubt = true;
+        while let Some((token, after)) = rest.split_first() {
+            let game = self.game.as_ref().filter(|_| self.ended_on.is_none());
+            let before = &tokens[..tokens.len() - rest.len()];
+            if may_doubt && let Some(doubt) = Doubt::at(before, rest, game) {
+                if doubt.can_wait() {
+                    self.doubt = Some(doubt);
+                    return;
+                }
+                may_doubt = false;
+                if let Some(comment) = doubt.as_comment(&[], game) {
+                    return self.read(comment);
+                }
             }
-            match stop {
-                "{" | "}" => self.in_comment = stop == "{",
-                "(" => self.depth += 1,
-                ")" => self.depth -= 1,
-                ";" if self.depth == 0 => return self.add_comment(after),
-                ";" => return,
-                _ => {}
-            }
-            if self.depth > Self::MAX_NESTING {
-                self.fail(RecordFault::TooLarge("variations within each other", Self::MAX_NESTING));
-            }
+            self.read(token.clone().numbered_if(self.has_rows && before.is_empty(), after));
             rest = after;
         }
     }
 
-    fn read_moves(&mut self, text: &str, starts_line: bool) {
-        let mut text =
-            token::normalise(&format!("{} {text}", std::mem::take(&mut self.unfinished)));
-        let last_word = text.rfind(' ').map_or(0, |space| space + 1);
-        if text.ends_with(['x', '-']) && text.len() - last_word < 16 {
-            self.unfinished = text.split_off(last_word);
+    fn resolve_doubt(&mut self, next_line: &[Token]) {
+        let Some(doubt) = self.doubt.take() else { return };
+        if let Some(comment) = doubt.as_comment(next_line, self.game_in_play()) {
+            return self.read(comment);
         }
-        let tokens = token::tokens(&text);
-        if starts_line && self.starts_placing_again(&tokens) {
-            self.end_game();
+        let has_rows = doubt.starts_rows(next_line);
+        for (index, token) in doubt.tokens.iter().enumerate() {
+            self.read(
+                token.clone().numbered_if(has_rows && index == 0, &doubt.tokens[index + 1..]),
+            );
         }
-        for token in tokens {
-            match token {
-                Token::Number(None) => {}
-                Token::Number(Some(number)) => {
-                    // `1. d6 1. f4` repeats the number for Black, and is one game.
-                    let is_past_first =
-                        self.record.game.turns().len() > 1 || self.record.error.is_some();
-                    if number == 1 && self.has_moves && (is_past_first || self.prose.is_some()) {
-                        self.end_game();
-                    }
-                    self.number = Some(number);
-                }
-                Token::Glyph(glyph) => drop(self.record.glyphs.insert(self.turns_begun(), glyph)),
-                Token::Result(result) => {
-                    self.record.result = result;
-                    self.end_game();
-                }
-                Token::Move(_) | Token::Other(_) => self.read_move(token),
+        self.has_rows |= has_rows && doubt.tokens.len() > 1;
+    }
+
+    fn read(&mut self, token: Token) {
+        if let Kind::Title(text) | Kind::Aside(text) = &token.kind {
+            self.settings.read_title(text, token.line);
+        }
+        let is_header = matches!(
+            token.kind,
+            Kind::Tag(..) | Kind::Position(_) | Kind::Broken(RecordFault::Tag(_))
+        );
+        let is_here = self.waiting.is_empty()
+            && self.game.is_some()
+            && self.ended_on.is_none_or(|line| line == token.line);
+        match token.kind {
+            _ if is_header => self.read_header(token),
+            _ if self.game.as_ref().is_some_and(Movetext::is_in_bracket) => {
+                self.read_into_game(token)
             }
+            Kind::Title(_) => self.wait(token),
+            Kind::Aside(_) | Kind::Comment(_) | Kind::Semicolon { .. } | Kind::Nothing
+                if !is_here =>
+            {
+                self.wait(token)
+            }
+            Kind::Aside(_)
+            | Kind::Comment(_)
+            | Kind::Semicolon { .. }
+            | Kind::Nothing
+            | Kind::Glyph(_)
+            | Kind::Open
+                if is_here =>
+            {
+                self.read_into_game(token)
+            }
+            _ => self.read_play(token),
         }
     }
 
-    fn read_move(&mut self, token: Token) {
-        match self.prose.take() {
-            Some(error) if self.number.is_some() => drop(self.record.error.get_or_insert(error)),
-            Some(_) => self.end_game(),
-            None => {}
+    fn wait(&mut self, token: Token) {
+        self.waiting_bytes += token.text.len() + size_of::<Token>();
+        self.waiting.push(token);
+        // So that the memory stays bounded, the game's own limit takes over.
+        if self.waiting_bytes > Self::MAX_BYTES {
+            self.game();
         }
-        if let Some(number @ 2..) =
-            self.number.filter(|_| !self.has_moves && self.record.tag("FEN").is_none())
+    }
+
+    fn read_header(&mut self, token: Token) {
+        if self.game.is_some() {
+            let comments = self
+                .waiting
+                .iter()
+                .take_while(|token| !matches!(token.kind, Kind::Title(_) | Kind::Aside(_)));
+            self.begin_next_game(comments.count());
+        }
+        // A name that comes again after a blank line belongs to another game.
+        let name = |token: &Token| match &token.kind {
+            Kind::Tag(name, _) => Some(name.to_lowercase()),
+            Kind::Position(_) => Some("fen".to_owned()),
+            _ => None,
+        };
+        self.wait(token);
+        let recent = self.waiting.len().saturating_sub(2 * Self::MAX_TAGS);
+        let (new, earlier) =
+            (self.waiting.last().and_then(name), &self.waiting[recent..self.waiting.len() - 1]);
+        let Some(same) = earlier.iter().rposition(|token| new.is_some() && name(token) == new)
+        else {
+            return;
+        };
+        let starts_game = |token: &Token| {
+            token.line_breaks() > 1 || matches!(token.kind, Kind::Position(_) | Kind::Title(_))
+        };
+        if let Some(start) =
+            self.waiting.iter().rposition(starts_game).filter(|&start| start > recent + same)
         {
-            self.fail(RecordFault::LateStart(number));
+            self.begin_next_game(start);
         }
-        self.has_moves = true;
-        if self.record.error.is_none()
-            && let Err(fault) = self.record.game.play_token(token)
+    }
+
+    /// Ends the game in hand with so many of the waiting tokens.
+    fn begin_next_game(&mut self, own: usize) {
+        let next = self.waiting.split_off(own);
+        self.game();
+        self.end_game();
+        self.waiting = next;
+    }
+
+    fn read_play(&mut self, token: Token) {
+        let title = self.waiting.iter().find(|token| matches!(token.kind, Kind::Title(_)));
+        let ends = matches!(token.kind, Kind::Result(_) | Kind::Farewell(_));
+        if let Some(game) =
+            self.game.as_mut().filter(|game| game.has_moves || self.ended_on.is_some())
         {
-            self.fail(fault);
+            let restarts = match token.kind {
+                // `1. d6 1. f4` repeats the number for Black, and is one game.
+                Kind::Number { value: Some(1), is_blacks, is_bare }
+                    if !is_bare || token.line_breaks() > 0 =>
+                {
+                    title.is_some()
+                        || game.turns() > 1
+                        || (game.has_failed() && game.has_begun && !is_blacks)
+                }
+                _ => title.is_some() && !game.is_numbered() && !ends,
+            };
+            let repeats_end = ends && self.ended_on.is_some() && game.record.result == "*";
+            if (restarts || self.ended_on.is_some()) && !repeats_end {
+                self.end_game();
+            } else if let Some(title) = title.filter(|_| !ends) {
+                game.fail(title.line, game.not_a_move(title));
+            }
         }
+        let line = token.line;
+        self.read_into_game(token);
+        self.ended_on = ends.then_some(line);
     }
 
     /// Whether a line of a list without move numbers can only be the start of another game.
-    fn starts_placing_again(&self, tokens: &[Token]) -> bool {
-        let places = |token: &Token| matches!(token, Token::Move(turn) if turn.from().is_none() && turn.to().is_some());
-        let (game, position) = (&self.record.game, self.record.game.position());
-        let is_past_placing =
-            position.material().is_moving() || position.ending(game.rules()).is_some();
-        self.has_moves
-            && self.number.is_none()
-            && is_past_placing
-            && tokens.get(..2).is_some_and(|two| two.iter().all(places))
+    fn starts_placing_again(&self, line: &[Token]) -> bool {
+        let places = |token: &Token| match token.kind {
+            Kind::Move(turn, _) => turn.from().is_none() && turn.to().is_some(),
+            _ => matches!(token.kind, Kind::Digits(_)),
+        };
+        let mut moves = line.iter().filter(|token| !matches!(token.kind, Kind::Semicolon { .. }));
+        self.game_in_play().is_some_and(|text| {
+            let game = &text.record.game;
+            let is_past_placing = game.position().material().is_moving()
+                || game.position().ending(game.rules()).is_some();
+            text.has_moves
+                && !text.is_numbered()
+                && !text.is_in_bracket()
+                && is_past_placing
+                && moves.next().is_some_and(places)
+                && moves.next().is_some_and(places)
+        })
     }
-
-    fn turns_begun(&self) -> usize {
-        self.record.game.turns().len() + usize::from(self.record.game.begun_turn().is_some())
-    }
-
-    fn add_comment(&mut self, text: &str) {
-        if self.record.error.is_none() && !text.trim().is_empty() {
-            let comment = self.record.comments.entry(self.turns_begun()).or_default();
-            *comment = cut(format!("{comment} {}", cut(text.trim())).trim()).to_owned();
-        }
-    }
-
-    fn fail(&mut self, fault: RecordFault) {
-        self.record.error.get_or_insert(RecordError { line: self.line, fault });
-    }
-
-    fn end_game(&mut self) {
-        if self.in_comment || self.depth > 0 {
-            self.fail(RecordFault::Unclosed);
-        } else if self.has_moves && self.unfinished.contains(char::is_numeric) {
-            let cut_move = std::mem::take(&mut self.unfinished);
-            self.read_move(Token::Other(cut_move));
-        }
-        let fresh = RecordReader { line: self.line, ..RecordReader::new(self.rules) };
-        let RecordReader { record, finished, has_moves, .. } = std::mem::replace(self, fresh);
-        self.finished = finished;
-        if has_moves || !record.tags.is_empty() || record.error.is_some() {
-            self.finished.push(record);
-        }
-    }
-}
-
-/// Semicolons that follow a move or a number, with only moves after them, are a list's or a
-/// spreadsheet's, and start no comment.
-fn without_separators(line: &str) -> Cow<'_, str> {
-    let separates = line.split_once(';').is_some_and(|(before, after)| {
-        before.ends_with(|c: char| c.is_ascii_digit() || ".\"".contains(c))
-            && token::tokens(after).iter().all(|token| !matches!(token, Token::Other(_)))
-    });
-    if separates { line.replace(';', " ").into() } else { line.into() }
-}
-
-fn cut(text: &str) -> &str {
-    &text[..text.floor_char_boundary(RecordReader::MAX_TEXT)]
-}
-
-/// The name and the value of the tag that starts `line`, and what follows it.
-fn split_tag(line: &str) -> Option<(&str, String, &str)> {
-    const QUOTES: [char; 3] = ['"', '“', '”'];
-    let (name, quoted) = line.strip_prefix('[')?.split_once(QUOTES)?;
-    let name = Some(name.trim())
-        .filter(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
-    let (mut value, mut characters) = (String::new(), quoted.chars());
-    loop {
-        match characters.next()? {
-            '\\' if characters.as_str().starts_with(['\\', '"']) => value.extend(characters.next()),
-            quote
-                if QUOTES.contains(&quote) && characters.as_str().trim_start().starts_with(']') =>
-            {
-                return Some((name, value, &characters.as_str().trim_start()[1..]));
-            }
-            other => value.push(if other == '\u{a0}' { ' ' } else { other }),
-        }
-    }
-}
-
-fn names_other_variant(name: &str, rules: Rules) -> bool {
-    let name = name.to_lowercase();
-    let known =
-        [("lasker", Variant::Lasker), ("morabaraba", Variant::Morabaraba), ("nine", Variant::Nine)];
-    known
-        .into_iter()
-        .find(|(word, _)| name.contains(word))
-        .is_some_and(|(_, variant)| variant != rules.variant())
 }

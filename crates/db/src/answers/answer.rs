@@ -1,6 +1,6 @@
 //! The one answer that every command gives about a position.
 
-use morris_board::{Move, Position, Side, Value};
+use morris_board::{Move, Position, Rules, Side, Value};
 use serde::{Serialize, Serializer};
 
 use super::evaluation::as_word;
@@ -36,6 +36,28 @@ impl Answer {
     pub fn best_moves(&self) -> impl Iterator<Item = Move> {
         self.moves.iter().take_while(|ranked| ranked.value == self.moves[0].value).map(|r| r.turn)
     }
+
+    /// What can be done next when a capture is a step of its own, as on a screen or for an engine.
+    /// Each step has the value of the best turn that it starts, and they are ordered as the moves.
+    pub fn steps(&self, rules: Rules) -> Vec<RankedMove> {
+        let mut steps: Vec<RankedMove> = Vec::new();
+        for ranked in &self.moves {
+            // Two captures are listed in one order, and either may be the first.
+            for turn in ranked.turn.steps().take(if ranked.turn.to().is_none() { 2 } else { 1 }) {
+                if self.position.play(rules, turn).is_ok()
+                    && steps.iter().all(|step| step.turn != turn)
+                {
+                    steps.push(RankedMove { turn, ..*ranked });
+                }
+            }
+        }
+        rank(&mut steps);
+        steps
+    }
+}
+
+fn rank(moves: &mut [RankedMove]) {
+    moves.sort_by_cached_key(|ranked| (std::cmp::Reverse(ranked.value), ranked.turn.to_string()));
 }
 
 impl Tablebase {
@@ -62,15 +84,13 @@ impl Tablebase {
     /// As [`Tablebase::answer`].
     pub fn answer_in(&self, position: &Position, metric: Metric) -> Result<Answer, Error> {
         let value = self.value_in(position, metric)?;
-        let rank = |turn| {
+        let value_of = |turn| {
             let value = self.value_in(&position.after(turn), metric)?.before_move();
             Ok(RankedMove { turn, value })
         };
-        let moves = position.moves(self.rules()).into_iter().map(rank);
+        let moves = position.moves(self.rules()).into_iter().map(value_of);
         let mut moves = moves.collect::<Result<Vec<_>, Error>>()?;
-        moves.sort_by_cached_key(|ranked| {
-            (std::cmp::Reverse(ranked.value), ranked.turn.to_string())
-        });
+        rank(&mut moves);
         Ok(Answer { position: *position, value, moves })
     }
 

@@ -1,6 +1,6 @@
 use morris_board::{Move, Outcome, Position};
 
-use crate::{Error, Metric, Tablebase};
+use crate::{Answer, Error, Metric, Tablebase};
 
 /// A perfect player. It wins by the shortest way and loses by the longest, and among drawing moves
 /// it leaves the opponent the largest share of losing replies. It needs distances.
@@ -24,9 +24,21 @@ impl Player {
         tables: &Tablebase,
         position: &Position,
     ) -> Result<Option<Move>, Error> {
-        let answer = tables.answer_in(position, Metric::Distance)?;
+        self.choose_from(tables, &tables.answer_in(position, Metric::Distance)?)
+    }
+
+    /// A best move among those of an answer, from which the caller may have removed some.
+    ///
+    /// # Errors
+    /// As [`Tablebase::outcome`], for the positions two plies on.
+    pub fn choose_from(
+        &mut self,
+        tables: &Tablebase,
+        answer: &Answer,
+    ) -> Result<Option<Move>, Error> {
+        let position = answer.position;
         let mut candidates: Vec<Move> = answer.best_moves().collect();
-        if answer.value.outcome() == Outcome::Draw && candidates.len() > 1 {
+        if candidates.len() > 1 && answer.moves[0].value.outcome() == Outcome::Draw {
             let shares = candidates.iter().map(|&turn| losing_share(tables, &position.after(turn)));
             let shares = shares.collect::<Result<Vec<f64>, Error>>()?;
             let largest = shares.iter().copied().fold(0.0, f64::max);

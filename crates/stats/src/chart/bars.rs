@@ -105,13 +105,13 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
                 )?;
             }
             labels.push((
-                label(row),
+                label(report, mover, opponent),
                 at((left + right) / 2.0, far, height.map_or(-3.0, |top| top + 5.0)),
             ));
         }
     }
     let size = (112.0 / squares).min(17.0);
-    labels.into_iter().try_for_each(|(text, (x, y))| {
+    labels.into_iter().filter(|label| !label.0.is_empty()).try_for_each(|(text, (x, y))| {
         // A plate keeps the number legible in front of a taller bar.
         let (across, up) = (size * (0.1 + 0.22 * text.chars().count() as f64), size * 0.42);
         let plate = [(-across, -up), (across, -up), (across, up), (-across, up)];

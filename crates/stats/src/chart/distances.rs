@@ -19,7 +19,10 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
         Phase::All => "both phases",
     };
     let (charted, all) = (report.with_distances().count(), report.tables.len());
-    let scope = format!("Count: classes;  {phase}, {charted} of {all} tables");
+    let scope = match report.rows().next() {
+        Some(row) if all == 1 => format!("Count: classes;  table {}", row.summary.material()),
+        _ => format!("Count: classes;  {phase}, {charted} of {all} tables"),
+    };
     canvas.titles(
         "Positions by distance to the end of the game",
         [&report.rules.to_string(), &scope],

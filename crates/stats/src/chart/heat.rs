@@ -36,7 +36,13 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
             let (fill, ink) = row.map_or((FLOOR, FAINT_INK), |row| shade(row.won_percent()));
             let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)];
             canvas.face(corners.map(|(x, y)| at(across + x, down + y)), fill, PAPER)?;
-            canvas.text(&label(row), at(across + 0.5, down + 0.5), HPos::Center, 21.0, ink)?;
+            canvas.text(
+                &label(report, mover, opponent),
+                at(across + 0.5, down + 0.5),
+                HPos::Center,
+                21.0,
+                ink,
+            )?;
         }
     }
 

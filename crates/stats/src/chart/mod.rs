@@ -6,12 +6,14 @@ mod distances;
 mod heat;
 pub(crate) mod palette;
 
+use morris_board::Material;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use self::palette::{FAINT_INK, INK, PAPER};
-use crate::{Error, Phase, Report, Row};
+use crate::report::percent_text;
+use crate::{Error, Phase, Report};
 
 const WIDTH: f64 = 960.0;
 const HEIGHT: f64 = 660.0;
@@ -90,12 +92,14 @@ fn drawing(error: impl ToString) -> Error {
     Error::Drawing(error.to_string())
 }
 
-/// A pair's number: `?` for a missing table, and a dash where there is no win at all.
-fn label(row: Option<&Row>) -> String {
-    match row {
-        None => "?".into(),
-        Some(row) if row.counts.wins == 0 => "–".into(),
-        Some(row) => format!("{:.1}", row.won_percent()),
+/// A pair's number: `?` for a missing table, a dash where there is no win at all, and nothing for
+/// a table that the report leaves out.
+fn label(report: &Report, mover: u8, opponent: u8) -> String {
+    match report.tables.get(&Material::moving(mover, opponent)) {
+        None => String::new(),
+        Some(None) => "?".into(),
+        Some(Some(row)) if row.counts.wins == 0 => "–".into(),
+        Some(Some(row)) => percent_text(row.counts.wins, row.whole),
     }
 }
 

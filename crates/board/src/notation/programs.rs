@@ -1,114 +1,9 @@
-//! Positions as text: Sanmill FEN, MFEN and Malom's clipboard format.
+//! The positions of other programs: Sanmill FEN, MFEN and Malom's clipboard format.
 
-use std::fmt;
-use std::str::FromStr;
-
-use crate::{Point, Position, Rules, Side, Stones};
-
-/// Text that is not a position.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ParsePositionError(String);
-
-type Parsed<T> = Result<T, ParsePositionError>;
-
-fn refuse<T>(reason: impl Into<String>) -> Parsed<T> {
-    Err(ParsePositionError(reason.into()))
-}
-
-/// The longest text that is read as a position, in bytes.
-const MAX_LENGTH: usize = 1024;
-
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for point in Point::all() {
-            if point.index() == 8 || point.index() == 16 {
-                f.write_str("/")?;
-            }
-            f.write_str(match self.at(point) {
-                Some(Side::White) => "O",
-                Some(Side::Black) => "@",
-                None => "*",
-            })?;
-        }
-        let side = if self.side == Side::White { 'w' } else { 'b' };
-        let phase = if self.material().is_moving() { 'm' } else { 'p' };
-        let action = match (self.pending_takes, self.mover_hand) {
-            (1.., _) => 'r',
-            (0, 1..) => 'p',
-            (0, 0) => 's',
-        };
-        write!(f, " {side} {phase} {action}")?;
-        for side in [Side::White, Side::Black] {
-            write!(f, " {} {}", self.stones(side).len(), self.hand(side))?;
-        }
-        for side in [Side::White, Side::Black] {
-            write!(f, " {}", if side == self.side { self.pending_takes } else { 0 })?;
-        }
-        f.write_str(" -1 -1 -1 -1 0 0 1 ids:nodes")
-    }
-}
-
-impl FromStr for Position {
-    type Err = ParsePositionError;
-
-    fn from_str(text: &str) -> Parsed<Position> {
-        Position::parse(text, Rules::default())
-    }
-}
-
-impl Position {
-    /// Reads a position in any of the three notations. Malom counts the stones *placed*, so the
-    /// rules are needed to know the hands; [`str::parse`] assumes nine stones.
-    ///
-    /// # Errors
-    /// If the text is in none of them, or belongs to rules that are not solved here.
-    pub fn parse(text: &str, rules: Rules) -> Parsed<Position> {
-        if text.len() > MAX_LENGTH {
-            return refuse(format!("a position is at most {MAX_LENGTH} bytes long"));
-        }
-        let text = text.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’\u{feff}".contains(c));
-        let text: String = text.chars().map(plain_minus).collect();
-        let fields: Vec<&str> = text.split_whitespace().collect();
-        let draft = match fields.first() {
-            None => return refuse("the position is empty"),
-            Some(first) if first.to_ascii_uppercase().starts_with("MFEN/") => mfen(&fields)?,
-            Some(first) if first.contains(',') => malom(&text, rules)?,
-            Some(_) => sanmill(&fields)?,
-        };
-        draft.finish(rules)
-    }
-}
-
-fn plain_minus(character: char) -> char {
-    if crate::moves::plain(character) == '-' { '-' } else { character }
-}
-
-/// What every notation says, with White's entry before Black's.
-#[derive(Default)]
-struct Draft {
-    stones: [Stones; 2],
-    hands: [u8; 2],
-    /// Absent where the text says only that the game is over.
-    side: Option<Side>,
-    over: bool,
-    pending_takes: u8,
-}
+use super::{Draft, Parsed, count, refuse};
+use crate::{Point, Rules, Side, Stones};
 
 impl Draft {
-    fn finish(self, rules: Rules) -> Parsed<Position> {
-        let [white, black] = [0, 1].map(|side| (self.stones[side], self.hands[side]));
-        let Some(mut position) = Position::new(white, black, self.side.unwrap_or(Side::White))
-        else {
-            return refuse("a side has more than 12 stones");
-        };
-        position.pending_takes = self.pending_takes;
-        // Programs disagree on whose turn it is once the game is over. Here it is the loser's.
-        let lost = |position: Position| position.ending(rules) == Some(crate::Outcome::Loss);
-        let swap = self.over && !lost(position) && lost(position.passed());
-        Ok(if swap { position.passed() } else { position })
-    }
-
     /// Fills the board from rings of eight cells with slashes between them.
     fn read_board(
         &mut self,
@@ -158,13 +53,6 @@ fn read_side(field: &str) -> Parsed<Side> {
     }
 }
 
-fn count(field: &str, what: &str, most: u8) -> Parsed<u8> {
-    match field.parse() {
-        Ok(count) if count <= most => Ok(count),
-        _ => refuse(format!("{what} must be a number from 0 to {most}, not {field:?}")),
-    }
-}
-
 fn stone_count(field: &str) -> Parsed<u8> {
     count(field, "a count of stones", Rules::MAX_STONES)
 }
@@ -176,7 +64,7 @@ fn letter(field: &str, what: &str, allowed: &str) -> Parsed<char> {
     }
 }
 
-fn sanmill(fields: &[&str]) -> Parsed<Draft> {
+pub fn sanmill(fields: &[&str]) -> Parsed<Draft> {
     let mut draft = Draft::default();
     draft.read_board(fields[0], ["Oo", "@", "*"], Point::on_ring)?;
     let Some(side) = fields.get(1) else {
@@ -208,7 +96,7 @@ fn sanmill(fields: &[&str]) -> Parsed<Draft> {
     Ok(draft)
 }
 
-fn mfen(fields: &[&str]) -> Parsed<Draft> {
+pub fn mfen(fields: &[&str]) -> Parsed<Draft> {
     let [_, _, board, side, phase, action, hands, rest @ ..] = fields else {
         return refuse("an MFEN needs a profile, the board, side, phase, action and hands");
     };
@@ -230,7 +118,7 @@ fn mfen(fields: &[&str]) -> Parsed<Draft> {
     Ok(draft)
 }
 
-fn malom(text: &str, rules: Rules) -> Parsed<Draft> {
+pub fn malom(text: &str, rules: Rules) -> Parsed<Draft> {
     let fields: Vec<&str> = text.split(',').map(str::trim).collect();
     let Some((cells, [side, _, _, _, placed @ .., white, black, pending])) =
         fields.get(..33).map(|fields| fields.split_at(24))

@@ -1,0 +1,145 @@
+//! Valid records are damaged, and the reader must never give a game that nobody wrote.
+//!
+//! The test keeps each game as a list of pieces, so it knows what a damage leaves without parsing.
+
+use fastrand::Rng;
+use morris_board::{Game, Move, Position, Record, Rules, Side};
+
+#[derive(Clone, Debug, PartialEq)]
+enum Piece {
+    Tag(String),
+    Number(String),
+    /// A move of the main line, and its index.
+    Move(String, usize),
+    /// A comment or a variation.
+    Note(String),
+    Result,
+    Break,
+}
+
+impl Piece {
+    fn text(&self) -> &str {
+        match self {
+            Piece::Tag(text) | Piece::Number(text) | Piece::Move(text, _) | Piece::Note(text) => {
+                text
+            }
+            Piece::Result => "1-0",
+            Piece::Break => "\n",
+        }
+    }
+}
+
+struct Sample {
+    start: Position,
+    moves: Vec<Move>,
+    pieces: Vec<Piece>,
+}
+
+fn sample(random: &mut Rng) -> Sample {
+    let rules = Rules::default();
+    let (is_pgn, is_numbered, plies_a_line) = match random.u8(..4) {
+        0 => (false, false, random.usize(1..4)),
+        1 => (false, true, 2),
+        _ => (true, true, random.usize(2..9)),
+    };
+    let mut start = Position::start(rules);
+    let mut pieces = Vec::new();
+    if is_pgn {
+        pieces.extend([Piece::Tag("[White \"Ann\"]".into()), Piece::Break]);
+        if random.bool() {
+            (0..random.u8(1..6))
+                .for_each(|_| start = start.after(random.choice(start.moves(rules)).unwrap()));
+            pieces.extend([Piece::Tag(format!("[FEN \"{start}\"]")), Piece::Break]);
+        }
+        pieces.push(Piece::Break);
+    }
+    let (mut game, mut needs_number) = (Game::new(rules, start), true);
+    for index in 0..random.usize(3..40) {
+        let position = game.position();
+        let Some(turn) = random.choice(position.moves(rules)) else { break };
+        let dots = if position.turn() == Side::White { "." } else { "..." };
+        let number = format!("{}{dots}", game.move_number(index));
+        if is_numbered && (std::mem::take(&mut needs_number) || position.turn() == Side::White) {
+            pieces.push(Piece::Number(number.clone()));
+        }
+        pieces.push(Piece::Move(turn.to_string(), index));
+        if is_pgn && random.u8(..5) == 0 {
+            let other = random.choice(position.moves(rules)).unwrap();
+            pieces.push(Piece::Note(if random.bool() {
+                "{a fine move}".into()
+            } else {
+                format!("({number} {other})")
+            }));
+            needs_number = true;
+        }
+        pieces.extend(((index + 1) % plies_a_line == 0).then_some(Piece::Break));
+        game.play(turn).unwrap();
+    }
+    pieces.extend(is_pgn.then_some(Piece::Result));
+    Sample { start, moves: game.turns().map(|turn| turn.1).collect(), pieces }
+}
+
+fn join(pieces: &[String]) -> String {
+    pieces.join(" ").replace(" \n", "\n").replace("\n ", "\n")
+}
+
+/// The damaged text, and the moves that it may be read as besides the original ones.
+fn damage(sample: &Sample, random: &mut Rng) -> Option<(String, Option<Vec<Move>>)> {
+    let mut texts = Vec::from_iter(sample.pieces.iter().map(|piece| piece.text().to_owned()));
+    let at = random.usize(..texts.len());
+    let (text, mut predicted) = (&mut texts[at], None);
+    let letter = random.usize(..text.len());
+    match (random.u8(..4), &sample.pieces[at]) {
+        (0, Piece::Move(..) | Piece::Number(_) | Piece::Result) => {
+            text.insert(letter, text.as_bytes()[letter].into())
+        }
+        (1, Piece::Move(..) | Piece::Number(_) | Piece::Result) => {
+            text.remove(letter);
+            // At the very start, what is left of a1 is the move number 1.
+            predicted = (at == 0 && text == "1").then(|| sample.moves[1..].to_vec());
+        }
+        (2, Piece::Move(_, index)) => {
+            text.clear();
+            // Only a later move number can show that a move is gone.
+            let is_shown =
+                sample.pieces[at..].iter().any(|piece| matches!(piece, Piece::Number(_)));
+            predicted =
+                (!is_shown).then(|| [&sample.moves[..*index], &sample.moves[index + 1..]].concat());
+        }
+        (_, Piece::Tag(_) | Piece::Note(_)) => {
+            let marks = Vec::from_iter(
+                text.match_indices(['[', ']', '"', '{', '}', '(', ')']).map(|mark| mark.0),
+            );
+            text.remove(random.choice(marks)?);
+        }
+        (3, Piece::Break) => {
+            let joined =
+                join(&texts[..at]) + if random.bool() { " " } else { "" } + &join(&texts[at + 1..]);
+            return Some((joined, None));
+        }
+        _ => return None,
+    }
+    Some((join(&texts), predicted))
+}
+
+#[test]
+fn a_damaged_record_is_an_error_or_its_own_game_or_what_the_damage_leaves() {
+    let (mut random, mut seen) = (Rng::with_seed(13), [0; 3]);
+    for _ in 0..60_000 {
+        let sample = sample(&mut random);
+        let Some((text, predicted)) = damage(&sample, &mut random) else { continue };
+        let records = Record::read_all(&text, Rules::default());
+        if let Some(error) = records.iter().flat_map(Record::faults).next() {
+            assert!((1..=text.lines().count() + 1).contains(&error.line), "{error}\n{text}");
+            seen[0] += 1;
+            continue;
+        }
+        let [record] = &records[..] else { panic!("{} games in\n{text}", records.len()) };
+        let moves = Vec::from_iter(record.game.turns_begun().map(|turn| turn.1));
+        let is_original = moves == sample.moves;
+        assert!(is_original || Some(moves) == predicted, "{text}");
+        assert_eq!(record.game.start(), sample.start, "{text}");
+        seen[if is_original { 1 } else { 2 }] += 1;
+    }
+    assert!(seen.iter().all(|&count| count > 500), "{seen:?}");
+}

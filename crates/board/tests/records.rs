@@ -1,0 +1,264 @@
+//! Game files as people write them: each is read as the game that was meant, or is an error.
+
+use morris_board::{Game, Move, Note, Position, Record, RecordFault, RecordReader, Rules, Side};
+
+/// The position after `1. a7 b6 2. d7 d6 3. g7xb6 f6`.
+const FEN: &str = "********/@@******/OO*****O w p p 3 6 2 6 0 0 -1 -1 -1 -1 0 0 4 ids:nodes";
+
+fn read(text: &str) -> Vec<Record> {
+    Record::read_all(&text.replace("<FEN>", FEN), Rules::default())
+}
+
+/// Each game's moves, after `fen` or `black` if it has such a start; or else its first fault.
+fn games(text: &str) -> Vec<String> {
+    let game = |record: Record| {
+        let start = match record.game.start() {
+            start if start == Position::start(Rules::default()) => None,
+            start if start == FEN.parse().unwrap() => Some("fen".to_owned()),
+            start if start.turn() == Side::Black => Some("black".to_owned()),
+            start => Some(start.to_string()),
+        };
+        let moves = record.game.turns_begun().map(|(_, turn)| turn.to_string());
+        let words = Vec::from_iter(start.into_iter().chain(moves));
+        record.faults().next().map_or(words.join(" "), |error| format!("error: {error}"))
+    };
+    read(text).into_iter().map(game).collect()
+}
+
+fn printed(text: &str) -> String {
+    read(text).iter().map(|record| format!("{record}\n")).collect()
+}
+
+/// Checks each text as it is, and as Windows would save it. What is printed must read the same.
+fn check(cases: &[(&str, &[&str])]) {
+    let mut wrong = Vec::new();
+    for &(text, expected) in cases {
+        let matches = |found: &[String]| {
+            let is_match = |(found, expected): (&String, &&str)| {
+                found == expected || (expected.starts_with("error") && found.starts_with(expected))
+            };
+            found.len() == expected.len() && found.iter().zip(expected).all(is_match)
+        };
+        let (found, pgn) = (games(text), printed(text));
+        let without_lines = |games: Vec<String>| {
+            Vec::from_iter(games.iter().map(|game| game.replace(char::is_numeric, "")))
+        };
+        if !matches(&found)
+            || !matches(&games(&format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"))))
+        {
+            wrong.push(format!("{text:?} gives {found:?}"));
+        } else if printed(&pgn) != pgn || without_lines(games(&pgn)) != without_lines(found) {
+            wrong.push(format!("{text:?} prints as {pgn:?}, and then as {:?}", printed(&pgn)));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn other_rules_are_refused_by_name() {
+    check(&[
+        (
+            "[Variant \"Twelve Men's Morris\"]\n1. a7 d6 2. b6 f4 *",
+            &["error: line 1: the game is \"Twelve Men's Morris\", which is not"],
+        ),
+        (
+            "[Variant \"Russian Mill\"]\n1. a7",
+            &["error: line 1: the game is \"Russian Mill\", a variant whose"],
+        ),
+        ("[Variant \"Nine Holes\"] a7", &["error: line 1: the game is \"Nine Holes\""]),
+        ("[Variant \"Nine Men's Morris (no flying)\"] a7", &["error"]),
+        ("[Variant \"Lasker\"]\n[Variant \"Nine Men's Morris\"] a7", &["error: line 1"]),
+        ("[Variant \"Nine Men’s Morris\"]\n[Rules \"?\"] a7", &["a7"]),
+        ("Variant: Lasker Morris\n1. a7", &["error: line 1: the game is \"Lasker Morris\""]),
+        (
+            "PiecesCount = 12\n1. a7 d6",
+            &["error: line 1: the game has other rules: PiecesCount is 12, not 9"],
+        ),
+        ("Rules\nmayFly: off\n1. a7 *\n1. d6 *", &["error: line 2", "error: line 2"]),
+        ("[HasDiagonalLines \"true\"]\n1. a7 *\n1. d6 *", &["error: line 1", "d6"]),
+        (
+            "setoption name MayRemoveMultiple value true\nposition startpos moves a7",
+            &["error: line 1"],
+        ),
+        ("PiecesCount = 9\nBoardFullAction = 2\nNMoveRule = 50\n1. a7 d6", &["a7 d6"]),
+    ]);
+    let regardless =
+        |text| RecordReader::new(Rules::default()).with_any_variant(true).read_text(text);
+    assert_eq!(regardless("[Variant \"Custom\"] a7")[0].error, None);
+    assert!(regardless("[Variant \"Morabaraba\"] a7")[0].error.is_some());
+}
+
+#[test]
+fn move_numbers_are_checked_against_the_side_to_move() {
+    check(&[
+        ("1. d2 f4\n2. b4\n3. d1 d3", &["error: line 3: move 2: Black's move is missing"]),
+        ("1. d2\n2. b4 d1", &["error: line 2: move 1: Black's move is missing"]),
+        ("1. d2 2. b4", &["error: line 1: move 1: Black's move is missing"]),
+        ("1. d2 f4 2... b4", &["error: line 1: move 2: White's move is missing"]),
+        ("1. {gone} 1... f4", &["error: line 1: move 1: White's move is missing"]),
+        ("1. d2 f4\n4. b4 d1", &["error: line 2: the move number is 4"]),
+        ("1. d2 f4 b4 d1\n2. a1", &["error: line 2: the move number is 2"]),
+        ("3. d2 f4", &["error: line 1: the game starts at move 3"]),
+        ("1... d2 2. f4 b4 3. d6 d1", &["black d2 f4 b4 d6 d1"]),
+        ("1. ... d2 2. f4", &["black d2 f4"]),
+        ("1. d6 1. f4 2. b4 2. d2", &["d6 f4 b4 d2"]),
+        ("1. d6 2. f4 3. b4 4. d2", &["d6 f4 b4 d2"]),
+        ("1. d6 f4 b4 d2 3. a1 g7 4.", &["d6 f4 b4 d2 a1 g7"]),
+        ("1\nd6\nf4\n2\nb4", &["d6 f4 b4"]),
+        ("[FEN \"<FEN>\"] 4. b6 d5 5. a1", &["fen b6 d5 a1"]),
+        ("[FEN \"<FEN>\"] 1... b6", &["error"]),
+        ("1,5,14\n2,11,20", &["d6 f4 b4 d2"]),
+        ("1;5;14\n2;11;20\n3;1", &["d6 f4 b4 d2 a7"]),
+        ("1 4\n2 5", &["a7 b6 d7 d6"]),
+    ]);
+}
+
+#[test]
+fn a_position_is_used_or_reported() {
+    check(&[
+        ("<FEN>\n1. b6 d5", &["fen b6 d5"]),
+        ("FEN: <FEN> 4. b6 d5", &["fen b6 d5"]),
+        ("position fen <FEN> moves b6 d5", &["fen b6 d5"]),
+        ("1. d6 f4\n<FEN>\nb6", &["d6 f4", "fen b6"]),
+        ("<FEN>\n<FEN>\nb6", &["fen", "fen b6"]),
+        ("white 1,2,3 6 in hand, black 5,6 6 in hand, white to move\n1. b6", &["fen b6"]),
+        ("white 1,2,3 black 5,6,7\n1. b6", &["error: line 1"]),
+        ("WW......BB..............|W|2|2\n1. b6", &["error: line 1"]),
+        ("*******/@@******/OO*****O w\n1. b6", &["error: line 1"]),
+        ("[FEN \"<FEN>\"\n1. b4 d2 *", &["error: line 1: \"[FEN"]),
+        (
+            "[FEN \"********/@@******/OO*****O w p p\n3 6 2 6 0 0 4\"]\n1. b4 d2 *",
+            &["error: line 1"],
+        ),
+        ("[A \"\"]\nVariant \"Lasker\"]\n[B \"\"]\n1. b4", &["error: line 2"]),
+        ("[FEN \"<FEN>\"]\nAnn b9\n1. b4", &["error: line 2"]),
+        ("Variant \"Lasker\"]\n1. b4", &["error: line 1"]),
+        ("[White \"A] [FEN \"<FEN>\"]\n1. b4", &["error: line 1"]),
+        ("\"[FEN \"\"<FEN>\"\"]\",,\n1,b6,d5", &["fen b6 d5"]),
+    ]);
+}
+
+#[test]
+fn a_semicolon_is_what_the_move_numbers_show() {
+    check(&[
+        ("1. a7 b6; d6 f4\n2. d7 d5", &["a7 b6 d7 d5"]),
+        ("1. a7 b6\n2. d7 d5; d6 f4", &["a7 b6 d7 d5"]),
+        ("1. a7; d6\n1... b6", &["a7 b6"]),
+        ("1. a7; b6\n2. d7; d5", &["a7 b6 d7 d5"]),
+        ("1;d6;f4", &["d6 f4"]),
+        ("1 ; d6 ; f4;;\n;;\n2;b4;d2;well played", &["d6 f4 b4 d2"]),
+        ("1. d6 f4; 2. b4 d2", &["d6 f4 b4 d2"]),
+        ("d6;f4;b4", &["d6 f4 b4"]),
+        ("d6;f4;bb4", &["error: line 1"]),
+        ("1. d6 f4 ; better is b4 {or not\n2. b4", &["d6 f4 b4"]),
+    ]);
+}
+
+#[test]
+fn only_words_make_a_title() {
+    check(&[
+        ("d6 f4\nb4 d2\ndd7 a1", &["error: line 3: move 3: \"dd7\" is not a move"]),
+        ("d6\nf4\ndd2\nb4\na1", &["error: line 3: move 2: \"dd2\""]),
+        ("d6\nf4\nd\nb4", &["error: line 3"]),
+        ("d6\nf4\n2\nb4", &["error: line 3"]),
+        ("z6\nf4", &["error: line 1"]),
+        ("5\n14\n111\n20", &["error: line 3"]),
+        ("1. a7 b6\nWhite: 2. d7 d6", &["error: line 2"]),
+        ("1. a7 b6\nthen d7", &["error: line 2"]),
+        ("Spiel: 1. d6 f4", &["d6 f4"]),
+        ("Spiel 5 14 11", &["error: line 1"]),
+        ("Moves: 1. d6 f4", &["d6 f4"]),
+        ("Game 1: d6 f4\nGame 2: a1 b4", &["d6 f4", "a1 b4"]),
+        (
+            "Round 3\n2024-03-05 14:30\nPlayer1 - user123 (rated) 1-0\n=====\n1. d6 f4\nBlack resigns",
+            &["d6 f4"],
+        ),
+        ("2. Runde, 5.3.2024 :) {\nhttps://example.org/a1b2\nd6 f4\nRound 4\nb4", &["d6 f4", "b4"]),
+        (
+            "[White \"A\"]\n[Black \"B\"]\n\n[White \"C\"]\n[Black \"D\"]\n\n1. d6 f4 *",
+            &["", "d6 f4"],
+        ),
+        ("[White \"A\"]\n\n[FEN \"<FEN>\"]\n\n1. b6 *", &["fen b6"]),
+        ("Shopping list\n\n2 eggs", &[]),
+    ]);
+}
+
+#[test]
+fn other_programs_and_hands_are_read() {
+    check(&[
+        ("1. a7 b6 2. d7 d6 3. g7!xb6 f6", &["a7 b6 d7 d6 g7xb6 f6"]),
+        ("1. d6 f4 2. b4 d2 resign", &["d6 f4 b4 d2"]),
+        ("1. d6 f4 2. b4 Black resigns 1-0\n1. a1 0-1 on time", &["d6 f4 b4", "a1"]),
+        ("1.d1 d6 / 2.f2 b4", &["d1 d6 f2 b4"]),
+        ("1. d6 （oops） f4 (12 s) 2. b4 (0:07)", &["d6 f4 b4"]),
+        ("(2,5) (2,1) (2,3)", &["d2 d6 f4"]),
+        ("1. d6 (1. a1\n% aside (\nb4) f4", &["d6 f4"]),
+        ("1. d6 {see\n[Event \"x\"]\n} f4", &["d6 f4"]),
+        ("1\tPlace to d6\tPlace to f4\tgood start\n2\tPlace to b4\t\tnot a1", &["d6 f4 b4"]),
+        (
+            "1. d6 {open 2. a1 *\n\n[Event \"x\"]\n1. f4 {shut} *",
+            &["error: line 1: a comment or", "f4"],
+        ),
+        ("1. d6 (1. a1 f4 *\n1. f4 *", &["error: line 1: a comment or", "f4"]),
+        ("1. d6 (1. a1 a1) f4", &["error: line 1: move 1, Black's a1, is illegal"]),
+        ("1. d6 (1... a1 is natural) f4", &["d6 f4"]),
+    ]);
+    let moves = [
+        ("(2,3)->(2,4)", "f4-f2"),
+        ("-(2,4)", "xf2"),
+        ("21 to 20", "f2-d2"),
+        ("13 to 16 pounds 14", "e4-c3xf4"),
+    ];
+    for (text, turn) in moves {
+        assert_eq!(text.parse::<Move>().unwrap().to_string(), turn);
+    }
+    let start = "white e4 b2 d2 black f4 a1 g7 d7 white to move".parse().unwrap();
+    let mut game = Game::new(Rules::default(), start);
+    game.play_list("13 to 21 pounds 14").unwrap();
+    assert_eq!(game.position().stones(Side::Black).len(), 3);
+    assert_eq!(read("1. a7 b6 2. d7 d6 3. g7!xb6 f6")[0].glyphs[&5], 1);
+}
+
+#[test]
+fn a_line_that_is_too_long_spoils_only_its_own_game() {
+    let mut reader = RecordReader::new(Rules::default());
+    reader.skip_line(RecordFault::LongLine(9));
+    let first = reader.read_line("1. a1 *");
+    assert_eq!(
+        first[0].error.as_ref().unwrap().to_string(),
+        "line 1: the line is longer than 9 bytes"
+    );
+    assert!(
+        reader
+            .finish()
+            .is_some_and(|second| second.error.is_none() && second.game.turns().len() == 1)
+    );
+}
+
+#[test]
+fn a_record_prints_all_that_was_written() {
+    let unchanged = [
+        "1. d6 f4 1-0 {won on time}\n\n1. a1 *",
+        "[Black \"Say “hi”] there\"]\n[Black \"C:\\dir\\\"]\n[Time Control \"5\"]\n\n1. d6 *",
+        "{first} 1. d6 $1 $14 {a} {b} (1. a1 $2 {c} 1... b4 (1... g7)) {d} 1... f4 *",
+        "1. d6 d6 {no} 2. f4 $1\nb4 (b2) 0-1",
+        "% A title\n[FEN \"@*******/********/OO@O**@* b\"]\n\n17... d5-a7 18. d7-d5 *",
+        &format!("1. d6\n{{{}.}}\n*", "long ".repeat(500)),
+    ];
+    for text in unchanged {
+        assert_eq!(printed(text).trim_end(), text);
+    }
+    let tags = &read(unchanged[1])[0].tags;
+    assert_eq!(
+        Vec::from_iter(tags.iter().map(|tag| &*tag.1)),
+        ["Say “hi”] there", "C:\\dir\\", "5"]
+    );
+
+    // The maps of the first release still sum the notes up, and a change to them is printed.
+    let mut record = read("1. d6 $1 $14 {a} {b} (1. a1) *").remove(0);
+    assert_eq!((&*record.comments[&1], record.glyphs[&1]), ("a b", 14));
+    record.comments.insert(1, "c".into());
+    record.glyphs.insert(1, 4);
+    assert_eq!(record.to_string(), "1. d6 $4 {c} (1. a1) *\n");
+    assert!(matches!(record.notes(1)[..], [Note::Glyph(4), Note::Comment(_), Note::Variation(_)]));
+}

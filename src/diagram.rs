@@ -1,0 +1,64 @@
+//! The board as text.
+
+use morris_board::{Point, Position, Rules, Side};
+
+use crate::show::uses_numbers;
+
+/// The board, with each side's stones in hand beside it.
+pub fn board(position: &Position, rules: Rules) -> String {
+    let spot = |point: Point| {
+        let (file, rank) = point.coordinates();
+        (2 * (6 - usize::from(rank)), 4 * usize::from(file))
+    };
+    let mut grid = [[' '; 25]; 13];
+    for &[first, _, last] in rules.lines() {
+        let (from, to) = (spot(first).min(spot(last)), spot(first).max(spot(last)));
+        let steps = if from.0 == to.0 { to.1 - from.1 } else { to.0 - from.0 };
+        let stroke = match (from.0 == to.0, from.1.cmp(&to.1)) {
+            (true, _) => '-',
+            (_, std::cmp::Ordering::Equal) => '|',
+            (_, std::cmp::Ordering::Less) => '\\',
+            (_, std::cmp::Ordering::Greater) => '/',
+        };
+        for step in 0..steps {
+            let between = |from: usize, to: usize| (from * (steps - step) + to * step) / steps;
+            grid[between(from.0, to.0)][between(from.1, to.1)] = stroke;
+        }
+    }
+    let mark = |side| if side == Side::White { 'O' } else { '@' };
+    for point in Point::all() {
+        let (row, column) = spot(point);
+        let label = match position.at(point) {
+            Some(side) => mark(side).to_string(),
+            None if uses_numbers() => point.number().to_string(),
+            None => ".".into(),
+        };
+        let start = column.min(grid[row].len() - label.len());
+        grid[row][start..].iter_mut().zip(label.chars()).for_each(|(cell, mark)| *cell = mark);
+    }
+
+    let mut lines: Vec<String> = (grid.iter().enumerate())
+        .map(|(row, cells)| {
+            let rank = if row % 2 == 0 && !uses_numbers() {
+                (7 - row / 2).to_string()
+            } else {
+                " ".into()
+            };
+            format!("{rank}  {}", String::from_iter(cells))
+        })
+        .collect();
+    for (line, side) in lines.iter_mut().zip([Side::White, Side::Black]) {
+        let (stones, hand) = (position.stones(side).len(), position.hand(side));
+        *line += &format!("    {} {side}: {stones} on the board, {hand} in hand", mark(side));
+    }
+    if uses_numbers() {
+        for (line, side) in lines[3..].iter_mut().zip([Side::White, Side::Black]) {
+            let mut numbers = Vec::from_iter(position.stones(side).iter().map(Point::number));
+            numbers.sort();
+            *line += &format!("    {}", mark(side));
+            line.extend(numbers.iter().map(|number| format!(" {number}")));
+        }
+        return Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n");
+    }
+    lines.join("\n") + "\n   a   b   c   d   e   f   g"
+}
