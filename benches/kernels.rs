@@ -34,8 +34,9 @@ fn kernels(criterion: &mut Criterion, folder: &Folder) {
     for (name, table) in [("dense sweep", MOVING), ("placing pass", PLACING)] {
         let mut group = criterion.benchmark_group(name);
         group.sample_size(10).throughput(Throughput::Elements(Layout::of(table).tiles() as u64));
-        for (path, metric) in
-            VectorPath::available().into_iter().flat_map(|path| Metric::ALL.map(|m| (path, m)))
+        for (path, metric) in VectorPath::available()
+            .into_iter()
+            .flat_map(|path| [Metric::Outcome, Metric::Distance].map(|m| (path, m)))
         {
             let mut kernels = Kernels::new(path, metric, folder);
             group.bench_function(format!("{path}/{metric:?}"), |b| {
@@ -46,7 +47,7 @@ fn kernels(criterion: &mut Criterion, folder: &Folder) {
 }
 
 fn block_coding(criterion: &mut Criterion, folder: &Folder) {
-    for metric in Metric::ALL {
+    for metric in [Metric::Outcome, Metric::Distance] {
         let file = TableFile::open(folder, MOVING, metric).unwrap();
         let (block, mut packed) = (file.blocks() / 2, vec![0; metric.block_len()]);
         file.decode(block, &mut packed).unwrap();

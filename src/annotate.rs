@@ -16,12 +16,12 @@ const NOT_JUDGED: &str = "not judged from here: ";
 pub fn remark(judgement: &Judgement, name: fn(Move) -> String) -> Option<String> {
     let thrown = match judgement.mistake() {
         Some(mistake) => format!("{}; best was", show::mistake(mistake)),
-        None if judgement.value == judgement.best_value => return None,
+        None if judgement.evaluation() == judgement.best_evaluation() => return None,
         None => "had".into(),
     };
     let best = Vec::from_iter(judgement.best_moves.iter().copied().take(3).map(name));
     let more = if judgement.best_moves.len() > best.len() { ", ..." } else { "" };
-    Some(format!("{thrown} {}{more} ({})", best.join(", "), judgement.best_value))
+    Some(format!("{thrown} {}{more} ({})", best.join(", "), judgement.best_evaluation()))
 }
 
 pub fn is_losing(judgement: &Judgement) -> bool {
@@ -36,7 +36,7 @@ pub fn line(record: &mut Record, judgements: &[Judgement], failure: Option<&str>
         let verdict = judgement.map(|judgement| {
             let remark =
                 remark(judgement, |turn| turn.to_string()).map(|remark| format!("; {remark}"));
-            format!("{}{}", judgement.value, remark.unwrap_or_default())
+            format!("{}{}", judgement.evaluation(), remark.unwrap_or_default())
         });
         let stop = failure.filter(|_| turns == judgements.len());
         let stop = stop.map(|why| format!("{NOT_JUDGED}{}", why.replace(['{', '}', '|'], "?")));
@@ -70,7 +70,8 @@ fn is_ours(part: &str) -> bool {
     let is_remark = ["throws away the ", "had "].iter().any(|start| remark.starts_with(start))
         && remark.ends_with(')');
     match Vec::from_iter(value.split(' '))[..] {
-        ["win" | "loss", "in", plies, "ply" | "plies"] => {
+        ["win" | "loss", "in", plies, "ply" | "plies"]
+        | ["win," | "loss,", plies, "to", "capture"] => {
             plies.parse::<u16>().is_ok() && (remark.is_empty() || is_remark)
         }
         ["win" | "draw" | "loss", ..] => is_remark,

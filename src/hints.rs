@@ -11,7 +11,8 @@ use crate::switches;
 
 /// The command that fills a folder, ready to paste into a shell. `more` are further switches.
 pub fn solve_command(folder: &Path, rules: Rules, metric: Metric, more: &str) -> String {
-    let distance = if metric == Metric::Distance { " --distance" } else { "" };
+    let distance =
+        if metric == Metric::Distance && rules.draw_after().is_none() { " --distance" } else { "" };
     let path = folder.to_string_lossy();
     let place = match shlex::try_quote(&path) {
         Ok(_) if path == "databases" && std::env::var_os("MORRIS_DB").is_none() => String::new(),
@@ -98,6 +99,9 @@ pub fn solving(error: &morris_solver::Error, metric: Metric) -> Failure {
             failure.hint("solve for win/draw/loss, without --distance: finished tables are kept")
         }
         Error::CyclicOpening { .. } => failure.hint("`morris verify --full` checks its tables"),
+        Error::DistanceWithLimit => {
+            failure.hint("leave out --distance: perfect play under a limit needs none")
+        }
         Error::Resources { .. } => {
             failure.hint("close other programs or use fewer --threads: finished tables are kept")
         }
@@ -120,6 +124,8 @@ impl From<morris_stats::Error> for Failure {
             Error::Tables(error) => error.into(),
             Error::NoGasserCount => failure.hint("use --count classes or --count raw"),
             Error::NoMovingPhase => failure.hint("use --phase moving, or --chart-kind distances"),
+            Error::NotComparable { .. } => failure
+                .hint("--db names the folder from --draw-after, and --against the one without"),
             Error::Drawing(_) => failure.hint("try the other image format"),
             _ => failure,
         }

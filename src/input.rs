@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use morris_board::{Game, Position, Rules};
+use morris_board::{CountedPosition, Game, Position, Rules};
 use same_file::Handle;
 
 use crate::failure::{Failure, Result};
@@ -67,7 +67,7 @@ fn pasted(text: &str, rules: Rules) -> Result<Game> {
 }
 
 fn position(text: &str, rules: Rules) -> Result<Game> {
-    Position::parse(text, rules).map(|start| Game::new(rules, start)).map_err(|error| {
+    CountedPosition::parse(text, rules).map(|start| Game::counted(rules, start)).map_err(|error| {
         let mut game = Game::new(rules, Position::start(rules));
         let is_moves = game.play_list(text).is_ok() && game.turns().len() > 0;
         Failure::bad_input(format!("cannot read the position: {error}")).hint(if is_moves {

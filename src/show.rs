@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use morris_board::{Move, Outcome, Position, Rules, Value};
-use morris_db::Mistake;
+use morris_board::{CountedPosition, Move, Outcome, Plies, Rules};
+use morris_db::{Evaluation, Mistake};
 
 use crate::failure::{Cause, Failure, Result};
 
@@ -83,11 +83,18 @@ pub fn number(count: u64) -> indicatif::HumanCount {
 }
 
 /// "Black to move loses in 26 plies".
-pub fn verdict(position: &Position, value: Value, rules: Rules) -> String {
-    let side = position.turn();
+pub fn verdict(counted: &CountedPosition, value: Evaluation, rules: Rules) -> String {
+    let (position, side) = (counted.position, counted.position.turn());
     let action = if position.pending_takes() > 0 { "take" } else { "move" };
-    let distance = value.plies().map(|plies| format!(" in {plies}")).unwrap_or_default();
-    match (position.ending(rules), value.outcome()) {
+    let distance = match (value.plies, value.to_capture) {
+        (Some(plies), _) => format!(" in {plies}"),
+        (_, Some(plies)) if plies.0 > 1 => format!(", with {plies} to the next capture"),
+        _ => String::new(),
+    };
+    match (position.ending(rules), value.outcome) {
+        _ if counted.is_out_of_plies(rules) => {
+            format!("The game is a draw: {} without a capture", Plies(counted.counter))
+        }
         (Some(Outcome::Draw), _) => "The board is full: the game is a draw".into(),
         (Some(_), _) if position.material().is_lost() => format!("{side} has lost: too few stones"),
         (Some(_), _) => format!("{side} has lost: no legal move"),
@@ -95,6 +102,14 @@ pub fn verdict(position: &Position, value: Value, rules: Rules) -> String {
         (None, Outcome::Draw) => format!("{side} to {action} draws"),
         (None, Outcome::Loss) => format!("{side} to {action} loses{distance}"),
     }
+}
+
+/// "12 of 100 plies without a capture", while there is a limit and the counter runs.
+pub fn counter(counted: &CountedPosition, rules: Rules) -> Option<String> {
+    let limit = rules.limit(counted.position.material()).filter(|_| counted.counter > 0)?;
+    let limit = Plies(limit.into());
+    (!counted.is_out_of_plies(rules))
+        .then(|| format!("{} of {limit} without a capture", counted.counter))
 }
 
 pub fn mistake(mistake: Mistake) -> &'static str {

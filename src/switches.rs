@@ -23,6 +23,12 @@ pub struct RuleSwitches {
     /// How many stones a move takes when it closes two mills
     #[arg(long, value_name = "TAKES", default_value = "one", value_parser = choice::<DoubleMill>(DoubleMill::NAMES))]
     double_mill: DoubleMill,
+    /// The game is drawn after N plies without a capture or a placement, from 1 to 255
+    #[arg(long, value_name = "N")]
+    draw_after: Option<u32>,
+    /// A lower limit while either side has three stones on the board
+    #[arg(long, value_name = "N", requires = "draw_after")]
+    draw_after_three: Option<u32>,
 }
 
 fn choice<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
@@ -38,7 +44,12 @@ impl RuleSwitches {
             .with_flying(!self.no_flying)
             .with_take_from_mill(self.take_from_mill)
             .with_double_mill(self.double_mill);
-        rules.with_stones(self.stones.unwrap_or(rules.stones())).map_err(Failure::bad_input)
+        let rules = self
+            .draw_after
+            .map_or(Ok(rules), |plies| rules.with_limit(plies, self.draw_after_three));
+        rules
+            .and_then(|rules| rules.with_stones(self.stones.unwrap_or(rules.stones())))
+            .map_err(Failure::bad_input)
     }
 }
 
@@ -50,6 +61,10 @@ pub fn of(rules: Rules) -> String {
             String::from(if rules.flying() { "" } else { " --no-flying" }),
             format!(" --take-from-mill {}", rules.take_from_mill()),
             format!(" --double-mill {}", rules.double_mill()),
+            String::from_iter(rules.draw_after().map(|plies| format!(" --draw-after {plies}"))),
+            String::from_iter(
+                rules.draw_after_three().map(|plies| format!(" --draw-after-three {plies}")),
+            ),
         ]
     };
     let usual = settings(Rules::new(rules.variant()));

@@ -2,8 +2,8 @@
 
 /**
  * @typedef {"white" | "black"} Side
- * @typedef {{ name: string, stones: number, points: string[], lines: string[][] }} Rules
- * @typedef {{ outcome?: "win" | "draw" | "loss", plies?: number | null }} Value
+ * @typedef {{ name: string, stones: number, limit: number | null, points: string[], lines: string[][] }} Rules
+ * @typedef {{ outcome?: "win" | "draw" | "loss", plies?: number | null, to_capture?: number | null }} Value
  * @typedef {Value & { move: string, from: string | null, to: string | null, takes: string[] }} Step
  * @typedef {Step & { number: number, turn: Side, mistake: string | null }} Played
  * @typedef {{ points: string[], hand: number }} Stones
@@ -15,6 +15,7 @@
  * @property {Stones} white
  * @property {Stones} black
  * @property {string} verdict
+ * @property {string | null} counter How much of the limit is spent.
  * @property {boolean} over
  * @property {string | null} problem Why the position has no value.
  * @property {Step[]} steps What one click can do, best first.

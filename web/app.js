@@ -164,6 +164,7 @@ document.onkeydown = (event) => {
 };
 
 say("title", rules.name);
+byId("goal").hidden = rules.limit === null;
 document.title = `${rules.name} explorer`;
 const address = new URLSearchParams(location.search);
 const shared = { fen: address.get("fen"), moves: address.get("moves")?.split(" ") ?? [] };

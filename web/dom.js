@@ -43,7 +43,8 @@ export function say(id, text) {
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @type {(value: import("./api.js").Value) => string} */
-export function inWords({ outcome, plies = null }) {
+export function inWords({ outcome, plies = null, to_capture }) {
+  if (to_capture && to_capture > 1) return `${outcome}, ${to_capture} plies to the next capture`;
   const distance = plies === null ? "" : ` in ${plies} ${plies === 1 ? "ply" : "plies"}`;
   return (outcome ?? "unknown") + distance;
 }
@@ -56,7 +57,7 @@ export function inWords({ outcome, plies = null }) {
 export function chip(value) {
   const kind = value.outcome ?? "unknown";
   const sign = { win: "▲", draw: "=", loss: "▼", unknown: "?" }[kind];
-  const element = make("span", `chip ${kind}`, `${sign}${value.plies ?? ""}`);
+  const element = make("span", `chip ${kind}`, `${sign}${value.plies ?? (value.to_capture === 1 ? "" : value.to_capture) ?? ""}`);
   element.title = inWords(value);
   return element;
 }

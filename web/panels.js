@@ -33,6 +33,7 @@ function prompt(steps) {
  */
 export function drawMoves(view, play) {
   say("verdict", view.verdict);
+  say("counter", view.counter);
   say("prompt", prompt(view.steps));
   typed("fen", HTMLInputElement).value = view.fen;
   const items = view.steps.map((step) => {

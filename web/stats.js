@@ -9,9 +9,10 @@ const percent = (share) => (share < 0.1 ? "<0.1" : share > 99.9 && share < 100 ?
 /**
  * @param {import("./api.js").Table | undefined} table
  * @param {(fen: string) => void} open
+ * @param {string} goal What the plies of a win are counted up to.
  * @returns {HTMLElement}
  */
-function cell(table, open) {
+function cell(table, open, goal) {
   if (!table) return make("td", "", "?");
   const text = table.wins === 0 ? "–" : percent(table.won_percent);
   const element = make("td", "", text);
@@ -19,7 +20,7 @@ function cell(table, open) {
   const fen = table.longest_win_fen;
   if (fen) {
     const button = make("button", "", text);
-    button.title = `${table.mover} against ${table.opponent}: the longest win takes ${table.longest_win} plies`;
+    button.title = `${table.mover} against ${table.opponent}: the longest win takes ${table.longest_win} plies${goal}`;
     button.onclick = () => open(fen);
     element.replaceChildren(button);
   }
@@ -33,12 +34,13 @@ function cell(table, open) {
 export async function drawStats(rules, open) {
   const { tables } = await report();
   typed("chart", HTMLImageElement).src = "page/chart.svg";
+  const goal = rules.limit === null ? "" : " to the next capture";
   const counts = Array.from({ length: rules.stones - 2 }, (_, index) => index + 3);
   /** @type {(stones: number, scope: string) => HTMLElement} */
   const heading = (stones, scope) => Object.assign(make("th", "", String(stones)), { scope });
   const rows = counts.map((mover) => {
     const row = counts.map((opponent) => tables.find((table) => table.mover === mover && table.opponent === opponent));
-    return make("tr", "", heading(mover, "row"), ...row.map((table) => cell(table, open)));
+    return make("tr", "", heading(mover, "row"), ...row.map((table) => cell(table, open, goal)));
   });
   const top = make("tr", "", make("th", ""), ...counts.map((stones) => heading(stones, "col")));
   byId("grid").replaceChildren(top, ...rows);

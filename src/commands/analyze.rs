@@ -1,7 +1,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use morris_board::{Note, Record, RecordError, RecordFault, RecordReader, Rules, Side};
+use morris_board::{Ending, Note, Record, RecordError, RecordFault, RecordReader, Rules, Side};
 use morris_db::{Judgement, Tablebase};
 use same_file::Handle;
 use serde_json::json;
@@ -165,7 +165,7 @@ impl Analysis {
     }
 
     fn add_line(&self, object: &mut serde_json::Value) {
-        object["fen"] = self.record.game.start().to_string().into();
+        object["fen"] = self.record.game.counted_after(0).to_string().into();
         object["moves"] = json!(self.judgements);
         for (turns, variation) in &self.variations {
             let mut line = json!({});
@@ -187,6 +187,9 @@ impl Analysis {
             .map(|(white, black)| format!(": {} - {}", show::tame(white), show::tame(black)));
         show::print(format_args!("Game {number}{}", players.unwrap_or_default()))?;
         self.print_moves(0)?;
+        if let Some(ending @ Ending::OutOfPlies(_)) = self.record.game.ending() {
+            show::print(format_args!("{ending}."))?;
+        }
         let last_mistake =
             self.judgements.iter().rposition(|judgement| judgement.mistake().is_some());
         let decisive = last_mistake.filter(|&index| annotate::is_losing(&self.judgements[index]));
@@ -219,7 +222,7 @@ impl Analysis {
             let (number, turn) = (self.number_of(index), show::turn(judgement.turn));
             let line = format!(
                 "{margin}{number:>7} {turn:<12} {:<18} {}",
-                judgement.value,
+                judgement.evaluation(),
                 remark.unwrap_or_default()
             );
             show::print(line.trim_end())?;

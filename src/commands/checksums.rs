@@ -8,7 +8,7 @@ use crate::show;
 /// Prints the checksum in each header. `verify` checks that the values match it.
 pub fn run(folder: &Path) -> Result {
     let tables = Tablebase::open(folder)?;
-    for metric in [Metric::Outcome, Metric::Distance] {
+    for metric in [Metric::Outcome, Metric::Distance, Metric::ToCapture] {
         for table in tables.rules().tables() {
             if let Some(summary) = tables.summary_in(table, metric)? {
                 let (checksum, extension) = (summary.checksum(), metric.extension());

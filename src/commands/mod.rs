@@ -17,11 +17,12 @@ use crate::hints;
 
 /// Refuses a folder with outcomes alone, where a winning move need not make progress.
 pub fn require_distances(tables: &Tablebase) -> Result {
-    if tables
-        .rules()
-        .tables()
-        .into_iter()
-        .any(|table: Material| tables.has(table, Metric::Distance))
+    if tables.rules().draw_after().is_some()
+        || tables
+            .rules()
+            .tables()
+            .into_iter()
+            .any(|table: Material| tables.has(table, Metric::Distance))
     {
         return Ok(());
     }

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use morris_board::{Game, Move, Side};
-use morris_db::{Metric, Player, Tablebase};
+use morris_db::{Player, Tablebase};
 
 use super::{probe, require_distances};
 use crate::failure::{Failure, Result};
@@ -13,7 +13,7 @@ const HELP: &str = "Type a move (d6, d6-d5, g7xb6), or hint, moves, undo, help o
 
 /// Play against perfect play in the terminal
 ///
-/// Needs the distances of `solve --distance`. The third occurrence of a position is a draw.
+/// Needs `solve --distance` or `solve --draw-after`. The third occurrence of a position is a draw.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -30,7 +30,7 @@ impl Args {
         let tables = Tablebase::open(folder)?;
         require_distances(&tables)?;
         let game = self.start.game(tables.rules())?;
-        tables.answer_in(&game.position(), Metric::Distance)?;
+        Player::answer(&tables, &game.counted_position())?;
         let human = match self.side.as_deref() {
             None => game.position().turn(),
             Some("white") => Side::White,
@@ -49,7 +49,9 @@ impl Args {
                 "" => {}
                 "help" | "?" => show::print(HELP)?,
                 "hint" => table.hint()?,
-                "moves" => probe::print_moves(&table.tables.answer(&table.game.position())?)?,
+                "moves" => probe::print_moves(
+                    &table.tables.answer_counted(&table.game.counted_position())?,
+                )?,
                 "undo" => table.undo()?,
                 text => table.play(text)?,
             }
@@ -90,13 +92,18 @@ impl Table {
         let position = self.game.position();
         if position.turn() != self.human
             && self.game.ending().is_none()
-            && let Some(turn) = self.player.choose(&self.tables, &position)?
+            && let Some(turn) = self.player.choose_from(
+                &self.tables,
+                &Player::answer(&self.tables, &self.game.counted_position())?,
+            )?
         {
             self.game.play(turn).map_err(Failure::bad_input)?;
             show::print(format_args!("\n{} plays {}.", position.turn(), show::turn(turn)))?;
         }
         let position = self.game.position();
         show::print(format_args!("\n{}\n", diagram::board(&position, self.game.rules())))?;
+        show::counter(&self.game.counted_position(), self.game.rules())
+            .map_or(Ok(()), |counter| show::print(counter + "."))?;
         show::print(match self.game.ending() {
             Some(ending) => format!("{ending}. Type undo or quit."),
             None if position.pending_takes() > 0 => "You have closed a mill. Take a stone:".into(),
@@ -105,10 +112,10 @@ impl Table {
     }
 
     fn hint(&mut self) -> Result {
-        let position = self.game.position();
-        let verdict = show::verdict(&position, self.tables.value(&position)?, self.game.rules());
+        let answer = Player::answer(&self.tables, &self.game.counted_position())?;
+        let verdict = show::verdict(&answer.counted(), answer.evaluation(), self.game.rules());
         // A copy, so that asking does not change the choices that a seed makes.
-        let best = self.player.clone().choose(&self.tables, &position)?;
+        let best = self.player.clone().choose_from(&self.tables, &answer)?;
         show::print(format_args!(
             "{verdict}.{}",
             best.map(|best| format!(" Try {}.", show::turn(best))).unwrap_or_default()

@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use morris_board::{Move, Outcome};
 use morris_db::{Answer, Tablebase};
 use serde_json::json;
 
@@ -8,13 +9,16 @@ use crate::input::{self, Lines};
 use crate::options::Start;
 use crate::{diagram, show};
 
+/// Sanmill's limit on plies without a capture.
+const USUAL_LIMIT: usize = 100;
+
 /// Give the value of a position and of each move
 ///
 /// With - for the position, answers each line of stdin with one line.
 #[derive(clap::Args)]
 #[command(after_help = "\
-A ply is one side's whole turn. Values ignore limits on moves without a capture, which some sites \
-apply: a long win may be a draw there.
+A ply is one side's whole turn. Most sites draw a game after so many plies without a capture. Values \
+heed such a limit, and the counter of a FEN, only in a folder from `solve --draw-after`.
 
 Examples:
   morris probe \"@*******/********/OO@O**@* b\"
@@ -40,11 +44,12 @@ impl Args {
 
     fn answer(&self, tables: &Tablebase, position: Option<&str>) -> Result<Answer> {
         let rules = tables.rules();
-        let position = input::game(rules, position, self.start.moves.as_deref())?.position();
-        tables.answer(&position).map_err(|error| {
+        let position =
+            input::game(rules, position, self.start.moves.as_deref())?.counted_position();
+        tables.answer_counted(&position).map_err(|error| {
             let mut failure = Failure::from(error);
             // At the edge of what `--keep opening` keeps, the position's own value is still known.
-            if let Ok(value) = tables.value(&position) {
+            if let Ok(value) = tables.evaluate(&position) {
                 let verdict = show::verdict(&position, value, rules);
                 failure.message =
                     format!("{verdict}, but the moves cannot be ranked: {}", failure.message);
@@ -72,7 +77,8 @@ impl Args {
                         .moves
                         .first()
                         .map(|best| format!("; best {}", show::turn(best.turn)));
-                    let verdict = show::verdict(&answer.position, answer.value, tables.rules());
+                    let verdict =
+                        show::verdict(&answer.counted(), answer.evaluation(), tables.rules());
                     show::print(verdict + &best.unwrap_or_default())?;
                 }
                 Err(failure) => show::print(json!({ "error": failure.line() }))?,
@@ -98,22 +104,38 @@ fn is_header(row: &str) -> bool {
 }
 
 fn print_answer(tables: &Tablebase, answer: &Answer) -> Result {
-    let (position, rules) = (&answer.position, tables.rules());
-    show::print(format_args!("{}\n\n{position}", diagram::board(position, rules)))?;
-    show::print(format_args!("{}.", show::verdict(position, answer.value, rules)))?;
+    let (counted, rules) = (&answer.counted(), tables.rules());
+    show::print(format_args!("{}\n\n{counted}", diagram::board(&answer.position, rules)))?;
+    show::print(format_args!("{}.", show::verdict(counted, answer.evaluation(), rules)))?;
+    if let Some(counter) = show::counter(counted, rules) {
+        let fresh = tables.evaluate(&answer.position.into())?;
+        let is_saved = answer.value.outcome() == Outcome::Draw && fresh.outcome != Outcome::Draw;
+        let otherwise = is_saved.then(|| format!("; on a fresh counter it is a {fresh}"));
+        show::print(format_args!("{counter}{}.", otherwise.unwrap_or_default()))?;
+    }
     print_moves(answer)?;
-    match tables.best_line(position) {
+    match tables.best_line_counted(counted) {
         // The line can leave the tables that `--keep opening` has kept.
         Err(error @ morris_db::Error::Missing { .. }) => {
             show::note(format_args!("No best line: {error}"))
         }
         Ok(line) if line.is_empty() => {}
-        line => show::print(format_args!(
-            "\nBest line:\n{}",
-            show::wrapped(line?.into_iter().map(show::turn))
-        ))?,
+        line => print_line(&line?, rules.draw_after().is_some())?,
     }
     Ok(())
+}
+
+fn print_line(line: &[Move], has_limit: bool) -> Result {
+    let quiet = line.split(|turn| turn.restarts_counter()).map(<[Move]>::len).max().unwrap_or(0);
+    if !has_limit && quiet > USUAL_LIMIT {
+        show::print(format_args!(
+            "\nThe best line has {quiet} plies in a row without a capture: a limit of {USUAL_LIMIT} may draw it."
+        ))?;
+    }
+    show::print(format_args!(
+        "\nBest line:\n{}",
+        show::wrapped(line.iter().copied().map(show::turn))
+    ))
 }
 
 pub fn print_moves(answer: &Answer) -> Result {
@@ -121,6 +143,6 @@ pub fn print_moves(answer: &Answer) -> Result {
         show::print(format_args!("\n{}'s moves, best first:", answer.position.turn()))?;
     }
     answer.moves.iter().try_for_each(|ranked| {
-        show::print(format_args!("  {:<12} {}", show::turn(ranked.turn), ranked.value))
+        show::print(format_args!("  {:<12} {}", show::turn(ranked.turn), ranked.evaluation()))
     })
 }

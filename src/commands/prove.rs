@@ -2,7 +2,7 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use morris_board::{Outcome, Position};
+use morris_board::{CountedPosition, Outcome, Value};
 use morris_db::Tablebase;
 use morris_solver::Proof;
 use serde_json::json;
@@ -30,9 +30,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let tables = Tablebase::open_with_cache(folder, Proof::CACHE)?;
-        let position = self.start.game(tables.rules())?.position();
+        let counted = self.start.game(tables.rules())?.counted_position();
+        let position = counted.position;
         let (start, meter) = (Instant::now(), Mutex::new(Meter::spinner()));
-        let proof = Proof::search(&tables, &position, self.threads.get(), |nodes| {
+        let proof = Proof::search_counted(&tables, &counted, self.threads.get(), |nodes| {
             if let Ok(mut meter) = meter.try_lock() {
                 meter.say(format!("searched {} nodes", show::number(nodes)));
             }
@@ -44,7 +45,7 @@ impl Args {
         if self.json {
             let moves = proof.moves.iter().map(|(turn, outcome)| json!({ "move": turn.to_string(), "outcome": outcome.to_string() }));
             show::print(json!({
-                "fen": position.to_string(),
+                "fen": counted.to_string(),
                 "turn": position.turn().to_string().to_lowercase(),
                 "outcome": proof.outcome.to_string(),
                 "at_least_draw": proof.outcome >= Outcome::Draw,
@@ -55,7 +56,7 @@ impl Args {
                 "placing_tables_agree": agrees,
             }))?;
         } else {
-            print_proof(&tables, &position, &proof, agrees)?;
+            print_proof(&tables, &counted, &proof, agrees)?;
         }
         match agrees {
             Some(false) => {
@@ -69,11 +70,11 @@ impl Args {
 
 fn print_proof(
     tables: &Tablebase,
-    position: &Position,
+    counted: &CountedPosition,
     proof: &Proof,
     agrees: Option<bool>,
 ) -> Result {
-    let side = position.turn();
+    let side = counted.position.turn();
     let finding = |holds| if holds { "proved" } else { "refuted" };
     show::print(format_args!(
         "{side} at least draws: {}",
@@ -94,5 +95,8 @@ fn print_proof(
         Some(false) => "The placing tables DISAGREE.",
         None => "There are no placing tables to compare with.",
     })?;
-    show::print(format_args!("{}.", show::verdict(position, proof.outcome.into(), tables.rules())))
+    show::print(format_args!(
+        "{}.",
+        show::verdict(counted, Value::from(proof.outcome).into(), tables.rules())
+    ))
 }

@@ -23,6 +23,9 @@ pub struct Args {
     /// Show one table, with its longest win and its histogram of distances
     #[arg(long, value_name = "M-O", conflicts_with_all = ["format", "phase"])]
     table: Option<Material>,
+    /// For a folder with a limit: also count and chart the wins of DIR, without one, that it draws
+    #[arg(long, value_name = "DIR", conflicts_with = "table")]
+    against: Option<PathBuf>,
     /// Also draw a chart, into a file that ends in .svg or .png
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -81,7 +84,10 @@ impl Args {
             CountArg::Gasser => Count::Gasser,
         };
         let tables = Tablebase::open(folder)?;
-        let report = Report::new(&tables, phase, count)?.with_advice(hints::builds(&tables));
+        let mut report = Report::new(&tables, phase, count)?.with_advice(hints::builds(&tables));
+        if let Some(unlimited) = &self.against {
+            report = report.against(&Tablebase::open(unlimited)?)?;
+        }
         let text = match (self.table, self.format) {
             (Some(table), _) => report.table_text(table, show::has_colour()).ok_or_else(|| {
                 match report.missing().any(|missing| missing == table) {

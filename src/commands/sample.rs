@@ -43,7 +43,8 @@ impl Args {
 
         let (mut random, symmetries) =
             (fastrand::Rng::with_seed(self.seed), Vec::from_iter(Symmetry::all()));
-        show::print("fen,outcome,plies")?;
+        let has_limit = tables.rules().draw_after().is_some();
+        show::print(if has_limit { "fen,outcome,plies,to_capture" } else { "fen,outcome,plies" })?;
         for _ in (0..self.count).take_while(|_| !show::is_closed()) {
             let mut index = random.u64(..classes);
             let position = hashes.iter().find_map(|hash| {
@@ -53,9 +54,11 @@ impl Args {
             });
             let position = position.expect("the index is below the sum of the tables' sizes");
             let position = position.transformed(symmetries[usize::from(random.u8(..16))]);
-            let value = tables.value(&position)?;
-            let plies = value.plies().map(|plies| plies.0.to_string()).unwrap_or_default();
-            show::print(format_args!("{position},{},{plies}", value.outcome()))?;
+            let value = tables.evaluate(&position.into())?;
+            let plies = value.plies.map(|plies| plies.0.to_string()).unwrap_or_default();
+            let to_capture = value.to_capture.map(|plies| plies.0.to_string()).unwrap_or_default();
+            let more = if has_limit { format!(",{to_capture}") } else { String::new() };
+            show::print(format_args!("{position},{},{plies}{more}", value.outcome))?;
         }
         Ok(())
     }

@@ -57,7 +57,7 @@ impl Args {
 
     /// What a pass does and does not establish.
     fn limits(&self, result: &Verification) -> String {
-        let has_distances = result.coverage.contains_key(&Metric::Distance);
+        let has_distances = result.coverage.len() > 1;
         let is_whole = result.coverage.values().all(|c| c.counts_only + c.without_successors == 0);
         let limits = [
             (self.sample > 0, "The sample shares no move generation with the solver."),
@@ -87,7 +87,11 @@ impl Args {
 }
 
 fn print_coverage(metric: Metric, coverage: &Coverage, full: bool) -> Result {
-    show::print(if metric == Metric::Distance { "\nDistances" } else { "\nWin/draw/loss" })?;
+    show::print(match metric {
+        Metric::Outcome => "\nWin/draw/loss",
+        Metric::Distance => "\nDistances",
+        _ => "\nPlies to the next capture",
+    })?;
     let lines = [
         (true, coverage.sound_files as u64, "files match their checksums and counts"),
         (true, coverage.sampled, "positions recomputed with the ordinary move generator"),

@@ -77,7 +77,7 @@ async fn for_page(
 
 pub async fn probe(tables: Tables, asked: Asked) -> Response {
     off_loop(tables, move |tables| {
-        Ok(Json(tables.answer(&Question::read(asked)?.game(tables)?.position())?))
+        Ok(Json(tables.answer_counted(&Question::read(asked)?.game(tables)?.counted_position())?))
     })
     .await
 }
@@ -89,6 +89,7 @@ pub async fn rules(tables: Tables) -> Response {
         Ok(json!({
             "name": rules.to_string(),
             "stones": rules.stones(),
+            "limit": rules.draw_after(),
             "points": Vec::from_iter(Point::all().map(|point| point.to_string())),
             "lines": Vec::from_iter(lines),
         }))
@@ -108,8 +109,9 @@ pub async fn view(tables: Tables, asked: Asked) -> Response {
 pub async fn reply(tables: Tables, asked: Asked) -> Response {
     for_page(tables, move |tables| {
         require_distances(tables)?;
-        let position = Question::read(asked)?.game(tables)?.position();
-        let turn = Player::new(fastrand::u64(..)).choose(tables, &position)?;
+        let position = Question::read(asked)?.game(tables)?.counted_position();
+        let turn = Player::new(fastrand::u64(..))
+            .choose_from(tables, &Player::answer(tables, &position)?)?;
         Ok(json!({ "move": turn.map(|turn| turn.to_string()) }))
     })
     .await
@@ -145,7 +147,7 @@ pub async fn read(tables: Tables, text: std::result::Result<String, StringReject
             return Err(Failure::bad_input(format!("{error}: the tables are for {rules}")));
         }
         Ok(json!({
-            "fen": Some(record.game.start()).filter(|&start| start != Position::start(rules)).map(|start| start.to_string()),
+            "fen": Some(record.game.counted_after(0)).filter(|&start| start != Position::start(rules).into()).map(|start| start.to_string()),
             "moves": view::moves(&record.game),
             "tags": record.tags,
             "comments": record.comments,

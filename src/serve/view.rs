@@ -1,7 +1,7 @@
 //! Everything that the page shows about a game. The page knows no rules: it draws this.
 
-use morris_board::{Game, Move, Position, Rules, Side, Value};
-use morris_db::{Answer, Evaluation, Tablebase};
+use morris_board::{Game, Move, Position, Rules, Side};
+use morris_db::{Answer, Evaluation, Judgement, Tablebase};
 use serde::Serialize;
 use serde_json::json;
 
@@ -19,7 +19,7 @@ pub fn describe(tables: &Tablebase, game: &Game, at: Option<usize>) -> serde_jso
     let mut judgements = tables.judge(game);
     let history = turns.iter().enumerate().map(|(index, (position, turn))| {
         let judgement = judgements.next().and_then(Result::ok);
-        let mut entry = json!(Step::new(*turn, judgement.as_ref().map(|judged| judged.value)));
+        let mut entry = json!(Step::new(*turn, judgement.as_ref().map(Judgement::evaluation)));
         entry["number"] = game.move_number(index).into();
         entry["turn"] = side(position.turn()).into();
         entry["mistake"] = judgement.and_then(|judged| judged.mistake()).map(show::mistake).into();
@@ -31,9 +31,9 @@ pub fn describe(tables: &Tablebase, game: &Game, at: Option<usize>) -> serde_jso
     for _ in at..turns.len() {
         shown.undo();
     }
-    let (position, rules) = (shown.position(), game.rules());
+    let (counted, position, rules) = (shown.counted_position(), shown.position(), game.rules());
     let (value, answer, ending) =
-        (tables.value(&position), tables.answer(&position), shown.ending());
+        (tables.evaluate(&counted), tables.answer_counted(&counted), shown.ending());
     let stones = |side| {
         json!({
             "points": Vec::from_iter(position.stones(side).iter().map(|point| point.to_string())),
@@ -41,13 +41,14 @@ pub fn describe(tables: &Tablebase, game: &Game, at: Option<usize>) -> serde_jso
         })
     };
     json!({
-        "fen": position.to_string(),
+        "fen": counted.to_string(),
+        "counter": show::counter(&counted, rules),
         "turn": side(position.turn()),
         "white": stones(Side::White),
         "black": stones(Side::Black),
         "verdict": match (ending, &value) {
             (Some(ending), _) => ending.to_string(),
-            (None, Ok(value)) => show::verdict(&position, *value, rules),
+            (None, Ok(value)) => show::verdict(&counted, *value, rules),
             (None, Err(_)) => format!("{} to move", position.turn()),
         },
         "over": ending.is_some(),
@@ -64,7 +65,7 @@ fn steps(rules: Rules, position: &Position, answer: Option<&Answer>) -> Vec<Step
         return answer
             .steps(rules)
             .iter()
-            .map(|step| Step::new(step.turn, Some(step.value)))
+            .map(|step| Step::new(step.turn, Some(step.evaluation())))
             .collect();
     }
     // Where the tables end, the game can still go on.
@@ -87,13 +88,13 @@ struct Step {
 }
 
 impl Step {
-    fn new(turn: Move, value: Option<Value>) -> Step {
+    fn new(turn: Move, value: Option<Evaluation>) -> Step {
         Step {
             r#move: turn.to_string(),
             from: turn.from().map(|point| point.to_string()),
             to: turn.to().map(|point| point.to_string()),
             takes: turn.takes().map(|point| point.to_string()).collect(),
-            value: value.map(Evaluation::from),
+            value,
         }
     }
 }

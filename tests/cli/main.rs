@@ -2,6 +2,7 @@
 
 mod analyze;
 mod engine;
+mod limit;
 mod probe;
 mod report;
 mod serve;

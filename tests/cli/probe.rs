@@ -13,7 +13,10 @@ fn a_position_gets_its_value_its_moves_and_its_line() {
         [&answer["turn"], &answer["outcome"], &answer["plies"]],
         [&json!("black"), &json!("loss"), &json!(26)]
     );
-    assert_eq!(answer["moves"][0], json!({ "move": "d5-a7", "outcome": "loss", "plies": 26 }));
+    assert_eq!(
+        answer["moves"][0],
+        json!({ "move": "d5-a7", "outcome": "loss", "plies": 26, "to_capture": null })
+    );
     let without_distances = &json_lines(&run(&FOUR, &["probe", FIGURE_9, "--json"]).ok())[0];
     assert!(without_distances["outcome"] == "loss" && without_distances["plies"].is_null());
 }

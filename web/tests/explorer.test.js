@@ -113,6 +113,25 @@ test("sets up a position, and explains one outside the tables", async () => {
   assert.equal(await text("#verdict"), "White to move wins in 1 ply");
 });
 
+test("counts plies under a limit, and says when they run out", async (context) => {
+  const limited = join(folder, "limited");
+  execFileSync(MORRIS, ["solve", "--stones", "3", "--draw-after", "30", "--db", limited], { stdio: "pipe" });
+  const [usual, own] = [address, await serve(limited)];
+  address = own.address;
+  context.after(() => {
+    own.server.kill();
+    address = usual;
+  });
+  const start = (counter) => new URLSearchParams({ fen: `@*******/********/OO@O**@* b m s 3 0 3 0 0 ${counter} 1` });
+  await open(`${address}/?${start(4)}`);
+  assert.equal(await text("#verdict"), "Black to move loses, with 26 plies to the next capture");
+  await click("d5 a7");
+  assert.equal(await text("#counter"), "5 of 30 plies without a capture");
+  await open(`${address}/?${start(29)}`);
+  await click("d5 a7");
+  assert.equal(await text("#verdict"), "Draw: 30 plies without a capture");
+});
+
 test("opens a pair's longest win from the statistics", async () => {
   await open(address);
   await press("#show-stats");

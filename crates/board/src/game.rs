@@ -1,4 +1,4 @@
-use crate::{IllegalMove, Move, Outcome, Position, Rules, Side};
+use crate::{CountedPosition, IllegalMove, Move, Outcome, Plies, Position, Rules, Side};
 
 /// How a played game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +10,8 @@ pub enum Ending {
     Repetition,
     /// Every point is occupied: a draw.
     FullBoard,
+    /// The rules' limit on plies without a capture has run out: a draw.
+    OutOfPlies(u8),
 }
 
 impl std::fmt::Display for Ending {
@@ -18,6 +20,9 @@ impl std::fmt::Display for Ending {
             Ending::Won(side) => write!(f, "{side} wins"),
             Ending::Repetition => f.write_str("Draw by threefold repetition"),
             Ending::FullBoard => f.write_str("Draw: the board is full"),
+            Ending::OutOfPlies(limit) => {
+                write!(f, "Draw: {} without a capture", Plies((*limit).into()))
+            }
         }
     }
 }
@@ -29,12 +34,52 @@ pub struct Game {
     /// Each turn, and the position before it. The last may still lack a capture.
     history: Vec<(Position, Move)>,
     position: Position,
+    /// The counter at the start.
+    first_counter: u16,
 }
 
 impl Game {
     /// A game that starts at `position`.
     pub fn new(rules: Rules, position: Position) -> Game {
-        Game { rules, history: Vec::new(), position }
+        Game::counted(rules, position.into())
+    }
+
+    /// A game that starts with its counter already running.
+    pub fn counted(rules: Rules, start: CountedPosition) -> Game {
+        Game { rules, history: Vec::new(), position: start.position, first_counter: start.counter }
+    }
+
+    /// The position after so many turns, or after all if there are fewer, with its counter.
+    pub fn counted_after(&self, turns: usize) -> CountedPosition {
+        let position = self.history.get(turns).map_or(self.position, |turn| turn.0);
+        let counts = self.rules.draw_after().is_some() && position.pending_takes() == 0;
+        CountedPosition {
+            position,
+            counter: if counts { self.quiet_plies_after(turns) } else { 0 },
+        }
+    }
+
+    /// The position now, with its counter.
+    pub fn counted_position(&self) -> CountedPosition {
+        self.counted_after(usize::MAX)
+    }
+
+    /// The plies since the last capture or placement, whether or not the rules limit them.
+    pub fn quiet_plies(&self) -> u16 {
+        if self.position.pending_takes() > 0 { 0 } else { self.quiet_plies_after(usize::MAX) }
+    }
+
+    fn quiet_plies_after(&self, turns: usize) -> u16 {
+        let played = &self.history[..turns.min(self.history.len())];
+        let quiet = played.iter().rev().take_while(|(_, turn)| !turn.restarts_counter()).count();
+        let earlier = if quiet == played.len() { self.first_counter } else { 0 };
+        earlier.saturating_add(quiet.try_into().unwrap_or(u16::MAX))
+    }
+
+    /// The limit, if it has run out.
+    fn spent_limit(&self) -> Option<u8> {
+        let limit = self.rules.limit(self.position.material());
+        limit.filter(|_| self.counted_position().is_out_of_plies(self.rules))
     }
 
     /// The rules of the game.
@@ -59,6 +104,9 @@ impl Game {
     /// # Errors
     /// The first rule that the move breaks. The game is then as it was.
     pub fn play(&mut self, turn: Move) -> Result<(), IllegalMove> {
+        if let Some(limit) = self.spent_limit() {
+            return Err(IllegalMove::OutOfPlies(limit));
+        }
         let next = self.position.play(self.rules, turn)?;
         match self.history.last_mut().filter(|_| turn.to().is_none()) {
             Some((_, begun)) => {
@@ -90,7 +138,7 @@ impl Game {
 
     /// A new game from the position after so many turns, or after all if there are fewer.
     pub(crate) fn branch(&self, turns: usize) -> Game {
-        Game::new(self.rules, self.history.get(turns).map_or(self.position, |turn| turn.0))
+        Game::counted(self.rules, self.counted_after(turns))
     }
 
     /// The last turn, if it still lacks a capture.
@@ -100,6 +148,9 @@ impl Game {
 
     /// How the game has ended, if it has.
     pub fn ending(&self) -> Option<Ending> {
+        if let Some(limit) = self.spent_limit() {
+            return Some(Ending::OutOfPlies(limit));
+        }
         let earlier = self.history.iter().filter(|(position, _)| *position == self.position);
         match self.position.ending(self.rules) {
             Some(Outcome::Win) => Some(Ending::Won(self.position.turn())),

@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod counter;
 mod game;
 mod hash;
 mod lines;
@@ -34,6 +35,7 @@ mod symmetry;
 pub mod tiling;
 mod value;
 
+pub use counter::{CountedPosition, ToCapture};
 pub use game::{Ending, Game};
 pub use hash::PerfectHash;
 pub use material::{Material, ParseMaterialError, Transition};

@@ -33,6 +33,9 @@ pub enum IllegalMove {
     /// A capture of a stone that its mill protects.
     #[error("the stone on {0} is protected by its mill")]
     Protected(Point),
+    /// The limit on plies without a capture has ended the game.
+    #[error("the game was drawn before it, by {} without a capture", crate::Plies((*.0).into()))]
+    OutOfPlies(u8),
 }
 
 impl Position {

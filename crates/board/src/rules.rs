@@ -11,6 +11,9 @@ pub enum RulesError {
     /// A word that names no choice of a rule.
     #[error("expected one of: {}", .0.join(", "))]
     UnknownChoice(&'static [&'static str]),
+    /// A limit on plies without a capture that is 0, or too high.
+    #[error("a limit is from 1 to 255 plies, not {0}")]
+    Limit(u32),
 }
 
 /// Declares a rule's choices together with their names on the command line.
@@ -88,6 +91,9 @@ pub struct Rules {
     flying: bool,
     take_from_mill: TakeFromMill,
     double_mill: DoubleMill,
+    draw_after: Option<u8>,
+    /// Only ever below `draw_after`, so that equal games have equal rules.
+    draw_after_three: Option<u8>,
 }
 
 impl Default for Rules {
@@ -112,6 +118,8 @@ impl Rules {
             flying: true,
             take_from_mill: TakeFromMill::WhenForced,
             double_mill: DoubleMill::One,
+            draw_after: None,
+            draw_after_three: None,
         }
     }
 
@@ -139,6 +147,35 @@ impl Rules {
     /// These rules with another reward for a double mill.
     pub const fn with_double_mill(self, double_mill: DoubleMill) -> Rules {
         Rules { double_mill, ..self }
+    }
+
+    /// These rules with a draw after so many plies without a capture or a placement, and sooner
+    /// while either side has three stones on the board.
+    ///
+    /// # Errors
+    /// Unless each number is from 1 to 255.
+    pub fn with_limit(self, plies: u32, with_three: Option<u32>) -> Result<Rules, RulesError> {
+        let limit = |plies| {
+            u8::try_from(plies).ok().filter(|&limit| limit > 0).ok_or(RulesError::Limit(plies))
+        };
+        let (plies, with_three) = (limit(plies)?, with_three.map(limit).transpose()?);
+        let draw_after_three = with_three.filter(|&with_three| with_three < plies);
+        Ok(Rules { draw_after: Some(plies), draw_after_three, ..self })
+    }
+
+    /// These rules with no limit on plies without a capture.
+    pub const fn without_limit(self) -> Rules {
+        Rules { draw_after: None, draw_after_three: None, ..self }
+    }
+
+    /// The plies without a capture or a placement that draw the game.
+    pub const fn draw_after(self) -> Option<u8> {
+        self.draw_after
+    }
+
+    /// The lower limit while either side has three stones on the board.
+    pub const fn draw_after_three(self) -> Option<u8> {
+        self.draw_after_three
     }
 
     /// The game being played.
@@ -198,7 +235,15 @@ impl Rules {
             ),
             (self.double_mill != usual.double_mill, format!(" --double-mill {}", self.double_mill)),
         ];
-        switches.into_iter().filter_map(|(differs, switch)| differs.then_some(switch)).collect()
+        let limits = [("", self.draw_after), ("-three", self.draw_after_three)];
+        let limits = limits.map(|(name, plies)| {
+            (plies.is_some(), format!(" --draw-after{name} {}", plies.unwrap_or(0)))
+        });
+        switches
+            .into_iter()
+            .chain(limits)
+            .filter_map(|(differs, switch)| differs.then_some(switch))
+            .collect()
     }
 }
 
@@ -211,12 +256,17 @@ impl fmt::Display for Rules {
             Variant::Morabaraba => "Morabaraba",
         })?;
         let stones = format!("{} stones", self.stones);
+        let plies = crate::Plies(self.draw_after.unwrap_or(0).into());
+        let limit = format!("drawn after {plies} without a capture");
+        let with_three = format!("or {} with three stones", self.draw_after_three.unwrap_or(0));
         let changes = [
             (self.stones != Rules::new(self.variant).stones, stones.as_str()),
             (!self.flying, "no flying"),
             (self.take_from_mill == TakeFromMill::Always, "mills never protect"),
             (self.take_from_mill == TakeFromMill::Never, "mills always protect"),
             (self.double_mill == DoubleMill::Two, "a double mill takes two"),
+            (self.draw_after.is_some(), &limit),
+            (self.draw_after_three.is_some(), &with_three),
         ];
         let changes: Vec<_> = changes.iter().filter(|change| change.0).map(|c| c.1).collect();
         if changes.is_empty() { Ok(()) } else { write!(f, " ({})", changes.join(", ")) }

@@ -1,6 +1,8 @@
 //! Positions and games as text.
 
-use morris_board::{DoubleMill, Game, Move, Position, Record, RecordFault, Rules, Variant};
+use morris_board::{
+    CountedPosition, DoubleMill, Game, Move, Position, Record, RecordFault, Rules, Variant,
+};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -76,6 +78,31 @@ fn positions_are_read_as_people_paste_them() {
     for text in lists {
         assert_eq!(text.parse::<Position>(), "OO*OO*@@/*O****O*/*O@***** w".parse(), "{text}");
     }
+}
+
+#[test]
+fn the_counter_is_read_and_written_only_under_a_limit() {
+    let (rules, board) = (
+        Rules::default().with_limit(100, None).unwrap(),
+        "@*******/********/OO@O**@* b m s 3 0 3 0",
+    );
+    let counter =
+        |text: &str| CountedPosition::parse(text, rules).map(|counted| counted.counter).ok();
+    for rest in ["0 17 9", "0 0 17 9", "0 0 -1 -1 -1 -1 0 17 9", "0 0 -1 -1 -1 -1 0 17 9 ids:nodes"]
+    {
+        assert_eq!(counter(&format!("{board} {rest}")), Some(17), "{rest}");
+    }
+    assert_eq!(
+        counter("MFEN/1.0 mill24-state-v1 WWW...../.BB...../B....... w m m 0,0 - 17 6 -"),
+        Some(17)
+    );
+    assert_eq!(counter("********/@******@/OO*****O w p r 3 6 2 7 1 0 -1 -1 -1 -1 0 17 3"), Some(0));
+    assert_eq!(counter(&format!("{board} 0 0 many 9")), None);
+
+    let fen = format!("{board} 0 0 -1 -1 -1 -1 0 17 1 ids:nodes");
+    let record = Record::read_all(&format!("{fen}\n1... d5-a7"), rules).remove(0);
+    assert!(record.to_string().contains(&fen) && record.game.counted_position().counter == 18);
+    assert!(read(&fen)[0].to_string().contains(" 0 0 1 ids"));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Small examples that pin each rule in the move generator and the referee.
 
 use morris_board::{
-    DoubleMill, Ending, Game, IllegalMove, Move, Outcome, Point, Position, Rules, Side, Stones,
-    TakeFromMill, Variant,
+    CountedPosition, DoubleMill, Ending, Game, IllegalMove, Move, Outcome, Point, Position, Rules,
+    Side, Stones, TakeFromMill, Variant,
 };
 
 fn point(name: &str) -> Point {
@@ -109,6 +109,25 @@ fn games_end_by_material_blockade_full_board_and_repetition() {
     assert_eq!(game.ending(), None);
     game.play_list("d1-g1").unwrap();
     assert_eq!(game.ending(), Some(Ending::Repetition));
+}
+
+#[test]
+fn the_limit_draws_a_game_but_a_capture_on_its_last_ply_counts() {
+    let rules = STANDARD.with_limit(9, Some(4)).unwrap();
+    let ending = |position, counter, list| {
+        let mut game = Game::counted(rules, CountedPosition { position, counter });
+        game.play_list(list).unwrap();
+        (game.ending(), game.counted_position().counter, game.play_list("g1-d1").is_ok())
+    };
+    let four_each = position(("a7 d7 g4 c3", 0), ("g1 e5 b4 f2", 0));
+    assert_eq!(ending(four_each, 7, "c3-c4"), (None, 8, true));
+    assert_eq!(ending(four_each, 8, "c3-c4"), (Some(Ending::OutOfPlies(9)), 9, false));
+    assert_eq!(ending(four_each, 8, "g4-g7 xe5"), (None, 0, true));
+    let three = position(("a7 d7 c3", 0), ("g1 e5 b4 f2", 0));
+    assert_eq!(ending(three, 3, "c3-c4").0, Some(Ending::OutOfPlies(4)));
+    let blockading = position(("d7 a4 g4 d2", 0), ("a7 g7 a1 g1", 0));
+    assert_eq!(ending(blockading, 7, "d2-d1").0, Some(Ending::Won(Side::White)));
+    assert_eq!(ending(blockading, 8, "d2-d1").0, Some(Ending::OutOfPlies(9)));
 }
 
 #[test]

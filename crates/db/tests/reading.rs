@@ -41,6 +41,30 @@ fn a_folder_of_format_1_opens_whole() {
 }
 
 #[test]
+fn a_folder_of_format_2_opens_whole() {
+    let tables = Tablebase::from_storage(in_memory("format-2")).unwrap();
+    assert_eq!(tables.rules().draw_after(), Some(12));
+    // With three stones a side, the first capture ends the game.
+    let unlimited = self::tables();
+    for entry in unlimited.entries(THREES).unwrap() {
+        let (position, value) = entry.unwrap();
+        let (found, plies) = (
+            tables.evaluate(&position.into()).unwrap(),
+            value.plies().filter(|plies| plies.0 <= 12),
+        );
+        assert_eq!(found.to_capture.map(|plies| plies.0), plies.map(|plies| plies.0));
+        assert_eq!(found.outcome, plies.map_or(Outcome::Draw, |_| value.outcome()));
+    }
+    for table in tables.rules().tables() {
+        let wins = tables
+            .entries(table)
+            .unwrap()
+            .filter(|entry| entry.as_ref().unwrap().1.outcome() == Outcome::Win);
+        assert_eq!(wins.count() as u64, tables.summary(table).unwrap().unwrap().classes().wins);
+    }
+}
+
+#[test]
 fn the_bytes_of_one_file_are_one_table() {
     let tables =
         Tablebase::from_bytes(std::fs::read(fixture("format-1/3-3.wdl")).unwrap()).unwrap();

@@ -44,6 +44,14 @@ pub enum Error {
     #[error("cannot get {what}: {cause}")]
     #[non_exhaustive]
     Resources { what: &'static str, cause: io::Error },
+    /// Distances to the end were asked for under a limit.
+    #[error(
+        "a game with a limit has no distances to the end: the shortest win may run out of plies, so its tables hold the plies to the next capture"
+    )]
+    DistanceWithLimit,
+    /// Plies to the next capture were asked for without a limit.
+    #[error("only a game with a limit has plies to the next capture")]
+    NoLimit,
 }
 
 impl Error {
@@ -55,9 +63,11 @@ impl Error {
     pub fn is_bad_request(&self) -> bool {
         match self {
             Error::Tables(error) => error.is_bad_position(),
-            Error::OtherRules { .. } | Error::NoSuchTable { .. } | Error::CyclicOpening { .. } => {
-                true
-            }
+            Error::OtherRules { .. }
+            | Error::NoSuchTable { .. }
+            | Error::CyclicOpening { .. }
+            | Error::DistanceWithLimit
+            | Error::NoLimit => true,
             _ => false,
         }
     }

@@ -33,6 +33,7 @@ impl Error {
                 "solve for win/draw/loss, without --distance: finished tables are kept".into()
             }
             Error::CyclicOpening { .. } => "`morris verify --full` checks its tables".into(),
+            Error::DistanceWithLimit | Error::NoLimit => "choose --distance or --draw-after".into(),
             Error::Resources { .. } => {
                 "close other programs or use fewer --threads: finished tables are kept".into()
             }

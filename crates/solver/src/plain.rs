@@ -12,6 +12,8 @@ pub struct PlainSolver {
     rules: Rules,
     /// The values of each table, by the index of its [`PerfectHash`].
     tables: HashMap<Material, Vec<Value>>,
+    /// Under a limit, the outcomes of each table by the counter and then by the index.
+    counted: HashMap<Material, Vec<Vec<Outcome>>>,
 }
 
 /// The moves of some tables whose positions are numbered one after another, as *nodes*.
@@ -29,10 +31,11 @@ fn hash(material: Material) -> PerfectHash {
 impl PlainSolver {
     /// A solver that has solved nothing yet.
     pub fn new(rules: Rules) -> PlainSolver {
-        PlainSolver { rules, tables: HashMap::new() }
+        PlainSolver { rules, tables: HashMap::new(), counted: HashMap::new() }
     }
 
-    /// The value of every class of a table, by its index. Solves whatever it needs first.
+    /// The value of every class of a table, by its index. Solves whatever it needs first. Under a
+    /// limit, these are the outcomes on a fresh counter.
     ///
     /// # Panics
     /// If a side has more than twelve stones.
@@ -42,7 +45,10 @@ impl PlainSolver {
                 |from: Material, to| from.transitions(self.rules).any(|next| next.to == to);
             let partner = material.swapped();
             let mut unit = vec![material];
-            if partner != material && leads_to(material, partner) && leads_to(partner, material) {
+            if partner != material
+                && leads_to(material, partner)
+                && (leads_to(partner, material) || self.rules.draw_after().is_some())
+            {
                 unit.push(partner);
             }
             let rules = self.rules;
@@ -56,12 +62,31 @@ impl PlainSolver {
         &self.tables[&material]
     }
 
+    /// Under a limit, the outcomes of a table for each counter from 0 to the limit.
+    ///
+    /// # Panics
+    /// If a side has more than twelve stones, or the rules have no limit.
+    pub fn by_counter(&mut self, material: Material) -> &[Vec<Outcome>] {
+        self.table(material);
+        &self.counted[&material]
+    }
+
     /// Solves tables whose moves lead only to each other and to solved tables.
     fn solve(&mut self, unit: &[Material]) {
-        let mut values = retrograde(self.graph(unit)).into_iter();
+        let graph = self.graph(unit);
+        let (values, by_counter) = match self.rules.limit(unit[0]) {
+            None => (retrograde(graph), Vec::new()),
+            Some(limit) => {
+                let by_counter = count_down(&graph, limit);
+                (by_counter[0].iter().map(|&outcome| outcome.into()).collect(), by_counter)
+            }
+        };
+        let mut nodes = 0..0;
         for &table in unit {
-            self.tables
-                .insert(table, values.by_ref().take(hash(table).classes() as usize).collect());
+            nodes = nodes.end..nodes.end + hash(table).classes() as usize;
+            self.tables.insert(table, values[nodes.clone()].to_vec());
+            self.counted
+                .insert(table, by_counter.iter().map(|all| all[nodes.clone()].to_vec()).collect());
         }
     }
 
@@ -71,7 +96,11 @@ impl PlainSolver {
             // Each table that a move can lead to, with its values unless it is of the unit.
             let targets = table.transitions(self.rules).map(|next| {
                 let first_node = if next.to == unit[0] { 0 } else { hash(unit[0]).classes() };
-                (hash(next.to), first_node, self.tables.get(&next.to))
+                (
+                    hash(next.to),
+                    first_node,
+                    self.tables.get(&next.to).filter(|_| !unit.contains(&next.to)),
+                )
             });
             let targets = Vec::from_iter(targets);
             for position in hash(table).positions_from(0) {
@@ -95,6 +124,23 @@ impl PlainSolver {
         }
         graph
     }
+}
+
+/// The outcome of each node for each counter. With the counter as part of the position no move
+/// leads back, so each counter follows from the next, and the last is a draw.
+fn count_down(graph: &Graph, limit: u8) -> Vec<Vec<Outcome>> {
+    let mut by_counter = vec![vec![Outcome::Draw; graph.exits.len()]];
+    for _ in 0..limit {
+        let mut outcomes = Vec::from_iter(
+            graph.exits.iter().map(|exit| exit.map_or(Outcome::Loss, Value::outcome)),
+        );
+        for &(node, parent) in &graph.moves {
+            let outcome = &mut outcomes[parent as usize];
+            *outcome = by_counter[0][node as usize].reversed().max(*outcome);
+        }
+        by_counter.insert(0, outcomes);
+    }
+    by_counter
 }
 
 /// The value of each node.

@@ -3,7 +3,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use morris_board::{Material, Move, Outcome, PerfectHash, Position, Rules, Stones};
+use morris_board::{
+    CountedPosition, Material, Move, Outcome, PerfectHash, Position, Rules, Stones,
+};
 use morris_db::{Metric, Tablebase};
 use rayon::prelude::*;
 
@@ -43,9 +45,23 @@ impl Proof {
         threads: Option<usize>,
         report: impl Fn(u64) + Sync,
     ) -> Result<Proof, Error> {
-        let rules = tables.rules();
+        Proof::search_counted(tables, &(*position).into(), threads, report)
+    }
+
+    /// [`Proof::search`], given the counter.
+    ///
+    /// # Errors
+    /// As [`Proof::search`].
+    pub fn search_counted(
+        tables: &Tablebase,
+        start: &CountedPosition,
+        threads: Option<usize>,
+        report: impl Fn(u64) + Sync,
+    ) -> Result<Proof, Error> {
+        let (rules, position) = (tables.rules(), &start.position);
         check_searchable(tables, position)?;
-        let mut moves = position.moves(rules);
+        let mut moves =
+            if start.is_out_of_plies(rules) { Vec::new() } else { position.moves(rules) };
         let mut seen = std::collections::HashSet::new();
         moves.retain(|&turn| seen.insert(position.after(turn).canonical()));
 
@@ -66,7 +82,7 @@ impl Proof {
                 nodes: 0,
                 probes: 0,
             };
-            let reached = search.reaches(&position.after(turn), goal)?;
+            let reached = search.reaches(&start.after(rules, turn), goal)?;
             report(search.nodes % REPORT_EVERY);
             probes.fetch_add(search.probes, Relaxed);
             Ok(reached)
@@ -81,8 +97,8 @@ impl Proof {
         });
         let mut moves: Vec<_> = moves.into_iter().zip(outcomes).collect();
         moves.sort_by_key(|&(turn, outcome)| (outcome.reversed(), turn.to_string()));
-        let outcome = moves.first().map(|best| best.1).or(position.ending(rules));
-        let outcome = outcome.unwrap_or(Outcome::Loss);
+        let ending = position.ending(rules).filter(|_| !start.is_out_of_plies(rules));
+        let outcome = moves.first().map(|best| best.1).or(ending).unwrap_or(Outcome::Draw);
         Ok(Proof { outcome, moves, nodes: nodes.into_inner(), probes: probes.into_inner() })
     }
 
@@ -132,20 +148,27 @@ struct Search<'a> {
     known: &'a Transpositions,
     report: &'a dyn Fn(u64),
     /// The successors of every position on the current line, each with its [`promise`].
-    stack: Vec<(i32, Position)>,
+    stack: Vec<(i32, CountedPosition)>,
     nodes: u64,
     probes: u64,
 }
 
 impl Search<'_> {
     /// Whether the side to move can force `goal`, a draw or a win, or better.
-    fn reaches(&mut self, position: &Position, goal: Outcome) -> Result<bool, Error> {
-        let material = position.material();
+    fn reaches(&mut self, counted: &CountedPosition, goal: Outcome) -> Result<bool, Error> {
+        let (position, material) = (&counted.position, counted.position.material());
+        if counted.is_out_of_plies(self.rules) {
+            return Ok(goal == Outcome::Draw);
+        }
         let hash =
             PerfectHash::new(material).filter(|_| !material.is_moving() && !material.is_lost());
         let Some(class) = hash.and_then(|hash| hash.index(position)) else {
             self.probes += u64::from(!material.is_lost());
-            return Ok(self.tables.outcome(position)? >= goal);
+            let outcome = match counted.counter {
+                0 => self.tables.outcome(position)?,
+                _ => self.tables.evaluate(counted)?.outcome,
+            };
+            return Ok(outcome >= goal);
         };
         self.nodes += 1;
         if self.nodes.is_multiple_of(REPORT_EVERY) {
@@ -157,8 +180,8 @@ impl Search<'_> {
 
         let first = self.stack.len();
         position.for_each_move(self.rules, |turn| {
-            let next = position.after(turn);
-            self.stack.push((promise(&next, self.rules), next));
+            let next = counted.after(self.rules, turn);
+            self.stack.push((promise(&next.position, self.rules), next));
         });
         self.stack[first..].sort_unstable_by_key(|&(promise, _)| -promise);
         // To draw, keep the opponent from winning; to win, keep it from drawing.

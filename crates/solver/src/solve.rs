@@ -26,7 +26,8 @@ const OPENING_STONES: u8 = 6;
 pub struct SolveOptions {
     /// The game.
     pub rules: Rules,
-    /// [`Metric::Distance`] builds both kinds of file.
+    /// [`Metric::Distance`] builds both kinds of file. Under a limit it is refused, and the plies
+    /// to the next capture are always built.
     pub metric: Metric,
     /// Leave out the tables with stones in hand.
     pub only_moving: bool,
@@ -65,7 +66,8 @@ impl SolveOptions {
     /// The metrics in which a table is written, in order.
     fn metrics(&self, table: Material) -> impl Iterator<Item = Metric> {
         let with_outcomes = self.metric == Metric::Distance && self.keeps(table);
-        with_outcomes.then_some(Metric::Outcome).into_iter().chain([self.metric])
+        let to_capture = self.rules.counts_plies_in(table).then_some(Metric::ToCapture);
+        with_outcomes.then_some(Metric::Outcome).into_iter().chain([self.metric]).chain(to_capture)
     }
 }
 
@@ -102,7 +104,13 @@ impl Solve {
     ///
     /// # Errors
     /// If the folder holds other rules or a later format, is in use, or cannot be written.
-    pub fn prepare(path: impl AsRef<Path>, options: SolveOptions) -> Result<Solve, Error> {
+    pub fn prepare(path: impl AsRef<Path>, mut options: SolveOptions) -> Result<Solve, Error> {
+        match (options.metric, options.rules.draw_after()) {
+            (Metric::Distance, Some(_)) => return Err(Error::DistanceWithLimit),
+            (Metric::ToCapture, None) => return Err(Error::NoLimit),
+            (_, Some(_)) => options.metric = Metric::Outcome,
+            _ => {}
+        }
         let (path, tables) = (path.as_ref(), options.tables()?);
         // Before the lock, so that a refusal touches nothing; and after it, in case of a race.
         check_rules(path, &options)?;
@@ -174,7 +182,8 @@ impl Solve {
         Needs {
             tables: tables().count(),
             classes: tables().map(|table| Layout::of(table).classes()).sum(),
-            memory: engine::memory(self.options.metric, self.largest_table()) + files,
+            memory: engine::memory(self.options.rules, self.options.metric, self.largest_table())
+                + files,
             disk: peak,
             dropped: self.dropped.len(),
         }
@@ -229,7 +238,11 @@ impl Solve {
     }
 
     fn new_bytes(&self, table: Material) -> u64 {
-        let per_thousand = |metric| if metric == Metric::Distance { 410 } else { 80 };
+        let per_thousand = |metric| match metric {
+            Metric::Outcome => 80,
+            Metric::ToCapture => 230,
+            _ => 410,
+        };
         let classes = Layout::of(table).classes();
         self.missing_metrics(table).map(|metric| 4096 + classes * per_thousand(metric) / 1000).sum()
     }

@@ -5,9 +5,9 @@ mod common;
 use std::fs;
 use std::path::Path;
 
-use common::{files, options, solve_into, solved, stones};
+use common::{files, options, rewrite, solve_into, solved, stones};
 use morris_board::{Material, PerfectHash, Position};
-use morris_db::store::{Encoder, LockedFolder, TableFile, TableImage, checksum, code};
+use morris_db::store::{checksum, code};
 use morris_db::{Error, Metric, Tablebase};
 use morris_solver::{Failure, Proof, Solve, Verification, VerifyOptions};
 
@@ -25,21 +25,6 @@ fn read_error(folder: &Path) -> Option<Error> {
     (0..hash.classes())
         .step_by(1000)
         .find_map(|index| tables.outcome(&hash.position(index).unwrap()).err())
-}
-
-/// Rewrites a table with other codes, and with every checksum and count valid.
-fn rewrite(folder: &Path, table: Material, metric: Metric, edit: impl FnOnce(&mut [u8])) {
-    let rules = Tablebase::open(folder).unwrap().rules();
-    let folder = LockedFolder::lock(folder, rules).unwrap().unwrap();
-    let file = TableFile::open(&folder, table, metric).unwrap();
-    let (mut packed, mut codes) = (vec![0; metric.block_len()], Vec::new());
-    for block in 0..file.blocks() {
-        file.decode(block, &mut packed).unwrap();
-        codes.extend((0..file.block_len(block)).map(|index| metric.code_at(&packed, index)));
-    }
-    edit(&mut codes);
-    let runs = vec![Encoder::new().unwrap().encode(metric, &codes).unwrap()];
-    folder.publish(&TableImage::new(table, metric, runs, file.summary().raw(), None)).unwrap();
 }
 
 #[test]

@@ -11,7 +11,7 @@ use morris_solver::{Verification, VerifyOptions};
 /// Compares every table that `top` leads to. The two metrics come from different kernels, so the
 /// outcomes are solved on their own too, and must be the same files.
 fn compare(rules: Rules, top: Material) {
-    let [with_outcomes, with_distances] = Metric::ALL.map(|metric| {
+    let [with_outcomes, with_distances] = [Metric::Outcome, Metric::Distance].map(|metric| {
         let mut options = options(rules, metric);
         options.up_to = Some(top);
         solved(options)

@@ -2,42 +2,28 @@
 
 mod common;
 
-use common::{files, options, solve_into, solved, stones};
-use morris_board::{Outcome, PerfectHash, Position};
+use std::sync::LazyLock;
+
+use common::{assert_counts, files, options, solve_into, solved, stones};
+use morris_board::{PerfectHash, Position};
 use morris_db::{Metric, Tablebase};
 use morris_solver::{Error, Proof, Solve, VectorPath, Verification, VerifyOptions};
 
+/// The five-stone game with distances, which several tests compare with.
+static FIVE: LazyLock<tempfile::TempDir> =
+    LazyLock::new(|| solved(options(stones(5), Metric::Distance)));
+
 #[test]
 fn the_five_stone_game_has_the_reference_counts() {
-    let folder = solved(options(stones(5), Metric::Distance));
-    let tables = Tablebase::open(&folder).unwrap();
-    let row = |table| {
-        let summary = tables.summary(table).unwrap().unwrap();
-        let stones =
-            [table.mover, table.opponent, table.mover_hand, table.opponent_hand].map(u64::from);
-        let counts = [summary.classes(), summary.raw()]
-            .map(|counts| [counts.wins, counts.draws, counts.losses]);
-        let longest = [Outcome::Win, Outcome::Loss]
-            .map(|outcome| summary.longest(outcome).map_or(0, |p| p.0.into()));
-        let longest_win =
-            summary.longest_win().map(|position| tables.value(&position).unwrap().plies().unwrap());
-        assert_eq!(longest_win, summary.longest(Outcome::Win));
-        Vec::from_iter(
-            [&stones[..], counts.as_flattened(), &longest].concat().iter().map(u64::to_string),
-        )
-        .join(",")
-    };
-    let mut rows: Vec<String> = stones(5).tables().into_iter().map(row).collect();
-    let mut reference: Vec<&str> = include_str!("data/counts-5.csv").lines().skip(1).collect();
-    rows.sort();
-    reference.sort();
-    assert_eq!(rows, reference);
+    let tables = Tablebase::open(&*FIVE).unwrap();
+    assert_counts(&tables, include_str!("data/counts-5.csv"));
 }
 
 #[test]
 fn threads_and_vector_paths_change_no_byte() {
-    for metric in Metric::ALL {
-        let expected = files(solved(options(stones(5), metric)).path(), "");
+    for metric in [Metric::Outcome, Metric::Distance] {
+        let mut expected = files(FIVE.path(), "");
+        expected.retain(|name, _| metric == Metric::Distance || !name.ends_with(".dist"));
         for (&vector_path, threads) in VectorPath::available().iter().cycle().zip([1, 3, 8]) {
             let mut options = options(stones(5), metric);
             (options.vector_path, options.threads) = (vector_path, Some(threads));
@@ -69,13 +55,12 @@ fn partial_solves_add_up_to_the_whole() {
 fn keeping_the_opening_keeps_every_count_and_can_be_filled_in() {
     let mut keeping = options(stones(5), Metric::Distance);
     keeping.keep_opening = true;
-    let (kept, whole) = (solved(keeping.clone()), solved(options(stones(5), Metric::Distance)));
-    let [kept_tables, whole_tables] =
-        [&kept, &whole].map(|folder| Tablebase::open(folder).unwrap());
+    let (kept, whole) = (solved(keeping.clone()), &*FIVE);
+    let [kept_tables, whole_tables] = [&kept, whole].map(|folder| Tablebase::open(folder).unwrap());
     for table in stones(5).tables() {
         assert_eq!(kept_tables.summary(table).unwrap(), whole_tables.summary(table).unwrap());
         assert!(
-            Metric::ALL
+            [Metric::Outcome, Metric::Distance]
                 .iter()
                 .all(|&metric| kept_tables.has(table, metric) == (table.on_board() <= 6))
         );
@@ -124,8 +109,8 @@ fn other_rules_and_a_second_solve_are_refused() {
 fn a_search_of_the_moving_tables_finds_what_the_placing_tables_hold() {
     let mut only_moving = options(stones(5), Metric::Outcome);
     only_moving.only_moving = true;
-    let folders = [solved(only_moving), solved(options(stones(5), Metric::Outcome))];
-    let [moving, whole] = folders.each_ref().map(|folder| Tablebase::open(folder).unwrap());
+    let only_moving = solved(only_moving);
+    let [moving, whole] = [&only_moving, &*FIVE].map(|folder| Tablebase::open(folder).unwrap());
     let mut random = fastrand::Rng::with_seed(5);
     let hashes = stones(5)
         .tables()

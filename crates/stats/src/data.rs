@@ -30,14 +30,27 @@ impl Report {
             }
             other => other.to_string(),
         };
+        let more = if self.is_comparison() { ",wins_drawn_by_limit" } else { "" };
         let rows = self.rows().map(|row| self.fields(row).map(cell).collect::<Vec<_>>().join(","));
-        [Report::COLUMNS.to_owned()].into_iter().chain(rows).map(|line| line + "\n").collect()
+        [Report::COLUMNS.to_owned() + more]
+            .into_iter()
+            .chain(rows)
+            .map(|line| line + "\n")
+            .collect()
     }
 
     /// One object: the solved tables, each with its histogram of distances, and the missing ones.
     pub fn to_json(&self) -> String {
         let table = |row: &Row| {
-            let at = |(plies, classes): (morris_board::Plies, u64)| json!({ "plies": plies.0, "classes": classes });
+            let at = |((plies, outcome), classes): ((morris_board::Plies, Outcome), u64)| match self
+                .rules
+                .draw_after()
+            {
+                None => json!({ "plies": plies.0, "classes": classes }),
+                Some(_) => {
+                    json!({ "to_capture": plies.0, "outcome": outcome.to_string(), "classes": classes })
+                }
+            };
             let histogram = (row.summary.metric() != Metric::Outcome)
                 .then(|| Value::from_iter(distances([row]).into_iter().map(at)));
             Value::from_iter(self.fields(row).chain([("distances", histogram.into())]))
@@ -53,15 +66,18 @@ impl Report {
 
     /// The values of [`Report::COLUMNS`].
     fn fields(&self, row: &Row) -> impl Iterator<Item = (&'static str, Value)> {
-        material_fields(row.summary.material()).into_iter().chain([
-            ("wins", row.counts.wins.into()),
-            ("draws", row.counts.draws.into()),
-            ("losses", row.counts.losses.into()),
-            ("won_percent", row.won_percent().into()),
-            ("longest_win", row.longest(Outcome::Win).into()),
-            ("longest_loss", row.longest(Outcome::Loss).into()),
-            ("count", self.count.name().into()),
-            ("longest_win_fen", row.longest_win().map(|position| position.to_string()).into()),
-        ])
+        material_fields(row.summary.material())
+            .into_iter()
+            .chain([
+                ("wins", row.counts.wins.into()),
+                ("draws", row.counts.draws.into()),
+                ("losses", row.counts.losses.into()),
+                ("won_percent", row.won_percent().into()),
+                ("longest_win", row.longest(Outcome::Win).into()),
+                ("longest_loss", row.longest(Outcome::Loss).into()),
+                ("count", self.count.name().into()),
+                ("longest_win_fen", row.longest_win().map(|position| position.to_string()).into()),
+            ])
+            .chain(row.wins_drawn_by_limit().map(|wins| ("wins_drawn_by_limit", wins.into())))
     }
 }

@@ -1,3 +1,5 @@
+use morris_board::Rules;
+
 /// Why a report or a chart could not be made.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -18,11 +20,22 @@ pub enum Error {
     /// The plotting library failed.
     #[error("cannot draw the chart: {0}")]
     Drawing(String),
+    /// Two folders were compared that are not one game with and without a limit.
+    #[error(
+        "{limited} cannot be held against {other}, which must be the same game without its limit"
+    )]
+    #[non_exhaustive]
+    NotComparable {
+        /// The rules of the report.
+        limited: Rules,
+        /// The rules that they were held against.
+        other: Rules,
+    },
 }
 
 impl Error {
     /// Whether the request is at fault, and not the tables.
     pub fn is_bad_request(&self) -> bool {
-        matches!(self, Error::NoGasserCount | Error::NoMovingPhase)
+        matches!(self, Error::NoGasserCount | Error::NoMovingPhase | Error::NotComparable { .. })
     }
 }

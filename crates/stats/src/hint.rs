@@ -39,6 +39,7 @@ impl Error {
             Error::NoGasserCount => "use --count classes or --count raw".into(),
             Error::NoMovingPhase => "use --phase moving, or --chart-kind distances".into(),
             Error::NoDistances(command) => format!("`{command}` adds them"),
+            Error::NotComparable { .. } => "check the two folders".into(),
             Error::Drawing(_) => "try the other image format".into(),
         }
     }

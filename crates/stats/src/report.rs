@@ -60,6 +60,8 @@ pub struct Row {
     pub whole: u64,
     /// Whether the count takes in the longest win, and the longest loss, that the header names.
     has_longest: [bool; 2],
+    /// The wins that there would be without the limit, if the report has been told.
+    pub(crate) wins_without_limit: Option<u64>,
 }
 
 impl Row {
@@ -70,9 +72,25 @@ impl Row {
 
     /// The longest win or loss in plies, 0 if there is none; `None` if it is not known.
     pub(crate) fn longest(&self, outcome: Outcome) -> Option<u16> {
-        let has_distances = self.summary.metric() == Metric::Distance;
+        let has_distances = self.summary.metric() != Metric::Outcome;
         let is_known = has_distances && self.has_longest[usize::from(outcome == Outcome::Loss)];
         is_known.then(|| self.summary.longest(outcome).map_or(0, |plies| plies.0))
+    }
+
+    /// The wins that the limit turns into draws, after [`Report::against`].
+    pub fn wins_drawn_by_limit(&self) -> Option<u64> {
+        self.wins_without_limit.map(|wins| wins.saturating_sub(self.counts.wins))
+    }
+
+    /// What a chart shows, as a part and its whole.
+    pub(crate) fn charted(&self) -> (u64, u64) {
+        self.wins_drawn_by_limit()
+            .zip(self.wins_without_limit)
+            .unwrap_or((self.counts.wins, self.whole))
+    }
+
+    pub(crate) fn charted_percent(&self) -> f64 {
+        percent(self.charted().0, self.charted().1)
     }
 
     /// A position with that win.
@@ -134,7 +152,7 @@ impl Report {
                 _ => [true; 2],
             };
             let whole = counts.total() * if is_half { 2 } else { 1 };
-            Ok(Row { summary, counts, whole, has_longest })
+            Ok(Row { summary, counts, whole, has_longest, wins_without_limit: None })
         };
         let in_phase =
             |table: &Material| phase == Phase::All || table.is_moving() == (phase == Phase::Moving);
@@ -151,6 +169,33 @@ impl Report {
             advice: "solving into the same folder builds them".into(),
             commands: Commands::of(tables),
         })
+    }
+
+    /// The report with the wins that its limit turns into draws, which its charts then show.
+    ///
+    /// # Errors
+    /// Unless this game has a limit and `unlimited` is the same game without, with the same tables.
+    pub fn against(mut self, unlimited: &Tablebase) -> Result<Report, Error> {
+        if self.rules.draw_after().is_none() || unlimited.rules() != self.rules.without_limit() {
+            return Err(Error::NotComparable { limited: self.rules, other: unlimited.rules() });
+        }
+        let other = Report::new(unlimited, self.phase, self.count)?;
+        for row in self.tables.values_mut().flatten() {
+            match &other.tables[&row.summary.material()] {
+                Some(other) => row.wins_without_limit = Some(other.counts.wins),
+                None => unlimited.require(row.summary.material(), Metric::Outcome)?,
+            }
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn is_comparison(&self) -> bool {
+        self.rows().any(|row| row.wins_without_limit.is_some())
+    }
+
+    /// What distances are counted up to.
+    pub(crate) const fn goal(&self) -> &'static str {
+        if self.rules.draw_after().is_some() { " to the next capture" } else { "" }
     }
 
     /// The report on one of its tables alone.
@@ -192,7 +237,7 @@ impl Report {
 
     /// The tables that have distances.
     pub(crate) fn with_distances(&self) -> impl Iterator<Item = &Row> {
-        self.rows().filter(|row| row.summary.metric() == Metric::Distance)
+        self.rows().filter(|row| row.summary.metric() != Metric::Outcome)
     }
 
     pub(crate) fn count_line(&self) -> String {
@@ -200,12 +245,20 @@ impl Report {
     }
 }
 
-/// The classes at each distance in some tables. Wins are at odd distances, and losses at even.
-pub(crate) fn distances<'a>(rows: impl IntoIterator<Item = &'a Row>) -> BTreeMap<Plies, u64> {
+/// The classes won and lost at each distance in some tables.
+pub(crate) fn distances<'a>(
+    rows: impl IntoIterator<Item = &'a Row>,
+) -> BTreeMap<(Plies, Outcome), u64> {
     let mut distances = BTreeMap::new();
-    for (value, classes) in rows.into_iter().flat_map(|row| row.summary.histogram()) {
-        if let Some(plies) = value.plies() {
-            *distances.entry(plies).or_default() += classes;
+    for Row { summary, .. } in rows {
+        let to_the_end = summary
+            .histogram()
+            .filter_map(|(value, classes)| Some((value.outcome(), value.plies()?, classes)));
+        let to_capture = summary
+            .to_capture_histogram()
+            .map(|(outcome, plies, classes)| (outcome, Plies(plies.0), classes));
+        for (outcome, plies, classes) in to_the_end.chain(to_capture) {
+            *distances.entry((plies, outcome)).or_default() += classes;
         }
     }
     distances

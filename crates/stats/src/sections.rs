@@ -57,7 +57,7 @@ impl Report {
                     None if row.summary.longest(Outcome::Win).is_some() => FILTERED.into(),
                     plies => plies.map_or(MISSING.into(), Cell::from),
                 };
-                sections.push(self.grid("Longest win, in plies", longest));
+                sections.push(self.grid(&format!("Longest win, in plies{}", self.goal()), longest));
             }
             let stones = |table: Material| table.is_moving().then_some(table.on_board());
             sections.push(self.totals("Moving phase, by stones on the board", "stones", stones));
@@ -71,6 +71,7 @@ impl Report {
                 false => self.totals("Placing phase, by plies played", "plies", placed),
             });
         }
+        sections.extend(self.is_comparison().then(|| self.drawn_by_limit()));
         let state_space = self.gasser_state_space().map(|size| {
             format!("State space, with the rings interchangeable in 3-3: {}", grouped(size))
         });
@@ -78,7 +79,7 @@ impl Report {
         sections.extend(
             self.with_distances()
                 .max_by_key(|row| row.summary.longest(Outcome::Win))
-                .and_then(longest_win),
+                .and_then(|row| self.longest_win(row)),
         );
         sections.push(self.legend());
         sections
@@ -96,18 +97,44 @@ impl Report {
         let title = format!("Table {}, for the side to move", row.summary.material());
         let mut sections = self.heading();
         sections.push(table(title, ["outcome", "positions", "percent"], counts));
-        sections.extend(longest_win(row));
-        let histogram = distances([row]).into_iter().map(|(plies, classes)| {
-            vec![
-                plies.0.into(),
-                morris_board::Value::after(plies).outcome().into(),
-                grouped(classes).into(),
-            ]
+        sections.extend(self.longest_win(row));
+        let histogram = distances([row]).into_iter().map(|((plies, outcome), classes)| {
+            vec![plies.0.into(), outcome.into(), grouped(classes).into()]
         });
         if row.longest(Outcome::Win).is_some() && self.count != Count::Gasser {
-            sections.push(table("Distances".into(), ["plies", "outcome", "classes"], histogram));
+            sections.push(table(
+                format!("Distances{}", self.goal()),
+                ["plies", "outcome", "classes"],
+                histogram,
+            ));
         }
         sections
+    }
+
+    fn longest_win(&self, row: &Row) -> Option<Section> {
+        let (plies, position) = row.summary.longest(Outcome::Win).zip(row.longest_win())?;
+        let (goal, table) = (self.goal(), position.material());
+        Some(Section::Paragraph(format!(
+            "Longest win: {plies}{goal}, in table {table}\n`{position}`"
+        )))
+    }
+
+    fn drawn_by_limit(&self) -> Section {
+        let line = |name: String, (drawn, wins): (u64, u64)| {
+            vec![name.into(), grouped(wins).into(), grouped(drawn).into(), share(drawn, wins)]
+        };
+        let all =
+            self.rows().map(Row::charted).fold((0, 0), |sum, row| (sum.0 + row.0, sum.1 + row.1));
+        let rows = self
+            .rows()
+            .filter(|row| row.charted().0 > 0)
+            .map(|row| line(row.summary.material().to_string(), row.charted()));
+        let title = "Wins that the limit turns into draws".into();
+        table(
+            title,
+            ["table", "wins without it", "drawn", "percent"],
+            rows.chain([line("all".into(), all)]),
+        )
     }
 
     fn heading(&self) -> Vec<Section> {
@@ -175,12 +202,4 @@ fn table<const N: usize>(
     rows: impl IntoIterator<Item = Vec<Cell>>,
 ) -> Section {
     Section::Table(title, [header.map(Cell::from).into()].into_iter().chain(rows).collect())
-}
-
-fn longest_win(row: &Row) -> Option<Section> {
-    let (plies, position) = row.summary.longest(Outcome::Win).zip(row.longest_win())?;
-    Some(Section::Paragraph(format!(
-        "Longest win: {plies}, in table {}\n`{position}`",
-        position.material()
-    )))
 }

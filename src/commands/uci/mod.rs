@@ -3,7 +3,7 @@ mod settings;
 use std::path::Path;
 
 use morris_board::{Game, Move, Outcome, Rules};
-use morris_db::{Metric, Player, RankedMove, Tablebase};
+use morris_db::{Player, RankedMove, Tablebase};
 
 use self::settings::Settings;
 use super::require_distances;
@@ -12,9 +12,12 @@ use crate::input::{self, Lines};
 use crate::options::Seed;
 use crate::show;
 
+/// The score of a win under a limit, less its plies to the next capture.
+const WON: u16 = 20_000;
+
 /// Play perfectly over Sanmill's UCI dialect
 ///
-/// Needs the distances of `solve --distance`.
+/// Needs `solve --distance` or `solve --draw-after`.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -123,7 +126,7 @@ impl Engine {
                 || allowed.contains(&turn)
                 || turn.steps().next().is_some_and(|step| allowed.contains(&step))
         };
-        let mut answer = self.tables.answer_in(&game.position(), Metric::Distance)?;
+        let mut answer = Player::answer(&self.tables, &self.settings.counted(game))?;
         answer.moves.retain(|ranked| is_allowed(ranked.turn));
         let best =
             self.player.choose_from(&self.tables, &answer)?.and_then(|turn| turn.steps().next());
@@ -151,6 +154,9 @@ impl Engine {
 fn score(step: &RankedMove) -> String {
     let moves = step.value.plies().map_or(0, |plies| plies.0.div_ceil(2));
     match step.value.outcome() {
+        // Under a limit there is no distance to the end, and so no count of moves to a mate.
+        Outcome::Win if let Some(plies) = step.to_capture => format!("cp {}", WON - plies.0),
+        Outcome::Loss if let Some(plies) = step.to_capture => format!("cp -{}", WON - plies.0),
         Outcome::Win => format!("mate {moves}"),
         Outcome::Draw => "cp 0".into(),
         Outcome::Loss => format!("mate -{moves}"),
@@ -161,12 +167,16 @@ fn read_position(words: &[&str], rules: Rules) -> Result<Game> {
     let (start, moves) =
         words.split_at(words.iter().position(|&word| word == "moves").unwrap_or(words.len()));
     let moves = moves.get(1..).unwrap_or_default().join(" ");
-    match start {
+    let start = match start {
         // Unknown words are ignored, unless they may be moves that have lost their `moves`.
         ["startpos", others @ ..] if !others.concat().contains(char::is_numeric) => {
-            input::game(rules, None, Some(&moves))
+            input::game(rules, None, None)
         }
-        ["fen", fen @ ..] => input::game(rules, Some(&fen.join(" ")), Some(&moves)),
+        ["fen", fen @ ..] => input::game(rules, Some(&fen.join(" ")), None),
         _ => Err(Failure::bad_input("a position is `startpos` or `fen ...`, and then `moves ...`")),
-    }
+    };
+    // The referee's limit may be higher than the tables'.
+    let mut game = Game::counted(rules.without_limit(), start?.counted_position());
+    game.play_list(&moves).map_err(Failure::bad_input)?;
+    Ok(game)
 }

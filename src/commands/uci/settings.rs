@@ -1,6 +1,6 @@
 //! The engine's options.
 
-use morris_board::{Game, RuleOptions, Rules};
+use morris_board::{CountedPosition, Game, RuleOptions, Rules};
 
 use crate::failure::{Failure, Result};
 use crate::show;
@@ -8,11 +8,17 @@ use crate::show;
 /// More than any position has moves.
 const MOST_LINES: usize = 256;
 
+const LIMITS: [&str; 2] = ["NMoveRule", "EndgameNMoveRule"];
+
 pub struct Settings {
     rules: RuleOptions,
     /// How many moves `go` gives with their scores.
     pub lines: usize,
     draws_by_repetition: bool,
+    tables: Rules,
+    /// `NMoveRule` and `EndgameNMoveRule`, if they have been set. 0 is no limit.
+    limits: [Option<u16>; 2],
+    has_told_of_limit: bool,
 }
 
 fn refusal(conflict: morris_board::OptionConflict) -> Failure {
@@ -23,7 +29,14 @@ fn refusal(conflict: morris_board::OptionConflict) -> Failure {
 
 impl Settings {
     pub fn new(rules: Rules) -> Settings {
-        Settings { rules: RuleOptions::new(rules), lines: 1, draws_by_repetition: true }
+        Settings {
+            rules: RuleOptions::new(rules),
+            lines: 1,
+            draws_by_repetition: true,
+            tables: rules,
+            limits: [None; 2],
+            has_told_of_limit: false,
+        }
     }
 
     /// What follows `option name` for each.
@@ -32,7 +45,11 @@ impl Settings {
             Ok(_) => format!("{name} type spin default {value} min {value} max {value}"),
             Err(_) => format!("{name} type check default {value}"),
         });
-        rules.chain([
+        let limits = LIMITS
+            .into_iter()
+            .zip(self.tables_limits())
+            .map(|(name, plies)| format!("{name} type spin default {plies} min 0 max 10000"));
+        rules.chain(limits).chain([
             "ThreefoldRepetitionRule type check default true".into(),
             format!("MultiPV type spin default 1 min 1 max {MOST_LINES}"),
         ])
@@ -51,6 +68,22 @@ impl Settings {
                 self.draws_by_repetition =
                     RuleOptions::value(value).ok_or_else(|| unreadable("true or false"))? != 0
             }
+            name if let Some(which) =
+                LIMITS.iter().position(|own| own.eq_ignore_ascii_case(name)) =>
+            {
+                let (theirs, ours) = (
+                    value.parse().map_err(|_| unreadable("a number"))?,
+                    self.tables_limits()[which],
+                );
+                self.limits[which] = Some(theirs);
+                if theirs != ours && !std::mem::replace(&mut self.has_told_of_limit, true) {
+                    let ours = if ours == 0 { "no limit".into() } else { ours.to_string() };
+                    return show::print(format_args!(
+                        "info string {} is {theirs}, but the tables have {ours}: playing on, though not always perfectly",
+                        LIMITS[which]
+                    ));
+                }
+            }
             _ => {
                 let name = self.rules.set(name, value);
                 let conflict = self.rules.conflicts().find(|conflict| Some(conflict.name) == name);
@@ -58,6 +91,24 @@ impl Settings {
             }
         }
         Ok(())
+    }
+
+    fn tables_limits(&self) -> [u16; 2] {
+        let limit = self.tables.draw_after();
+        [limit, self.tables.draw_after_three().or(limit)].map(|plies| plies.map_or(0, u16::from))
+    }
+
+    /// The position with a counter that leaves the tables as many plies as the referee does, or as
+    /// many as they can use. `game` is under the rules without their limit.
+    pub fn counted(&self, game: &Game) -> CountedPosition {
+        let (position, material) = (game.position(), game.position().material());
+        let Some(ours) = self.tables.limit(material).map(u16::from) else { return position.into() };
+        let general = self.limits[0].unwrap_or(self.tables_limits()[0]);
+        let with_three = self.limits[1].or(self.tables.draw_after_three().map(u16::from));
+        let with_three = with_three.filter(|_| material.mover == 3 || material.opponent == 3);
+        let theirs = with_three.into_iter().chain([general]).filter(|&plies| plies > 0).min();
+        let left = theirs.map_or(ours, |theirs| theirs.saturating_sub(game.quiet_plies()));
+        CountedPosition { position, counter: ours.saturating_sub(left) }
     }
 
     /// Fails while an option asks for another game than the tables'.
@@ -71,7 +122,8 @@ impl Settings {
         let slid_into =
             game.turns().filter(|(_, turn)| turn.from().is_some() && turn.takes().count() == 0);
         let positions = slid_into.map(|(before, turn)| before.after(turn)).chain([game.start()]);
-        self.draws_by_repetition
-            && positions.filter(|&position| position == game.position()).count() >= 3
+        self.counted(game).is_out_of_plies(self.tables)
+            || self.draws_by_repetition
+                && positions.filter(|&position| position == game.position()).count() >= 3
     }
 }

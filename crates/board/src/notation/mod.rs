@@ -10,7 +10,7 @@ use std::str::FromStr;
 pub(crate) use find::find_position;
 
 use crate::record::{lexemes, names_a_point};
-use crate::{Point, Position, Rules, Side, Stones};
+use crate::{CountedPosition, Point, Position, Rules, Side, Stones};
 
 /// Text that is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,6 +30,18 @@ const FORMS: &str = "it is in none of the forms that are read: Sanmill FEN, with
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_fen(0, f)
+    }
+}
+
+impl fmt::Display for CountedPosition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.position.write_fen(self.counter, f)
+    }
+}
+
+impl Position {
+    fn write_fen(&self, counter: u16, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for point in Point::all() {
             if point.index() == 8 || point.index() == 16 {
                 f.write_str("/")?;
@@ -56,7 +68,7 @@ impl fmt::Display for Position {
         for side in [Side::White, Side::Black] {
             write!(f, " {}", if side == self.side { self.pending_takes } else { 0 })?;
         }
-        f.write_str(" -1 -1 -1 -1 0 0 1 ids:nodes")
+        write!(f, " -1 -1 -1 -1 0 {counter} 1 ids:nodes")
     }
 }
 
@@ -84,6 +96,17 @@ impl Position {
     /// # Errors
     /// If the text is in none of them, or belongs to rules that are not solved here.
     pub fn parse(text: &str, rules: Rules) -> Parsed<Position> {
+        Ok(CountedPosition::parse(text, rules.without_limit())?.position)
+    }
+}
+
+impl CountedPosition {
+    /// [`Position::parse`], with the counter of a FEN or an MFEN. In other forms, with a capture
+    /// pending, and under rules with no limit, the counter is 0.
+    ///
+    /// # Errors
+    /// As [`Position::parse`], or if the counter is no number.
+    pub fn parse(text: &str, rules: Rules) -> Parsed<CountedPosition> {
         if text.len() > MAX_LENGTH {
             return refuse(format!("a position is at most {MAX_LENGTH} bytes long"));
         }
@@ -110,7 +133,14 @@ impl Position {
             }
             Some(_) => return refuse(FORMS),
         };
-        draft.finish(rules)
+        let is_counted = rules.draw_after().is_some() && draft.pending_takes == 0;
+        let counter = match draft.counter.as_deref().filter(|_| is_counted) {
+            Some(field) => field.parse().or_else(|_| {
+                refuse(format!("the plies since the last capture must be a number, not {field:?}"))
+            })?,
+            None => 0,
+        };
+        Ok(CountedPosition { position: draft.finish(rules)?, counter })
     }
 }
 
@@ -127,6 +157,7 @@ struct Draft {
     side: Option<Side>,
     over: bool,
     pending_takes: u8,
+    counter: Option<String>,
 }
 
 impl Draft {

@@ -82,6 +82,13 @@ pub fn sanmill(fields: &[&str]) -> Parsed<Draft> {
     let action = letter(action, "action", "psr?")?;
     draft.check_counts([stone_count(white)?, stone_count(black)?])?;
     draft.hands = [stone_count(white_hand)?, stone_count(black_hand)?];
+    // The counter follows the mask, which the forms with 11 or 12 fields lack.
+    let numbers = rest.iter().take_while(|field| !field.contains(':')).count();
+    draft.counter = match numbers {
+        3 | 4 => Some(rest[numbers - 2].into()),
+        8.. => Some(rest[7].into()),
+        _ => None,
+    };
     // The form with eleven fields has one count of pending captures; later ones have two.
     let owed = &rest[..rest.len().min(if rest.len() > 3 { 2 } else { 1 })];
     if owed.iter().any(|field| field.starts_with('-')) {
@@ -110,6 +117,7 @@ pub fn mfen(fields: &[&str]) -> Parsed<Draft> {
         return refuse(format!("the stones in hand are written white,black, not {hands:?}"));
     };
     draft.hands = [stone_count(white)?, stone_count(black)?];
+    draft.counter = rest.get(1).map(|&field| field.into());
     if action == 'r' && !draft.over {
         // The count is the only lone digit of the field that describes the captures.
         let mut parts = rest.first().into_iter().flat_map(|field| field.split([':', ',']));

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::RecordFault;
 use super::lexer::{Kind, Token};
 use super::movetext::Movetext;
-use crate::{Game, Position, RuleOptions, Rules, Variant};
+use crate::{CountedPosition, Game, Position, RuleOptions, Rules, Variant};
 
 /// What a text has said about its rules: by the name of each setting, its value and its line.
 #[derive(Clone, Default)]
@@ -109,7 +109,7 @@ pub fn begin(header: Vec<Token>, rules: Rules, settings: &Settings, any_variant:
             }
             _ => continue,
         };
-        match Position::parse(text, rules).map(|start| Game::new(rules, start)) {
+        match CountedPosition::parse(text, rules).map(|start| Game::counted(rules, start)) {
             Ok(start) if game.has_position && start != game.record.game => {
                 game.fail(token.line, RecordFault::TwoStarts)
             }

@@ -294,7 +294,9 @@ impl RecordReader {
             let restarts = match token.kind {
                 // `1. d6 1. f4` repeats the number for Black, and is one game.
                 Kind::Number { value: Some(1), is_blacks, is_bare }
-                    if !is_bare || token.line_breaks() > 0 =>
+                    if !is_bare
+                        || title.is_some()
+                        || (game.is_numbered() && token.line_breaks() > 0) =>
                 {
                     title.is_some()
                         || game.turns() > 1

@@ -101,7 +101,7 @@ impl Record {
             .iter()
             .any(|(name, value)| name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty());
         let fen = (!has_fen && (!is_implied || (self.turns_begun() == 0 && self.tags.is_empty())))
-            .then(|| ("FEN".to_owned(), start.to_string()));
+            .then(|| ("FEN".to_owned(), self.game.counted_after(0).to_string()));
         for (index, (name, value)) in self.tags.iter().chain(&fen).enumerate() {
             let is_unchanged = |source: &&String| {
                 tag::read(source).is_some_and(|read| (&read.0, &read.1) == (name, value))

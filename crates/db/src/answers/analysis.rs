@@ -1,6 +1,6 @@
 //! Judging the moves of a game.
 
-use morris_board::{Game, Move, Outcome, Position, Side, Value};
+use morris_board::{Game, Move, Outcome, Position, Side, ToCapture, Value};
 use serde::{Serialize, Serializer};
 
 use super::evaluation::as_word;
@@ -30,9 +30,23 @@ pub struct Judgement {
     pub best_value: Value,
     /// Those moves.
     pub best_moves: Vec<Move>,
+    /// Under a limit, the move's plies to the next capture, unless it draws.
+    pub to_capture: Option<ToCapture>,
+    /// Those of the best moves.
+    pub best_to_capture: Option<ToCapture>,
 }
 
 impl Judgement {
+    /// The move's value, with whichever distance there is.
+    pub fn evaluation(&self) -> Evaluation {
+        Evaluation::of(self.value, self.to_capture)
+    }
+
+    /// That of the best moves.
+    pub fn best_evaluation(&self) -> Evaluation {
+        Evaluation::of(self.best_value, self.best_to_capture)
+    }
+
     /// What the move threw away, if it changed the outcome.
     pub fn mistake(&self) -> Option<Mistake> {
         match self.best_value.outcome() {
@@ -56,12 +70,19 @@ impl Tablebase {
         let refusal = (game.rules() != self.rules())
             .then(|| Error::OtherGame { game: game.rules(), tables: self.rules() });
         let turns = game.turns().take(if refusal.is_some() { 0 } else { usize::MAX });
-        refusal.map(Err).into_iter().chain(turns.map(|(position, turn)| {
-            let metric = self.best_metric(&position);
-            let answer = self.answer_in(&position, metric)?;
-            let value = self.value_in(&position.after(turn), metric)?.before_move();
-            let best_moves = answer.best_moves().collect();
-            Ok(Judgement { position, turn, value, best_value: answer.value, best_moves })
+        refusal.map(Err).into_iter().chain(turns.enumerate().map(|(index, (position, turn))| {
+            let (counted, metric) = (game.counted_after(index), self.best_metric(&position));
+            let best = self.answer_counted_in(&counted, metric)?;
+            let played = self.evaluate_move(&counted, turn, metric)?;
+            Ok(Judgement {
+                position,
+                turn,
+                value: played.value(),
+                to_capture: played.to_capture,
+                best_value: best.value,
+                best_to_capture: best.to_capture,
+                best_moves: best.best_moves().collect(),
+            })
         }))
     }
 }
@@ -85,8 +106,8 @@ impl Serialize for Judgement {
         let fields = Fields {
             r#move: self.turn,
             turn: self.position.turn(),
-            value: self.value.into(),
-            best_value: self.best_value.into(),
+            value: self.evaluation(),
+            best_value: self.best_evaluation(),
             best_moves: self.best_moves.iter().map(Move::to_string).collect(),
             mistake: self.mistake(),
         };

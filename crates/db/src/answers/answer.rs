@@ -1,6 +1,6 @@
 //! The one answer that every command gives about a position.
 
-use morris_board::{Move, Position, Rules, Side, Value};
+use morris_board::{CountedPosition, Move, Position, Rules, Side, ToCapture, Value};
 use serde::{Serialize, Serializer};
 
 use super::evaluation::as_word;
@@ -15,6 +15,15 @@ pub struct RankedMove {
     pub turn: Move,
     /// Its value.
     pub value: Value,
+    /// Under a limit, its plies to the next capture, unless it draws.
+    pub to_capture: Option<ToCapture>,
+}
+
+impl RankedMove {
+    /// Its value, with whichever distance there is.
+    pub fn evaluation(&self) -> Evaluation {
+        Evaluation::of(self.value, self.to_capture)
+    }
 }
 
 /// The value of a position and of each of its moves.
@@ -29,12 +38,29 @@ pub struct Answer {
     pub value: Value,
     /// Every move, best first, and in alphabetical order among equals. None if the game is over.
     pub moves: Vec<RankedMove>,
+    /// Under a limit, the plies since the last capture, which the values take into account.
+    pub counter: u16,
+    /// Under a limit, the plies to the next capture, unless the position is drawn.
+    pub to_capture: Option<ToCapture>,
 }
 
 impl Answer {
+    /// The position's value, with whichever distance there is.
+    pub fn evaluation(&self) -> Evaluation {
+        Evaluation::of(self.value, self.to_capture)
+    }
+
+    /// The position with its counter.
+    pub const fn counted(&self) -> CountedPosition {
+        CountedPosition { position: self.position, counter: self.counter }
+    }
+
     /// The moves that keep the position's value.
     pub fn best_moves(&self) -> impl Iterator<Item = Move> {
-        self.moves.iter().take_while(|ranked| ranked.value == self.moves[0].value).map(|r| r.turn)
+        self.moves
+            .iter()
+            .take_while(|ranked| ranked.evaluation() == self.moves[0].evaluation())
+            .map(|r| r.turn)
     }
 
     /// What can be done next when a capture is a step of its own, as on a screen or for an engine.
@@ -57,7 +83,9 @@ impl Answer {
 }
 
 fn rank(moves: &mut [RankedMove]) {
-    moves.sort_by_cached_key(|ranked| (std::cmp::Reverse(ranked.value), ranked.turn.to_string()));
+    moves.sort_by_cached_key(|ranked| {
+        (std::cmp::Reverse(ranked.evaluation()), ranked.turn.to_string())
+    });
 }
 
 impl Tablebase {
@@ -83,33 +111,65 @@ impl Tablebase {
     /// # Errors
     /// As [`Tablebase::answer`].
     pub fn answer_in(&self, position: &Position, metric: Metric) -> Result<Answer, Error> {
-        let value = self.value_in(position, metric)?;
+        self.answer_counted_in(&(*position).into(), metric)
+    }
+
+    /// [`Tablebase::answer`], given the counter. Once it has run out, there are no moves.
+    ///
+    /// # Errors
+    /// As [`Tablebase::answer`].
+    pub fn answer_counted(&self, counted: &CountedPosition) -> Result<Answer, Error> {
+        self.answer_counted_in(counted, self.best_metric(&counted.position))
+    }
+
+    pub(super) fn answer_counted_in(
+        &self,
+        counted: &CountedPosition,
+        metric: Metric,
+    ) -> Result<Answer, Error> {
+        let (rules, position, own) =
+            (self.rules(), counted.position, self.evaluate_in(counted, metric)?);
         let value_of = |turn| {
-            let value = self.value_in(&position.after(turn), metric)?.before_move();
-            Ok(RankedMove { turn, value })
+            let evaluation = self.evaluate_move(counted, turn, metric)?;
+            Ok(RankedMove { turn, value: evaluation.value(), to_capture: evaluation.to_capture })
         };
-        let moves = position.moves(self.rules()).into_iter().map(value_of);
-        let mut moves = moves.collect::<Result<Vec<_>, Error>>()?;
+        let moves = position.moves(rules).into_iter().filter(|_| !counted.is_out_of_plies(rules));
+        let mut moves = moves.map(value_of).collect::<Result<Vec<_>, Error>>()?;
         rank(&mut moves);
-        Ok(Answer { position: *position, value, moves })
+        let counter = if rules.draw_after().is_some() { counted.counter } else { 0 };
+        Ok(Answer { position, value: own.value(), moves, counter, to_capture: own.to_capture })
     }
 
     /// Best play by both sides to the end of the game. Empty for a draw, which has no end, and
-    /// without distances, since a winning move need not make progress.
+    /// with outcomes alone, since a winning move need not make progress.
     ///
     /// # Errors
     /// As [`Tablebase::answer`], for any position of the line.
     pub fn best_line(&self, position: &Position) -> Result<Vec<Move>, Error> {
-        let (mut position, mut line) = (*position, Vec::new());
-        for _ in 0..self.value(&position)?.plies().map_or(0, |plies| plies.0) {
-            let Some(best) = self.answer_in(&position, Metric::Distance)?.best_moves().next()
-            else {
-                break;
-            };
+        self.best_line_counted(&(*position).into())
+    }
+
+    /// [`Tablebase::best_line`], given the counter. Under a limit, the winner hurries to each next
+    /// capture, which need not be the shortest way to the end.
+    ///
+    /// # Errors
+    /// As [`Tablebase::answer`], for any position of the line.
+    pub fn best_line_counted(&self, start: &CountedPosition) -> Result<Vec<Move>, Error> {
+        let (mut counted, mut line, first) = (*start, Vec::new(), self.evaluate(start)?);
+        // Under a limit, each of at most 48 captures and placements comes within 255 plies.
+        let most = first.plies.map(|plies| plies.0).or(first.to_capture.map(|_| 48 * 255));
+        for _ in 0..most.unwrap_or(0) {
+            let answer = self.answer_counted_in(&counted, self.metric_for_play())?;
+            let Some(best) = answer.best_moves().next() else { break };
             line.push(best);
-            position = position.after(best);
+            counted = counted.after(self.rules(), best);
         }
         Ok(line)
+    }
+
+    /// The metric in which a winning move makes progress.
+    pub(super) const fn metric_for_play(&self) -> Metric {
+        if self.rules().draw_after().is_some() { Metric::ToCapture } else { Metric::Distance }
     }
 }
 
@@ -122,7 +182,7 @@ impl Serialize for RankedMove {
             #[serde(flatten)]
             value: Evaluation,
         }
-        Fields { r#move: self.turn, value: self.value.into() }.serialize(serializer)
+        Fields { r#move: self.turn, value: self.evaluation() }.serialize(serializer)
     }
 }
 
@@ -137,7 +197,7 @@ impl Serialize for Answer {
             value: Evaluation,
             moves: &'a [RankedMove],
         }
-        let (fen, turn) = (self.position.to_string(), self.position.turn());
-        Fields { fen, turn, value: self.value.into(), moves: &self.moves }.serialize(serializer)
+        let (fen, turn) = (self.counted().to_string(), self.position.turn());
+        Fields { fen, turn, value: self.evaluation(), moves: &self.moves }.serialize(serializer)
     }
 }

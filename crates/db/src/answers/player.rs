@@ -1,9 +1,10 @@
-use morris_board::{Move, Outcome, Position};
+use morris_board::{CountedPosition, Move, Outcome, Position};
 
 use crate::{Answer, Error, Metric, Tablebase};
 
 /// A perfect player. It wins by the shortest way and loses by the longest, and among drawing moves
-/// it leaves the opponent the largest share of losing replies. It needs distances.
+/// it leaves the opponent the largest share of losing replies. It needs distances, or
+/// tables with a limit, where it hurries to the next capture and delays it.
 #[derive(Clone, Debug)]
 pub struct Player {
     ties: fastrand::Rng,
@@ -24,7 +25,15 @@ impl Player {
         tables: &Tablebase,
         position: &Position,
     ) -> Result<Option<Move>, Error> {
-        self.choose_from(tables, &tables.answer_in(position, Metric::Distance)?)
+        self.choose_from(tables, &Player::answer(tables, &(*position).into())?)
+    }
+
+    /// The answer that a player chooses from.
+    ///
+    /// # Errors
+    /// As [`Player::choose`].
+    pub fn answer(tables: &Tablebase, counted: &CountedPosition) -> Result<Answer, Error> {
+        tables.answer_counted_in(counted, tables.metric_for_play())
     }
 
     /// A best move among those of an answer, from which the caller may have removed some.
@@ -36,10 +45,12 @@ impl Player {
         tables: &Tablebase,
         answer: &Answer,
     ) -> Result<Option<Move>, Error> {
-        let position = answer.position;
+        let counted = answer.counted();
         let mut candidates: Vec<Move> = answer.best_moves().collect();
         if candidates.len() > 1 && answer.moves[0].value.outcome() == Outcome::Draw {
-            let shares = candidates.iter().map(|&turn| losing_share(tables, &position.after(turn)));
+            let shares = candidates
+                .iter()
+                .map(|&turn| losing_share(tables, &counted.after(tables.rules(), turn)));
             let shares = shares.collect::<Result<Vec<f64>, Error>>()?;
             let largest = shares.iter().copied().fold(0.0, f64::max);
             let mut shares = shares.into_iter();
@@ -50,10 +61,12 @@ impl Player {
 }
 
 /// The share of a position's moves that lose.
-fn losing_share(tables: &Tablebase, position: &Position) -> Result<f64, Error> {
-    let (replies, mut losing) = (position.moves(tables.rules()), 0);
-    for &reply in &replies {
-        losing += u32::from(tables.outcome(&position.after(reply))? == Outcome::Win);
+fn losing_share(tables: &Tablebase, counted: &CountedPosition) -> Result<f64, Error> {
+    let (replies, mut losing) = (counted.position.moves(tables.rules()), 0);
+    for &reply in replies.iter().filter(|_| !counted.is_out_of_plies(tables.rules())) {
+        losing += u32::from(
+            tables.evaluate_move(counted, reply, Metric::Outcome)?.outcome == Outcome::Loss,
+        );
     }
     Ok(f64::from(losing) / replies.len().max(1) as f64)
 }

@@ -13,15 +13,27 @@ pub const LOSS: u8 = 2;
 /// The byte codes of [`Metric::Distance`] are the solver's scores. Below this one, `k` is a win
 /// with the mover's `k`th move; above it, `255 - k` is a loss after `k` moves.
 pub const DRAW_SCORE: u8 = 128;
+/// The byte codes of [`Metric::ToCapture`] are plies, and 0 for a draw. Who wins is in the file of
+/// outcomes; the histogram counts the losses this far after the wins.
+pub const LOSS_OFFSET: usize = 256;
+
 /// The functions of a metric that only the workspace needs.
 #[doc(hidden)]
 impl Metric {
-    pub const ALL: [Metric; 2] = [Metric::Outcome, Metric::Distance];
+    pub const ALL: [Metric; 3] = [Metric::Outcome, Metric::Distance, Metric::ToCapture];
+
+    /// The length of a header's histogram.
+    pub const fn codes(self) -> usize {
+        match self {
+            Metric::ToCapture => 2 * LOSS_OFFSET,
+            _ => 1 << self.bits(),
+        }
+    }
 
     pub const fn bits(self) -> usize {
         match self {
             Metric::Outcome => 2,
-            Metric::Distance => 8,
+            Metric::Distance | Metric::ToCapture => 8,
         }
     }
 
@@ -29,7 +41,7 @@ impl Metric {
     pub const fn block_len(self) -> usize {
         match self {
             Metric::Outcome => 1 << 16,
-            Metric::Distance => 1 << 15,
+            Metric::Distance | Metric::ToCapture => 1 << 15,
         }
     }
 
@@ -60,7 +72,7 @@ impl Metric {
             Metric::Outcome => {
                 packed[index / 4].view_bits::<Lsb0>()[index % 4 * 2..][..2].load_le()
             }
-            Metric::Distance => packed[index],
+            Metric::Distance | Metric::ToCapture => packed[index],
         }
     }
 }

@@ -8,7 +8,9 @@ use super::{Content, Counts, FileName, Metric, Summary, checksum};
 use crate::Error;
 
 const MAGIC: &[u8; 8] = b"MORRISDB";
-const VERSION: u32 = 1;
+/// Version 2 adds the limit on plies without a capture. Tables without one are still written as
+/// version 1, which more programs can read.
+const VERSION: u32 = 2;
 /// The magic, the version and their checksum: the same in every version, so that damage is never
 /// mistaken for a later format.
 const PREAMBLE_LEN: usize = 16;
@@ -38,10 +40,10 @@ pub struct Header {
 }
 
 impl Header {
-    pub const MAX_LEN: usize = Header::len(Metric::Distance);
+    pub const MAX_LEN: usize = Header::len(Metric::ToCapture);
 
     pub const fn len(metric: Metric) -> usize {
-        FIXED_LEN + 8 * (1 << metric.bits()) + 8
+        FIXED_LEN + 8 * metric.codes() + 8
     }
 
     /// The name of the file that has this header.
@@ -54,10 +56,12 @@ impl Header {
     pub fn to_bytes(&self) -> Vec<u8> {
         let Header { rules, summary, .. } = self;
         let Summary { material, metric, .. } = *summary;
-        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+        let mut bytes = [&MAGIC[..], &version_for(*rules).to_le_bytes()].concat();
         bytes.extend((checksum(&bytes) as u32).to_le_bytes());
         bytes.extend([rules.variant() as u8, rules.stones(), rules.flying().into()]);
-        bytes.extend([rules.take_from_mill() as u8, rules.double_mill() as u8, 0, 0]);
+        bytes.extend([rules.take_from_mill() as u8, rules.double_mill() as u8]);
+        bytes
+            .extend([rules.draw_after(), rules.draw_after_three()].map(|limit| limit.unwrap_or(0)));
         bytes.push(summary.gasser.is_some().into());
         bytes.extend([material.mover, material.opponent]);
         bytes.extend([material.mover_hand, material.opponent_hand]);
@@ -81,11 +85,14 @@ impl Header {
     /// Reads the header at the start of `file`. Nothing in it is trusted before its checksum holds,
     /// and no size in it before it matches the table's.
     pub fn parse(file: &[u8]) -> Result<Header, Fault> {
-        check_preamble(file)?;
+        let version = check_preamble(file)?;
         let Some(fixed) = file.first_chunk::<FIXED_LEN>() else { return damaged("is cut short") };
         let [mover, opponent, mover_hand, opponent_hand] = std::array::from_fn(|i| fixed[24 + i]);
         let material = Material { mover, opponent, mover_hand, opponent_hand };
-        let is_named = |&metric: &Metric| fixed[28..30] == metric_and_width(metric);
+        let is_named = |&metric: &Metric| {
+            fixed[28..30] == metric_and_width(metric)
+                && (metric != Metric::ToCapture || version > 1)
+        };
         let Some(metric) = Metric::ALL.into_iter().find(is_named) else {
             return Err(unknown_metric(file, material));
         };
@@ -95,7 +102,9 @@ impl Header {
             return damaged(FAILS_ITS_CHECKSUM);
         }
 
-        let rules = parse_rules(&fixed[16..23]).ok_or(Fault::TooNew("a set of rules".into()))?;
+        let rules = parse_rules(&fixed[16..23])
+            .filter(|&rules| version_for(rules) <= version)
+            .ok_or(Fault::TooNew("a set of rules".into()))?;
         let has_our_blocks = u32::from(fixed[31]) == metric.block_len().ilog2();
         let content = match fixed[30] {
             CODEC_NONE if has_our_blocks => Content::Counts,
@@ -158,7 +167,12 @@ fn unknown_metric(file: &[u8], material: Material) -> Fault {
     Fault::TooNew(format!("metric {} with {} bits to a value", file[28], file[29]))
 }
 
-fn check_preamble(file: &[u8]) -> Result<(), Fault> {
+const fn version_for(rules: Rules) -> u32 {
+    if rules.draw_after().is_some() { 2 } else { 1 }
+}
+
+/// Returns the version.
+fn check_preamble(file: &[u8]) -> Result<u32, Fault> {
     let Some(preamble) = file.first_chunk::<PREAMBLE_LEN>() else {
         return damaged(if file.is_empty() { "is empty" } else { "is cut short" });
     };
@@ -171,18 +185,23 @@ fn check_preamble(file: &[u8]) -> Result<(), Fault> {
     } else if version > VERSION {
         Err(Fault::TooNew(format!("format version {version}")))
     } else {
-        Ok(())
+        Ok(version)
     }
 }
 
 fn parse_rules(bytes: &[u8]) -> Option<Rules> {
-    let &[variant, stones, flying @ 0..=1, take_from_mill, double_mill, 0, 0] = bytes else {
+    let &[variant, stones, flying @ 0..=1, take_from_mill, double_mill, limit, with_three] = bytes
+    else {
         return None;
     };
     let rules = Rules::new(*Variant::ALL.get(usize::from(variant))?)
         .with_flying(flying == 1)
         .with_take_from_mill(*TakeFromMill::ALL.get(usize::from(take_from_mill))?)
         .with_double_mill(*DoubleMill::ALL.get(usize::from(double_mill))?);
+    let rules = match (limit, with_three) {
+        (0, 0) => rules,
+        _ => rules.with_limit(limit.into(), (with_three > 0).then_some(with_three.into())).ok()?,
+    };
     rules.with_stones(stones).ok()
 }
 

@@ -1,7 +1,8 @@
 use std::iter::Sum;
 use std::ops::Add;
 
-use morris_board::{Material, Outcome, PerfectHash, Plies, Position, Value};
+use super::code::LOSS_OFFSET;
+use morris_board::{Material, Outcome, PerfectHash, Plies, Position, ToCapture, Value};
 
 /// What a table file says about each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -11,6 +12,8 @@ pub enum Metric {
     Outcome,
     /// The outcome and the plies to the end, in a `.dist` file.
     Distance,
+    /// Under a limit, the plies to the next capture, in a `.dtc` file beside the outcomes.
+    ToCapture,
 }
 
 impl Metric {
@@ -19,6 +22,7 @@ impl Metric {
         match self {
             Metric::Outcome => "wdl",
             Metric::Distance => "dist",
+            Metric::ToCapture => "dtc",
         }
     }
 }
@@ -85,8 +89,33 @@ impl Summary {
 
     /// Each value that occurs, with its number of symmetry classes.
     pub fn histogram(&self) -> impl Iterator<Item = (Value, u64)> {
-        let occurring = (0..=255).zip(&self.histogram).filter(|(_, classes)| **classes > 0);
-        occurring.filter_map(|(code, &classes)| Some((self.metric.value(code)?, classes)))
+        let (metric, classes) = match self.metric {
+            Metric::ToCapture => {
+                let (rest, losses) = self.histogram.split_at(LOSS_OFFSET);
+                (Metric::Outcome, vec![rest[0], rest[1..].iter().sum(), losses[1..].iter().sum()])
+            }
+            metric => (metric, self.histogram.clone()),
+        };
+        let occurring = (0..=255).zip(classes).filter(|&(_, classes)| classes > 0);
+        occurring.filter_map(move |(code, classes)| Some((metric.value(code)?, classes)))
+    }
+
+    /// Under a limit, each win and loss that occurs on a fresh counter, with its number of classes.
+    pub fn to_capture_histogram(&self) -> impl Iterator<Item = (Outcome, ToCapture, u64)> {
+        let codes =
+            self.histogram.iter().enumerate().skip(1).filter(|_| self.metric == Metric::ToCapture);
+        codes.filter(|(_, classes)| **classes > 0).map(|(code, &classes)| {
+            let outcome = if code < LOSS_OFFSET { Outcome::Win } else { Outcome::Loss };
+            (outcome, ToCapture((code % LOSS_OFFSET) as u16), classes)
+        })
+    }
+
+    /// A summary of outcomes, as that of a table in which every move restarts the counter.
+    pub(crate) fn with_one_ply_to_capture(self) -> Summary {
+        let (Counts { wins, draws, losses }, mut histogram) =
+            (self.classes(), vec![0; Metric::ToCapture.codes()]);
+        (histogram[0], histogram[1], histogram[LOSS_OFFSET + 1]) = (draws, wins, losses);
+        Summary { metric: Metric::ToCapture, histogram, ..self }
     }
 
     /// The counts with symmetric positions counted once.
@@ -107,10 +136,19 @@ impl Summary {
         self.gasser
     }
 
-    /// The distance of the longest win or loss, if there is one and distances are known.
+    /// The distance of the longest win or loss, if there is one and distances are known. Under a
+    /// limit, it is the distance to the next capture.
     pub fn longest(&self, outcome: Outcome) -> Option<Plies> {
         let values = self.histogram().map(|(value, _)| value);
-        values.filter(|value| value.outcome() == outcome).filter_map(Value::plies).max()
+        let to_capture = self
+            .to_capture_histogram()
+            .filter(|entry| entry.0 == outcome)
+            .map(|entry| Plies(entry.1.0));
+        values
+            .filter(|value| value.outcome() == outcome)
+            .filter_map(Value::plies)
+            .chain(to_capture)
+            .max()
     }
 
     /// A position with the longest win, if there is one and distances are known.

@@ -2,7 +2,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use morris_board::{Material, Outcome, Position, Rules, Value};
+use morris_board::{Material, Outcome, Position, Rules, ToCapture, Value};
 
 use super::blocks::Blocks;
 use crate::format::{FileName, Folder};
@@ -128,12 +128,21 @@ impl Tablebase {
         if self.has(material, metric) { Ok(()) } else { Err(missing()) }
     }
 
-    /// A table's counts, with distances if the folder has them; `None` if it is not solved yet.
+    /// A table's counts, with distances or plies to the next capture if the folder has them;
+    /// `None` if it is not solved yet.
     ///
     /// # Errors
     /// If its header cannot be read.
     pub fn summary(&self, material: Material) -> Result<Option<Summary>, Error> {
-        match self.summary_in(material, Metric::Distance)? {
+        let rules = self.rules();
+        if rules.draw_after().is_some() && !rules.counts_plies_in(material) {
+            return Ok(self
+                .summary_in(material, Metric::Outcome)?
+                .map(Summary::with_one_ply_to_capture));
+        }
+        let metric =
+            if rules.draw_after().is_some() { Metric::ToCapture } else { Metric::Distance };
+        match self.summary_in(material, metric)? {
             None => self.summary_in(material, Metric::Outcome),
             found => Ok(found),
         }
@@ -150,7 +159,8 @@ impl Tablebase {
 
 /// Values.
 impl Tablebase {
-    /// Who wins, for the side to move.
+    /// Who wins, for the side to move. Under a limit, this and the other values of a bare
+    /// [`Position`] are those of a fresh counter.
     ///
     /// # Errors
     /// If the position is [not one of the game's](Error::is_bad_position), or its table is missing
@@ -174,6 +184,7 @@ impl Tablebase {
     /// As [`Tablebase::outcome`].
     pub fn value_in(&self, position: &Position, metric: Metric) -> Result<Value, Error> {
         let material = position.material();
+        let metric = if metric == Metric::ToCapture { Metric::Outcome } else { metric };
         if position.pending_takes() > 0 {
             return self.captures(position)?.try_fold(Outcome::Loss.into(), |best: Value, next| {
                 Ok(best.max(self.value_in(&next, metric)?.before_move()))
@@ -186,6 +197,23 @@ impl Tablebase {
         let index = table.hash().index(position).expect("it is the position's own table");
         let code = self.blocks.code(table, metric, index)?;
         metric.value(code).ok_or_else(|| self.blocks.unknown_code(table, metric, index))
+    }
+
+    /// The plies to the next capture of a position that is not drawn, in a folder with a limit.
+    pub(crate) fn plies_to_capture(&self, position: &Position) -> Result<ToCapture, Error> {
+        let material = position.material();
+        if position.pending_takes() > 0
+            || material.is_lost()
+            || !self.rules().counts_plies_in(material)
+        {
+            return Ok(ToCapture((position.pending_takes() > 0 || !material.is_lost()).into()));
+        }
+        let table = self.blocks.table(material)?;
+        let index = table.hash().index(position).expect("it is the position's own table");
+        match self.blocks.code(table, Metric::ToCapture, index)? {
+            0 => Err(self.blocks.unknown_code(table, Metric::ToCapture, index)),
+            plies => Ok(ToCapture(plies.into())),
+        }
     }
 
     /// Distances, if the folder has them for this position and so for all that follow it.

@@ -34,7 +34,7 @@ pub struct Blocks {
 /// One thread's compressor and scratch space.
 pub struct Encoder {
     /// By metric.
-    compressors: [Compressor<'static>; 2],
+    compressors: Vec<Compressor<'static>>,
     packed: Vec<u8>,
     compressed: Vec<u8>,
 }
@@ -42,27 +42,50 @@ pub struct Encoder {
 impl Encoder {
     pub fn new() -> io::Result<Encoder> {
         let compressed = Vec::with_capacity(zstd::compress_bound(Metric::Distance.block_len()));
-        let compressors = [compressor(Metric::Outcome)?, compressor(Metric::Distance)?];
+        let compressors = Metric::ALL.into_iter().map(compressor).collect::<Result<_, _>>()?;
         Ok(Encoder { compressors, packed: Vec::new(), compressed })
     }
 
-    /// Encodes codes, given one a byte. Only a table's last run may end within a block.
+    /// Encodes outcomes or scores, given one a byte. Only a table's last run may end within a block.
     #[inline(always)]
     pub fn encode(&mut self, metric: Metric, codes: &[u8]) -> io::Result<Blocks> {
-        let mut run = Blocks { tally: Tally::new(metric), bytes: Vec::new(), entries: Vec::new() };
+        let (mut run, mut outcomes) = (Blocks::new(metric), std::mem::take(&mut self.packed));
         for block in codes.chunks(metric.block_len()) {
             let packed = if metric == Metric::Outcome {
-                codes::pack_outcomes(block, &mut self.packed);
-                &self.packed
+                codes::pack_outcomes(block, &mut outcomes);
+                &outcomes
             } else {
                 block
             };
             run.tally.add_block(packed, block.len());
-            self.compressors[metric as usize].compress_to_buffer(packed, &mut self.compressed)?;
-            run.entries.push((self.compressed.len(), checksum(&self.compressed)));
-            run.bytes.extend_from_slice(&self.compressed);
+            self.compress(metric, packed, &mut run)?;
+        }
+        self.packed = outcomes;
+        Ok(run)
+    }
+
+    /// [`Encoder::encode`] for the plies to the next capture, which are counted by their outcomes.
+    #[inline(always)]
+    pub fn encode_plies(&mut self, plies: &[u8], outcomes: &[u8]) -> io::Result<Blocks> {
+        let (mut run, len) = (Blocks::new(Metric::ToCapture), Metric::ToCapture.block_len());
+        for (plies, outcomes) in plies.chunks(len).zip(outcomes.chunks(len)) {
+            run.tally.add_plies(plies, outcomes);
+            self.compress(Metric::ToCapture, plies, &mut run)?;
         }
         Ok(run)
+    }
+
+    fn compress(&mut self, metric: Metric, packed: &[u8], run: &mut Blocks) -> io::Result<()> {
+        self.compressors[metric as usize].compress_to_buffer(packed, &mut self.compressed)?;
+        run.entries.push((self.compressed.len(), checksum(&self.compressed)));
+        run.bytes.extend_from_slice(&self.compressed);
+        Ok(())
+    }
+}
+
+impl Blocks {
+    fn new(metric: Metric) -> Blocks {
+        Blocks { tally: Tally::new(metric), bytes: Vec::new(), entries: Vec::new() }
     }
 }
 

@@ -4,6 +4,7 @@ use morris_board::Material;
 
 use super::codes::{self as code, DRAW_SCORE};
 use crate::format::checksum;
+use crate::format::code::LOSS_OFFSET;
 use crate::{Counts, Metric, Summary};
 
 /// What the header needs to know about a run of blocks.
@@ -19,7 +20,7 @@ pub struct Tally {
 
 impl Tally {
     pub fn new(metric: Metric) -> Tally {
-        let histogram = vec![0; 1 << metric.bits()];
+        let histogram = vec![0; metric.codes()];
         Tally { metric, histogram, longest_win: None, checksums: Vec::new() }
     }
 
@@ -35,10 +36,35 @@ impl Tally {
             self.histogram[usize::from(code::DRAW)] += (len as u64).saturating_sub(wins + losses);
             return;
         }
-        count_scores(packed, &mut self.histogram);
-        let longest = (1..DRAW_SCORE).rfind(|&score| self.histogram[usize::from(score)] > 0);
-        if longest > self.longest_win.map(|(score, _)| score) {
-            let index = packed.iter().position(|&score| Some(score) == longest);
+        count::<_, 256>(packed, &mut self.histogram);
+        self.note_longest_win(packed, DRAW_SCORE - 1, before);
+    }
+
+    /// Adds the next block of plies to the next capture, given its outcomes one to a byte.
+    #[inline(always)]
+    pub fn add_plies(&mut self, plies: &[u8], outcomes: &[u8]) {
+        let before = (self.checksums.len() * self.metric.block_len()) as u64;
+        self.checksums.push(checksum(plies));
+        let mut codes = [0u16; Metric::ToCapture.block_len()];
+        for ((code, &plies), &outcome) in codes.iter_mut().zip(plies).zip(outcomes) {
+            *code = u16::from(plies) + u16::from(outcome == code::LOSS) * LOSS_OFFSET as u16;
+        }
+        let codes = &codes[..plies.len()];
+        count::<_, { 2 * LOSS_OFFSET }>(codes, &mut self.histogram);
+        self.note_longest_win(codes, u8::MAX, before);
+    }
+
+    /// Notes the first longest win, if this block has it. Wins have the codes from 1 to `last`.
+    #[inline(always)]
+    fn note_longest_win<C: Copy + PartialEq + From<u8>>(
+        &mut self,
+        codes: &[C],
+        last: u8,
+        before: u64,
+    ) {
+        let longest = (1..=last).rfind(|&code| self.histogram[usize::from(code)] > 0);
+        if longest > self.longest_win.map(|(code, _)| code) {
+            let index = codes.iter().position(|&code| Some(code) == longest.map(C::from));
             self.longest_win = longest.zip(index.map(|index| before + index as u64));
         }
     }
@@ -56,7 +82,7 @@ impl Tally {
     /// Whether a distance was too long for its score.
     pub fn is_saturated(&self) -> bool {
         let occurs = |&score| self.histogram.get(usize::from(score)).is_some_and(|&n| n > 0);
-        code::SATURATED.iter().any(occurs)
+        self.metric == Metric::Distance && code::SATURATED.iter().any(occurs)
     }
 
     /// The summary of a whole table with this tally.
@@ -89,16 +115,16 @@ fn count_outcomes(packed: &[u8]) -> [u64; 2] {
     [wins, losses]
 }
 
-fn count_scores(scores: &[u8], histogram: &mut [u64]) {
+fn count<C: Copy + Into<usize>, const CODES: usize>(scores: &[C], histogram: &mut [u64]) {
     // Neighbours are often equal. Separate counters keep their increments from queueing.
-    let mut counters = [[0u16; 256]; 8];
+    let mut counters = [[0u16; CODES]; 8];
     let (eights, rest) = scores.as_chunks::<8>();
     for eight in eights {
         for (counter, &score) in counters.iter_mut().zip(eight) {
-            counter[usize::from(score)] += 1;
+            counter[score.into() % CODES] += 1;
         }
     }
-    rest.iter().for_each(|&score| counters[0][usize::from(score)] += 1);
+    rest.iter().for_each(|&score| counters[0][score.into() % CODES] += 1);
     for counter in &counters {
         histogram.iter_mut().zip(counter).for_each(|(sum, &count)| *sum += u64::from(count));
     }

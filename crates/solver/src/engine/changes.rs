@@ -27,7 +27,7 @@ impl Place {
     }
 
     #[inline(always)]
-    fn tile(self, layout: &Layout) -> usize {
+    pub fn tile(self, layout: &Layout) -> usize {
         let (sheet, row, column) = self.within(layout);
         sheet.tile(row, column)
     }
@@ -96,11 +96,11 @@ impl<'a, T: Tile> Changes<'a, T> {
     }
 
     /// Pairs each of the [`Changes::balanced`] lists with the stretch of its table that it changes.
-    pub fn with_stretches<'t>(
+    pub fn with_stretches<'t, U>(
         lists: &'t mut [Self],
         layout: &Layout,
-        mut table: &'t mut [T],
-    ) -> Vec<(usize, (&'t mut Self, &'t mut [T]))> {
+        mut table: &'t mut [U],
+    ) -> Vec<(usize, (&'t mut Self, &'t mut [U]))> {
         let mut passed = 0;
         let split = |list: &'t mut Self| {
             let (start, end) =

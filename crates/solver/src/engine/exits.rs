@@ -53,6 +53,12 @@ pub fn ways(material: Material, rules: Rules) -> Vec<Way> {
     ways
 }
 
+/// The moves of a table that lead to its partner.
+pub fn route_in_pair(material: Material, rules: Rules) -> Route {
+    let inside = ways(material, rules).into_iter().find(Way::stays_in_pair);
+    inside.expect("a table whose stones move has moves that take nothing").route
+}
+
 impl<S: Simd, T: Tile> Tiles<S, T> {
     /// The values of a table, from the finished tables that its moves lead to.
     pub(super) fn values_from_successors(

@@ -11,12 +11,16 @@ use crate::Error;
 use crate::tile::Tile;
 
 impl<S: Simd, T: Tile> Tiles<S, T> {
-    pub(super) fn load(&mut self, table: &mut Table<T>) -> Result<(), Error> {
+    pub(super) fn load<U: Tile>(
+        &mut self,
+        table: &mut Table<U>,
+        metric: Metric,
+    ) -> Result<(), Error> {
         let (simd, layout) = (self.simd, table.layout);
-        let file = TableFile::open(&self.folder, table.material, T::METRIC)?;
+        let file = TableFile::open(&self.folder, table.material, metric)?;
         let loaded = self.regions.run(
             table.tasks(),
-            || (vec![0; T::METRIC.block_len()], Vec::new()),
+            || (vec![0; metric.block_len()], Vec::new()),
             |(packed, codes), part| {
                 let last = &part.sheets[part.sheets.len() - 1];
                 let after = layout.sheets().partition_point(|s| s.first_tile <= last.first_tile);
@@ -42,7 +46,8 @@ fn load_part<S: Simd, T: Tile>(
     packed: &mut [u8],
     codes: &mut Vec<u8>,
 ) -> Result<(), morris_db::Error> {
-    let (start, block_len) = (part.sheets[0].first_class as usize, T::METRIC.block_len());
+    let (start, block_len) =
+        (part.sheets[0].first_class as usize, file.summary().metric().block_len());
     let blocks = start / block_len..end.div_ceil(block_len);
     // The last tile reads a whole vector, however few cells it keeps.
     codes.resize(codes.len().max(blocks.len() * block_len + 64), 0);

@@ -8,6 +8,7 @@ mod dense;
 mod dirty;
 mod exits;
 mod gather;
+mod levels;
 mod load;
 mod pass;
 mod pool;
@@ -70,8 +71,13 @@ pub(crate) fn largest_table(rules: Rules, tables: impl Iterator<Item = Material>
 }
 
 /// The bytes that an engine for tables of up to `largest` tiles uses.
-pub(crate) fn memory(metric: Metric, largest: usize) -> u64 {
+pub(crate) fn memory(rules: Rules, metric: Metric, largest: usize) -> u64 {
     const SCRATCH: u64 = 100 << 20;
+    if rules.draw_after().is_some() {
+        // Each table of a pair also has its plies, and room for a change to every tile.
+        let more = size_of::<Scores>() + size_of::<Planes>() + 2 * size_of::<changes::Place>();
+        return ((pool::BUFFERS * size_of::<Planes>() + 2 * more) * largest) as u64 + SCRATCH;
+    }
     let tile = if metric == Metric::Distance { size_of::<Scores>() } else { size_of::<Planes>() };
     ((pool::BUFFERS * largest + largest.min(2 * sweep::BAND)) * tile) as u64 + SCRATCH
 }
@@ -82,6 +88,9 @@ struct Tiles<S, T> {
     rules: Rules,
     folder: Folder,
     pool: Pool<T>,
+    /// Under a limit, the plies to the next capture of the unit that was solved last.
+    plies: Vec<Table<Scores>>,
+    plies_pool: Pool<Scores>,
     regions: Regions,
     timings: Timings,
 }
@@ -94,9 +103,16 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
             rules,
             folder,
             pool,
+            plies: Vec::new(),
+            plies_pool: Pool::new(largest),
             regions: Regions::default(),
             timings: Timings::default(),
         }
+    }
+
+    /// The limit, if the table's plies count towards one.
+    fn limit(&self, table: Material) -> Option<u8> {
+        self.rules.limit(table).filter(|_| self.rules.counts_plies_in(table))
     }
 
     /// Runs one phase of the work on a table, and adds its time to one of the timings.
@@ -127,7 +143,11 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
             self.fill(&mut table, T::LOST);
         } else {
             before_reading(material)?;
-            self.timed(material, |time| &mut time.reading, |this| this.load(&mut table))?;
+            self.timed(
+                material,
+                |time| &mut time.reading,
+                |this| this.load(&mut table, T::METRIC),
+            )?;
         }
         Ok(table)
     }
@@ -135,7 +155,10 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
 
 impl<S: Simd, T: Tile> Engine for Tiles<S, T> {
     fn solve(&mut self, unit: &Unit, before_reading: BeforeReading) -> Result<(), Error> {
-        let tables = if unit.is_cyclic {
+        self.plies.drain(..).for_each(|plies| self.plies_pool.release(plies));
+        let tables = if let Some(limit) = self.limit(unit.tables[0]) {
+            self.solve_within(limit, unit, before_reading)?
+        } else if unit.is_cyclic {
             let exits = unit.tables.iter().map(|&table| self.best_exits(table, before_reading));
             let exits = exits.collect::<Result<_, _>>()?;
             self.timed(unit.tables[0], |time| &mut time.sweeps, |this| this.settle(exits))?
@@ -158,6 +181,9 @@ impl<S: Simd, T: Tile> Engine for Tiles<S, T> {
     }
 
     fn inconsistencies(&mut self, material: Material, most: usize) -> Result<Vec<u64>, Error> {
+        if self.limit(material).is_some() {
+            return self.differences_from_solving(material, most);
+        }
         let expected = self.values_from_successors(material, &mut |_| Ok(()))?;
         let stored = self.fetch(material, &mut |_| Ok(()))?;
         let classes = self.differences(&expected, &stored, most);

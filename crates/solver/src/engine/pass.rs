@@ -45,15 +45,28 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         );
     }
 
-    pub(super) fn fill(&mut self, table: &mut Table<T>, tile: T) {
+    pub(super) fn fill<U: Tile>(&mut self, table: &mut Table<U>, tile: U) {
         self.regions.run(table.tasks(), || (), |(), mut part| part.tiles().fill(tile));
     }
 
+    pub(super) fn negate(&mut self, table: &mut Table<T>) {
+        let simd = self.simd;
+        self.regions.run(
+            table.tasks(),
+            || (),
+            |(), mut part| {
+                part.tiles()
+                    .iter_mut()
+                    .for_each(|tile| *tile = T::store(T::negate(tile.load(simd))));
+            },
+        );
+    }
+
     /// The indexes of the first classes in which two tables of one material differ.
-    pub(super) fn differences(
+    pub(super) fn differences<U: Tile>(
         &mut self,
-        one: &Table<T>,
-        other: &Table<T>,
+        one: &Table<U>,
+        other: &Table<U>,
         most: usize,
     ) -> Vec<u64> {
         let (simd, layout, one, other) = (self.simd, one.layout, &one[..], &other[..]);

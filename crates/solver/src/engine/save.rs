@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
-use morris_board::tiling::{Cells, Layout};
+use morris_board::tiling::{Cells, Layout, Pattern, Sheet};
 use morris_db::store::{Blocks, Encoder, TableImage, code};
 use morris_db::{Counts, Metric};
 
@@ -26,13 +26,19 @@ struct Census {
 }
 
 impl<S: Simd, T: Tile> Tiles<S, T> {
-    /// The table's file in each metric. Scores give both metrics; planes give outcomes only.
+    /// The table's file in each metric. Scores give distances and outcomes; planes give outcomes,
+    /// and under a limit have their plies beside them.
     pub(super) fn save(
         &mut self,
         table: &Table<T>,
         metrics: &[Metric],
     ) -> Result<Vec<TableImage>, Error> {
         let (simd, layout, tiles) = (self.simd, table.layout, &table[..]);
+        let plies = self
+            .plies
+            .iter()
+            .find(|plies| plies.material == table.material)
+            .map(|plies| &plies[..]);
         let filter = GasserFilter::of(table.material, self.rules);
         let classes = layout.classes() as usize;
         let tasks = (0..classes)
@@ -41,25 +47,54 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         let encoded = self.regions.run(
             tasks.map(|classes| (classes.len() / 32, classes)).collect(),
             || (Encoder::new(), vec![0; TASK_CLASSES.min(classes) + 128], Vec::new()),
-            |(encoder, buffer, outcomes), classes| {
+            |(encoder, buffer, other), classes| {
                 let encoder = encoder.as_mut().map_err(|error| error.kind())?;
                 simd.vectorize(
                     #[inline(always)]
                     || {
-                        let (codes, census) =
-                            kept_codes(simd, layout, tiles, classes, filter.as_ref(), buffer);
+                        let mut census = Census::default();
+                        let codes = kept_codes(
+                            simd,
+                            layout,
+                            tiles,
+                            classes.clone(),
+                            buffer,
+                            #[inline(always)]
+                            |sheet: &Sheet, row, column, pattern: &Pattern, tile: &T| {
+                                let outcomes = tile.wins_and_losses(simd);
+                                count(&mut census.raw, outcomes, !0, pattern.weight);
+                                if let Some(filter) = &filter {
+                                    count(
+                                        &mut census.gasser,
+                                        outcomes,
+                                        pattern.kept & filter.cells(sheet, row, column),
+                                        1,
+                                    );
+                                }
+                            },
+                        );
                         let mut runs = Vec::new();
                         for &metric in metrics {
-                            if metric != T::METRIC {
-                                outcomes.resize(codes.len(), 0);
-                                for (outcome, &score) in outcomes.iter_mut().zip(codes) {
+                            runs.push(if metric == T::METRIC {
+                                encoder.encode(metric, codes)?
+                            } else if let Some(plies) = plies {
+                                other.resize(classes.len() + 128, 0);
+                                let plies = kept_codes(
+                                    simd,
+                                    layout,
+                                    plies,
+                                    classes.clone(),
+                                    other,
+                                    |_, _, _, _, _| (),
+                                );
+                                encoder.encode_plies(plies, codes)?
+                            } else {
+                                other.resize(codes.len(), 0);
+                                for (outcome, &score) in other.iter_mut().zip(codes) {
                                     *outcome = code::outcome_of_score(score);
                                 }
-                            }
-                            runs.push(encoder.encode(
-                                metric,
-                                if metric == T::METRIC { codes } else { outcomes },
-                            )?);
+                                encoder.encode(metric, other)?
+                            });
                         }
                         io::Result::Ok((runs, census))
                     },
@@ -82,35 +117,26 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
     }
 }
 
-/// The codes of a range of classes, and the census of the tiles that start in that range.
+/// The codes of a range of classes. `visit` is called with each tile that starts in that range.
 #[inline(always)]
 fn kept_codes<'a, S: Simd, T: Tile>(
     simd: S,
     layout: &Layout,
     tiles: &[T],
     classes: Range<usize>,
-    filter: Option<&GasserFilter>,
     buffer: &'a mut [u8],
-) -> (&'a [u8], Census) {
+    mut visit: impl FnMut(&Sheet, usize, usize, &Pattern, &T),
+) -> &'a [u8] {
     let (start, skipped) = layout.locate(classes.start as u64);
     let (mut first_row, mut first_column) = (start.row, start.column);
-    let (mut len, mut census) = (0, Census::default());
+    let mut len = 0;
     'tiles: for sheet in &layout.sheets()[start.sheet..] {
         for row in std::mem::take(&mut first_row)..sheet.outer.size() {
             let behind = std::mem::take(&mut first_column).saturating_sub(sheet.first_column(row));
             for (column, pattern) in sheet.patterns(row).skip(behind) {
                 let tile = &tiles[sheet.tile(row, column)];
                 if len >= skipped {
-                    let outcomes = tile.wins_and_losses(simd);
-                    count(&mut census.raw, outcomes, !0, pattern.weight);
-                    if let Some(filter) = filter {
-                        count(
-                            &mut census.gasser,
-                            outcomes,
-                            pattern.kept & filter.cells(sheet, row, column),
-                            1,
-                        );
-                    }
+                    visit(sheet, row, column, pattern, tile);
                 }
                 let kept = tile
                     .codes(simd)
@@ -123,7 +149,7 @@ fn kept_codes<'a, S: Simd, T: Tile>(
             }
         }
     }
-    (&buffer[skipped..][..classes.len()], census)
+    &buffer[skipped..][..classes.len()]
 }
 
 #[inline(always)]

@@ -15,7 +15,7 @@ use super::Tiles;
 use super::changes::{ChangeBuffer, Changes, Place};
 use super::dense::Dense;
 use super::dirty::Dirty;
-use super::exits::ways;
+use super::exits::route_in_pair;
 use super::gather::{Source, value_of};
 use super::pool::{Table, runs, runs_of};
 use super::sparse::{Evaluator, Marker};
@@ -30,18 +30,18 @@ pub const BAND: usize = 1 << 19;
 const DENSE: usize = 16;
 
 /// One table of a pair.
-struct Member<T> {
-    values: Table<T>,
-    exits: Table<T>,
+pub struct Member<T> {
+    pub values: Table<T>,
+    pub exits: Table<T>,
     /// The moves that lead to the partner.
-    route: Route,
-    dirty: Dirty,
+    pub route: Route,
+    pub dirty: Dirty,
     /// How many tiles its last sweep changed.
-    changed: usize,
+    pub changed: usize,
 }
 
 /// The tiles that a task evaluates.
-enum Work<'a> {
+pub enum Work<'a> {
     Sheets(Range<usize>),
     Scattered(&'a [Place]),
 }
@@ -58,11 +58,28 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
                 break;
             }
         }
+        Ok(self.values_of(members))
+    }
+
+    pub(super) fn values_of(&mut self, members: Vec<Member<T>>) -> Vec<Table<T>> {
         let values = members.into_iter().map(|member| {
             self.pool.release(member.exits);
             member.values
         });
-        Ok(values.collect())
+        values.collect()
+    }
+
+    /// Empties a member's dirty set, and returns its tiles unless it had them all.
+    pub(super) fn take_dirty(&mut self, member: &mut Member<T>) -> Option<Vec<Place>> {
+        let (layout, dirty) = (member.values.layout, &mut member.dirty);
+        let scattered = (!dirty.is_full).then(|| {
+            self.regions
+                .run(runs(layout), || (), |(), sheets| dirty.places(layout, sheets))
+                .concat()
+        });
+        dirty.clear();
+        self.timings.evaluations += scattered.as_ref().map_or(layout.tiles(), Vec::len) as u64;
+        scattered
     }
 
     /// Starts every position as a draw, unless an exit already wins.
@@ -84,25 +101,17 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
                 );
             },
         );
-        let inside = ways(material, self.rules).into_iter().find(|way| way.stays_in_pair());
-        let route = inside.expect("a table of a pair has moves that stay in it").route;
+        let route = route_in_pair(material, self.rules);
         Ok(Member { dirty: Dirty::full(values.len()), values, exits, route, changed: 0 })
     }
 
     /// Evaluates the dirty tiles of one member, and marks what must follow in its partner.
     fn sweep(&mut self, members: &mut [Member<T>], own: usize, buffer: &mut ChangeBuffer<T>) {
         let (partner, layout) = ((own + 1) % members.len(), members[own].values.layout);
-        let dirty = &mut members[own].dirty;
-        let scattered = (!dirty.is_full).then(|| {
-            self.regions
-                .run(runs(layout), || (), |(), sheets| dirty.places(layout, sheets))
-                .concat()
-        });
-        dirty.clear();
-        self.timings.evaluations += scattered.as_ref().map_or(layout.tiles(), Vec::len) as u64;
+        let scattered = self.take_dirty(&mut members[own]);
 
         // The last sweep of a table foretells this one, so that marking is seldom begun in vain.
-        let many = layout.tiles() / DENSE;
+        let many = many_changes(layout);
         members[partner].dirty.is_full |=
             std::mem::take(&mut members[own].changed) > many + many / 4;
         if let (None, Ok([member, partner])) =
@@ -160,7 +169,7 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         changed.into_iter().sum()
     }
 
-    fn evaluate<'a>(
+    pub(super) fn evaluate<'a>(
         &mut self,
         member: &Member<T>,
         partner: &Table<T>,
@@ -208,7 +217,7 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         })
     }
 
-    fn write(&mut self, values: &mut Table<T>, changes: &mut [Changes<T>]) {
+    pub(super) fn write(&mut self, values: &mut Table<T>, changes: &mut [Changes<T>]) {
         let (simd, layout) = (self.simd, values.layout);
         self.regions.run(
             Changes::with_stretches(changes, layout, values),
@@ -222,7 +231,12 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         );
     }
 
-    fn mark_parents(&mut self, values: &Table<T>, partner: &Member<T>, changes: &[Changes<T>]) {
+    pub(super) fn mark_parents(
+        &mut self,
+        values: &Table<T>,
+        partner: &Member<T>,
+        changes: &[Changes<T>],
+    ) {
         let (simd, rules) = (self.simd, self.rules);
         let route = Route { backward: true, ..Route::new(partner.route.motion, Mills::ANY) };
         let marker = || {
@@ -239,8 +253,12 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
     }
 }
 
+pub fn many_changes(layout: &Layout) -> usize {
+    layout.tiles() / DENSE
+}
+
 /// Cuts the scattered tiles, or else the whole table, into equal bands of sized tasks.
-fn bands<'a>(layout: &Layout, scattered: Option<&'a [Place]>) -> Vec<Vec<(usize, Work<'a>)>> {
+pub fn bands<'a>(layout: &Layout, scattered: Option<&'a [Place]>) -> Vec<Vec<(usize, Work<'a>)>> {
     let total = scattered.map_or(layout.tiles(), <[Place]>::len);
     let band = total.div_ceil((total / BAND).max(1)).max(1);
     let Some(places) = scattered else {

@@ -42,6 +42,13 @@ const TRANSPOSE: [u8; 64] = {
     cells
 };
 
+impl Scores {
+    #[inline(always)]
+    pub const fn splat(byte: u8) -> Scores {
+        Scores([byte; 64])
+    }
+}
+
 impl Tile for Scores {
     const METRIC: Metric = Metric::Distance;
     const NO_MOVE: Scores = Scores([0; 64]);

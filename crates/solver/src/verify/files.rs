@@ -13,11 +13,18 @@ use crate::vector::on_path;
 /// The values that one task decodes: whole blocks in either metric.
 const STRETCH: usize = 4 * Metric::Outcome.block_len();
 
+/// The metrics in which a table should have a file, outcomes first.
+pub fn metrics_of(result: &Verification, table: Material) -> Vec<Metric> {
+    let is_due =
+        |&metric: &Metric| metric != Metric::ToCapture || result.rules.counts_plies_in(table);
+    result.coverage.keys().copied().filter(is_due).collect()
+}
+
 /// Checks a table's files, and returns the metrics in which its values can be read.
 pub fn check(tables: &Tablebase, table: Material, result: &mut Verification) -> Vec<Metric> {
     let folder = tables.folder();
     let mut files = Vec::new();
-    for metric in Vec::from_iter(result.coverage.keys().copied()) {
+    for metric in metrics_of(result, table) {
         // Counts with distances stand in for the outcomes too.
         let counted = [metric, Metric::Distance]
             .into_iter()
@@ -36,6 +43,12 @@ pub fn check(tables: &Tablebase, table: Material, result: &mut Verification) -> 
         }
     }
 
+    // Plies are counted by their outcomes, and say nothing without them.
+    files.retain({
+        let has_outcomes =
+            files.first().is_some_and(|file| file.summary().metric() == Metric::Outcome);
+        move |file| has_outcomes || file.summary().metric() != Metric::ToCapture
+    });
     let classes = files.first().map_or(0, |file| file.summary().classes().total() as usize);
     let path = VectorPath::default();
     let stretches: Vec<Stretch> = (0..classes.div_ceil(STRETCH))
@@ -58,9 +71,12 @@ pub fn check(tables: &Tablebase, table: Material, result: &mut Verification) -> 
             }
         }
     }
-    result.failures.extend(mismatch.and_then(|index| disagreement(tables, table, index)));
+    result.failures.extend(mismatch.and_then(|index| disagreement(tables, &files[1], index)));
 
     let mut readable = Vec::new();
+    if tallies.first().is_some_and(Result::is_err) {
+        files.retain(|file| file.summary().metric() != Metric::ToCapture);
+    }
     for (file, tally) in files.iter().zip(tallies) {
         let header = file.summary();
         readable.extend(tally.is_ok().then_some(header.metric()));
@@ -84,27 +100,47 @@ struct Stretch {
 
 #[inline(always)]
 fn read(files: &[TableFile], index: usize, buffers: &mut [Vec<u8>; 3]) -> Stretch {
-    let mut tallies = Vec::new();
-    for (file, packed) in files.iter().zip(&mut *buffers) {
-        tallies.push(decode(file, index, packed));
+    let [first, second, scratch] = buffers;
+    let mut tallies: Vec<Result<Tally, Error>> = Vec::new();
+    for (at, file) in files.iter().enumerate() {
+        if file.summary().metric() == Metric::ToCapture {
+            scratch.resize(STRETCH, 0);
+            code::unpack_outcomes(first, scratch);
+        }
+        tallies.push(decode(
+            file,
+            index,
+            if at == 0 { &mut *first } else { &mut *second },
+            scratch,
+        ));
     }
     let mut mismatch = None;
     if let [Ok(_), Ok(_)] = tallies[..] {
-        let [outcomes, scores, implied] = buffers;
-        for score in scores.iter_mut() {
-            *score = code::outcome_of_score(*score);
-        }
-        code::pack_outcomes(scores, implied);
-        if implied != outcomes {
-            let differs = |&at: &usize| Metric::Outcome.code_at(outcomes, at) != scores[at];
-            mismatch = (0..scores.len()).find(differs).map(|at| index * STRETCH + at);
+        if files[1].summary().metric() == Metric::ToCapture {
+            let differs = |(&plies, &outcome): (&u8, &u8)| (plies == 0) != (outcome == code::DRAW);
+            if second.iter().zip(&*scratch).fold(false, |any, pair| any | differs(pair)) {
+                mismatch = second.iter().zip(&*scratch).position(differs);
+            }
+        } else {
+            second.iter_mut().for_each(|score| *score = code::outcome_of_score(*score));
+            code::pack_outcomes(second, scratch);
+            if scratch != first {
+                mismatch =
+                    (0..second.len()).find(|&at| Metric::Outcome.code_at(first, at) != second[at]);
+            }
         }
     }
-    Stretch { tallies, mismatch }
+    Stretch { tallies, mismatch: mismatch.map(|at| index * STRETCH + at) }
 }
 
+/// For plies to the next capture, `outcomes` are the stretch's, one to a byte.
 #[inline(always)]
-fn decode(file: &TableFile, stretch: usize, packed: &mut Vec<u8>) -> Result<Tally, Error> {
+fn decode(
+    file: &TableFile,
+    stretch: usize,
+    packed: &mut Vec<u8>,
+    outcomes: &[u8],
+) -> Result<Tally, Error> {
     let metric = file.summary().metric();
     let per_stretch = STRETCH / metric.block_len();
     let blocks = stretch * per_stretch..file.blocks().min((stretch + 1) * per_stretch);
@@ -112,17 +148,29 @@ fn decode(file: &TableFile, stretch: usize, packed: &mut Vec<u8>) -> Result<Tall
     let mut tally = Tally::new(metric);
     for (block, packed) in blocks.zip(packed.chunks_mut(file.packed_len(0))) {
         file.decode(block, packed)?;
-        tally.add_block(packed, file.block_len(block));
+        match metric {
+            Metric::ToCapture => {
+                tally.add_plies(packed, &outcomes[block % per_stretch * metric.block_len()..])
+            }
+            _ => tally.add_block(packed, file.block_len(block)),
+        }
     }
     Ok(tally)
 }
 
-fn disagreement(tables: &Tablebase, table: Material, index: usize) -> Option<Failure> {
-    let position = PerfectHash::new(table)?.position(index as u64)?;
-    Some(match Metric::ALL.map(|metric| tables.value_in(&position, metric)) {
-        [Ok(stored), Ok(expected)] => {
-            Failure::Value { position, metric: Metric::Outcome, stored, expected }
-        }
-        [Err(error), _] | [_, Err(error)] => Failure::File(error),
-    })
+fn disagreement(tables: &Tablebase, other: &TableFile, index: usize) -> Option<Failure> {
+    let position = PerfectHash::new(other.summary().material())?.position(index as u64)?;
+    if other.summary().metric() == Metric::ToCapture {
+        return Some(Failure::File(
+            other.damaged(&format!("and the outcomes disagree on {position}")),
+        ));
+    }
+    Some(
+        match [Metric::Outcome, Metric::Distance].map(|metric| tables.value_in(&position, metric)) {
+            [Ok(stored), Ok(expected)] => {
+                Failure::Value { position, metric: Metric::Outcome, stored, expected }
+            }
+            [Err(error), _] | [_, Err(error)] => Failure::File(error),
+        },
+    )
 }

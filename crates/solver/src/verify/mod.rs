@@ -9,7 +9,7 @@ use std::path::Path;
 
 use morris_board::tiling::Layout;
 use morris_board::{Material, Position, Rules, Value};
-use morris_db::{Metric, Tablebase};
+use morris_db::{Evaluation, Metric, Tablebase};
 
 use crate::parallel::with_threads;
 use crate::{Error, Progress, VectorPath, engine, plan};
@@ -67,18 +67,29 @@ pub enum Failure {
         /// The value that its successors, or its distance, imply.
         expected: Value,
     },
+    /// Under a limit, a position's stored outcome and plies are not what the other tables imply.
+    #[non_exhaustive]
+    ToCapture {
+        /// The position, which also tells the table.
+        position: Position,
+        /// What the files hold.
+        stored: Evaluation,
+        /// What its successors imply.
+        expected: Evaluation,
+    },
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Failure::File(error) => error.fmt(f),
-            Failure::Value { position, stored, expected, .. } => write!(
-                f,
-                "table {} has a {stored} where the tables imply a {expected}: {position}",
-                position.material()
-            ),
-        }
+        let (position, stored, expected) = match *self {
+            Failure::File(ref error) => return error.fmt(f),
+            Failure::Value { position, stored, expected, .. } => {
+                (position, stored.into(), expected.into())
+            }
+            Failure::ToCapture { position, stored, expected } => (position, stored, expected),
+        };
+        let table = position.material();
+        write!(f, "table {table} has a {stored} where the tables imply a {expected}: {position}")
     }
 }
 
@@ -104,7 +115,7 @@ pub struct Coverage {
 pub struct Verification {
     /// The folder's rules.
     pub rules: Rules,
-    /// What was checked, for outcomes and, if the folder has any, for distances.
+    /// What was checked, for outcomes and for any distances or plies to the next capture.
     pub coverage: BTreeMap<Metric, Coverage>,
     /// Everything that was found wrong. The folder passes if this is empty.
     pub failures: Vec<Failure>,
@@ -128,7 +139,11 @@ impl Verification {
         let order: Vec<Material> = stages.into_iter().flat_map(|stage| stage.unit.tables).collect();
         let has_distances = (folder.files()?.iter())
             .any(|file| file.metric == Metric::Distance && order.contains(&file.table));
-        let metrics = &Metric::ALL[..=usize::from(has_distances)];
+        let second = rules
+            .draw_after()
+            .map(|_| Metric::ToCapture)
+            .or(has_distances.then_some(Metric::Distance));
+        let metrics = Vec::from_iter([Metric::Outcome].into_iter().chain(second));
         let coverage = metrics.iter().map(|&metric| (metric, Coverage::default())).collect();
         let mut result = Verification { rules, coverage, failures: Vec::new() };
 
@@ -155,8 +170,19 @@ impl Verification {
                 let mut is_checked_in_full = !options.full;
                 // Distances first: the outcomes have been compared with them, and need no pass.
                 for &metric in metrics.iter().rev().filter(|&&m| readable.contains(&(table, m))) {
-                    let mut next = table.transitions(rules).map(|transition| transition.to);
-                    if !next.all(|next| next.is_lost() || readable.contains(&(next, metric))) {
+                    let next = table.transitions(rules).map(|transition| transition.to);
+                    let is_readable = |table| match rules.draw_after() {
+                        Some(_) => files::metrics_of(&result, table)
+                            .iter()
+                            .all(|&m| readable.contains(&(table, m))),
+                        None => readable.contains(&(table, metric)),
+                    };
+                    // Under a limit, the full pass solves the table's partner too.
+                    let inputs = second
+                        .filter(|&m| m == Metric::ToCapture && options.full)
+                        .map(|_| plan::Unit::of(table, rules).inputs(rules));
+                    let mut needed = next.chain([table]).chain(inputs.into_iter().flatten());
+                    if !needed.all(|next| next.is_lost() || is_readable(next)) {
                         result.covered(metric).without_successors += 1;
                         continue;
                     }
@@ -166,7 +192,7 @@ impl Verification {
                     if !std::mem::replace(&mut is_checked_in_full, true) {
                         let new = || engine::new(VectorPath::default(), metric, folder, largest);
                         flagged = engines
-                            .entry(metric)
+                            .entry(metric == Metric::Distance)
                             .or_insert_with(new)
                             .inconsistencies(table, MOST_NAMED)?;
                         suspects.retain(|index| !flagged.contains(index));

@@ -1,8 +1,8 @@
 //! Recomputing single positions with the ordinary move generator.
 
 use morris_board::tiling::Layout;
-use morris_board::{Material, Outcome, PerfectHash, Position, Value};
-use morris_db::{Metric, Tablebase};
+use morris_board::{Material, Outcome, PerfectHash, Position, ToCapture, Value};
+use morris_db::{Evaluation, Metric, RankedMove, Tablebase};
 use rayon::prelude::*;
 
 use super::{Failure, MOST_NAMED, VerifyOptions};
@@ -33,6 +33,10 @@ pub fn check(
 ) -> Vec<Failure> {
     let check = |index: u64, is_flagged: bool| {
         let position = PerfectHash::new(table)?.position(index)?;
+        if tables.rules().draw_after().is_some() {
+            return check_plies(tables, position, is_flagged)
+                .unwrap_or_else(|error| Some(Failure::File(error)));
+        }
         let values = tables
             .value_in(&position, metric)
             .and_then(|stored| Ok((stored, recompute(tables, &position, metric)?)));
@@ -47,6 +51,30 @@ pub fn check(
         sampled.par_iter().filter_map(|&index| check(index, false)).take_any(MOST_NAMED),
     );
     failures
+}
+
+fn check_plies(
+    tables: &Tablebase,
+    position: Position,
+    is_flagged: bool,
+) -> Result<Option<Failure>, morris_db::Error> {
+    let answer = tables.answer(&position)?;
+    let expected = answer.moves.first().map_or_else(
+        || {
+            let mut ending = Evaluation::from(Value::from(
+                position.ending(tables.rules()).unwrap_or(Outcome::Draw),
+            ));
+            ending.to_capture = (ending.outcome == Outcome::Loss).then_some(ToCapture(1));
+            ending
+        },
+        RankedMove::evaluation,
+    );
+    let stored = answer.evaluation();
+    Ok((stored != expected || is_flagged).then_some(Failure::ToCapture {
+        position,
+        stored,
+        expected,
+    }))
 }
 
 fn recompute(

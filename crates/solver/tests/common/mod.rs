@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use morris_board::Rules;
-use morris_db::Metric;
+use morris_board::{Material, Outcome, Rules};
+use morris_db::store::{Encoder, LockedFolder, TableFile, TableImage};
+use morris_db::{Metric, Tablebase};
 use morris_solver::{Solve, SolveOptions};
 use tempfile::TempDir;
 
@@ -40,4 +41,54 @@ pub fn files(folder: &Path, ending: &str) -> BTreeMap<String, Vec<u8>> {
         .filter(|(name, _)| name.ends_with(ending))
         .map(|(name, path)| (name, std::fs::read(path).unwrap()))
         .collect()
+}
+
+/// Rewrites a table with other codes, and with every checksum and count valid.
+pub fn rewrite(folder: &Path, table: Material, metric: Metric, edit: impl FnOnce(&mut [u8])) {
+    let rules = Tablebase::open(folder).unwrap().rules();
+    let folder = LockedFolder::lock(folder, rules).unwrap().unwrap();
+    let read = |metric: Metric| {
+        let file = TableFile::open(&folder, table, metric).unwrap();
+        let (mut packed, mut codes) = (vec![0; metric.block_len()], Vec::new());
+        for block in 0..file.blocks() {
+            file.decode(block, &mut packed).unwrap();
+            codes.extend((0..file.block_len(block)).map(|index| metric.code_at(&packed, index)));
+        }
+        (codes, file.summary().raw())
+    };
+    let ((mut codes, raw), mut encoder) = (read(metric), Encoder::new().unwrap());
+    edit(&mut codes);
+    let run = match metric {
+        Metric::ToCapture => encoder.encode_plies(&codes, &read(Metric::Outcome).0),
+        _ => encoder.encode(metric, &codes),
+    };
+    folder.publish(&TableImage::new(table, metric, vec![run.unwrap()], raw, None)).unwrap();
+}
+
+/// Compares every table with its row of a reference file, and its longest win with its value.
+pub fn assert_counts(tables: &Tablebase, reference: &str) {
+    let row = |table| {
+        let summary = tables.summary(table).unwrap().unwrap();
+        let stones =
+            [table.mover, table.opponent, table.mover_hand, table.opponent_hand].map(u64::from);
+        let counts = [summary.classes(), summary.raw()]
+            .map(|counts| [counts.wins, counts.draws, counts.losses]);
+        let longest = [Outcome::Win, Outcome::Loss]
+            .map(|outcome| summary.longest(outcome).map_or(0, |p| p.0.into()));
+        if let Some(position) = summary.longest_win() {
+            let value = tables.evaluate(&position.into()).unwrap();
+            let plies = value.plies.map(|plies| plies.0).or(value.to_capture.map(|plies| plies.0));
+            assert_eq!((value.outcome, plies.map(u64::from)), (Outcome::Win, Some(longest[0])));
+        }
+        assert!(summary.longest_win().is_some() || longest[0] <= 1);
+        Vec::from_iter(
+            [&stones[..], counts.as_flattened(), &longest].concat().iter().map(u64::to_string),
+        )
+        .join(",")
+    };
+    let mut rows: Vec<String> = tables.rules().tables().into_iter().map(row).collect();
+    let mut reference: Vec<&str> = reference.lines().skip(1).collect();
+    rows.sort();
+    reference.sort();
+    assert_eq!(rows, reference);
 }

@@ -48,7 +48,10 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
         canvas.text(&percent.to_string(), (x - 8.0, y), HPos::Right, 16.0, FAINT_INK)?;
     }
     canvas.line(&[at(0.0, 0.0, 0.0), at(0.0, 0.0, 100.0)], FAINT_INK)?;
-    canvas.upright_text("won, %", (28.0, ORIGIN.1 - FULL_HEIGHT / 2.0))?;
+    canvas.upright_text(
+        if report.is_comparison() { "drawn, %" } else { "won, %" },
+        (28.0, ORIGIN.1 - FULL_HEIGHT / 2.0),
+    )?;
     for (step, stones) in counts.iter().enumerate().map(|(step, n)| (step as f64, n.to_string())) {
         canvas.line(&[at(step, 0.0, 0.0), at(step, squares, 0.0)], RULE)?;
         canvas.line(&[at(0.0, step, 0.0), at(squares, step, 0.0)], RULE)?;
@@ -73,7 +76,7 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
             let row = report.pair(mover, opponent);
             let (left, right) = (across as f64 + FOOT[0].0, across as f64 + FOOT[0].1);
             let (near, far) = (back as f64 + FOOT[1].0, back as f64 + FOOT[1].1);
-            let height = row.filter(|row| row.counts.wins > 0).map(|row| row.won_percent());
+            let height = row.filter(|row| row.charted().0 > 0).map(|row| row.charted_percent());
             if let Some(top) = height {
                 let fill = shade(15.0 + 0.45 * top).0;
                 canvas.face(

@@ -1,5 +1,6 @@
 //! The distribution of distances, on a logarithmic scale.
 
+use morris_board::Outcome;
 use plotters::prelude::*;
 
 use super::palette::{DARK, FAINT_INK, INK, PAPER, RULE, WARM};
@@ -10,7 +11,8 @@ use crate::{Error, Phase, Report};
 
 pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<(), Error> {
     let distances = distances(report.with_distances());
-    let (Some(longest), Some(&most)) = (distances.keys().max(), distances.values().max()) else {
+    let (Some((longest, _)), Some(&most)) = (distances.keys().max(), distances.values().max())
+    else {
         return Err(Error::NoDistances(report.commands.distances.clone()));
     };
     let phase = match report.phase {
@@ -24,7 +26,10 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
         _ => format!("Count: classes;  {phase}, {charted} of {all} tables"),
     };
     canvas.titles(
-        "Positions by distance to the end of the game",
+        &format!(
+            "Positions by distance{}",
+            if report.goal().is_empty() { " to the end of the game" } else { report.goal() }
+        ),
         [&report.rules.to_string(), &scope],
     )?;
 
@@ -51,12 +56,12 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
 
     // Filled dark dots and light rings differ in grey too.
     let series = [
-        (1, "the side to move wins", DARK.filled()),
-        (0, "the side to move loses", WARM.stroke_width(units(1.5))),
+        (Outcome::Win, "the side to move wins", DARK.filled()),
+        (Outcome::Loss, "the side to move loses", WARM.stroke_width(units(1.5))),
     ];
-    for (parity, name, style) in series {
-        let points = distances.iter().filter(|(plies, _)| plies.0 % 2 == parity);
-        let dots = points.map(|(plies, &classes)| {
+    for (outcome, name, style) in series {
+        let points = distances.iter().filter(|(key, _)| key.1 == outcome);
+        let dots = points.map(|((plies, _), &classes)| {
             Circle::new((plies.0.into(), classes as f64), units(3.0), style)
         });
         let radius = units(4.0);

@@ -33,7 +33,7 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
         canvas.text(&mover.to_string(), (CORNER.0 - 14.0, middle.1), HPos::Right, 19.0, INK)?;
         for (across, opponent) in steps() {
             let row = report.pair(mover, opponent);
-            let (fill, ink) = row.map_or((FLOOR, FAINT_INK), |row| shade(row.won_percent()));
+            let (fill, ink) = row.map_or((FLOOR, FAINT_INK), |row| shade(row.charted_percent()));
             let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)];
             canvas.face(corners.map(|(x, y)| at(across + x, down + y)), fill, PAPER)?;
             canvas.text(

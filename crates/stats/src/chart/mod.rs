@@ -98,8 +98,8 @@ fn label(report: &Report, mover: u8, opponent: u8) -> String {
     match report.tables.get(&Material::moving(mover, opponent)) {
         None => String::new(),
         Some(None) => "?".into(),
-        Some(Some(row)) if row.counts.wins == 0 => "–".into(),
-        Some(Some(row)) => percent_text(row.counts.wins, row.whole),
+        Some(Some(row)) if row.charted().0 == 0 => "–".into(),
+        Some(Some(row)) => percent_text(row.charted().0, row.charted().1),
     }
 }
 
@@ -164,10 +164,11 @@ impl<B: DrawingBackend> Canvas<B> {
     fn won_titles(&self, report: &Report) -> Result<(), Error> {
         let missing =
             if report.missing().any(|table| table.is_moving()) { ", ? missing" } else { "" };
-        let key = format!("{};  – no win{missing}", report.count_line());
-        self.titles(
-            "Positions won by the side to move, in percent",
-            [&report.rules.to_string(), &key],
-        )
+        let (title, none) = match report.is_comparison() {
+            true => ("Wins that the limit turns into draws, in percent", "none"),
+            false => ("Positions won by the side to move, in percent", "no win"),
+        };
+        let key = format!("{};  – {none}{missing}", report.count_line());
+        self.titles(title, [&report.rules.to_string(), &key])
     }
 }
