@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{analyze, checksums, play, probe, prove, report, sample, solve, uci, verify};
+use crate::commands::{analyze, checksums, find, play, probe, prove, report, solve, uci, verify};
 use crate::failure::Result;
 use crate::{serve, show};
 
@@ -47,7 +47,8 @@ enum Command {
     Checksums,
     Probe(probe::Args),
     Analyze(analyze::Args),
-    Sample(sample::Args),
+    Find(find::Find),
+    Sample(find::Sample),
     Play(play::Args),
     Uci(uci::Args),
     Serve(serve::Args),
@@ -71,6 +72,7 @@ impl Cli {
             Command::Checksums => checksums::run(&self.db),
             Command::Probe(args) => args.run(&self.db),
             Command::Analyze(args) => args.run(&self.db),
+            Command::Find(args) => args.run(&self.db),
             Command::Sample(args) => args.run(&self.db),
             Command::Play(args) => args.run(&self.db),
             Command::Uci(args) => args.run(&self.db),

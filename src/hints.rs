@@ -11,8 +11,11 @@ use crate::switches;
 
 /// The command that fills a folder, ready to paste into a shell. `more` are further switches.
 pub fn solve_command(folder: &Path, rules: Rules, metric: Metric, more: &str) -> String {
-    let distance =
-        if metric == Metric::Distance && rules.draw_after().is_none() { " --distance" } else { "" };
+    let distance = match metric {
+        Metric::Distance if rules.draw_after().is_none() => " --distance",
+        Metric::Reachable => " --reachable",
+        _ => "",
+    };
     let path = folder.to_string_lossy();
     let place = match shlex::try_quote(&path) {
         Ok(_) if path == "databases" && std::env::var_os("MORRIS_DB").is_none() => String::new(),
@@ -28,8 +31,8 @@ pub fn builds(tables: &Tablebase) -> String {
     format!("`{}` builds them", solve_command(tables.path(), tables.rules(), Metric::Outcome, ""))
 }
 
-pub fn adds_distances(tables: &Tablebase) -> String {
-    format!("`{}` adds them", solve_command(tables.path(), tables.rules(), Metric::Distance, ""))
+pub fn adds(tables: &Tablebase, metric: Metric) -> String {
+    format!("`{}` adds them", solve_command(tables.path(), tables.rules(), metric, ""))
 }
 
 fn advice(error: &morris_db::Error) -> String {
@@ -102,6 +105,7 @@ pub fn solving(error: &morris_solver::Error, metric: Metric) -> Failure {
         Error::DistanceWithLimit => {
             failure.hint("leave out --distance: perfect play under a limit needs none")
         }
+        Error::ReachableWithoutTables => failure.hint("leave out --keep"),
         Error::Resources { .. } => {
             failure.hint("close other programs or use fewer --threads: finished tables are kept")
         }

@@ -101,7 +101,7 @@ impl From<LongLine> for Failure {
 /// The lines of UTF-8, UTF-16 or Latin-1 text with any line ending, in bounded memory.
 pub struct Lines<'a> {
     name: String,
-    reader: Box<dyn BufRead + 'a>,
+    reader: BufReader<Box<dyn Read + 'a>>,
     /// Whether the last line ended in a carriage return, which a line feed may yet follow.
     after_return: bool,
     /// Whether the rest of a long line, which has been reported, is still to be skipped.
@@ -123,13 +123,23 @@ impl<'a> Lines<'a> {
             _ => None,
         };
         let mut decoder = DecodeReaderBytesBuilder::new();
-        let reader: Box<dyn BufRead> = match (encoding, source.buffer()) {
+        let reader: Box<dyn Read> = match (encoding, source.buffer()) {
             (Some(_), _) | (_, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) => {
-                Box::new(BufReader::new(decoder.encoding(encoding).strip_bom(true).build(source)))
+                Box::new(decoder.encoding(encoding).strip_bom(true).build(source))
             }
             _ => Box::new(source),
         };
-        Ok(Lines { name: name.to_owned(), reader, after_return: false, is_skipping: false })
+        Ok(Lines {
+            name: name.to_owned(),
+            reader: BufReader::new(reader),
+            after_return: false,
+            is_skipping: false,
+        })
+    }
+
+    /// Whether the start of another line can be had without waiting.
+    pub fn has_more(&self) -> bool {
+        !self.reader.buffer().trim_ascii_start().is_empty()
     }
 
     /// The next line, or `None` at the end. It waits for no input beyond the line's end.

@@ -26,6 +26,22 @@ impl OutputFile {
         self.file.write_all(bytes).map_err(Failure::writing(&self.name))
     }
 
+    pub fn name(&self) -> &Path {
+        &self.name
+    }
+
+    pub fn writer(&mut self) -> impl Write {
+        &mut self.file
+    }
+
+    /// A nameless file on the same disk, for what must be gathered before it is written.
+    pub fn scratch(&self) -> Result<File> {
+        let folder = self.rename.as_ref().and_then(|(own, _)| own.parent());
+        folder
+            .map_or_else(tempfile::tempfile, tempfile::tempfile_in)
+            .map_err(Failure::writing(&self.name))
+    }
+
     pub fn finish(mut self) -> Result {
         let finished = self.file.flush().and_then(|()| match self.rename {
             Some((own, target)) => {

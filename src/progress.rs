@@ -26,6 +26,13 @@ impl Meter {
         Meter::new("{spinner} {elapsed} {wide_msg}")
     }
 
+    /// For work that has nothing to report until it is done.
+    pub fn spinner_saying(message: &str) -> Meter {
+        let mut meter = Meter::spinner();
+        meter.say(message.into());
+        meter
+    }
+
     fn new(template: &str) -> Meter {
         let bar = std::io::stderr().is_terminal().then(|| {
             let style = ProgressStyle::with_template(template)
@@ -38,6 +45,9 @@ impl Meter {
     }
 
     pub fn advance(&mut self, progress: Progress) {
+        if progress.done == 0 {
+            self.start = Instant::now();
+        }
         let share = progress.done as f64 / progress.total.max(1) as f64;
         let mut message = format!("{:3.0}%  table {}", 100.0 * share, progress.table);
         if share > 0.02 {

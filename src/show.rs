@@ -96,6 +96,9 @@ pub fn verdict(counted: &CountedPosition, value: Evaluation, rules: Rules) -> St
             format!("The game is a draw: {} without a capture", Plies(counted.counter))
         }
         (Some(Outcome::Draw), _) => "The board is full: the game is a draw".into(),
+        (Some(_), _) if position.material().fills_board() => {
+            format!("{side} has lost: the board is full")
+        }
         (Some(_), _) if position.material().is_lost() => format!("{side} has lost: too few stones"),
         (Some(_), _) => format!("{side} has lost: no legal move"),
         (None, Outcome::Win) => format!("{side} to {action} wins{distance}"),

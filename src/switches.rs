@@ -11,9 +11,12 @@ pub struct RuleSwitches {
     /// The game
     #[arg(long, default_value = "nine", value_parser = choice::<Variant>(Variant::NAMES))]
     variant: Variant,
-    /// Stones a side, from 3 to 12 [default: the variant's]
-    #[arg(long, value_name = "N")]
-    stones: Option<u8>,
+    /// Stones a side, from 3 to 12; or White's and Black's, as in 9-8 [default: the variant's]
+    #[arg(long, value_name = "N", value_parser = hands)]
+    stones: Option<(u8, u8)>,
+    /// Also cover every start with smaller hands, equal or not
+    #[arg(long)]
+    all_hands: bool,
     /// A side with three stones slides like any other
     #[arg(long)]
     no_flying: bool,
@@ -38,6 +41,15 @@ where
     PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
+fn hands(text: &str) -> std::result::Result<(u8, u8), &'static str> {
+    let (white, black) = text.split_once('-').unwrap_or((text, text));
+    white
+        .parse()
+        .ok()
+        .zip(black.parse().ok())
+        .ok_or("expected a number from 3 to 12, or two as in 9-8")
+}
+
 impl RuleSwitches {
     pub fn rules(&self) -> Result<Rules> {
         let rules = Rules::new(self.variant)
@@ -47,8 +59,11 @@ impl RuleSwitches {
         let rules = self
             .draw_after
             .map_or(Ok(rules), |plies| rules.with_limit(plies, self.draw_after_three));
+        let rules = rules.and_then(|rules| {
+            self.stones.map_or(Ok(rules), |(white, black)| rules.with_hands(white, black))
+        });
         rules
-            .and_then(|rules| rules.with_stones(self.stones.unwrap_or(rules.stones())))
+            .map(|rules| if self.all_hands { rules.with_all_hands() } else { rules })
             .map_err(Failure::bad_input)
     }
 }
@@ -57,7 +72,8 @@ impl RuleSwitches {
 pub fn of(rules: Rules) -> String {
     let settings = |rules: Rules| {
         [
-            format!(" --stones {}", rules.stones()),
+            format!(" --stones {}", rules.hands()),
+            String::from(if rules.has_all_hands() { " --all-hands" } else { "" }),
             String::from(if rules.flying() { "" } else { " --no-flying" }),
             format!(" --take-from-mill {}", rules.take_from_mill()),
             format!(" --double-mill {}", rules.double_mill()),

@@ -1,10 +1,10 @@
 pub mod analyze;
 pub mod checksums;
+pub mod find;
 pub mod play;
 pub mod probe;
 pub mod prove;
 pub mod report;
-pub mod sample;
 pub mod solve;
 pub mod uci;
 pub mod verify;
@@ -30,5 +30,5 @@ pub fn require_distances(tables: &Tablebase) -> Result {
         Cause::MissingTable,
         "perfect play needs distances, from `solve --distance`, and the tables have none",
     )
-    .hint(hints::adds_distances(tables)))
+    .hint(hints::adds(tables, Metric::Distance)))
 }

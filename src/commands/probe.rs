@@ -1,16 +1,19 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use morris_board::{Move, Outcome};
+use morris_board::{Game, Move, Outcome, Record, Side};
 use morris_db::{Answer, Tablebase};
 use serde_json::json;
 
 use crate::failure::{Failure, Failures, Result};
 use crate::input::{self, Lines};
 use crate::options::Start;
-use crate::{diagram, show};
+use crate::{diagram, output, show};
 
 /// Sanmill's limit on plies without a capture.
 const USUAL_LIMIT: usize = 100;
+
+/// The most lines that may stand above a header.
+const MOST_TITLES: usize = 20;
 
 /// Give the value of a position and of each move
 ///
@@ -30,16 +33,31 @@ pub struct Args {
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
+    /// With - and --json, give each position its best line too, which takes longer
+    #[arg(long, requires = "json")]
+    best_line: bool,
+    /// Also draw the position, into a file that ends in .svg
+    #[arg(long, value_name = "FILE")]
+    diagram: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let tables = Tablebase::open(folder)?;
-        if self.start.position.as_deref() == Some("-") {
-            return self.stream(&tables);
+        match (self.start.position.as_deref(), &self.diagram) {
+            (Some("-"), None) => return self.stream(&tables),
+            (Some("-"), Some(_)) => {
+                return Err(Failure::bad_input("--diagram draws one position, not a stream"));
+            }
+            (_, Some(path)) => draw(&self.start.game(tables.rules())?, path)?,
+            _ => {}
         }
         let answer = self.answer(&tables, self.start.position.as_deref())?;
-        if self.json { show::print(json!(answer)) } else { print_answer(&tables, &answer) }
+        if self.json {
+            show::print(json_with_line(&tables, &answer)?)
+        } else {
+            print_answer(&tables, &answer)
+        }
     }
 
     fn answer(&self, tables: &Tablebase, position: Option<&str>) -> Result<Answer> {
@@ -61,17 +79,12 @@ impl Args {
     /// Answers each line that is not blank or a header with one line.
     fn stream(&self, tables: &Tablebase) -> Result {
         let (mut lines, mut failures, mut total) = (Lines::stdin()?, Failures::default(), 0);
-        while !show::is_closed()
-            && let Some(line) = lines.next()?
-        {
-            if line.as_ref().is_ok_and(|line| is_empty_row(line) || is_header(line)) {
-                continue;
-            }
+        let mut answer = |line: Result<String>| {
             total += 1;
-            let answer =
-                line.map_err(Failure::from).and_then(|line| self.answer(tables, Some(&line)));
+            let answer = line.and_then(|line| self.answer(tables, Some(&line)));
             match answer.inspect_err(|failure| failures.add(failure)) {
-                Ok(answer) if self.json => show::print(json!(answer))?,
+                Ok(answer) if self.best_line => show::print(json_with_line(tables, &answer)?),
+                Ok(answer) if self.json => show::print(json!(answer)),
                 Ok(answer) => {
                     let best = answer
                         .moves
@@ -79,13 +92,63 @@ impl Args {
                         .map(|best| format!("; best {}", show::turn(best.turn)));
                     let verdict =
                         show::verdict(&answer.counted(), answer.evaluation(), tables.rules());
-                    show::print(verdict + &best.unwrap_or_default())?;
+                    show::print(verdict + &best.unwrap_or_default())
                 }
-                Err(failure) => show::print(json!({ "error": failure.line() }))?,
+                Err(failure) => show::print(json!({ "error": failure.line() })),
+            }
+        };
+        // The first lines are titles if a header follows them. They wait for one only while more
+        // input is at hand, so a program that asks line by line is never kept waiting.
+        let (mut titles, mut is_at_top) = (Vec::new(), true);
+        while !show::is_closed()
+            && let Some(line) = lines.next()?
+        {
+            match line {
+                Ok(line) if is_header(&line) => titles.clear(),
+                Ok(line) if is_empty_row(&line) && (titles.is_empty() || lines.has_more()) => {}
+                Ok(line)
+                    if is_at_top
+                        && lines.has_more()
+                        && titles.len() < MOST_TITLES
+                        && is_words(&line, tables) =>
+                {
+                    titles.push(line)
+                }
+                line => {
+                    is_at_top = false;
+                    titles.drain(..).try_for_each(|title| answer(Ok(title)))?;
+                    if !line.as_ref().is_ok_and(|line| is_empty_row(line)) {
+                        answer(line.map_err(Failure::from))?;
+                    }
+                }
             }
         }
+        titles.into_iter().try_for_each(|title| answer(Ok(title)))?;
         failures.finish(total, "positions have no answer")
     }
+}
+
+fn draw(game: &Game, path: &Path) -> Result {
+    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
+        return Err(Failure::bad_input(format!("cannot draw into {}", path.display()))
+            .hint("end the name with .svg"));
+    }
+    output::write(
+        path,
+        morris_stats::diagram_svg(&game.position(), game.rules(), show::uses_numbers()).as_bytes(),
+    )?;
+    show::note(format_args!("The diagram is in {}.", path.display()));
+    Ok(())
+}
+
+/// An answer with its best line, which is null where it leaves the tables that were kept.
+pub fn json_with_line(tables: &Tablebase, answer: &Answer) -> Result<serde_json::Value> {
+    let mut object = json!(answer);
+    object["best_line"] = match tables.best_line_counted(&answer.counted()) {
+        Err(morris_db::Error::Missing { .. }) => serde_json::Value::Null,
+        line => line?.iter().map(Move::to_string).collect(),
+    };
+    Ok(object)
 }
 
 fn cells(row: &str) -> impl Iterator<Item = &str> {
@@ -94,6 +157,11 @@ fn cells(row: &str) -> impl Iterator<Item = &str> {
 
 fn is_empty_row(row: &str) -> bool {
     cells(row).all(str::is_empty)
+}
+
+/// Whether a line has nothing that looks like a position or a move.
+fn is_words(line: &str, tables: &Tablebase) -> bool {
+    Record::read_all(line, tables.rules()).is_empty()
 }
 
 /// Whether a row names columns, as the first that `sample` prints does.
@@ -120,22 +188,26 @@ fn print_answer(tables: &Tablebase, answer: &Answer) -> Result {
             show::note(format_args!("No best line: {error}"))
         }
         Ok(line) if line.is_empty() => {}
-        line => print_line(&line?, rules.draw_after().is_some())?,
+        line => print_line(&line?, answer.position.turn(), rules.draw_after().is_some())?,
     }
     Ok(())
 }
 
-fn print_line(line: &[Move], has_limit: bool) -> Result {
+fn print_line(line: &[Move], first: Side, has_limit: bool) -> Result {
     let quiet = line.split(|turn| turn.restarts_counter()).map(<[Move]>::len).max().unwrap_or(0);
     if !has_limit && quiet > USUAL_LIMIT {
         show::print(format_args!(
             "\nThe best line has {quiet} plies in a row without a capture: a limit of {USUAL_LIMIT} may draw it."
         ))?;
     }
-    show::print(format_args!(
-        "\nBest line:\n{}",
-        show::wrapped(line.iter().copied().map(show::turn))
-    ))
+    let numbered = (usize::from(first == Side::Black)..).zip(line).map(|(ply, &turn)| {
+        match (ply % 2, show::turn(turn)) {
+            (0, turn) => format!("{}. {turn}", ply / 2 + 1),
+            (_, turn) if ply == 1 && first == Side::Black => format!("1... {turn}"),
+            (_, turn) => turn,
+        }
+    });
+    show::print(format_args!("\nBest line:\n{}", show::wrapped(numbered)))
 }
 
 pub fn print_moves(answer: &Answer) -> Result {

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use morris_board::Material;
-use morris_db::Tablebase;
+use morris_db::{Metric, Tablebase};
 use morris_stats::{ChartKind, Count, Phase, Report};
 
 use crate::failure::{Cause, Failure, Result};
@@ -32,6 +32,9 @@ pub struct Args {
     /// Which chart to draw
     #[arg(long, value_enum, default_value_t, requires = "chart", value_name = "KIND")]
     chart_kind: KindArg,
+    /// Leave the titles off the chart, for a page that gives it a caption
+    #[arg(long, requires = "chart")]
+    no_title: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -41,6 +44,7 @@ enum Format {
     Markdown,
     Csv,
     Json,
+    Latex,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -60,6 +64,8 @@ enum CountArg {
     Raw,
     /// As in figure 11 of Gasser's paper; the standard game only
     Gasser,
+    /// The classes that legal play leads to; needs `solve --reachable`
+    Reachable,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -82,9 +88,19 @@ impl Args {
             CountArg::Classes => Count::Classes,
             CountArg::Raw => Count::Raw,
             CountArg::Gasser => Count::Gasser,
+            CountArg::Reachable => Count::Reachable,
         };
         let tables = Tablebase::open(folder)?;
-        let mut report = Report::new(&tables, phase, count)?.with_advice(hints::builds(&tables));
+        let report = Report::new(&tables, phase, count).map_err(|error| match error {
+            morris_stats::Error::NoReachable => {
+                Failure::from(error).hint(hints::adds(&tables, Metric::Reachable))
+            }
+            other => other.into(),
+        });
+        let mut report = report?.with_advice(hints::builds(&tables));
+        if self.no_title {
+            report = report.without_titles();
+        }
         if let Some(unlimited) = &self.against {
             report = report.against(&Tablebase::open(unlimited)?)?;
         }
@@ -100,6 +116,7 @@ impl Args {
             (_, Format::Markdown) => report.to_markdown(),
             (_, Format::Csv) => report.to_csv(),
             (_, Format::Json) => report.to_json(),
+            (_, Format::Latex) => report.to_latex(),
         };
         if let Some(path) = &self.chart {
             let charted = self.table.map_or(report.clone(), |table| report.clone().only(table));
@@ -110,6 +127,9 @@ impl Args {
             show::note(format_args!(
                 "These tables are missing, and have no row; {builds}:\n{missing}"
             ));
+        }
+        if matches!(self.format, Format::Csv | Format::Json) {
+            report.unreachable_note().into_iter().for_each(show::note);
         }
         show::print(text.trim_end())
     }
@@ -131,7 +151,7 @@ impl Args {
         };
         let bytes = bytes.map_err(|error| match error {
             morris_stats::Error::NoDistances(_) => {
-                Failure::from(error).hint(hints::adds_distances(tables))
+                Failure::from(error).hint(hints::adds(tables, Metric::Distance))
             }
             other => other.into(),
         })?;

@@ -19,6 +19,9 @@ pub struct Args {
     /// Store the distance to the end too, which perfect play needs
     #[arg(long)]
     distance: bool,
+    /// Also find the positions that legal play from the empty board leads to
+    #[arg(long)]
+    reachable: bool,
     #[command(flatten)]
     part: Part,
     /// To save disk, keep only the tables with up to six stones on the board, and the others' counts
@@ -46,11 +49,11 @@ impl Args {
         options.only_moving = self.part.only_moving;
         options.up_to = self.part.up_to;
         options.keep_opening = self.keep.is_some();
+        options.reachable = self.reachable;
         options.threads = self.threads.get();
         options.vector_path = self.vector_path.unwrap_or_default();
 
-        let mut meter = Meter::spinner();
-        meter.say("checking the folder".into());
+        let meter = Meter::spinner_saying("checking the folder");
         let solve = Solve::prepare(folder, options.clone())
             .map_err(|error| hints::solving(&error, options.metric))?;
         drop(meter);
@@ -69,14 +72,24 @@ impl Args {
             show::note(format_args!("Every table is already in {}.", folder.display()));
         } else {
             show::note(format_args!(
-                "Solving {} into {}: {} tables, {} classes, on the {} path.\nThis needs up to {} of memory and about {} of disk.",
+                "Solving {} into {}: {} tables, {} classes, on the {} path.",
                 options.rules,
                 folder.display(),
                 show::number(needs.tables as u64),
                 show::number(needs.classes),
                 options.vector_path,
-                show::bytes(needs.memory),
-                show::bytes(needs.disk),
+            ));
+        }
+        if needs.reachable > 0 {
+            show::note(format_args!(
+                "Finding the reachable positions of {} tables.",
+                show::number(needs.reachable as u64)
+            ));
+        }
+        if needs.tables + needs.reachable > 0 {
+            let (memory, disk) = (show::bytes(needs.memory), show::bytes(needs.disk));
+            show::note(format_args!(
+                "This needs up to {memory} of memory and about {disk} of disk."
             ));
             if !self.force {
                 room::check(needs, folder)?;
@@ -86,7 +99,7 @@ impl Args {
         let mut meter = Meter::bar();
         let timings = solve.run(|progress| meter.advance(progress))?;
         drop(meter);
-        if needs.tables > 0 {
+        if needs.tables + needs.reachable > 0 {
             show::note(format_args!("Solved in {}.", show::duration(timings.total)));
         }
         if self.timings {

@@ -57,7 +57,9 @@ impl Args {
 
     /// What a pass does and does not establish.
     fn limits(&self, result: &Verification) -> String {
-        let has_distances = result.coverage.len() > 1;
+        let has_distances = [Metric::Distance, Metric::ToCapture]
+            .iter()
+            .any(|metric| result.coverage.contains_key(metric));
         let is_whole = result.coverage.values().all(|c| c.counts_only + c.without_successors == 0);
         let limits = [
             (self.sample > 0, "The sample shares no move generation with the solver."),
@@ -90,12 +92,21 @@ fn print_coverage(metric: Metric, coverage: &Coverage, full: bool) -> Result {
     show::print(match metric {
         Metric::Outcome => "\nWin/draw/loss",
         Metric::Distance => "\nDistances",
+        Metric::Reachable => "\nReachable positions",
         _ => "\nPlies to the next capture",
     })?;
     let lines = [
         (true, coverage.sound_files as u64, "files match their checksums and counts"),
-        (true, coverage.sampled, "positions recomputed with the ordinary move generator"),
-        (full, coverage.fully_checked, "classes covered by the full pass"),
+        (
+            metric != Metric::Reachable,
+            coverage.sampled,
+            "positions recomputed with the ordinary move generator",
+        ),
+        (
+            full && metric != Metric::Reachable,
+            coverage.fully_checked,
+            "classes covered by the full pass",
+        ),
         (false, coverage.counts_only as u64, "tables kept as counts only"),
         (
             false,
@@ -127,9 +138,17 @@ fn report_failures(result: &Verification, folder: &Path, part: &Part) -> Failure
     }
 
     // One solve mends everything, if it is of the same tables as the one that made the folder.
-    let metric = result.coverage.keys().copied().max().unwrap_or(Metric::Outcome);
+    let has = |metric| result.coverage.contains_key(&metric);
+    let metric = if has(Metric::Distance) { Metric::Distance } else { Metric::Outcome };
     let has_counts = result.coverage.values().any(|coverage| coverage.counts_only > 0);
-    let switches = part.switches() + if has_counts { " --keep opening" } else { "" };
+    let switches = part.switches()
+        + if has_counts {
+            " --keep opening"
+        } else if has(Metric::Reachable) {
+            " --reachable"
+        } else {
+            ""
+        };
     let solve = hints::solve_command(folder, result.rules, metric, &switches);
     let hint = match first_error {
         Some(Error::Missing { .. }) if part.switches().is_empty() => format!(

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use super::tables::LiveTables;
 use super::view;
-use crate::commands::require_distances;
+use crate::commands::{probe, require_distances};
 use crate::failure::{Cause, Failure, Result};
 use crate::input;
 
@@ -77,7 +77,8 @@ async fn for_page(
 
 pub async fn probe(tables: Tables, asked: Asked) -> Response {
     off_loop(tables, move |tables| {
-        Ok(Json(tables.answer_counted(&Question::read(asked)?.game(tables)?.counted_position())?))
+        let position = Question::read(asked)?.game(tables)?.counted_position();
+        Ok(Json(probe::json_with_line(tables, &tables.answer_counted(&position)?)?))
     })
     .await
 }

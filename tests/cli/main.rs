@@ -2,6 +2,7 @@
 
 mod analyze;
 mod engine;
+mod find;
 mod limit;
 mod probe;
 mod report;

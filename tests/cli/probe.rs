@@ -6,7 +6,10 @@ use crate::{FIGURE_9, FIVE, FOUR, feed, json_lines, run};
 fn a_position_gets_its_value_its_moves_and_its_line() {
     let text = run(&FIVE, &["probe", FIGURE_9]).ok();
     assert!(text.contains("Black to move loses in 26 plies."));
-    assert_eq!(text.split("Best line:").nth(1).unwrap().split_whitespace().count(), 26);
+    let line = text.split("Best line:").nth(1).unwrap();
+    assert!(
+        line.matches('-').count() == 26 && line.contains("1... d5-a7 2. ") && line.contains("14. ")
+    );
 
     let answer = &json_lines(&run(&FIVE, &["probe", FIGURE_9, "--json"]).ok())[0];
     assert_eq!(
@@ -16,6 +19,9 @@ fn a_position_gets_its_value_its_moves_and_its_line() {
     assert_eq!(
         answer["moves"][0],
         json!({ "move": "d5-a7", "outcome": "loss", "plies": 26, "to_capture": null })
+    );
+    assert!(
+        answer["best_line"][0] == "d5-a7" && answer["best_line"].as_array().unwrap().len() == 26
     );
     let without_distances = &json_lines(&run(&FOUR, &["probe", FIGURE_9, "--json"]).ok())[0];
     assert!(without_distances["outcome"] == "loss" && without_distances["plies"].is_null());
@@ -64,7 +70,10 @@ fn samples_repeat_with_their_seed_and_agree_with_probe() {
         .map(|seed| run(&FIVE, &["sample", "200", "--table", "5-3", "--seed", seed]).ok());
     assert!(sample == again && sample != other);
     let rows: Vec<Vec<&str>> = sample.lines().skip(1).map(|row| row.split(',').collect()).collect();
-    let answers = json_lines(&feed(&FIVE, &["probe", "-", "--json"], sample.as_bytes()).ok());
+    let answers = json_lines(
+        &feed(&FIVE, &["probe", "-", "--json"], format!("My positions\n\n{sample}").as_bytes())
+            .ok(),
+    );
     assert_eq!(answers.len(), 200);
     for (row, answer) in rows.iter().zip(answers) {
         assert!(answer["outcome"] == row[1] && answer["plies"].as_u64() == row[2].parse().ok());

@@ -43,21 +43,19 @@ impl PerfectHash {
         start: u64,
     ) -> impl Iterator<Item = Position> + Send + Sync + use<> {
         let PerfectHash { material, layout } = *self;
-        let first = (start < self.classes()).then(|| layout.locate(start));
-        first.into_iter().flat_map(move |(at, rank)| {
-            let rows = layout.sheets()[at.sheet..]
-                .iter()
-                .flat_map(|sheet| (0..sheet.outer.size()).map(move |row| (sheet, row)));
-            let tiles = rows
-                .skip(at.row)
-                .flat_map(|(sheet, row)| sheet.patterns(row).map(move |tile| (sheet, row, tile)));
-            let cells = tiles
-                .skip(at.column - layout.sheets()[at.sheet].first_column(at.row))
-                .flat_map(|(sheet, row, (column, pattern))| {
-                    let kept = &pattern.cell_of_rank[..pattern.classes as usize];
-                    kept.iter().map(move |&cell| sheet.stones(row, column, cell.into()))
-                });
-            cells.skip(rank).map(move |(mover, opponent)| Position::of(material, mover, opponent))
+        let cells = layout.tiles_from(start).flat_map(|(sheet, row, column, cells)| {
+            cells.iter().map(move |&cell| sheet.stones(row, column, cell.into()))
+        });
+        cells.map(move |(mover, opponent)| Position::of(material, mover, opponent))
+    }
+
+    /// For each index from `start` on, the index of its position [passed](Position::passed), in the
+    /// hash of the [swapped](Material::swapped) material.
+    pub fn passed_from(&self, start: u64) -> impl Iterator<Item = u64> + use<> {
+        let other = Layout::of(self.material.swapped());
+        self.layout.tiles_from(start).flat_map(move |(sheet, row, column, cells)| {
+            let class = other.classes_of_swapped(sheet, row, column);
+            cells.iter().map(move |&cell| class(cell.into()))
         })
     }
 

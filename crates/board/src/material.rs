@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Rules;
+use crate::{Rules, Side};
 
 /// How many stones each side has. One table holds every position of one material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,8 +37,11 @@ impl Material {
 
     /// The material of the empty board.
     pub const fn start(rules: Rules) -> Material {
-        let hand = rules.stones();
-        Material { mover: 0, opponent: 0, mover_hand: hand, opponent_hand: hand }
+        Material::empty_board(rules.hand(Side::White), rules.hand(Side::Black))
+    }
+
+    const fn empty_board(mover_hand: u8, opponent_hand: u8) -> Material {
+        Material { mover: 0, opponent: 0, mover_hand, opponent_hand }
     }
 
     /// The same stones with the other side to move.
@@ -76,7 +79,7 @@ impl Material {
         self.mover_total() < 3
     }
 
-    /// Whether every point is occupied, which ends the game in a draw.
+    /// Whether every point is occupied, which ends the game.
     pub const fn fills_board(self) -> bool {
         self.on_board() == 24
     }
@@ -115,21 +118,40 @@ impl Material {
 
     /// This table and every table that play from it can reach.
     pub fn reachable(self, rules: Rules) -> BTreeSet<Material> {
-        let mut found = BTreeSet::new();
-        let mut waiting = vec![self];
-        while let Some(material) = waiting.pop() {
-            if !material.is_lost() && found.insert(material) {
-                waiting.extend(material.transitions(rules).map(|transition| transition.to));
-            }
-        }
-        found
+        rules.tables_from(vec![self]).into_iter().map(|(table, _)| table).collect()
     }
 }
 
 impl Rules {
     /// The tables of the game: those reached from the empty board when any turn may capture.
     pub fn tables(self) -> BTreeSet<Material> {
-        Material::start(self).reachable(self)
+        self.tables_with_sides().into_iter().map(|(table, _)| table).collect()
+    }
+
+    /// Each of those tables with each side that can be the one to move in it.
+    pub fn tables_with_sides(self) -> BTreeSet<(Material, Side)> {
+        self.tables_from(self.starts())
+    }
+
+    /// The materials of the empty board: one, unless the rules have [all hands](Rules::has_all_hands).
+    pub fn starts(self) -> Vec<Material> {
+        let hands = || {
+            (3..=self.stones()).flat_map(|white| {
+                (3..=self.stones()).map(move |black| Material::empty_board(white, black))
+            })
+        };
+        if self.has_all_hands() { hands().collect() } else { vec![Material::start(self)] }
+    }
+
+    fn tables_from(self, starts: Vec<Material>) -> BTreeSet<(Material, Side)> {
+        let mut found = BTreeSet::new();
+        let mut waiting = Vec::from_iter(starts.into_iter().map(|start| (start, Side::White)));
+        while let Some((material, side)) = waiting.pop() {
+            if !material.is_lost() && found.insert((material, side)) {
+                waiting.extend(material.transitions(self).map(|next| (next.to, side.other())));
+            }
+        }
+        found
     }
 }
 

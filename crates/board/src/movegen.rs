@@ -43,18 +43,30 @@ impl Position {
 
     /// The result for the side to move, if the game has ended.
     pub fn ending(&self, rules: Rules) -> Option<Outcome> {
-        let mut can_move = false;
-        self.for_each_move(rules, |_| can_move = true);
         let material = self.material();
-        if can_move {
+        if self.can_move(rules) {
             None
-        } else if material.fills_board() {
+        } else if material.fills_board() && rules.full_board_draws() {
             Some(Outcome::Draw)
         } else if material.swapped().is_lost() && !material.is_lost() {
             Some(Outcome::Win)
         } else {
             Some(Outcome::Loss)
         }
+    }
+
+    /// Whether [`Position::for_each_move`] has any.
+    fn can_move(&self, rules: Rules) -> bool {
+        let (material, empty) = (self.material(), self.empty());
+        if self.pending_takes > 0 {
+            return !self.takeable(rules).is_empty();
+        }
+        let can_shift =
+            || self.mover.iter().any(|from| !(self.reach(rules, from) & empty).is_empty());
+        !material.is_lost()
+            && !material.swapped().is_lost()
+            && ((self.mover_hand > 0 && !empty.is_empty())
+                || (material.may_move(rules) && can_shift()))
     }
 
     /// The points, empty or not, that the mover's stone on `from` could go to.

@@ -70,6 +70,17 @@ impl Move {
         self.text(|point| point.number().to_string())
     }
 
+    /// A key that orders moves as their text does.
+    pub fn alphabetical(self) -> impl Ord {
+        let (first, second) =
+            if self.from.is_some() { (self.from, self.to) } else { (self.to, None) };
+        // A name comes before an `x`, and a dash after the end of the text but before an `x`.
+        let then = if second.is_some() { 1 } else { 2 * u8::from(self.takes[0].is_some()) };
+        let [first, second, one, two] = [first, second, self.takes[0], self.takes[1]]
+            .map(|point| point.map(Point::coordinates));
+        (first.is_none(), first, then, second, one, two)
+    }
+
     fn text(self, name: fn(Point) -> String) -> String {
         let from = self.from.map(|from| name(from) + "-");
         let takes = self.takes().map(|taken| format!("x{}", name(taken)));

@@ -61,8 +61,10 @@ static OPTIONS: [RuleOption; 18] = [
     number("PiecesAtLeastCount", |_| 3),
     number("MillFormationActionInPlacingPhase", |_| 0),
     number("StalemateAction", |_| 0).only_if(|rules| outlasts_a_mill(rules) || !rules.flying()),
-    number("BoardFullAction", |rules| if fills_board(rules) { FULL_BOARD_DRAWS } else { 0 })
-        .only_if(fills_board),
+    number("BoardFullAction", |rules| {
+        if fills_board(rules) && rules.full_board_draws() { FULL_BOARD_DRAWS } else { 0 }
+    })
+    .only_if(fills_board),
     switch("IsDefenderMoveFirst", |_| 0),
     switch("RestrictRepeatedMillsFormation", |_| 0).only_if(outlasts_a_mill),
     switch("OneTimeUseMill", |_| 0).only_if(outlasts_a_mill),

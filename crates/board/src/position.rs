@@ -47,7 +47,7 @@ pub struct Position {
 impl Position {
     /// The empty board, with White to place.
     pub fn start(rules: Rules) -> Position {
-        Position::of(Material::start(rules), Stones::NONE, Stones::NONE)
+        Position::of(Material::start(rules), Stones::NONE, Stones::NONE).with_mover(Side::White)
     }
 
     /// The position with each side's stones on the board and in hand, unless two stones share a
@@ -131,6 +131,11 @@ impl Position {
             self.mover = self.mover.with(to);
         }
         self
+    }
+
+    /// The same position with the colours exchanged, if need be, so that `side` is to move.
+    pub const fn with_mover(&self, side: Side) -> Position {
+        Position { side, ..*self }
     }
 
     /// The same stones with the other side to move.

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::Side;
+
 /// A set of rules that cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -58,6 +60,8 @@ choices! {
         Lasker = "lasker",
         /// Morabaraba under Gévay and Danner's rules: twelve stones, and the diagonals are lines.
         Morabaraba = "morabaraba",
+        /// Twelve Men's Morris as Sanmill plays it: Morabaraba, but the first player loses a full board.
+        Twelve = "twelve",
     }
 }
 
@@ -87,7 +91,10 @@ choices! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     variant: Variant,
-    stones: u8,
+    /// The stones that White and Black start with.
+    hands: [u8; 2],
+    /// Whether the tables also cover every start with smaller hands.
+    has_all_hands: bool,
     flying: bool,
     take_from_mill: TakeFromMill,
     double_mill: DoubleMill,
@@ -110,11 +117,12 @@ impl Rules {
     pub const fn new(variant: Variant) -> Rules {
         Rules {
             variant,
-            stones: match variant {
+            hands: [match variant {
                 Variant::Nine => 9,
                 Variant::Lasker => 10,
-                Variant::Morabaraba => 12,
-            },
+                Variant::Morabaraba | Variant::Twelve => 12,
+            }; 2],
+            has_all_hands: false,
             flying: true,
             take_from_mill: TakeFromMill::WhenForced,
             double_mill: DoubleMill::One,
@@ -128,10 +136,25 @@ impl Rules {
     /// # Errors
     /// For any other number.
     pub fn with_stones(self, stones: u8) -> Result<Rules, RulesError> {
-        match stones {
-            3..=Rules::MAX_STONES => Ok(Rules { stones, ..self }),
-            _ => Err(RulesError::Stones(stones)),
+        self.with_hands(stones, stones)
+    }
+
+    /// These rules with a number of stones for each side. A side whose hand is empty moves while
+    /// the other still places.
+    ///
+    /// # Errors
+    /// Unless each is from 3 to 12.
+    pub fn with_hands(self, white: u8, black: u8) -> Result<Rules, RulesError> {
+        match [white, black].into_iter().find(|hand| !(3..=Rules::MAX_STONES).contains(hand)) {
+            Some(hand) => Err(RulesError::Stones(hand)),
+            None => Ok(Rules { hands: [white, black], has_all_hands: false, ..self }),
         }
+    }
+
+    /// These rules with the tables of every pair of hands from 3 to [`Rules::stones`]. The games
+    /// share most of their tables, so one solve gives the value of each opening.
+    pub const fn with_all_hands(self) -> Rules {
+        Rules { hands: [self.stones(); 2], has_all_hands: true, ..self }
     }
 
     /// These rules with or without flying.
@@ -183,9 +206,30 @@ impl Rules {
         self.variant
     }
 
-    /// The stones that each side starts with.
+    /// The stones that each side starts with, or the larger of unequal hands.
     pub const fn stones(self) -> u8 {
-        self.stones
+        if self.hands[0] > self.hands[1] { self.hands[0] } else { self.hands[1] }
+    }
+
+    /// The stones that a side starts with.
+    pub const fn hand(self, side: Side) -> u8 {
+        self.hands[side as usize]
+    }
+
+    /// Whether the tables also cover every start with smaller hands.
+    pub const fn has_all_hands(self) -> bool {
+        self.has_all_hands
+    }
+
+    /// Whether a full board is a draw. Otherwise the side to move, which placed first, has lost.
+    pub const fn full_board_draws(self) -> bool {
+        !matches!(self.variant, Variant::Twelve)
+    }
+
+    /// The hands as `9`, or as `9-8` with White's first.
+    pub fn hands(self) -> String {
+        let [white, black] = self.hands;
+        if white == black { white.to_string() } else { format!("{white}-{black}") }
     }
 
     /// Whether a side with three stones left may move to any empty point.
@@ -205,7 +249,7 @@ impl Rules {
 
     /// Whether the four diagonals are lines.
     pub const fn has_diagonals(self) -> bool {
-        matches!(self.variant, Variant::Morabaraba)
+        matches!(self.variant, Variant::Morabaraba | Variant::Twelve)
     }
 
     /// Whether a side may move a stone while it has others in hand.
@@ -227,7 +271,8 @@ impl Rules {
         let usual = Rules::new(self.variant);
         let switches = [
             (self.variant != Variant::Nine, format!(" --variant {}", self.variant)),
-            (self.stones != usual.stones, format!(" --stones {}", self.stones)),
+            (self.hands != usual.hands, format!(" --stones {}", self.hands())),
+            (self.has_all_hands, " --all-hands".to_owned()),
             (!self.flying, " --no-flying".to_owned()),
             (
                 self.take_from_mill != usual.take_from_mill,
@@ -254,13 +299,15 @@ impl fmt::Display for Rules {
             Variant::Nine => "Nine Men's Morris",
             Variant::Lasker => "Lasker Morris",
             Variant::Morabaraba => "Morabaraba",
+            Variant::Twelve => "Twelve Men's Morris",
         })?;
-        let stones = format!("{} stones", self.stones);
+        let stones = format!("{} stones", self.hands());
         let plies = crate::Plies(self.draw_after.unwrap_or(0).into());
         let limit = format!("drawn after {plies} without a capture");
         let with_three = format!("or {} with three stones", self.draw_after_three.unwrap_or(0));
         let changes = [
-            (self.stones != Rules::new(self.variant).stones, stones.as_str()),
+            (self.hands != Rules::new(self.variant).hands, stones.as_str()),
+            (self.has_all_hands, "and all smaller hands"),
             (!self.flying, "no flying"),
             (self.take_from_mill == TakeFromMill::Always, "mills never protect"),
             (self.take_from_mill == TakeFromMill::Never, "mills always protect"),

@@ -42,7 +42,13 @@ fn every_table_inverts_under_every_symmetry() {
         }
         for start in [0, random.u64(..hash.classes()), hash.classes().saturating_sub(900)] {
             let one_by_one = (start..start + 2000).map_while(|index| hash.position(index));
-            assert!(hash.positions_from(start).take(2000).eq(one_by_one));
+            assert!(hash.positions_from(start).take(2000).eq(one_by_one.clone()));
+            let other = PerfectHash::new(Material::moving(opponent, mover)).unwrap();
+            assert!(
+                hash.passed_from(start)
+                    .take(2000)
+                    .eq(one_by_one.filter_map(|position| other.index(&position.passed())))
+            );
         }
         assert_eq!(hash.position(hash.classes()), None);
     }

@@ -102,7 +102,7 @@ fn move_numbers_are_checked_against_the_side_to_move() {
         ("1... d2 2. f4 b4 3. d6 d1", &["black d2 f4 b4 d6 d1"]),
         ("1. ... d2 2. f4", &["black d2 f4"]),
         ("1. d6 1. f4 2. b4 2. d2", &["d6 f4 b4 d2"]),
-        ("1. d6 2. f4 3. b4 4. d2", &["d6 f4 b4 d2"]),
+        ("1,d6,\n2,b4,\n3,a1,", &["error: line 2: move 1: Black's move is missing"]),
         ("1. d6 f4 b4 d2 3. a1 g7 4.", &["d6 f4 b4 d2 a1 g7"]),
         ("1\nd6\nf4\n2\nb4", &["d6 f4 b4"]),
         ("[FEN \"<FEN>\"] 4. b6 d5 5. a1", &["fen b6 d5 a1"]),
@@ -179,6 +179,8 @@ fn only_words_make_a_title() {
             &["", "d6 f4"],
         ),
         ("[White \"A\"]\n\n[FEN \"<FEN>\"]\n\n1. b6 *", &["fen b6"]),
+        ("[FEN \"<FEN>\"] from Zoë\n[A \"\"]\n1. b6", &["fen b6"]),
+        ("[FEN \"<FEN>\"] b9\n[A \"\"]\n1. b6", &["error: line 1"]),
         ("Shopping list\n\n2 eggs", &[]),
     ]);
 }

@@ -103,6 +103,10 @@ fn games_end_by_material_blockade_full_board_and_repetition() {
     let half = Stones::from_bits(0xFFF);
     let full = Position::new((half, 0), (!half, 0), Side::White).unwrap();
     assert_eq!(full.ending(STANDARD.with_stones(12).unwrap()), Some(Outcome::Draw));
+    assert_eq!(
+        Game::new(Rules::new(Variant::Twelve), full).ending(),
+        Some(Ending::Won(Side::Black))
+    );
 
     let mut game = Game::new(STANDARD, position(("a7 c3 f2", 0), ("g1 e5 b4", 0)));
     game.play_list("a7-d7 g1-d1 d7-a7 d1-g1 a7-d7 g1-d1 d7-a7").unwrap();
@@ -140,6 +144,10 @@ fn the_referee_and_the_generator_allow_the_same_moves() {
         let mut position = Position::start(rules);
         for _ in 0..60 {
             let moves = position.moves(rules);
+            let mut sorted = [moves.clone(), moves.clone()];
+            sorted[0].sort_by_key(|turn| turn.alphabetical());
+            sorted[1].sort_by_key(Move::to_string);
+            assert!(sorted[0] == sorted[1] && moves.is_empty() == position.ending(rules).is_some());
             let mut generated: Vec<_> = moves.iter().map(|&turn| position.after(turn)).collect();
             let mut refereed = whole_turns(position, rules);
             generated.sort();

@@ -12,7 +12,11 @@ use crate::format::{Content, FileName};
 use crate::{Error, Metric, Tablebase};
 
 fn solve_command(folder: &Path, rules: Rules, metric: Metric) -> String {
-    let distance = if metric == Metric::Distance { " --distance" } else { "" };
+    let distance = match metric {
+        Metric::Distance => " --distance",
+        Metric::Reachable => " --reachable",
+        _ => "",
+    };
     let path = folder.display().to_string();
     let place = match path.as_str() {
         "databases" => String::new(),

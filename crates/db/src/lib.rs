@@ -22,6 +22,7 @@
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `fs` | yes | Reading from the file system |
+//! | `query` | yes | Finding and sampling positions, on all cores |
 //! | `zstd` | yes | A faster decoder, written in C |
 //! | `write` | no | What the solver needs to write tables |
 //!
@@ -33,6 +34,8 @@ mod error;
 #[allow(missing_docs, clippy::missing_errors_doc, reason = "most of it is hidden, in `store`")]
 mod format;
 mod hint;
+#[cfg(feature = "query")]
+mod query;
 pub mod storage;
 mod values;
 #[cfg(feature = "write")]
@@ -42,6 +45,8 @@ mod write;
 pub use answers::{Answer, Evaluation, Judgement, Mistake, Player, RankedMove};
 pub use error::Error;
 pub use format::{Counts, Metric, Summary};
+#[cfg(feature = "query")]
+pub use query::{Found, Query};
 pub use values::{Entries, Tablebase};
 
 /// Table files as the solver handles them. Not part of the stable interface.

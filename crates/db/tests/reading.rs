@@ -37,7 +37,7 @@ fn a_folder_of_format_1_opens_whole() {
     let threes = tables.summary_in(THREES, Metric::Outcome).unwrap().unwrap();
     assert_eq!(threes.classes(), Counts { wins: 140_621, draws: 269, losses: 28_736 });
     assert_eq!(tables.value(&figure_9()).unwrap(), Value::after(Plies(26)));
-    assert!(format!("{tables:?}").contains("stones: 3"));
+    assert!(format!("{tables:?}").contains("memory"));
 }
 
 #[test]

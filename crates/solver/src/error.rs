@@ -52,6 +52,9 @@ pub enum Error {
     /// Plies to the next capture were asked for without a limit.
     #[error("only a game with a limit has plies to the next capture")]
     NoLimit,
+    /// The reachable positions were asked for in a solve that drops its tables.
+    #[error("the reachable positions are counted by their outcomes, so every table must be kept")]
+    ReachableWithoutTables,
 }
 
 impl Error {
@@ -67,6 +70,7 @@ impl Error {
             | Error::NoSuchTable { .. }
             | Error::CyclicOpening { .. }
             | Error::DistanceWithLimit
+            | Error::ReachableWithoutTables
             | Error::NoLimit => true,
             _ => false,
         }

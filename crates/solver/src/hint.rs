@@ -34,6 +34,7 @@ impl Error {
             }
             Error::CyclicOpening { .. } => "`morris verify --full` checks its tables".into(),
             Error::DistanceWithLimit | Error::NoLimit => "choose --distance or --draw-after".into(),
+            Error::ReachableWithoutTables => "leave out --keep".into(),
             Error::Resources { .. } => {
                 "close other programs or use fewer --threads: finished tables are kept".into()
             }

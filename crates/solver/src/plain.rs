@@ -118,7 +118,11 @@ impl PlainSolver {
                         }
                     }
                 });
-                let ending = if table.fills_board() { Value::DRAW } else { Value::LOST };
+                let ending = if table.fills_board() && self.rules.full_board_draws() {
+                    Value::DRAW
+                } else {
+                    Value::LOST
+                };
                 graph.exits.push(if can_move { exit } else { Some(ending) });
             }
         }

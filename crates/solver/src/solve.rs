@@ -35,6 +35,8 @@ pub struct SolveOptions {
     pub up_to: Option<Material>,
     /// Replace each table with over six stones on the board by its counts, once nothing needs it.
     pub keep_opening: bool,
+    /// Also find the positions that legal play reaches. It needs every table to be kept.
+    pub reachable: bool,
     /// The number of threads, if not one for each processor.
     pub threads: Option<usize>,
     /// The vector instructions to use.
@@ -50,6 +52,7 @@ impl SolveOptions {
             only_moving: false,
             up_to: None,
             keep_opening: false,
+            reachable: false,
             threads: None,
             vector_path: VectorPath::default(),
         }
@@ -85,6 +88,8 @@ pub struct Needs {
     pub disk: u64,
     /// The finished tables that [`SolveOptions::keep_opening`] will replace by their counts.
     pub dropped: usize,
+    /// The tables whose reachable positions are still to be found.
+    pub reachable: usize,
 }
 
 /// A solve that is ready to run. It holds the folder's lock until it is dropped.
@@ -97,6 +102,8 @@ pub struct Solve {
     damaged: Vec<morris_db::Error>,
     /// The finished tables that will be replaced by their counts.
     dropped: BTreeSet<Material>,
+    /// The tables whose reachable positions are still to be found.
+    unreached: BTreeSet<Material>,
 }
 
 impl Solve {
@@ -108,8 +115,11 @@ impl Solve {
         match (options.metric, options.rules.draw_after()) {
             (Metric::Distance, Some(_)) => return Err(Error::DistanceWithLimit),
             (Metric::ToCapture, None) => return Err(Error::NoLimit),
-            (_, Some(_)) => options.metric = Metric::Outcome,
-            _ => {}
+            (Metric::Distance, None) => {}
+            _ => options.metric = Metric::Outcome,
+        }
+        if options.reachable && options.keep_opening {
+            return Err(Error::ReachableWithoutTables);
         }
         let (path, tables) = (path.as_ref(), options.tables()?);
         // Before the lock, so that a refusal touches nothing; and after it, in case of a race.
@@ -129,8 +139,13 @@ impl Solve {
             }
             Err(error) => Err(error),
         };
+        let mut unreached = BTreeSet::new();
         with_threads(options.threads, || {
             for &table in &tables {
+                if options.reachable && !is_sound(check_blocks(&folder, table, Metric::Reachable))?
+                {
+                    unreached.insert(table);
+                }
                 for metric in options.metrics(table) {
                     if is_sound(check_blocks(&folder, table, metric))? {
                         sound.insert((table, metric));
@@ -158,7 +173,7 @@ impl Solve {
         let is_done = |file| sound.contains(&file) || counted.contains(&file);
         let wanted = tables.into_iter().filter(|&t| !options.metrics(t).all(|m| is_done((t, m))));
         let stages = plan::stages(options.rules, wanted, |t| sound.contains(&(t, options.metric)));
-        Ok(Solve { options, folder, stages, sound, damaged, dropped })
+        Ok(Solve { options, folder, stages, sound, damaged, dropped, unreached })
     }
 
     /// What is wrong with each of the files that the solve will replace.
@@ -179,13 +194,25 @@ impl Solve {
         // One table's files are being made while a backlog of others waits for the disk.
         let largest_files = tables().map(|table| 2 * self.new_bytes(table)).max().unwrap_or(0);
         let files = largest_files + peak.min(writer::BACKLOG as u64);
+        let solving =
+            engine::memory(self.options.rules, self.options.metric, self.largest_table()) + files;
+        let reaching = if self.unreached.is_empty() {
+            0
+        } else {
+            engine::reachable_memory(self.options.rules)
+        };
         Needs {
             tables: tables().count(),
             classes: tables().map(|table| Layout::of(table).classes()).sum(),
-            memory: engine::memory(self.options.rules, self.options.metric, self.largest_table())
-                + files,
-            disk: peak,
+            memory: solving.max(reaching),
+            disk: peak
+                + self
+                    .unreached
+                    .iter()
+                    .map(|&table| 4096 + Layout::of(table).classes() / 100)
+                    .sum::<u64>(),
             dropped: self.dropped.len(),
+            reachable: self.unreached.len(),
         }
     }
 
@@ -229,7 +256,21 @@ impl Solve {
                 done += unit.work();
             }
             writer.finish()?;
-            Ok(engine.timings(start.elapsed()))
+            let mut timings = engine.timings(start.elapsed());
+            drop(engine);
+            if !self.unreached.is_empty() {
+                let mut publish = |image| writer.submit(Job::Publish(image));
+                engine::reachable(
+                    options.vector_path,
+                    &self.folder,
+                    &self.unreached,
+                    &mut report,
+                    &mut publish,
+                )?;
+                writer.finish()?;
+                timings.total = start.elapsed();
+            }
+            Ok(timings)
         })
     }
 

@@ -3,7 +3,7 @@
 mod common;
 
 use common::{files, options, solved, stones};
-use morris_board::{DoubleMill, Material, Rules, TakeFromMill, Variant};
+use morris_board::{DoubleMill, Material, Outcome, Rules, TakeFromMill, Variant};
 use morris_db::{Metric, Tablebase};
 use morris_solver::plain::PlainSolver;
 use morris_solver::{Verification, VerifyOptions};
@@ -37,8 +37,9 @@ fn variant(variant: Variant, stones: u8) -> Rules {
     Rules::new(variant).with_stones(stones).unwrap()
 }
 
+/// Twelve Men's Morris differs from Morabaraba only on a full board.
 fn random_rules(random: &mut fastrand::Rng, stones: u8) -> Rules {
-    variant(*random.choice(Variant::ALL).unwrap(), stones)
+    variant(*random.choice(&Variant::ALL[..3]).unwrap(), stones)
         .with_flying(random.bool())
         .with_take_from_mill(*random.choice(TakeFromMill::ALL).unwrap())
         .with_double_mill(*random.choice(DoubleMill::ALL).unwrap())
@@ -71,6 +72,41 @@ fn double_mill_takes_two() {
         stones(5).with_flying(false).with_double_mill(DoubleMill::Two),
         "4-3-1-1".parse().unwrap(),
     );
+}
+
+#[test]
+fn unequal_hands() {
+    for (white, black) in [(4, 3), (3, 4)] {
+        compare_game(stones(4).with_hands(white, black).unwrap());
+    }
+}
+
+#[test]
+fn a_full_board_is_drawn_in_morabaraba_and_lost_by_the_first_player_in_twelve() {
+    for (variant, outcome) in
+        [(Variant::Morabaraba, Outcome::Draw), (Variant::Twelve, Outcome::Loss)]
+    {
+        let mut options = options(Rules::new(variant), Metric::Distance);
+        let full = Material::moving(12, 12);
+        options.up_to = Some(full);
+        let folder = solved(options);
+        let tables = Tablebase::open(&folder).unwrap();
+        assert!(tables.entries(full).unwrap().all(|entry| entry.unwrap().1.outcome() == outcome));
+        assert!(
+            Verification::run(
+                &folder,
+                &{
+                    let mut part = VerifyOptions::default();
+                    part.up_to = Some(full);
+                    part
+                },
+                |_| ()
+            )
+            .unwrap()
+            .failures
+            .is_empty()
+        );
+    }
 }
 
 #[test]

@@ -20,6 +20,9 @@ pub enum Error {
     /// The plotting library failed.
     #[error("cannot draw the chart: {0}")]
     Drawing(String),
+    /// The reachable positions were asked of tables without them.
+    #[error("the folder does not have the reachable positions of every table")]
+    NoReachable,
     /// Two folders were compared that are not one game with and without a limit.
     #[error(
         "{limited} cannot be held against {other}, which must be the same game without its limit"

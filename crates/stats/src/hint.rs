@@ -40,6 +40,7 @@ impl Error {
             Error::NoMovingPhase => "use --phase moving, or --chart-kind distances".into(),
             Error::NoDistances(command) => format!("`{command}` adds them"),
             Error::NotComparable { .. } => "check the two folders".into(),
+            Error::NoReachable => "`morris solve --reachable` adds them".into(),
             Error::Drawing(_) => "try the other image format".into(),
         }
     }

@@ -14,6 +14,7 @@
 
 mod chart;
 mod data;
+mod diagram;
 mod error;
 mod gasser;
 mod hint;
@@ -22,5 +23,6 @@ mod sections;
 mod text;
 
 pub use chart::ChartKind;
+pub use diagram::diagram_svg;
 pub use error::Error;
 pub use report::{Count, Phase, Report, Row};

@@ -28,6 +28,8 @@ pub enum Count {
     Raw,
     /// A class that passes Gasser's filter. Percentages are of both tables of a pair.
     Gasser,
+    /// A class that legal play from the empty board leads to.
+    Reachable,
 }
 
 impl Count {
@@ -36,7 +38,13 @@ impl Count {
             Count::Classes => "classes",
             Count::Raw => "raw",
             Count::Gasser => "gasser",
+            Count::Reachable => "reachable",
         }
+    }
+
+    /// Whether it leaves some positions out.
+    pub(crate) const fn filters(self) -> bool {
+        matches!(self, Count::Gasser | Count::Reachable)
     }
 
     pub(crate) const fn meaning(self) -> &'static str {
@@ -44,6 +52,7 @@ impl Count {
             Count::Classes => "symmetric positions count once",
             Count::Raw => "every arrangement of the stones counts",
             Count::Gasser => "his filter, and shares of both tables of a pair",
+            Count::Reachable => "the classes that legal play leads to",
         }
     }
 }
@@ -122,6 +131,7 @@ pub struct Report {
     pub(crate) tables: BTreeMap<Material, Option<Row>>,
     /// How the missing tables can be built.
     pub(crate) advice: String,
+    pub(crate) has_titles: bool,
     pub(crate) commands: Commands,
 }
 
@@ -140,17 +150,25 @@ impl Report {
                 Count::Classes => summary.classes(),
                 Count::Raw => summary.raw(),
                 Count::Gasser => summary.gasser().ok_or(Error::NoGasserCount)?,
+                Count::Reachable => {
+                    match tables.summary_in(summary.material(), Metric::Reachable)? {
+                        Some(reached) => reached.classes(),
+                        None => return Err(Error::NoReachable),
+                    }
+                }
             };
             // The filter treats both sides alike, so the two tables of a pair are equal in size.
             let is_half =
                 count == Count::Gasser && summary.material() != summary.material().swapped();
-            let has_longest = match count {
-                Count::Gasser => [
-                    summary.longest_win().is_none_or(|position| gasser::passes(&position)),
-                    counts.losses == summary.classes().losses,
-                ],
-                _ => [true; 2],
+            let is_counted = |position: Position| match count {
+                Count::Gasser => gasser::passes(&position),
+                _ => tables.is_reachable(&position).unwrap_or(false),
             };
+            let (is_all, all) = (!count.filters(), summary.classes());
+            let has_longest = [
+                is_all || counts.wins == all.wins || summary.longest_win().is_some_and(is_counted),
+                is_all || counts.losses == all.losses,
+            ];
             let whole = counts.total() * if is_half { 2 } else { 1 };
             Ok(Row { summary, counts, whole, has_longest, wins_without_limit: None })
         };
@@ -167,6 +185,7 @@ impl Report {
             count,
             tables: rows.collect::<Result<_, Error>>()?,
             advice: "solving into the same folder builds them".into(),
+            has_titles: true,
             commands: Commands::of(tables),
         })
     }
@@ -196,6 +215,18 @@ impl Report {
     /// What distances are counted up to.
     pub(crate) const fn goal(&self) -> &'static str {
         if self.rules.draw_after().is_some() { " to the next capture" } else { "" }
+    }
+
+    /// The report with charts that have no titles, for a page that gives them captions.
+    pub fn without_titles(self) -> Report {
+        Report { has_titles: false, ..self }
+    }
+
+    /// A warning, if the report covers placing tables and counts all of their positions. Most of
+    /// the early ones occur in no game.
+    pub fn unreachable_note(&self) -> Option<&'static str> {
+        (self.count != Count::Reachable && self.tables.keys().any(|table| !table.is_moving()))
+            .then_some("These counts include unreachable positions, which no game leads to.")
     }
 
     /// The report on one of its tables alone.

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use morris_board::{Material, Outcome};
+use morris_board::{Material, Outcome, Side};
 use morris_db::Counts;
 
 use crate::report::{distances, percent, percent_text};
-use crate::{Count, Phase, Report, Row};
+use crate::{Phase, Report, Row};
 
 const MISSING: &str = "?";
 const FILTERED: &str = "*";
@@ -63,13 +63,19 @@ impl Report {
             sections.push(self.totals("Moving phase, by stones on the board", "stones", stones));
         }
         if self.phase != Phase::Moving {
-            let all = 2 * self.rules.stones();
+            let all = self.rules.hand(Side::White) + self.rules.hand(Side::Black);
             let placed =
                 |t: Material| (!t.is_moving()).then_some(all - t.mover_hand - t.opponent_hand);
-            sections.push(match self.rules.moves_while_placing() {
-                true => self.totals("Placing phase, by stones placed", "placed", placed),
-                false => self.totals("Placing phase, by plies played", "plies", placed),
-            });
+            sections.push(
+                match self
+                    .tables
+                    .keys()
+                    .any(|table| !table.is_moving() && table.may_move(self.rules))
+                {
+                    true => self.totals("Placing phase, by stones placed", "placed", placed),
+                    false => self.totals("Placing phase, by plies played", "plies", placed),
+                },
+            );
         }
         sections.extend(self.is_comparison().then(|| self.drawn_by_limit()));
         let state_space = self.gasser_state_space().map(|size| {
@@ -101,13 +107,15 @@ impl Report {
         let histogram = distances([row]).into_iter().map(|((plies, outcome), classes)| {
             vec![plies.0.into(), outcome.into(), grouped(classes).into()]
         });
-        if row.longest(Outcome::Win).is_some() && self.count != Count::Gasser {
+        if row.longest(Outcome::Win).is_some() && !self.count.filters() {
             sections.push(table(
                 format!("Distances{}", self.goal()),
                 ["plies", "outcome", "classes"],
                 histogram,
             ));
         }
+        let unreachable = self.unreachable_note().filter(|_| !row.summary.material().is_moving());
+        sections.extend(unreachable.map(|note| Section::Paragraph(note.into())));
         sections
     }
 
@@ -148,7 +156,8 @@ impl Report {
         let filtered = is_filtered.then(|| {
             format!("\n{FILTERED} is not known: the filter leaves out the longest win that is on record.")
         });
-        let keys = [filtered, missing].into_iter().flatten();
+        let unreachable = self.unreachable_note().map(|note| format!("\n{note}"));
+        let keys = [filtered, unreachable, missing].into_iter().flatten();
         Section::Paragraph(format!("- is none at all.{}", String::from_iter(keys)))
     }
 
@@ -160,9 +169,12 @@ impl Report {
         let header =
             ["mover \\ opponent".into()].into_iter().chain(self.stone_counts().map(Cell::from));
         let rows = self.stone_counts().map(|mover| {
-            let cells = self
-                .stone_counts()
-                .map(|opponent| self.pair(mover, opponent).map_or(MISSING.into(), &cell));
+            let cells = self.stone_counts().map(|opponent| {
+                match self.tables.get(&Material::moving(mover, opponent)) {
+                    Some(row) => row.as_ref().map_or(MISSING.into(), &cell),
+                    None => "".into(),
+                }
+            });
             [mover.into()].into_iter().chain(cells).collect()
         });
         Section::Table(title.to_owned(), [header.collect()].into_iter().chain(rows).collect())

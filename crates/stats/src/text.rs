@@ -22,6 +22,41 @@ impl Report {
         Some(text(&self.table_sections(self.tables.get(&table)?.as_ref()?), colour))
     }
 
+    /// The whole report as LaTeX, to be put into a document. It needs no package.
+    pub fn to_latex(&self) -> String {
+        let section = |section: &Section| match section {
+            Section::Paragraph(text) => {
+                let line = |line: &str| match line.strip_prefix('`') {
+                    Some(position) => {
+                        format!("\\texttt{{{}}}", latex(position.trim_end_matches('`')))
+                    }
+                    None => latex(line),
+                };
+                Vec::from_iter(text.lines().map(line)).join("\n\n") + "\n"
+            }
+            Section::Table(title, rows) => {
+                // The braces keep a first cell of `*` from being read as part of the line break.
+                let line = |row: &Vec<Cell>| {
+                    format!(
+                        "{{}}{} \\\\\n",
+                        Vec::from_iter(row.iter().map(|cell| latex(&cell.text))).join(" & ")
+                    )
+                };
+                let (columns, body) =
+                    ("r".repeat(rows[0].len()), String::from_iter(rows[1..].iter().map(line)));
+                let table = format!(
+                    "\\begin{{tabular}}{{{columns}}}\n\\hline\n{}\\hline\n{body}\\hline\n\\end{{tabular}}",
+                    line(&rows[0])
+                );
+                format!(
+                    "\\begin{{table}}[htbp]\n\\centering\n\\caption{{{}}}\n{table}\n\\end{{table}}\n",
+                    latex(title)
+                )
+            }
+        };
+        Vec::from_iter(self.sections().iter().map(section)).join("\n")
+    }
+
     /// The whole report as Markdown.
     pub fn to_markdown(&self) -> String {
         let section = |section: &Section| match section {
@@ -45,6 +80,18 @@ impl Report {
         };
         self.sections().iter().map(section).collect::<Vec<_>>().join("\n")
     }
+}
+
+/// Text that LaTeX prints as it stands.
+fn latex(text: &str) -> String {
+    let escaped = |character: char| match character {
+        '\\' => "\\textbackslash{}".into(),
+        '~' | '^' => format!("\\{character}{{}}"),
+        '<' | '>' | '|' => format!("${character}$"),
+        '%' | '&' | '#' | '_' | '$' | '{' | '}' => format!("\\{character}"),
+        _ => character.to_string(),
+    };
+    text.chars().map(escaped).collect::<String>().replace("--", "-{}-")
 }
 
 fn text(sections: &[Section], colour: bool) -> String {

@@ -141,8 +141,9 @@ pub fn malom(text: &str, rules: Rules) -> Parsed<Draft> {
         }
     }
     draft.side = Some([Side::White, Side::Black][usize::from(count(side, "the side to move", 1)?)]);
-    for (hand, placed) in draft.hands.iter_mut().zip(placed) {
-        *hand = rules.stones() - count(placed, "a count of placed stones", rules.stones())?;
+    for (side, placed) in [Side::White, Side::Black].into_iter().zip(placed) {
+        let hand = rules.hand(side);
+        draft.hands[side as usize] = hand - count(placed, "a count of placed stones", hand)?;
     }
     draft.check_counts([stone_count(white)?, stone_count(black)?])?;
     draft.pending_takes = match pending.to_ascii_lowercase().as_str() {

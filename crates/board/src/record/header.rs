@@ -70,13 +70,13 @@ fn variant_fault(name: &str, rules: Rules, any_variant: bool) -> Option<RecordFa
         // An empty name, or PGN's `?`, says nothing.
         _ if plain.is_empty() || plain == letters(&rules.to_string()) => return None,
         "nine" | "9" | "9mm" | "nmm" | "standard" | "standard9mm" | "normal" | "mill" | "mills"
-        | "mühle" | "muehle" | "merels" => Some(Variant::Nine),
-        "lasker" | "ten" | "10" => Some(Variant::Lasker),
-        "morabaraba" => Some(Variant::Morabaraba),
-        "twelve" | "12" | "12mm" => None,
+        | "mühle" | "muehle" | "merels" => Variant::Nine,
+        "lasker" | "ten" | "10" => Variant::Lasker,
+        "morabaraba" => Variant::Morabaraba,
+        "twelve" | "12" | "12mm" => Variant::Twelve,
         _ => return (!any_variant).then(|| RecordFault::UnknownVariant(excerpt())),
     };
-    (variant != Some(rules.variant())).then(|| RecordFault::OtherVariant(excerpt()))
+    (variant != rules.variant()).then(|| RecordFault::OtherVariant(excerpt()))
 }
 
 /// The game that a header begins. `settings` are those that lines of words have made so far.

@@ -74,10 +74,16 @@ pub fn find_remarks(line: &mut Vec<Token>) {
         let remark = Token::joined(&line.split_off(start), Kind::Comment);
         line.push(remark);
     } else if let Some(start) = closing_words(line) {
-        let follows_result =
-            line[..start].last().is_some_and(|last| matches!(last.kind, Kind::Result(_)));
+        let follows_tag = matches!(line[start - 1].kind, Kind::Tag(..));
+        let follows_result = matches!(line[start - 1].kind, Kind::Result(_));
         let result = line.pop_if(|last| matches!(last.kind, Kind::Result(_)));
-        let kind = if follows_result || result.is_some() { Kind::Comment } else { Kind::Farewell };
+        let kind = if follows_tag {
+            Kind::Aside
+        } else if follows_result || result.is_some() {
+            Kind::Comment
+        } else {
+            Kind::Farewell
+        };
         let words = Token::joined(&line.split_off(start), kind);
         line.extend([words].into_iter().chain(result));
     }
@@ -119,7 +125,7 @@ fn remarks_column(line: &[Token]) -> Option<usize> {
     (is_flat && cell.chain([&line[start]]).any(is_prose)).then_some(start)
 }
 
-/// Where the words start that close a game: those after its result, or a resignation.
+/// Where the words start that close a line: those after a tag or a result, or a resignation.
 fn closing_words(line: &[Token]) -> Option<usize> {
     let end = line.len() - usize::from(matches!(line.last()?.kind, Kind::Result(_)));
     let start =
@@ -128,10 +134,9 @@ fn closing_words(line: &[Token]) -> Option<usize> {
     let resigns = |token: &Token| {
         ["resign", "forfeit"].iter().any(|stem| token.word().to_lowercase().starts_with(stem))
     };
-    let follows_result = matches!(line[start - 1].kind, Kind::Result(_));
+    let follows_end = matches!(line[start - 1].kind, Kind::Result(_) | Kind::Tag(..));
     let words = &line[start..end];
-    (words.first().is_some_and(is_prose) && (follows_result || words.iter().any(resigns)))
-        .then_some(start)
+    (words.iter().any(is_prose) && (follows_end || words.iter().any(resigns))).then_some(start)
 }
 
 /// Whether a line is what is left of a tag: it has a closing square bracket alone, and no move.

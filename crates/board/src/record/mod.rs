@@ -184,16 +184,6 @@ impl Record {
         self.tag_sources.push(source.to_owned());
         Ok(())
     }
-
-    /// Takes back all but so many turns.
-    fn cut(&mut self, turns: usize) {
-        while self.turns_begun() > turns {
-            self.game.undo();
-        }
-        self.notes.retain(|&at, _| at <= turns);
-        self.comments.retain(|&at, _| at <= turns);
-        self.glyphs.retain(|&at, _| at <= turns);
-    }
 }
 
 fn on_one_line(text: &str) -> String {

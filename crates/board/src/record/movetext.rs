@@ -5,13 +5,6 @@ use super::numbering::Numbering;
 use super::{Note, Record, RecordError, RecordFault, RecordReader, line};
 use crate::{Game, Move, Point, Position, Side};
 
-/// A fault, and how far the game and its text had come without it.
-struct Stop {
-    error: RecordError,
-    turns: usize,
-    text: usize,
-}
-
 /// Builds the record of a game, or of a variation, from its tokens.
 pub struct Movetext {
     pub record: Record,
@@ -30,9 +23,8 @@ pub struct Movetext {
     has_result: bool,
     is_main_line: bool,
     text: String,
-    stop: Option<Stop>,
-    /// `1. d6 2. f4` has lost a move, unless a third number shows that plies are numbered.
-    suspicion: Option<Stop>,
+    /// The first fault, and where in the text it starts.
+    stop: Option<(RecordError, usize)>,
     /// The tokens from an open round bracket on, and how many brackets are open.
     bracket: Vec<Token>,
     depth: usize,
@@ -53,7 +45,6 @@ impl Movetext {
             is_main_line: true,
             text: String::new(),
             stop: None,
-            suspicion: None,
             bracket: Vec::new(),
             depth: 0,
         }
@@ -131,21 +122,20 @@ impl Movetext {
 
     /// Notes a fault at the text that comes next. Only the first counts.
     pub fn fail(&mut self, line: usize, fault: RecordFault) {
-        let stop = self.stop_here(line, fault);
-        self.stop = self.stop.take().or(self.suspicion.take()).or(Some(stop));
+        let text = self.number.as_ref().and_then(|number| number.1).unwrap_or(self.text.len());
+        self.stop.get_or_insert((RecordError { line, fault }, text));
     }
 
     pub fn finish(mut self) -> Record {
         self.close_unclosed();
-        // Digits at the end of a row are what is left of a move, and not the next row's number.
+        // Last digits are what is left of a move, unless they number a table's empty row.
         if let Some((number, _)) = &self.number
             && matches!(number.kind, Kind::Number { is_bare: true, .. })
-            && number.line_breaks() == 0
+            && (number.line_breaks() == 0 || !self.has_bare_numbers)
         {
             self.fail(number.line, self.not_a_move(number));
         }
-        if let Some(Stop { error, turns, text }) = self.stop.or(self.suspicion) {
-            self.record.cut(turns);
+        if let Some((error, text)) = self.stop {
             self.record.error = Some(error);
             self.record.unread = self.text[text..].trim_end().to_owned();
         }
@@ -153,11 +143,6 @@ impl Movetext {
             self.record.source = self.text.trim().to_owned();
         }
         self.record
-    }
-
-    fn stop_here(&self, line: usize, fault: RecordFault) -> Stop {
-        let text = self.number.as_ref().and_then(|number| number.1).unwrap_or(self.text.len());
-        Stop { error: RecordError { line, fault }, turns: self.record.turns_begun(), text }
     }
 
     fn take(&mut self, token: Token) {
@@ -223,10 +208,8 @@ impl Movetext {
         if turns >= RecordReader::MAX_TURNS {
             return Err(RecordFault::TooLarge("turns", RecordReader::MAX_TURNS));
         }
-        if self.number.is_none() && turn.to().is_some() {
-            let lacks_number = self.has_bare_numbers && turns % 2 == 0;
-            let numbering = self.numbering.without().filter(|_| !lacks_number);
-            self.numbering = numbering.ok_or_else(|| RecordFault::Unnumbered(token.excerpt()))?;
+        if self.number.is_none() && turn.to().is_some() && self.has_bare_numbers && turns % 2 == 0 {
+            return Err(RecordFault::Unnumbered(token.excerpt()));
         }
         let number = self.record.move_number(turns);
         self.record.game.play(turn).map_err(|reason| RecordFault::Illegal {
@@ -274,8 +257,6 @@ impl Movetext {
                     found => RecordFault::Misnumbered { found, due },
                 });
             };
-            let is_sudden = numbering.counts_plies() && !self.numbering.counts_plies();
-            self.suspicion = is_sudden.then(|| self.stop_here(token.line, self.missing()));
             if !self.is_numbered() {
                 self.record.first_number = numbering.first().unwrap_or(1);
             }
@@ -295,8 +276,7 @@ impl Movetext {
         let tokens = std::mem::take(&mut self.bracket);
         let (error, text) = (RecordError { line: tokens[0].line, fault }, self.text.len());
         let text = text.saturating_sub(text_of(&tokens).len());
-        let stop = Stop { error, turns: self.record.turns_begun(), text };
-        self.stop = self.stop.take().or(self.suspicion.take()).or(Some(stop));
+        self.stop.get_or_insert((error, text));
         self.depth = 0;
     }
 

@@ -246,6 +246,10 @@ impl RecordReader {
     }
 
     fn read_header(&mut self, token: Token) {
+        // A fault among the tags spoils their game, and does not start another without them.
+        if self.game_in_play().is_some_and(|game| game.has_failed() && !game.has_begun) {
+            return self.read_into_game(token);
+        }
         if self.game.is_some() {
             let comments = self
                 .waiting

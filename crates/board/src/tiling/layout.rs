@@ -164,6 +164,68 @@ impl Layout {
         u64::from(sheet.first_class + within + u32::from(rank))
     }
 
+    /// For a tile of the layout with the colours exchanged, the class here of each of its cells.
+    /// That is [`Layout::class`], with all but the last step taken once for the whole tile.
+    #[inline]
+    pub fn classes_of_swapped(
+        &self,
+        other: &Sheet,
+        row: usize,
+        column: usize,
+    ) -> impl Fn(usize) -> u64 + use<> {
+        let (middle, board_twist) = other.middle.ring().swapped().shape();
+        let [one, two] = [other.outer.shape(row), other.inner.shape(column)]
+            .map(|shape| shape.ring().swapped().shape());
+        let (outer, inner) = (one.0.min(two.0), one.0.max(two.0));
+        let sheet = self.sheet(middle, outer.family());
+        let first = sheet.first_class
+            + sheet.classes_before_row(outer.rank())
+            + sheet.classes_before_column(outer.rank(), inner.rank());
+        let pattern = Pattern::of(middle, outer, inner);
+        let axis = |own: Twist, step: usize| -> [usize; 8] {
+            std::array::from_fn(|at| {
+                step * board_twist.inverse().after(Twist::from_index(at)).after(own).index()
+            })
+        };
+        let [rows, columns] = if one.0 <= two.0 {
+            [axis(one.1, 8), axis(two.1, 1)]
+        } else {
+            [axis(one.1, 1), axis(two.1, 8)]
+        };
+        move |cell| {
+            u64::from(
+                first + u32::from(pattern.rank_of_cell[rows[cell / 8 % 8] + columns[cell % 8]]),
+            )
+        }
+    }
+
+    /// The sheet, the row, the column and the kept cells of each tile, from a class on.
+    pub fn tiles_from(
+        &'static self,
+        class: u64,
+    ) -> impl Iterator<Item = (&'static Sheet, usize, usize, &'static [u8])> + Send + Sync {
+        let first = (class < self.classes()).then(|| self.locate(class));
+        first.into_iter().flat_map(move |(at, mut rank)| {
+            let sheets = &self.sheets[at.sheet..];
+            let rows = sheets
+                .iter()
+                .flat_map(|sheet| (0..sheet.outer.size()).map(move |row| (sheet, row)));
+            let tiles = rows
+                .skip(at.row)
+                .flat_map(|(sheet, row)| sheet.patterns(row).map(move |tile| (sheet, row, tile)));
+            tiles.skip(at.column - sheets[0].first_column(at.row)).map(
+                move |(sheet, row, (column, pattern))| {
+                    (
+                        sheet,
+                        row,
+                        column,
+                        &pattern.cell_of_rank[std::mem::take(&mut rank)..pattern.classes as usize],
+                    )
+                },
+            )
+        })
+    }
+
     /// The tile of a class below [`Layout::classes`], and its rank among that tile's kept cells.
     pub fn locate(&self, class: u64) -> (TileAt, usize) {
         let index = self.sheets.partition_point(|sheet| u64::from(sheet.first_class) <= class) - 1;

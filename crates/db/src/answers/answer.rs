@@ -84,7 +84,7 @@ impl Answer {
 
 fn rank(moves: &mut [RankedMove]) {
     moves.sort_by_cached_key(|ranked| {
-        (std::cmp::Reverse(ranked.evaluation()), ranked.turn.to_string())
+        (std::cmp::Reverse(ranked.evaluation()), ranked.turn.alphabetical())
     });
 }
 

@@ -86,7 +86,7 @@ impl Tablebase {
         self.evaluate_in(counted, self.best_metric(&counted.position))
     }
 
-    pub(super) fn evaluate_in(
+    pub(crate) fn evaluate_in(
         &self,
         counted: &CountedPosition,
         metric: Metric,
@@ -100,7 +100,7 @@ impl Tablebase {
     }
 
     /// The value of a legal move for the side that makes it.
-    pub(super) fn evaluate_move(
+    pub(crate) fn evaluate_move(
         &self,
         counted: &CountedPosition,
         turn: Move,
@@ -120,7 +120,7 @@ impl Tablebase {
 }
 
 /// An outcome, a side or a move, in lower case.
-pub(super) fn as_word<S: Serializer>(word: &impl Display, out: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn as_word<S: Serializer>(word: &impl Display, out: S) -> Result<S::Ok, S::Error> {
     out.serialize_str(&word.to_string().to_ascii_lowercase())
 }
 

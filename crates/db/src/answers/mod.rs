@@ -8,4 +8,6 @@ mod player;
 pub use analysis::{Judgement, Mistake};
 pub use answer::{Answer, RankedMove};
 pub use evaluation::Evaluation;
+#[cfg(feature = "query")]
+pub(crate) use evaluation::as_word;
 pub use player::Player;

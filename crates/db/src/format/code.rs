@@ -17,10 +17,14 @@ pub const DRAW_SCORE: u8 = 128;
 /// outcomes; the histogram counts the losses this far after the wins.
 pub const LOSS_OFFSET: usize = 256;
 
+/// The two-bit code of [`Metric::Reachable`] for a position that is. The others have 0.
+pub const REACHED: u8 = WIN;
+
 /// The functions of a metric that only the workspace needs.
 #[doc(hidden)]
 impl Metric {
-    pub const ALL: [Metric; 3] = [Metric::Outcome, Metric::Distance, Metric::ToCapture];
+    pub const ALL: [Metric; 4] =
+        [Metric::Outcome, Metric::Distance, Metric::ToCapture, Metric::Reachable];
 
     /// The length of a header's histogram.
     pub const fn codes(self) -> usize {
@@ -32,7 +36,7 @@ impl Metric {
 
     pub const fn bits(self) -> usize {
         match self {
-            Metric::Outcome => 2,
+            Metric::Outcome | Metric::Reachable => 2,
             Metric::Distance | Metric::ToCapture => 8,
         }
     }
@@ -40,7 +44,7 @@ impl Metric {
     /// The values in a block: enough to compress well, and few enough to decode in microseconds.
     pub const fn block_len(self) -> usize {
         match self {
-            Metric::Outcome => 1 << 16,
+            Metric::Outcome | Metric::Reachable => 1 << 16,
             Metric::Distance | Metric::ToCapture => 1 << 15,
         }
     }
@@ -69,7 +73,7 @@ impl Metric {
     #[inline]
     pub fn code_at(self, packed: &[u8], index: usize) -> u8 {
         match self {
-            Metric::Outcome => {
+            Metric::Outcome | Metric::Reachable => {
                 packed[index / 4].view_bits::<Lsb0>()[index % 4 * 2..][..2].load_le()
             }
             Metric::Distance | Metric::ToCapture => packed[index],

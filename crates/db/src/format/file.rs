@@ -27,7 +27,7 @@ impl TableFile {
         let name = FileName::values(table, metric);
         let bytes = folder.open_file(name)?;
         let Header { summary, index_checksum, .. } = folder.checked_header(name, &*bytes)?;
-        let classes = summary.classes().total() as usize;
+        let classes = summary.size() as usize;
         let mut index = vec![Entry::default(); classes.div_ceil(metric.block_len())];
         let index_bytes = index.as_flattened_mut().as_flattened_mut();
         folder.read(name, &*bytes, Header::len(metric) as u64, index_bytes)?;
@@ -49,6 +49,11 @@ impl TableFile {
 
     pub const fn blocks(&self) -> usize {
         self.index.len()
+    }
+
+    /// The number of values.
+    pub const fn classes(&self) -> usize {
+        self.classes
     }
 
     /// The number of values in a block.

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use morris_board::{DoubleMill, Material, PerfectHash, Rules, TakeFromMill, Variant};
+use morris_board::{DoubleMill, Material, PerfectHash, Rules, Side, TakeFromMill, Variant};
 
 use super::{Content, Counts, FileName, Metric, Summary, checksum};
 use crate::Error;
 
 const MAGIC: &[u8; 8] = b"MORRISDB";
-/// Version 2 adds the limit on plies without a capture. Tables without one are still written as
+/// Version 2 adds rules and metrics. A table that needs none of them is still written as
 /// version 1, which more programs can read.
 const VERSION: u32 = 2;
 /// The magic, the version and their checksum: the same in every version, so that damage is never
@@ -17,6 +17,8 @@ const PREAMBLE_LEN: usize = 16;
 /// The offset of the histogram.
 const FIXED_LEN: usize = 112;
 const NO_POSITION: u64 = u64::MAX;
+/// In place of Black's hand.
+const ALL_HANDS: u8 = 15;
 const CODEC_NONE: u8 = 0;
 const CODEC_ZSTD: u8 = 1;
 const FAILS_ITS_CHECKSUM: &str = "has a header that fails its checksum";
@@ -56,13 +58,13 @@ impl Header {
     pub fn to_bytes(&self) -> Vec<u8> {
         let Header { rules, summary, .. } = self;
         let Summary { material, metric, .. } = *summary;
-        let mut bytes = [&MAGIC[..], &version_for(*rules).to_le_bytes()].concat();
+        let mut bytes = [&MAGIC[..], &version_for(*rules, metric).to_le_bytes()].concat();
         bytes.extend((checksum(&bytes) as u32).to_le_bytes());
-        bytes.extend([rules.variant() as u8, rules.stones(), rules.flying().into()]);
+        bytes.extend([rules.variant() as u8, hands_byte(*rules), rules.flying().into()]);
         bytes.extend([rules.take_from_mill() as u8, rules.double_mill() as u8]);
         bytes
             .extend([rules.draw_after(), rules.draw_after_three()].map(|limit| limit.unwrap_or(0)));
-        bytes.push(summary.gasser.is_some().into());
+        bytes.push(summary.filtered.is_some().into());
         bytes.extend([material.mover, material.opponent]);
         bytes.extend([material.mover_hand, material.opponent_hand]);
         let codec = if self.content == Content::Values { CODEC_ZSTD } else { CODEC_NONE };
@@ -73,7 +75,7 @@ impl Header {
         let words = [summary.histogram.iter().sum()]
             .into_iter()
             .chain(triple(summary.raw))
-            .chain(triple(summary.gasser.unwrap_or_default()))
+            .chain(triple(summary.filtered.unwrap_or_default()))
             .chain([summary.longest_win.unwrap_or(NO_POSITION), summary.checksum])
             .chain([self.index_checksum])
             .chain(summary.histogram.iter().copied());
@@ -91,7 +93,7 @@ impl Header {
         let material = Material { mover, opponent, mover_hand, opponent_hand };
         let is_named = |&metric: &Metric| {
             fixed[28..30] == metric_and_width(metric)
-                && (metric != Metric::ToCapture || version > 1)
+                && version_for(Rules::default(), metric) <= version
         };
         let Some(metric) = Metric::ALL.into_iter().find(is_named) else {
             return Err(unknown_metric(file, material));
@@ -103,7 +105,7 @@ impl Header {
         }
 
         let rules = parse_rules(&fixed[16..23])
-            .filter(|&rules| version_for(rules) <= version)
+            .filter(|&rules| version_for(rules, metric) <= version)
             .ok_or(Fault::TooNew("a set of rules".into()))?;
         let has_our_blocks = u32::from(fixed[31]) == metric.block_len().ilog2();
         let content = match fixed[30] {
@@ -116,7 +118,7 @@ impl Header {
             material,
             metric,
             raw: counts(40),
-            gasser: (fixed[23] != 0).then(|| counts(64)),
+            filtered: (fixed[23] != 0).then(|| counts(64)),
             longest_win: Some(word(88)).filter(|&index| index != NO_POSITION),
             checksum: word(96),
             histogram: (FIXED_LEN..end).step_by(8).map(word).collect(),
@@ -167,8 +169,25 @@ fn unknown_metric(file: &[u8], material: Material) -> Fault {
     Fault::TooNew(format!("metric {} with {} bits to a value", file[28], file[29]))
 }
 
-const fn version_for(rules: Rules) -> u32 {
-    if rules.draw_after().is_some() { 2 } else { 1 }
+/// The first version that can hold such a table.
+fn version_for(rules: Rules, metric: Metric) -> u32 {
+    let has_new_rule = rules.draw_after().is_some()
+        || rules.variant() == Variant::Twelve
+        || hands_byte(rules) > 15;
+    if has_new_rule || metric > Metric::Distance { 2 } else { 1 }
+}
+
+/// White's hand, and above it Black's if that differs.
+fn hands_byte(rules: Rules) -> u8 {
+    let [white, black] = [Side::White, Side::Black].map(|side| rules.hand(side));
+    white
+        | (if rules.has_all_hands() {
+            ALL_HANDS
+        } else if black == white {
+            0
+        } else {
+            black
+        }) << 4
 }
 
 /// Returns the version.
@@ -202,7 +221,11 @@ fn parse_rules(bytes: &[u8]) -> Option<Rules> {
         (0, 0) => rules,
         _ => rules.with_limit(limit.into(), (with_three > 0).then_some(with_three.into())).ok()?,
     };
-    rules.with_stones(stones).ok()
+    match (stones & 15, stones >> 4) {
+        (both, 0) => rules.with_stones(both).ok(),
+        (most, ALL_HANDS) => rules.with_stones(most).ok().map(Rules::with_all_hands),
+        (white, black) => rules.with_hands(white, black).ok(),
+    }
 }
 
 /// Whether the counts are within the table's size, so that sums of them cannot overflow.
@@ -211,8 +234,8 @@ fn is_plausible(summary: &Summary, classes: u64) -> bool {
     PerfectHash::new(summary.material).is_some_and(|hash| hash.classes() == classes)
         && summary.histogram.iter().all(|&count| count <= classes)
         && summary.histogram.iter().sum::<u64>() == classes
-        && summary.classes().total() == classes
+        && (summary.metric == Metric::Reachable || summary.classes().total() == classes)
         && within(summary.raw, 16 * classes)
-        && within(summary.gasser.unwrap_or_default(), classes)
+        && within(summary.filtered.unwrap_or_default(), classes)
         && summary.longest_win.is_none_or(|index| index < classes)
 }

@@ -14,6 +14,8 @@ pub enum Metric {
     Distance,
     /// Under a limit, the plies to the next capture, in a `.dtc` file beside the outcomes.
     ToCapture,
+    /// Whether legal play from the empty board leads to it, in a `.reach` file.
+    Reachable,
 }
 
 impl Metric {
@@ -23,6 +25,7 @@ impl Metric {
             Metric::Outcome => "wdl",
             Metric::Distance => "dist",
             Metric::ToCapture => "dtc",
+            Metric::Reachable => "reach",
         }
     }
 }
@@ -71,7 +74,8 @@ pub struct Summary {
     /// The number of classes with each code.
     pub(crate) histogram: Vec<u64>,
     pub(crate) raw: Counts,
-    pub(crate) gasser: Option<Counts>,
+    /// The classes that pass a filter: Gasser's, or in [`Metric::Reachable`] being reachable.
+    pub(crate) filtered: Option<Counts>,
     pub(crate) longest_win: Option<u64>,
     pub(crate) checksum: u64,
 }
@@ -93,6 +97,10 @@ impl Summary {
             Metric::ToCapture => {
                 let (rest, losses) = self.histogram.split_at(LOSS_OFFSET);
                 (Metric::Outcome, vec![rest[0], rest[1..].iter().sum(), losses[1..].iter().sum()])
+            }
+            Metric::Reachable => {
+                let Counts { wins, draws, losses } = self.filtered.unwrap_or_default();
+                (Metric::Outcome, vec![draws, wins, losses])
             }
             metric => (metric, self.histogram.clone()),
         };
@@ -118,7 +126,8 @@ impl Summary {
         Summary { metric: Metric::ToCapture, histogram, ..self }
     }
 
-    /// The counts with symmetric positions counted once.
+    /// The counts with symmetric positions counted once. In [`Metric::Reachable`], this and
+    /// the other counts are of the reachable positions.
     pub fn classes(&self) -> Counts {
         let with = |outcome| {
             self.histogram().filter(|(value, _)| value.outcome() == outcome).map(|v| v.1).sum()
@@ -133,7 +142,12 @@ impl Summary {
 
     /// The classes that pass Gasser's filter. Only the standard game's moving tables have them.
     pub const fn gasser(&self) -> Option<Counts> {
-        self.gasser
+        if matches!(self.metric, Metric::Reachable) { None } else { self.filtered }
+    }
+
+    /// The number of classes in the table.
+    pub(crate) fn size(&self) -> u64 {
+        self.histogram.iter().sum()
     }
 
     /// The distance of the longest win or loss, if there is one and distances are known. Under a

@@ -106,17 +106,20 @@ impl Blocks {
     #[inline]
     pub fn code(&self, table: &Table, metric: Metric, index: u64) -> Result<u8, Error> {
         let (block, within) = metric.locate(index);
+        Ok(metric.code_at(&self.cached(table, metric, block)?, within))
+    }
+
+    /// A block's packed codes.
+    #[inline]
+    pub fn cached(&self, table: &Table, metric: Metric, block: usize) -> Result<Arc<[u8]>, Error> {
         let file = Metric::ALL.len() * slot(table.material) + metric as usize;
         let key = (file as u64) << 32 | block as u64;
-        let packed = match self.decoded.get(&key) {
-            Some(packed) => packed,
-            None => {
-                let packed = self.decode(table, metric, block)?;
-                self.decoded.insert(key, packed.clone());
-                packed
-            }
-        };
-        Ok(metric.code_at(&packed, within))
+        if let Some(packed) = self.decoded.get(&key) {
+            return Ok(packed);
+        }
+        let packed = self.decode(table, metric, block)?;
+        self.decoded.insert(key, packed.clone());
+        Ok(packed)
     }
 
     /// A block's packed codes, past the cache.

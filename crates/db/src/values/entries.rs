@@ -1,22 +1,17 @@
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
 
 use morris_board::{Material, Position, Value};
 
-use super::blocks::Table;
+use super::cursor::Cursor;
 use crate::{Error, Metric, Tablebase};
 
 /// A position of each symmetry class of a table, with its value, in the order of the table's
 /// [`PerfectHash`](morris_board::PerfectHash). It ends after an error.
 pub struct Entries<'a> {
-    tables: &'a Tablebase,
-    table: &'a Table,
-    metric: Metric,
+    values: Cursor<'a>,
     classes: Range<u64>,
     positions: Box<dyn Iterator<Item = Position> + Send + Sync>,
-    /// The block in hand. A walk passes the cache by, as it would push everything else out.
-    block: Option<(usize, Arc<[u8]>)>,
 }
 
 impl Tablebase {
@@ -44,23 +39,10 @@ impl Tablebase {
         let table = self.blocks.table(material)?;
         let metric =
             if table.was_seen(Metric::Distance) { Metric::Distance } else { Metric::Outcome };
-        self.blocks.file(table, metric)?;
+        let values = Cursor::new(self, material, metric, true)?;
         let (classes, positions) =
             (0..table.hash().classes(), Box::new(table.hash().positions_from(0)));
-        Ok(Entries { tables: self, table, metric, classes, positions, block: None })
-    }
-}
-
-impl Entries<'_> {
-    fn value(&mut self, index: u64) -> Result<Value, Error> {
-        let (blocks, metric, (block, within)) =
-            (&self.tables.blocks, self.metric, self.metric.locate(index));
-        let packed = match &self.block {
-            Some((held, packed)) if *held == block => packed,
-            _ => &self.block.insert((block, blocks.decode(self.table, metric, block)?)).1,
-        };
-        let value = metric.value(metric.code_at(packed, within));
-        value.ok_or_else(|| blocks.unknown_code(self.table, metric, index))
+        Ok(Entries { values, classes, positions })
     }
 }
 
@@ -69,7 +51,7 @@ impl Iterator for Entries<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let (index, position) = self.classes.next().zip(self.positions.next())?;
-        let value = self.value(index).inspect_err(|_| self.classes = 0..0);
+        let value = self.values.value(index).inspect_err(|_| self.classes = 0..0);
         Some(value.map(|value| (position, value)))
     }
 }

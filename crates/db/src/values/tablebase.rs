@@ -5,6 +5,7 @@ use std::sync::Arc;
 use morris_board::{Material, Outcome, Position, Rules, ToCapture, Value};
 
 use super::blocks::Blocks;
+use crate::format::code::REACHED;
 use crate::format::{FileName, Folder};
 use crate::storage::{Memory, Storage};
 use crate::{Error, Metric, Summary};
@@ -12,7 +13,7 @@ use crate::{Error, Metric, Summary};
 /// The tables of one game. Files open when they are first needed, decoded blocks are cached within
 /// a bound, and any number of threads can ask at once.
 pub struct Tablebase {
-    pub(super) blocks: Blocks,
+    pub(crate) blocks: Blocks,
 }
 
 // A panic in a storage leaves nothing half done here: a file or a block is either kept or not.
@@ -184,7 +185,7 @@ impl Tablebase {
     /// As [`Tablebase::outcome`].
     pub fn value_in(&self, position: &Position, metric: Metric) -> Result<Value, Error> {
         let material = position.material();
-        let metric = if metric == Metric::ToCapture { Metric::Outcome } else { metric };
+        let metric = if metric == Metric::Distance { metric } else { Metric::Outcome };
         if position.pending_takes() > 0 {
             return self.captures(position)?.try_fold(Outcome::Loss.into(), |best: Value, next| {
                 Ok(best.max(self.value_in(&next, metric)?.before_move()))
@@ -197,6 +198,17 @@ impl Tablebase {
         let index = table.hash().index(position).expect("it is the position's own table");
         let code = self.blocks.code(table, metric, index)?;
         metric.value(code).ok_or_else(|| self.blocks.unknown_code(table, metric, index))
+    }
+
+    /// Whether legal play from the empty board leads to the position's class, with either colour to
+    /// move. Repetition and limits are ignored.
+    ///
+    /// # Errors
+    /// As [`Tablebase::outcome`]; [`Error::Missing`] unless the solve was asked for this too.
+    pub fn is_reachable(&self, position: &Position) -> Result<bool, Error> {
+        let table = self.blocks.table(position.material())?;
+        let index = table.hash().index(position).expect("it is the position's own table");
+        Ok(self.blocks.code(table, Metric::Reachable, index)? == REACHED)
     }
 
     /// The plies to the next capture of a position that is not drawn, in a folder with a limit.

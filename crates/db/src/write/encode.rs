@@ -51,7 +51,7 @@ impl Encoder {
     pub fn encode(&mut self, metric: Metric, codes: &[u8]) -> io::Result<Blocks> {
         let (mut run, mut outcomes) = (Blocks::new(metric), std::mem::take(&mut self.packed));
         for block in codes.chunks(metric.block_len()) {
-            let packed = if metric == Metric::Outcome {
+            let packed = if metric.bits() == 2 {
                 codes::pack_outcomes(block, &mut outcomes);
                 &outcomes
             } else {
@@ -103,12 +103,18 @@ impl TableImage {
         metric: Metric,
         runs: Vec<Blocks>,
         raw: Counts,
-        gasser: Option<Counts>,
+        filtered: Option<Counts>,
     ) -> TableImage {
         let mut tally = Tally::new(metric);
         runs.iter().for_each(|run| tally.append(&run.tally));
-        let summary = tally.summary(material, raw, gasser);
+        let summary = tally.summary(material, raw, filtered);
         TableImage { summary, content: Content::Values, saturated: tally.is_saturated(), runs }
+    }
+
+    /// The same file with other counts in its header.
+    pub fn with_counts(mut self, raw: Counts, filtered: Counts) -> TableImage {
+        (self.summary.raw, self.summary.filtered) = (raw, Some(filtered));
+        self
     }
 
     /// The file that stands in for a table whose values are not kept.

@@ -29,7 +29,7 @@ impl Tally {
     pub fn add_block(&mut self, packed: &[u8], len: usize) {
         let before = (self.checksums.len() * self.metric.block_len()) as u64;
         self.checksums.push(checksum(packed));
-        if self.metric == Metric::Outcome {
+        if self.metric.bits() == 2 {
             let [wins, losses] = count_outcomes(packed);
             self.histogram[usize::from(code::WIN)] += wins;
             self.histogram[usize::from(code::LOSS)] += losses;
@@ -85,15 +85,20 @@ impl Tally {
         self.metric == Metric::Distance && code::SATURATED.iter().any(occurs)
     }
 
+    /// Whether these are the values that a header tells of.
+    pub fn matches(&self, header: &Summary) -> bool {
+        self.summary(header.material, header.raw, header.filtered) == *header
+    }
+
     /// The summary of a whole table with this tally.
-    pub fn summary(&self, material: Material, raw: Counts, gasser: Option<Counts>) -> Summary {
+    pub fn summary(&self, material: Material, raw: Counts, filtered: Option<Counts>) -> Summary {
         let checksums: Vec<u8> = self.checksums.iter().flat_map(|sum| sum.to_le_bytes()).collect();
         Summary {
             material,
             metric: self.metric,
             histogram: self.histogram.clone(),
             raw,
-            gasser,
+            filtered,
             longest_win: self.longest_win.map(|(_, index)| index),
             checksum: checksum(&checksums),
         }

@@ -18,9 +18,9 @@ use crate::tile::Tile;
 #[derive(Clone, Copy)]
 pub struct Way {
     pub route: Route,
-    takes: u8,
+    pub takes: u8,
     /// The material after the move, before any stone is taken.
-    into: Material,
+    pub into: Material,
 }
 
 impl Way {
@@ -53,6 +53,22 @@ pub fn ways(material: Material, rules: Rules) -> Vec<Way> {
     ways
 }
 
+/// The captures of one stone.
+pub fn taking(rules: Rules) -> Route {
+    let loose = Route::new(Motion::Take, Mills::within(..1));
+    match rules.take_from_mill() {
+        TakeFromMill::Always => Route::new(Motion::Take, Mills::ANY),
+        TakeFromMill::Never => loose,
+        _ => loose.or_if_shielded(Mills::within(1..)),
+    }
+}
+
+/// The skipping of a second capture, if the rules can leave nothing to take.
+pub fn skipping(rules: Rules) -> Option<Route> {
+    let skip = Route::new(Motion::Skip, Mills::NEVER).or_if_shielded(Mills::ANY);
+    (rules.take_from_mill() == TakeFromMill::Never).then_some(skip)
+}
+
 /// The moves of a table that lead to its partner.
 pub fn route_in_pair(material: Material, rules: Rules) -> Route {
     let inside = ways(material, rules).into_iter().find(Way::stays_in_pair);
@@ -68,7 +84,7 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
     ) -> Result<Table<T>, Error> {
         if material.fills_board() {
             let mut table = self.pool.blank(material)?;
-            self.fill(&mut table, T::DRAW);
+            self.fill(&mut table, if self.rules.full_board_draws() { T::DRAW } else { T::LOST });
             return Ok(table);
         }
         self.best_of(material, &ways(material, self.rules), true, before_reading)
@@ -119,20 +135,13 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         }
         let smaller = Material { mover: material.mover - 1, ..material };
         let mut source = self.after_taking(smaller, takes - 1, before_reading)?;
-        let rule = self.rules.take_from_mill();
-        if takes > 1 && rule == TakeFromMill::Never {
+        if let Some(route) = skipping(self.rules).filter(|_| takes > 1) {
             let untaken = self.fetch(smaller, before_reading)?;
-            let route = Route::new(Motion::Skip, Mills::NEVER).or_if_shielded(Mills::ANY);
             self.pass(&mut source, &untaken, Pass { route, is_first: false, negate: false });
             self.pool.keep(untaken);
         }
 
-        let loose = Route::new(Motion::Take, Mills::within(..1));
-        let route = match rule {
-            TakeFromMill::Always => Route::new(Motion::Take, Mills::ANY),
-            TakeFromMill::Never => loose,
-            _ => loose.or_if_shielded(Mills::within(1..)),
-        };
+        let route = taking(self.rules);
         let mut after = self.pool.blank(material)?;
         self.pass(&mut after, &source, Pass { route, is_first: true, negate: false });
         self.put_back(source, takes - 1);

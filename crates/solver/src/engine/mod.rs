@@ -12,6 +12,7 @@ mod levels;
 mod load;
 mod pass;
 mod pool;
+mod reach;
 mod save;
 mod sparse;
 mod sweep;
@@ -25,6 +26,7 @@ use morris_db::Metric;
 use morris_db::store::{Folder, TableImage};
 
 use self::pool::{Pool, Table};
+pub(crate) use self::reach::{reachable, reachable_memory};
 use crate::parallel::Regions;
 use crate::plan::Unit;
 use crate::tile::{Planes, Scores, Tile};

@@ -75,7 +75,7 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
                         );
                         let mut runs = Vec::new();
                         for &metric in metrics {
-                            runs.push(if metric == T::METRIC {
+                            runs.push(if metric == T::METRIC || metric == Metric::Reachable {
                                 encoder.encode(metric, codes)?
                             } else if let Some(plies) = plies {
                                 other.resize(classes.len() + 128, 0);
@@ -153,7 +153,7 @@ fn kept_codes<'a, S: Simd, T: Tile>(
 }
 
 #[inline(always)]
-fn count(counts: &mut Counts, (wins, losses): (Cells, Cells), cells: Cells, weight: u32) {
+pub fn count(counts: &mut Counts, (wins, losses): (Cells, Cells), cells: Cells, weight: u32) {
     let [all, wins, losses] = [cells, cells & wins, cells & losses].map(Cells::count_ones);
     counts.wins += u64::from(weight * wins);
     counts.draws += u64::from(weight * (all - wins - losses));

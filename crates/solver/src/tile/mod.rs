@@ -25,6 +25,13 @@ fn shuffle_axes(shuffle: usize) -> [[u8; 8]; 2] {
     })
 }
 
+/// The shuffle that undoes another.
+#[inline(always)]
+pub const fn inverse(shuffle: u16) -> u16 {
+    // Only the twists 2 and 3 are not their own inverses, and each is the other's.
+    shuffle ^ (shuffle >> 1 & !(shuffle >> 2) & 0o111)
+}
+
 /// A tile in memory. Its methods are all inlined, so that they compile for the caller's vector path.
 pub trait Tile: Pod + Send + Sync {
     const METRIC: Metric;

@@ -67,6 +67,14 @@ fn transpose<S: Simd, V: SimdInt<S, Element = u64>>(simd: S, mut bits: V) -> V {
     bits
 }
 
+impl Planes {
+    /// A set of cells, as the tile that wins in them and draws in the others.
+    #[inline(always)]
+    pub const fn winning(cells: Cells) -> Planes {
+        Planes([!cells, 0])
+    }
+}
+
 impl Tile for Planes {
     const METRIC: Metric = Metric::Outcome;
     const NO_MOVE: Planes = Planes([0, 0]);

@@ -15,16 +15,30 @@ const STRETCH: usize = 4 * Metric::Outcome.block_len();
 
 /// The metrics in which a table should have a file, outcomes first.
 pub fn metrics_of(result: &Verification, table: Material) -> Vec<Metric> {
-    let is_due =
-        |&metric: &Metric| metric != Metric::ToCapture || result.rules.counts_plies_in(table);
+    let is_due = |&metric: &Metric| match metric {
+        Metric::ToCapture => result.rules.counts_plies_in(table),
+        _ => metric != Metric::Reachable,
+    };
     result.coverage.keys().copied().filter(is_due).collect()
 }
 
 /// Checks a table's files, and returns the metrics in which its values can be read.
 pub fn check(tables: &Tablebase, table: Material, result: &mut Verification) -> Vec<Metric> {
+    if result.coverage.contains_key(&Metric::Reachable) {
+        check_together(tables, table, vec![Metric::Reachable], result);
+    }
+    check_together(tables, table, metrics_of(result, table), result)
+}
+
+fn check_together(
+    tables: &Tablebase,
+    table: Material,
+    metrics: Vec<Metric>,
+    result: &mut Verification,
+) -> Vec<Metric> {
     let folder = tables.folder();
     let mut files = Vec::new();
-    for metric in metrics_of(result, table) {
+    for metric in metrics {
         // Counts with distances stand in for the outcomes too.
         let counted = [metric, Metric::Distance]
             .into_iter()
@@ -49,7 +63,7 @@ pub fn check(tables: &Tablebase, table: Material, result: &mut Verification) -> 
             files.first().is_some_and(|file| file.summary().metric() == Metric::Outcome);
         move |file| has_outcomes || file.summary().metric() != Metric::ToCapture
     });
-    let classes = files.first().map_or(0, |file| file.summary().classes().total() as usize);
+    let classes = files.first().map_or(0, TableFile::classes);
     let path = VectorPath::default();
     let stretches: Vec<Stretch> = (0..classes.div_ceil(STRETCH))
         .into_par_iter()
@@ -80,8 +94,8 @@ pub fn check(tables: &Tablebase, table: Material, result: &mut Verification) -> 
     for (file, tally) in files.iter().zip(tallies) {
         let header = file.summary();
         readable.extend(tally.is_ok().then_some(header.metric()));
-        match tally.map(|tally| tally.summary(table, header.raw(), header.gasser())) {
-            Ok(found) if found == *header => result.covered(header.metric()).sound_files += 1,
+        match tally {
+            Ok(tally) if tally.matches(header) => result.covered(header.metric()).sound_files += 1,
             Ok(_) => result
                 .failures
                 .push(Failure::File(file.damaged("has values that do not match its header"))),

@@ -137,14 +137,19 @@ impl Verification {
         // In the order of a solve, each table's main input is still in memory.
         let stages = plan::stages(rules, expected, |_| false);
         let order: Vec<Material> = stages.into_iter().flat_map(|stage| stage.unit.tables).collect();
-        let has_distances = (folder.files()?.iter())
-            .any(|file| file.metric == Metric::Distance && order.contains(&file.table));
+        let present = folder.files()?;
+        let has = |metric| {
+            present.iter().any(|file| file.metric == metric && order.contains(&file.table))
+        };
+        let has_distances = has(Metric::Distance);
         let second = rules
             .draw_after()
             .map(|_| Metric::ToCapture)
             .or(has_distances.then_some(Metric::Distance));
         let metrics = Vec::from_iter([Metric::Outcome].into_iter().chain(second));
-        let coverage = metrics.iter().map(|&metric| (metric, Coverage::default())).collect();
+        let covered =
+            metrics.iter().copied().chain(has(Metric::Reachable).then_some(Metric::Reachable));
+        let coverage = covered.map(|metric| (metric, Coverage::default())).collect();
         let mut result = Verification { rules, coverage, failures: Vec::new() };
 
         let work =

@@ -36,7 +36,7 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
     let units = |units: f64| (units * canvas.scale) as u32;
     let mut chart = ChartBuilder::on(&canvas.area)
         .margin(units(20.0))
-        .margin_top(units(100.0))
+        .margin_top(units(100.0 - canvas.cut))
         .x_label_area_size(units(56.0))
         .y_label_area_size(units(150.0))
         .build_cartesian_2d(0..u32::from(longest.0) + 2, (0.7..2.0 * most as f64).log_scale())

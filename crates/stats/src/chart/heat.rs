@@ -17,6 +17,7 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
     let at = |across: f64, down: f64| {
         (CORNER.0 + across / squares * SIZE.0, CORNER.1 + down / squares * SIZE.1)
     };
+    let size = (190.0 / squares).min(21.0);
     let steps = || report.stone_counts().enumerate().map(|(step, stones)| (step as f64, stones));
 
     canvas.text(
@@ -40,7 +41,7 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
                 &label(report, mover, opponent),
                 at(across + 0.5, down + 0.5),
                 HPos::Center,
-                21.0,
+                size,
                 ink,
             )?;
         }

@@ -17,6 +17,8 @@ use crate::{Error, Phase, Report};
 
 const WIDTH: f64 = 960.0;
 const HEIGHT: f64 = 660.0;
+/// The height of the titles.
+const TITLES: f64 = 80.0;
 const FONT: &str = "sans-serif";
 /// A PNG has this many pixels to a unit, for print and for dense screens.
 const PNG_SCALE: f64 = 2.0;
@@ -40,7 +42,7 @@ impl Report {
     /// If the report lacks what that kind of chart shows.
     pub fn chart_svg(&self, kind: ChartKind) -> Result<String, Error> {
         let mut svg = String::new();
-        self.draw(kind, SVGBackend::with_string(&mut svg, size(1.0)), 1.0)?;
+        self.draw(kind, SVGBackend::with_string(&mut svg, self.size(1.0)), 1.0)?;
         Ok(svg)
     }
 
@@ -49,7 +51,7 @@ impl Report {
     /// # Errors
     /// If the report lacks what that kind of chart shows.
     pub fn chart_png(&self, kind: ChartKind) -> Result<Vec<u8>, Error> {
-        let (width, height) = size(PNG_SCALE);
+        let (width, height) = self.size(PNG_SCALE);
         let mut pixels = vec![0; (3 * width * height) as usize];
         self.draw(kind, BitMapBackend::with_buffer(&mut pixels, (width, height)), PNG_SCALE)?;
         let mut file = Vec::new();
@@ -73,7 +75,7 @@ impl Report {
         }
         plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
             .map_err(|_| drawing("the built-in font is unreadable"))?;
-        let canvas = Canvas { area: backend.into_drawing_area(), scale };
+        let canvas = Canvas { area: backend.into_drawing_area(), scale, cut: self.cut() };
         canvas.area.fill(&PAPER).map_err(drawing)?;
         match kind {
             ChartKind::Bars => bars::draw(self, &canvas)?,
@@ -82,10 +84,15 @@ impl Report {
         }
         canvas.area.present().map_err(drawing)
     }
-}
 
-fn size(scale: f64) -> (u32, u32) {
-    ((WIDTH * scale) as u32, (HEIGHT * scale) as u32)
+    /// How much of the top of the page is left off.
+    const fn cut(&self) -> f64 {
+        if self.has_titles { 0.0 } else { TITLES }
+    }
+
+    fn size(&self, scale: f64) -> (u32, u32) {
+        ((WIDTH * scale) as u32, ((HEIGHT - self.cut()) * scale) as u32)
+    }
 }
 
 fn drawing(error: impl ToString) -> Error {
@@ -109,11 +116,13 @@ type Spot = (f64, f64);
 struct Canvas<B: DrawingBackend> {
     area: DrawingArea<B, Shift>,
     scale: f64,
+    /// How much of the top is left off, and with it the titles.
+    cut: f64,
 }
 
 impl<B: DrawingBackend> Canvas<B> {
     fn pixel(&self, (x, y): Spot) -> (i32, i32) {
-        ((x * self.scale).round() as i32, (y * self.scale).round() as i32)
+        ((x * self.scale).round() as i32, ((y - self.cut) * self.scale).round() as i32)
     }
 
     fn style(&self, size: f64, ink: RGBColor) -> TextStyle<'static> {
@@ -155,6 +164,9 @@ impl<B: DrawingBackend> Canvas<B> {
     }
 
     fn titles(&self, title: &str, lines: [&str; 2]) -> Result<(), Error> {
+        if self.cut > 0.0 {
+            return Ok(());
+        }
         self.text(title, (WIDTH / 2.0, 28.0), HPos::Center, 26.0, INK)?;
         self.text(lines[0], (WIDTH / 2.0, 56.0), HPos::Center, 17.0, FAINT_INK)?;
         self.text(lines[1], (WIDTH / 2.0, 76.0), HPos::Center, 17.0, FAINT_INK)

@@ -20,5 +20,21 @@ pub fn mix(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
 /// The fill for a percentage, and an ink that can be read on it.
 pub fn shade(percent: f64) -> (RGBColor, RGBColor) {
     let share = percent / 100.0;
-    (mix(RGBColor(226, 239, 251), DARK, share), if share > 0.62 { PAPER } else { INK })
+    // At this share, pure black and pure white have the same contrast.
+    (
+        mix(RGBColor(226, 239, 251), DARK, share),
+        if share > 0.665 { PAPER } else { RGBColor(0, 0, 0) },
+    )
+}
+
+#[test]
+fn every_shade_has_the_contrast_that_small_text_needs() {
+    let luminance = |RGBColor(red, green, blue)| {
+        let linear = |channel: u8| ((f64::from(channel) / 255.0 + 0.055) / 1.055).powf(2.4);
+        0.05 + 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue)
+    };
+    for tenths in 0..=1000 {
+        let [fill, ink] = <[RGBColor; 2]>::from(shade(f64::from(tenths) / 10.0)).map(luminance);
+        assert!(fill.max(ink) / fill.min(ink) >= 4.5, "{tenths}");
+    }
 }

@@ -1,0 +1,206 @@
+//! Random matches of a query.
+//!
+//! A probe costs a hundred times less if its block is already decoded. So a whole batch of classes
+//! is drawn first, looked up in order, and only then given out in the order of the draws.
+
+use std::ops::{ControlFlow, Range};
+
+use fastrand::Rng;
+use morris_board::Symmetry;
+use rayon::prelude::*;
+
+use super::{Found, Query, Scope};
+use crate::{Error, Tablebase};
+
+/// The most draws in a batch, which take 50 bytes each.
+const BATCH: u64 = 12 << 20;
+/// The draws that show whether matches are common enough to be found by drawing.
+const TRIAL: u64 = 1 << 14;
+/// With fewer matches than this among those, all the matches are counted, and drawn by their rank.
+const COMMON: u64 = 16;
+/// The draws that one task looks up.
+const TASK: usize = 1 << 10;
+
+/// A class, with its place among the draws and the way it is to be shown.
+#[derive(Clone, Copy)]
+struct Draw {
+    /// Counted through all the query's tables; or the rank among the matches, until it is located.
+    index: u64,
+    place: u32,
+    symmetry: u8,
+    side: u8,
+}
+
+struct Sampler<'a> {
+    tables: &'a Tablebase,
+    query: &'a Query,
+    scopes: &'a [Scope],
+    /// The classes before each scope, and last all of them.
+    starts: Vec<u64>,
+    classes: Rng,
+    sides: Rng,
+}
+
+fn running_totals(counts: impl Iterator<Item = u64>) -> Vec<u64> {
+    let totals = counts.scan(0, |total, count| {
+        *total += count;
+        Some(*total)
+    });
+    [0].into_iter().chain(totals).collect()
+}
+
+/// Which of the runs that start at `starts` has `index`.
+fn run_of(starts: &[u64], index: u64) -> usize {
+    starts.partition_point(|&start| start <= index) - 1
+}
+
+impl Tablebase {
+    /// Calls `visit` with `count` random matches, or until it breaks off, and with none if there are
+    /// none. Each class is equally likely every time, and is shown in a random orientation, with
+    /// either side to move that can be. The same seed gives the same positions.
+    ///
+    /// # Errors
+    /// As [`Tablebase::count`].
+    pub fn sample(
+        &self,
+        query: &Query,
+        count: u64,
+        seed: u64,
+        mut visit: impl FnMut(Found) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let scopes = self.scopes(query)?;
+        let starts = running_totals(scopes.iter().map(|scope| scope.hash.classes()));
+        let (all, [classes, sides]) = (starts[scopes.len()], [seed, !seed].map(Rng::with_seed));
+        let mut sampler = Sampler { tables: self, query, scopes: &scopes, starts, classes, sides };
+        if all == 0 {
+            return Ok(());
+        }
+        let hits = match query.filters_classes() {
+            true => {
+                let trial = sampler.draw(TRIAL, all);
+                sampler.matching(trial)?.len() as u64
+            }
+            false => TRIAL,
+        };
+        let stretches = Vec::from_iter(scopes.iter().flat_map(Scope::stretches));
+        let ranks = (hits < COMMON).then(|| self.count_each(query, &stretches)).transpose()?;
+        let ranks = ranks.map(|counts| running_totals(counts.into_iter()));
+
+        // A stream too long for one batch starts with small ones, so that it shows at once.
+        let (mut left, mut most) = (count, if count > BATCH { TRIAL } else { BATCH });
+        while left > 0 {
+            let draws = match &ranks {
+                Some(ranks) if ranks[stretches.len()] == 0 => break,
+                Some(ranks) => {
+                    let draws = sampler.draw(left.min(most), ranks[stretches.len()]);
+                    sampler.located(draws, &stretches, ranks)?
+                }
+                None => {
+                    let draws =
+                        sampler.draw((left.min(most) * TRIAL).div_ceil(hits).min(most), all);
+                    sampler.matching(draws)?
+                }
+            };
+            for found in sampler
+                .labelled(&draws)?
+                .into_iter()
+                .flatten()
+                .take(left.try_into().unwrap_or(usize::MAX))
+            {
+                left -= 1;
+                if visit(found).is_break() {
+                    return Ok(());
+                }
+            }
+            most = BATCH.min(8 * most);
+        }
+        Ok(())
+    }
+}
+
+impl Sampler<'_> {
+    /// So many numbers below `end`, sorted.
+    fn draw(&mut self, count: u64, end: u64) -> Vec<Draw> {
+        let draw = |place| Draw {
+            index: self.classes.u64(..end),
+            place,
+            symmetry: self.classes.u8(..16),
+            side: self.sides.u8(..2),
+        };
+        let mut draws = Vec::from_iter((0..count as u32).map(draw));
+        draws.par_sort_unstable_by_key(|draw| draw.index);
+        draws
+    }
+
+    /// The draws that match.
+    fn matching(&self, draws: Vec<Draw>) -> Result<Vec<Draw>, Error> {
+        if !self.query.filters_classes() {
+            return Ok(draws);
+        }
+        let tables =
+            draws.chunk_by(|a, b| run_of(&self.starts, a.index) == run_of(&self.starts, b.index));
+        let kept = Vec::from_iter(tables.flat_map(|draws| draws.chunks(TASK))).into_par_iter().map(
+            |draws| {
+                let at = run_of(&self.starts, draws[0].index);
+                let within = |draw: &Draw| draw.index - self.starts[at];
+                let matches = self.tables.matches_among(
+                    self.query,
+                    &self.scopes[at],
+                    draws.iter().map(within).collect(),
+                )?;
+                Ok(Vec::from_iter(
+                    draws
+                        .iter()
+                        .filter(|draw| matches.binary_search(&within(draw)).is_ok())
+                        .copied(),
+                ))
+            },
+        );
+        Ok(kept.collect::<Result<Vec<_>, Error>>()?.concat())
+    }
+
+    /// The classes of draws that are ranks among the matches, of which `ranks` come before each stretch.
+    fn located(
+        &self,
+        mut draws: Vec<Draw>,
+        stretches: &[(&Scope, Range<u64>)],
+        ranks: &[u64],
+    ) -> Result<Vec<Draw>, Error> {
+        draws
+            .par_chunk_by_mut(|a, b| run_of(ranks, a.index) == run_of(ranks, b.index))
+            .try_for_each(|draws| {
+                let at = run_of(ranks, draws[0].index);
+                let (scope, classes) = stretches[at].clone();
+                let start =
+                    self.starts[self.scopes.partition_point(|other| other.table < scope.table)];
+                let matches = self.tables.matches_in(self.query, scope, classes)?;
+                draws.iter_mut().for_each(|draw| {
+                    draw.index = start + matches[(draw.index - ranks[at]) as usize]
+                });
+                Ok::<_, Error>(())
+            })?;
+        Ok(draws)
+    }
+
+    /// The position and the value of each draw, at its place.
+    fn labelled(&self, draws: &[Draw]) -> Result<Vec<Option<Found>>, Error> {
+        let symmetries = Vec::from_iter(Symmetry::all());
+        let mut placed =
+            vec![None; draws.iter().map(|draw| draw.place as usize + 1).max().unwrap_or(0)];
+        // The threads keep close together, so that they share the blocks that moves lead to.
+        for group in draws.chunks(4 * TASK * rayon::current_num_threads()) {
+            let found = group.par_iter().map(|draw| {
+                let at = run_of(&self.starts, draw.index);
+                let scope = &self.scopes[at];
+                let side = scope.sides[usize::from(draw.side) % scope.sides.len()];
+                let position = scope.position(draw.index - self.starts[at]).with_mover(side);
+                self.tables
+                    .label(self.query, position.transformed(symmetries[usize::from(draw.symmetry)]))
+            });
+            for (draw, found) in group.iter().zip(found.collect::<Result<Vec<_>, _>>()?) {
+                placed[draw.place as usize] = Some(found);
+            }
+        }
+        Ok(placed)
+    }
+}

@@ -1,0 +1,53 @@
+use std::sync::Arc;
+
+use morris_board::{Material, Value};
+
+use super::blocks::{Blocks, Table};
+use crate::{Error, Metric, Tablebase};
+
+/// Reads one file by index, and keeps the block in hand for indexes that are near each other.
+pub struct Cursor<'a> {
+    blocks: &'a Blocks,
+    table: &'a Table,
+    metric: Metric,
+    /// A walk in order passes the cache by, as it would push everything else out.
+    is_walk: bool,
+    block: Option<(usize, Arc<[u8]>)>,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(
+        tables: &'a Tablebase,
+        table: Material,
+        metric: Metric,
+        is_walk: bool,
+    ) -> Result<Cursor<'a>, Error> {
+        let (blocks, table) = (&tables.blocks, tables.blocks.table(table)?);
+        blocks.file(table, metric)?;
+        Ok(Cursor { blocks, table, metric, is_walk, block: None })
+    }
+
+    #[inline]
+    pub fn code(&mut self, index: u64) -> Result<u8, Error> {
+        let (block, within) = self.metric.locate(index);
+        match &self.block {
+            Some((held, packed)) if *held == block => Ok(self.metric.code_at(packed, within)),
+            _ => self.code_of_another_block(block, within),
+        }
+    }
+
+    #[inline]
+    pub fn value(&mut self, index: u64) -> Result<Value, Error> {
+        let code = self.code(index)?;
+        self.metric
+            .value(code)
+            .ok_or_else(|| self.blocks.unknown_code(self.table, self.metric, index))
+    }
+
+    #[cold]
+    fn code_of_another_block(&mut self, block: usize, within: usize) -> Result<u8, Error> {
+        let read = if self.is_walk { Blocks::decode } else { Blocks::cached };
+        let packed = read(self.blocks, self.table, self.metric, block)?;
+        Ok(self.metric.code_at(&self.block.insert((block, packed)).1, within))
+    }
+}

@@ -1,0 +1,303 @@
+//! The positions that legal play from the empty board leads to.
+//!
+//! This is the solve run forwards. The tables come in the opposite order, and along the same links
+//! each tile *pushes* its reached cells, through the inverse shuffle, where a solve pulls values.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+use morris_board::tiling::{Cells, Layout, Pattern};
+use morris_board::{Material, Rules};
+use morris_db::store::{Folder, TableImage};
+use morris_db::{Counts, Metric};
+
+use super::exits::{route_in_pair, skipping, taking, ways};
+use super::pool::runs;
+use super::save::count;
+use super::{Tiles, largest_table};
+use crate::moves::{Link, Links, Route};
+use crate::plan::{self, Unit};
+use crate::tile::{Planes, SHUFFLES, Tile, inverse};
+use crate::vector::{on_path, prefetch};
+use crate::{Error, Progress, VectorPath};
+
+/// A set of cells for each tile of a table, which any thread can add to. A cell that is missed by
+/// a reader while it is added is found by the next sweep, so the additions need no ordering.
+struct Reached {
+    layout: &'static Layout,
+    tiles: Vec<AtomicU64>,
+}
+
+impl Reached {
+    fn new(table: Material) -> Reached {
+        let layout = Layout::of(table);
+        Reached { layout, tiles: (0..layout.tiles()).map(|_| AtomicU64::new(0)).collect() }
+    }
+}
+
+/// The units of a game, each before those that it leads to.
+fn forwards(rules: Rules) -> impl Iterator<Item = Unit> {
+    plan::stages(rules, rules.tables(), |_| false).into_iter().rev().map(|stage| stage.unit)
+}
+
+/// The bytes that [`reachable`] uses.
+pub(crate) fn reachable_memory(rules: Rules) -> u64 {
+    let (mut waiting, mut most) = (BTreeSet::new(), 0);
+    for unit in forwards(rules) {
+        waiting.extend(unit.inputs(rules).into_iter().chain(unit.tables.iter().copied()));
+        most = most.max(waiting.iter().map(|&table| Layout::of(table).tiles()).sum());
+        waiting.retain(|table| !unit.tables.contains(table));
+    }
+    // Beside the sets that wait, there are two scratch sets and two tables of outcomes.
+    let scratch = 2
+        * (size_of::<Cells>() + size_of::<Planes>())
+        * largest_table(rules, rules.tables().into_iter());
+    (size_of::<Cells>() * most + scratch + (100 << 20)) as u64
+}
+
+/// Finds the reachable positions of a game, and gives `publish` the file of each wanted table.
+pub(crate) fn reachable(
+    path: VectorPath,
+    folder: &Folder,
+    wanted: &BTreeSet<Material>,
+    report: &mut dyn FnMut(Progress),
+    publish: &mut dyn FnMut(TableImage) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let rules = folder.rules();
+    let (mut done, total) = (0, forwards(rules).map(|unit| unit.work()).sum());
+    let mut sets =
+        BTreeMap::from_iter(rules.starts().into_iter().map(|start| (start, Reached::new(start))));
+    sets.values().for_each(|start| start.tiles[0].store(!0, Relaxed));
+    let mut left = wanted.len();
+    on_path!(path, simd => {
+        let mut engine = Tiles::<_, Planes>::new(simd, folder, largest_table(rules, wanted.iter().copied()));
+        for unit in forwards(rules) {
+            report(Progress { table: unit.tables[0], done, total });
+            for (table, reached) in engine.spread(&unit, &mut sets).into_iter().filter(|(table, _)| wanted.contains(table)) {
+                publish(engine.image(table, &reached)?)?;
+                left -= 1;
+            }
+            done += unit.work();
+            if left == 0 {
+                break;
+            }
+        }
+    });
+    Ok(())
+}
+
+type Sets = BTreeMap<Material, Reached>;
+
+impl<S: Simd> Tiles<S, Planes> {
+    /// Completes the sets of a unit, and pushes them on to the tables that it leads to.
+    fn spread(&mut self, unit: &Unit, sets: &mut Sets) -> Vec<(Material, Reached)> {
+        let own = Vec::from_iter(
+            unit.tables
+                .iter()
+                .map(|&table| (table, sets.remove(&table).unwrap_or_else(|| Reached::new(table)))),
+        );
+        if unit.is_cyclic {
+            let pushed = Vec::from_iter(unit.tables.iter().map(|&table| Reached::new(table)));
+            let mut is_growing = true;
+            while std::mem::take(&mut is_growing) {
+                for (((table, from), (_, into)), pushed) in
+                    own.iter().zip(own.iter().rev()).zip(&pushed)
+                {
+                    is_growing |=
+                        self.push(from, Some(pushed), route_in_pair(*table, self.rules), into);
+                }
+            }
+        }
+        for (table, from) in &own {
+            let exits = ways(*table, self.rules)
+                .into_iter()
+                .filter(|way| !(unit.is_cyclic && way.stays_in_pair()));
+            exits.for_each(|way| self.push_and_take(from, way.route, way.into, way.takes, sets));
+        }
+        own
+    }
+
+    /// Pushes along a route, and then takes so many stones from the side to move.
+    fn push_and_take(
+        &mut self,
+        from: &Reached,
+        route: Route,
+        into: Material,
+        takes: u8,
+        sets: &mut Sets,
+    ) {
+        if takes == 0 {
+            if !into.is_lost() {
+                self.push(
+                    from,
+                    None,
+                    route,
+                    sets.entry(into).or_insert_with(|| Reached::new(into)),
+                );
+            }
+            return;
+        }
+        let after = Reached::new(into);
+        self.push(from, None, route, &after);
+        self.push_and_take(
+            &after,
+            taking(self.rules),
+            Material { mover: into.mover - 1, ..into },
+            takes - 1,
+            sets,
+        );
+        // After one capture, the second may find nothing to take.
+        if let Some(skip) =
+            skipping(self.rules).filter(|_| route.motion == taking(self.rules).motion)
+        {
+            self.push_and_take(&after, skip, into, 0, sets);
+        }
+    }
+
+    /// Adds to `into` what a route leads to from the cells that are not yet `pushed`, and says
+    /// whether there were any.
+    fn push(
+        &mut self,
+        from: &Reached,
+        pushed: Option<&Reached>,
+        route: Route,
+        into: &Reached,
+    ) -> bool {
+        let (simd, rules, shuffles) = (self.simd, self.rules, Planes::shuffles());
+        let scratch = || (Links::new(route, rules, into.layout), Vec::<Link>::new());
+        let found = self.regions.run(runs(from.layout), scratch, |(links, batch), sheets| {
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    let mut is_any = false;
+                    for sheet in &from.layout.sheets()[sheets] {
+                        for row in 0..sheet.outer.size() {
+                            for column in 0..sheet.inner.size() {
+                                let tile = sheet.tile(row, column);
+                                let all = from.tiles[tile].load(Relaxed);
+                                let new = pushed
+                                    .map_or(all, |pushed| all & !pushed.tiles[tile].load(Relaxed));
+                                if new == 0 {
+                                    continue;
+                                }
+                                pushed.inspect(|pushed| pushed.tiles[tile].store(all, Relaxed));
+                                is_any = true;
+                                links.enter(sheet);
+                                let view = links.view(row, column);
+                                let seen = shuffled(simd, shuffles, new, links.shuffle_into(view))
+                                    .wins_and_losses(simd)
+                                    .0;
+                                links.for_each(
+                                    view,
+                                    #[inline(always)]
+                                    |link| {
+                                        prefetch(&into.tiles, link.tile as usize);
+                                        batch.push(Link { cells: link.cells & seen, ..link });
+                                    },
+                                );
+                            }
+                            // A row's links are followed together, so that their cache misses overlap.
+                            for link in batch.drain(..) {
+                                let (target, cells) = (
+                                    &into.tiles[link.tile as usize],
+                                    shuffled(simd, shuffles, link.cells, inverse(link.shuffle)),
+                                );
+                                let cells =
+                                    if link.transposed { cells.transposed(simd) } else { cells }
+                                        .wins_and_losses(simd)
+                                        .0;
+                                if cells & !target.load(Relaxed) != 0 {
+                                    target.fetch_or(cells, Relaxed);
+                                }
+                            }
+                        }
+                    }
+                    is_any
+                },
+            )
+        });
+        found.contains(&true)
+    }
+
+    /// The file of a finished set, with the outcomes of its positions counted.
+    fn image(&mut self, material: Material, reached: &Reached) -> Result<TableImage, Error> {
+        let (simd, mut table) = (self.simd, self.pool.blank(material)?);
+        self.load(&mut table, Metric::Outcome)?;
+        let counts = self.regions.run(
+            table.tasks(),
+            || (),
+            |(), mut part| {
+                simd.vectorize(
+                    #[inline(always)]
+                    || {
+                        let (mut raw, mut classes) = (Counts::default(), Counts::default());
+                        for sheet in part.sheets {
+                            let (tiles, width) = (part.sheet(sheet), sheet.inner.size());
+                            for row in 0..sheet.outer.size() {
+                                for (column, pattern) in sheet.patterns(row) {
+                                    let mut cells =
+                                        reached.tiles[sheet.tile(row, column)].load(Relaxed);
+                                    if sheet.is_square() {
+                                        let copy = Planes::winning(
+                                            reached.tiles[sheet.tile(column, row)].load(Relaxed),
+                                        );
+                                        cells |= copy.transposed(simd).wins_and_losses(simd).0;
+                                    }
+                                    let (cells, tile) = (
+                                        whole_classes(simd, cells, pattern),
+                                        &mut tiles[row * width + column],
+                                    );
+                                    count(
+                                        &mut raw,
+                                        tile.wins_and_losses(simd),
+                                        cells,
+                                        pattern.weight,
+                                    );
+                                    count(
+                                        &mut classes,
+                                        tile.wins_and_losses(simd),
+                                        cells & pattern.kept,
+                                        1,
+                                    );
+                                    *tile = Planes::winning(cells);
+                                }
+                            }
+                        }
+                        (raw, classes)
+                    },
+                )
+            },
+        );
+        let Counts { wins, draws, losses } = counts.iter().map(|counts| counts.0).sum();
+        let raw = Counts { wins: wins / 64, draws: draws / 64, losses: losses / 64 };
+        let image = self.save(&table, &[Metric::Reachable])?.remove(0);
+        self.pool.release(table);
+        Ok(image.with_counts(raw, counts.iter().map(|counts| counts.1).sum()))
+    }
+}
+
+#[inline(always)]
+fn shuffled<S: Simd>(
+    simd: S,
+    shuffles: &[<Planes as Tile>::Shuffle; SHUFFLES],
+    cells: Cells,
+    shuffle: u16,
+) -> Planes {
+    Planes::store(Planes::winning(cells).shuffled(simd, &shuffles[usize::from(shuffle) % SHUFFLES]))
+}
+
+/// Some cells, and all that repeat their positions: a push may reach just one cell of a class.
+#[inline(always)]
+fn whole_classes<S: Simd>(simd: S, mut cells: Cells, pattern: &Pattern) -> Cells {
+    let ranks = u8x64::load_array_ref(simd, &pattern.rank_of_cell);
+    let mut open = if pattern.classes == 64 || cells == 0 { 0 } else { !cells };
+    while open != 0 {
+        let class =
+            ranks.simd_eq(pattern.rank_of_cell[open.trailing_zeros() as usize]).to_bitmask();
+        cells |= if cells & class == 0 { 0 } else { class };
+        open &= !class;
+    }
+    cells
+}

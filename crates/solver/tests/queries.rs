@@ -1,0 +1,224 @@
+//! Every filter and the reachable positions, against plain enumerations.
+
+mod common;
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::ControlFlow;
+
+use common::{options, solved, stones};
+use morris_board::{
+    DoubleMill, Material, Outcome, PerfectHash, Position, Rules, Side, TakeFromMill, Variant,
+};
+use morris_db::{Counts, Found, Metric, Query, Tablebase};
+use morris_solver::{Verification, VerifyOptions};
+use tempfile::TempDir;
+
+fn index(position: &Position) -> usize {
+    PerfectHash::new(position.material()).unwrap().index(position).unwrap() as usize
+}
+
+fn with_reachable(rules: Rules, metric: Metric) -> (TempDir, Tablebase) {
+    let mut options = options(rules, metric);
+    options.reachable = true;
+    let folder = solved(options);
+    let tables = Tablebase::open(&folder).unwrap();
+    (folder, tables)
+}
+
+/// For each class of each table, whether a search from the empty board comes to it.
+fn searched(rules: Rules) -> BTreeMap<Material, Vec<bool>> {
+    let size = |table| PerfectHash::new(table).unwrap().classes() as usize;
+    let mut seen = BTreeMap::from_iter(
+        rules.tables().into_iter().map(|table| (table, vec![false; size(table)])),
+    );
+    let mut waiting = vec![Position::start(rules)];
+    seen.get_mut(&Material::start(rules)).unwrap()[0] = true;
+    while let Some(position) = waiting.pop() {
+        position.for_each_move(rules, |turn| {
+            let next = position.after(turn);
+            if let Some(table) = seen.get_mut(&next.material())
+                && !std::mem::replace(&mut table[index(&next)], true)
+            {
+                waiting.push(next);
+            }
+        });
+    }
+    seen
+}
+
+fn query(set: impl FnOnce(&mut Query)) -> Query {
+    let mut query = Query::default();
+    set(&mut query);
+    query
+}
+
+fn gather(
+    source: impl FnOnce(&mut dyn FnMut(Found) -> ControlFlow<()>) -> Result<(), morris_db::Error>,
+) -> Vec<Found> {
+    let mut all = Vec::new();
+    source(&mut |found| {
+        all.push(found);
+        ControlFlow::Continue(())
+    })
+    .unwrap();
+    all
+}
+
+/// The filters that [`compare`] decides, in its order.
+fn filters() -> [Query; 7] {
+    [
+        query(|query| query.outcome = Some(Outcome::Draw)),
+        query(|query| query.plies = Some(3..=6)),
+        query(|query| query.blocked = true),
+        query(|query| query.zugzwang = true),
+        query(|query| query.only_move = true),
+        query(|query| query.reachable = true),
+        query(|query| {
+            (query.moving, query.outcome, query.reachable) =
+                (Some(false), Some(Outcome::Loss), true)
+        }),
+    ]
+}
+
+/// Compares every filter with its definition, class by class. Returns the matches of each.
+fn compare(rules: Rules, metric: Metric) -> [usize; 7] {
+    let ((_folder, tables), reached) = (with_reachable(rules, metric), searched(rules));
+    let outcomes = |table| {
+        Vec::from_iter(tables.entries(table).unwrap().map(|entry| entry.unwrap().1.outcome()))
+    };
+    let outcomes =
+        BTreeMap::from_iter(rules.tables().into_iter().map(|table| (table, outcomes(table))));
+    let outcome = |position: Position| {
+        outcomes.get(&position.material()).map_or(Outcome::Loss, |all| all[index(&position)])
+    };
+    let mut expected: [Vec<Position>; 7] = Default::default();
+    for (&table, reached) in &reached {
+        let mut counts = Counts::default();
+        for (entry, &is_reached) in tables.entries(table).unwrap().zip(reached) {
+            let (position, value) = entry.unwrap();
+            let (own, mut moves, mut keeping) = (value.outcome(), 0, 0);
+            position.for_each_move(rules, |turn| {
+                moves += 1;
+                // Two moves that keep the outcome settle it.
+                keeping +=
+                    usize::from(keeping < 2 && outcome(position.after(turn)).reversed() == own);
+            });
+            let is_zugzwang = table.is_moving()
+                && own < outcome(position.passed()).reversed()
+                && moves > 0
+                && !position.passed().moves(rules).is_empty();
+            let passes = [
+                own == Outcome::Draw,
+                value.plies().is_some_and(|plies| (3..=6).contains(&plies.0)),
+                moves == 0,
+                is_zugzwang,
+                moves > 1 && keeping == 1,
+                is_reached,
+                !table.is_moving() && own == Outcome::Loss && is_reached,
+            ];
+            expected
+                .iter_mut()
+                .zip(passes)
+                .for_each(|(matches, passes)| matches.extend(passes.then_some(position)));
+            *[&mut counts.losses, &mut counts.draws, &mut counts.wins][own as usize] +=
+                u64::from(is_reached);
+        }
+        assert_eq!(
+            tables.summary_in(table, Metric::Reachable).unwrap().unwrap().classes(),
+            counts,
+            "{rules}: {table}"
+        );
+    }
+
+    for (query, expected) in filters().iter().zip(&expected) {
+        assert_eq!(tables.count(query).unwrap(), expected.len() as u64, "{rules}: {query:?}");
+        // With the count equal, a match too many among these would be one too few elsewhere.
+        let mut next = expected.iter().take(100_000);
+        let is_next = |found: Found| match next.next() {
+            Some(expected) if found.position.with_mover(expected.turn()) == *expected => {
+                ControlFlow::Continue(())
+            }
+            None => ControlFlow::Break(()),
+            _ => panic!("{rules}: {query:?} gives {}", found.position),
+        };
+        tables.find(query, is_next).unwrap();
+    }
+    expected.map(|matches| matches.len())
+}
+
+#[test]
+fn three_stones_under_each_variant() {
+    for &variant in Variant::ALL {
+        compare(Rules::new(variant).with_stones(3).unwrap(), Metric::Distance);
+    }
+}
+
+#[test]
+fn four_stones() {
+    assert!(
+        compare(stones(4).with_flying(false), Metric::Distance).iter().all(|&matches| matches > 0)
+    );
+}
+
+#[test]
+#[ignore = "takes a minute or two"]
+fn four_stones_under_each_variant() {
+    for &variant in Variant::ALL {
+        compare(Rules::new(variant).with_stones(4).unwrap(), Metric::Distance);
+    }
+}
+
+/// Five stones close a double mill, and three in a mill leave nothing to take.
+#[test]
+#[ignore = "takes a minute or two"]
+fn rare_captures_reach_what_a_search_does() {
+    for &rule in TakeFromMill::ALL {
+        let rules = stones(4).with_hands(5, 4).unwrap().with_flying(false);
+        let rules = rules.with_double_mill(DoubleMill::Two).with_take_from_mill(rule);
+        let (_folder, tables) = with_reachable(rules, Metric::Outcome);
+        for (table, reached) in searched(rules) {
+            let found =
+                tables.summary_in(table, Metric::Reachable).unwrap().unwrap().classes().total();
+            assert_eq!(found, reached.iter().filter(|&&is| is).count() as u64, "{rules}: {table}");
+        }
+    }
+}
+
+#[test]
+fn samples_are_even_over_common_and_rare_matches_and_have_best_moves() {
+    let (folder, tables) = with_reachable(stones(3), Metric::Distance);
+    assert!(
+        Verification::run(&folder, &VerifyOptions::default(), |_| ()).unwrap().failures.is_empty()
+    );
+    for plies in [25..=26, 17..=18] {
+        let query = query(|query| (query.plies, query.best_moves) = (Some(plies), true));
+        let class = |found: &Found| found.position.with_mover(Side::White).canonical();
+        let all =
+            HashSet::<_>::from_iter(gather(|visit| tables.find(&query, visit)).iter().map(class));
+        let sample = gather(|visit| tables.sample(&query, 25 * all.len() as u64, 1, visit));
+        assert!(!all.is_empty() && sample.len() == 25 * all.len());
+        assert_eq!(HashSet::from_iter(sample.iter().map(class)), all);
+        for found in sample.iter().take(500) {
+            let answer = tables.answer(&found.position).unwrap();
+            assert_eq!(
+                (found.evaluation, found.best_move),
+                (answer.evaluation(), answer.best_moves().next())
+            );
+        }
+    }
+    let sides = |table: &str| {
+        let query = query(|query| query.table = table.parse().ok());
+        HashSet::<_>::from_iter(
+            gather(|visit| tables.sample(&query, 50, 1, visit))
+                .iter()
+                .map(|found| found.position.turn()),
+        )
+    };
+    assert_eq!(
+        [sides("3-3"), sides("1-2-2-1")],
+        [HashSet::from([Side::White, Side::Black]), HashSet::from([Side::Black])]
+    );
+    assert!(
+        gather(|visit| tables.sample(&query(|query| query.blocked = true), 5, 1, visit)).is_empty()
+    );
+}

@@ -1,0 +1,178 @@
+//! Positions with their values, for other programs: CSV, lines of JSON, or NumPy's arrays.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use morris_board::{Move, Outcome, Point, Rules};
+use morris_db::Found;
+
+use crate::failure::{Failure, Result};
+use crate::npz::Npz;
+use crate::output::OutputFile;
+use crate::progress::Meter;
+use crate::show;
+
+/// Text is written in pieces of about this many bytes.
+const PIECE: usize = 1 << 14;
+
+#[derive(clap::Args)]
+pub struct ExportOptions {
+    /// Give each position a best move
+    #[arg(long)]
+    pub best_moves: bool,
+    /// The form of the output [default: by the ending of --out, or else csv]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write to a file, which npz needs
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Csv,
+    Json,
+    Npz,
+}
+
+type Visit<'a> = &'a mut dyn FnMut(Found) -> ControlFlow<()>;
+
+/// An array of an npz file: its name, the bytes of its integers, whether they are signed, and
+/// each position's entry.
+type Column = (&'static str, usize, bool, fn(&Found) -> i64);
+
+fn point(point: Option<Point>) -> i64 {
+    point.map_or(-1, |point| point.index() as i64)
+}
+
+const POSITIONS: [Column; 6] = [
+    ("mover", 4, false, |found| found.position.stones(found.position.turn()).bits().into()),
+    ("opponent", 4, false, |found| {
+        found.position.stones(found.position.turn().other()).bits().into()
+    }),
+    ("mover_hand", 1, false, |found| found.position.material().mover_hand.into()),
+    ("opponent_hand", 1, false, |found| found.position.material().opponent_hand.into()),
+    ("outcome", 1, true, |found| found.evaluation.outcome.cmp(&Outcome::Draw) as i64),
+    ("plies", 2, true, |found| found.evaluation.plies.map_or(-1, |plies| plies.0.into())),
+];
+const TO_CAPTURE: Column =
+    ("to_capture", 2, true, |found| found.evaluation.to_capture.map_or(-1, |plies| plies.0.into()));
+const BEST_MOVES: [Column; 4] = [
+    ("best_from", 1, true, |found| point(found.best_move.and_then(Move::from))),
+    ("best_to", 1, true, |found| point(found.best_move.and_then(Move::to))),
+    ("best_take", 1, true, |found| point(found.best_move.and_then(|turn| turn.takes().next()))),
+    ("best_take2", 1, true, |found| point(found.best_move.and_then(|turn| turn.takes().nth(1)))),
+];
+
+impl ExportOptions {
+    /// Writes up to `limit` of the positions that `source` gives.
+    pub fn write(&self, rules: Rules, limit: u64, source: impl FnOnce(Visit) -> Result) -> Result {
+        let ending = self.out.as_ref().and_then(|out| out.extension()?.to_str());
+        let implied =
+            ending.and_then(|ending| Format::from_str(&ending.replace("jsonl", "json"), true).ok());
+        let format = self.format.or(implied).unwrap_or(Format::Csv);
+        let (file, has_limit) = (
+            self.out.as_deref().map(OutputFile::create).transpose()?,
+            rules.draw_after().is_some(),
+        );
+        let meter = file.is_some().then(|| Meter::spinner_saying("writing"));
+        let written = match (format, file) {
+            (Format::Npz, None) => {
+                return Err(Failure::bad_input("npz is not text").hint("name a file with --out"));
+            }
+            (Format::Npz, Some(file)) => self.write_arrays(file, has_limit, limit, source),
+            (_, file) => self.write_text(file, format, has_limit, limit, source),
+        }?;
+        drop(meter);
+        if let Some(out) = &self.out {
+            show::note(format_args!("Positions in {}: {}.", out.display(), show::number(written)));
+        }
+        Ok(())
+    }
+
+    fn write_arrays(
+        &self,
+        file: OutputFile,
+        has_limit: bool,
+        limit: u64,
+        source: impl FnOnce(Visit) -> Result,
+    ) -> Result<u64> {
+        let best_moves = BEST_MOVES.into_iter().filter(|_| self.best_moves);
+        let columns = Vec::from_iter(
+            POSITIONS.into_iter().chain(has_limit.then_some(TO_CAPTURE)).chain(best_moves),
+        );
+        let mut arrays = Npz::new(
+            file,
+            columns.iter().map(|&(name, bytes, is_signed, _)| (name, bytes, is_signed)),
+        )?;
+        let written = drain(source, limit, |found| {
+            arrays.push(columns.iter().map(|column| column.3(found)))
+        })?;
+        arrays.finish().map(|()| written)
+    }
+
+    fn write_text(
+        &self,
+        mut file: Option<OutputFile>,
+        format: Format,
+        has_limit: bool,
+        limit: u64,
+        source: impl FnOnce(Visit) -> Result,
+    ) -> Result<u64> {
+        let columns = [true, true, true, has_limit, self.best_moves];
+        let row = |cells: [String; 5]| {
+            Vec::from_iter(
+                cells
+                    .into_iter()
+                    .zip(columns)
+                    .filter_map(|(cell, is_shown)| is_shown.then_some(cell)),
+            )
+            .join(",")
+                + "\n"
+        };
+        let header = row(["fen", "outcome", "plies", "to_capture", "best_move"].map(String::from));
+        let mut text = if format == Format::Csv { header } else { String::new() };
+        let mut flush = |text: String| match (&mut file, text.strip_suffix('\n')) {
+            (Some(file), _) => file.write(text.as_bytes()),
+            (None, lines) => lines.map_or(Ok(()), show::print),
+        };
+        let written = drain(source, limit, |found| {
+            let (value, number) = (found.evaluation, |plies: Option<u16>| {
+                String::from_iter(plies.map(|plies| plies.to_string()))
+            });
+            text += &match format {
+                Format::Json => format!("{}\n", serde_json::json!(found)),
+                _ => row([
+                    found.position.to_string(),
+                    value.outcome.to_string(),
+                    number(value.plies.map(|plies| plies.0)),
+                    number(value.to_capture.map(|plies| plies.0)),
+                    String::from_iter(found.best_move.map(|turn| turn.to_string())),
+                ]),
+            };
+            if text.len() < PIECE { Ok(()) } else { flush(std::mem::take(&mut text)) }
+        })?;
+        flush(text)?;
+        file.map_or(Ok(()), OutputFile::finish).map(|()| written)
+    }
+}
+
+/// Writes what a source gives, until the limit, a failure or a closed pipe. Returns how many.
+fn drain(
+    source: impl FnOnce(Visit) -> Result,
+    limit: u64,
+    mut write: impl FnMut(&Found) -> Result,
+) -> Result<u64> {
+    let (mut written, mut result) = (0, Ok(()));
+    if limit > 0 {
+        source(&mut |found| {
+            (written, result) = (written + 1, write(&found));
+            match written < limit && result.is_ok() && !show::is_closed() {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
+        })?;
+    }
+    result.map(|()| written)
+}

@@ -1,0 +1,99 @@
+//! What researchers ask: matches, exports, reachable counts, other hands, and forms for print.
+
+use std::io::Read;
+
+use crate::{FIGURE_9, FIVE, FOUR, feed, json_lines, run};
+
+#[test]
+fn find_lists_what_it_counts_and_names_what_it_lacks() {
+    let find = |more: &[&str]| run(&FIVE, &[&["find", "--table", "3-3"], more].concat());
+    assert_eq!(find(&["--outcome", "draw", "--count"]).ok(), "269\n");
+    assert_eq!(find(&["--outcome", "draw"]).ok().lines().count(), 1 + 269);
+    let longest = json_lines(
+        &find(&["--plies", "26..", "--limit", "2", "--format", "json", "--best-moves"]).ok(),
+    );
+    assert!(longest.len() == 2 && longest[0]["plies"] == 26 && longest[0]["best_move"].is_string());
+    find(&["--plies", "9..3"]).fails(2, "from low to high");
+    find(&["--reachable"]).fails(1, "morris solve --stones 5 --reachable");
+    find(&["--format", "npz"]).fails(2, "--out");
+    run(&FOUR, &["find", "--plies", "3"]).fails(1, "--distance");
+    run(&FIVE, &["sample", "1", "--table", "3-3", "--plies", "99"]).fails(2, "no position passes");
+}
+
+#[test]
+fn arrays_hold_what_the_rows_do() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, sample) = (folder.path().join("sample.npz"), ["sample", "300", "--best-moves"]);
+    run(&FIVE, &[&sample[..], &["--out", path.to_str().unwrap()]].concat()).ok();
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap();
+    let mut array = |name: &str, kind: &str| {
+        let mut bytes = Vec::new();
+        zip.by_name(&format!("{name}.npy")).unwrap().read_to_end(&mut bytes).unwrap();
+        let header = String::from_utf8_lossy(&bytes[..128]);
+        assert!(header.contains(kind) && header.contains("(300,)") && header.ends_with('\n'));
+        bytes.split_off(128)
+    };
+    let (movers, outcomes, targets) =
+        (array("mover", "<u4"), array("outcome", "<i1"), array("best_to", "<i1"));
+    for (at, row) in run(&FIVE, &sample).ok().lines().skip(1).enumerate() {
+        let [fen, outcome, _, best] = Vec::from_iter(row.split(','))[..] else { panic!("{row}") };
+        let position: morris_board::Position = fen.parse().unwrap();
+        assert_eq!(movers[4 * at..][..4], position.stones(position.turn()).bits().to_le_bytes());
+        assert_eq!(["loss", "draw", "win"][usize::from(outcomes[at].wrapping_add(1))], outcome);
+        let best = best.parse::<morris_board::Move>().ok();
+        assert_eq!(
+            targets[at],
+            best.and_then(|turn| turn.to()).map_or(255, |point| point.index() as u8)
+        );
+    }
+}
+
+#[test]
+fn a_report_counts_the_reachable_positions_or_says_that_it_does_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let report =
+        |more: &[&str]| run(folder.path(), &[&["report", "--phase", "placing"], more].concat());
+    run(folder.path(), &["solve", "--stones", "3"]).ok();
+    assert!(report(&[]).ok().contains("include unreachable positions"));
+    report(&["--count", "reachable"]).fails(1, "morris solve --stones 3 --reachable");
+    run(folder.path(), &["solve", "--stones", "3", "--reachable"]).ok();
+    // The 552 openings of two plies fall into 46 classes, and three stones that fly win them all.
+    assert!(
+        report(&["--count", "reachable", "--format", "csv"]).ok().contains("\n1,1,2,2,46,0,0,")
+    );
+    std::fs::write(folder.path().join("3-3.reach"), "").unwrap();
+    run(folder.path(), &["verify"]).fails(1, "--reachable");
+}
+
+#[test]
+fn one_solve_of_all_hands_gives_each_opening_its_own_value() {
+    let [all, own] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    run(all.path(), &["solve", "--stones", "4", "--all-hands", "--distance"]).ok();
+    let solved = run(own.path(), &["solve", "--stones", "3-4", "--distance"]).ok();
+    assert!(solved.contains("(3-4 stones) is a"), "{solved}");
+    let opening = run(own.path(), &["probe", "--json"]).ok();
+    assert!(opening.contains(" w p p 0 3 0 4 "));
+    assert_eq!(
+        run(all.path(), &["probe", "--json", "********/********/******** w p p 0 3 0 4"]).ok(),
+        opening
+    );
+    let checksums = run(all.path(), &["checksums"]).ok();
+    assert!(run(own.path(), &["checksums"]).ok().lines().all(|line| checksums.contains(line)));
+    assert!(feed(own.path(), &["prove"], b"").ok().contains("The placing tables agree."));
+    run(own.path(), &["solve", "--stones", "4-3"]).fails(2, "--stones 3-4");
+}
+
+#[test]
+fn tables_charts_and_positions_come_in_forms_for_print() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("picture.svg");
+    let (name, picture) = (path.to_str().unwrap(), || std::fs::read_to_string(&path).unwrap());
+    let latex = run(&FIVE, &["report", "--format", "latex", "--chart", name, "--no-title"]).ok();
+    assert!(
+        latex.contains("4 & 9.9 & $<$0.1 & $<$0.1 \\\\") && latex.contains("won \\%"),
+        "{latex}"
+    );
+    assert!(picture().contains("82.9") && !picture().contains("Positions won"));
+    run(&FIVE, &["probe", FIGURE_9, "--diagram", name]).ok();
+    assert!(picture().matches("r=\"15\"").count() == 6 && picture().contains("Black to move"));
+}
