@@ -4,8 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use morris_board::{Move, Outcome, Point, Rules};
-use morris_db::Found;
+use morris_db::{Found, Query, Tablebase};
 
 use crate::failure::{Failure, Result};
 use crate::npz::Npz;
@@ -38,50 +37,33 @@ enum Format {
 
 type Visit<'a> = &'a mut dyn FnMut(Found) -> ControlFlow<()>;
 
-/// An array of an npz file: its name, the bytes of its integers, whether they are signed, and
-/// each position's entry.
-type Column = (&'static str, usize, bool, fn(&Found) -> i64);
-
-fn point(point: Option<Point>) -> i64 {
-    point.map_or(-1, |point| point.index() as i64)
-}
-
-const POSITIONS: [Column; 6] = [
-    ("mover", 4, false, |found| found.position.stones(found.position.turn()).bits().into()),
-    ("opponent", 4, false, |found| {
-        found.position.stones(found.position.turn().other()).bits().into()
-    }),
-    ("mover_hand", 1, false, |found| found.position.material().mover_hand.into()),
-    ("opponent_hand", 1, false, |found| found.position.material().opponent_hand.into()),
-    ("outcome", 1, true, |found| found.evaluation.outcome.cmp(&Outcome::Draw) as i64),
-    ("plies", 2, true, |found| found.evaluation.plies.map_or(-1, |plies| plies.0.into())),
-];
-const TO_CAPTURE: Column =
-    ("to_capture", 2, true, |found| found.evaluation.to_capture.map_or(-1, |plies| plies.0.into()));
-const BEST_MOVES: [Column; 4] = [
-    ("best_from", 1, true, |found| point(found.best_move.and_then(Move::from))),
-    ("best_to", 1, true, |found| point(found.best_move.and_then(Move::to))),
-    ("best_take", 1, true, |found| point(found.best_move.and_then(|turn| turn.takes().next()))),
-    ("best_take2", 1, true, |found| point(found.best_move.and_then(|turn| turn.takes().nth(1)))),
-];
-
 impl ExportOptions {
     /// Writes up to `limit` of the positions that `source` gives.
-    pub fn write(&self, rules: Rules, limit: u64, source: impl FnOnce(Visit) -> Result) -> Result {
+    pub fn write(
+        &self,
+        tables: &Tablebase,
+        query: &Query,
+        limit: u64,
+        source: impl FnOnce(Visit) -> Result,
+    ) -> Result {
         let ending = self.out.as_ref().and_then(|out| out.extension()?.to_str());
         let implied =
             ending.and_then(|ending| Format::from_str(&ending.replace("jsonl", "json"), true).ok());
         let format = self.format.or(implied).unwrap_or(Format::Csv);
         let (file, has_limit) = (
             self.out.as_deref().map(OutputFile::create).transpose()?,
-            rules.draw_after().is_some(),
+            tables.rules().draw_after().is_some(),
         );
         let meter = file.is_some().then(|| Meter::spinner_saying("writing"));
         let written = match (format, file) {
             (Format::Npz, None) => {
                 return Err(Failure::bad_input("npz is not text").hint("name a file with --out"));
             }
-            (Format::Npz, Some(file)) => self.write_arrays(file, has_limit, limit, source),
+            (Format::Npz, Some(file)) => {
+                let mut arrays = Npz::new(file, tables.columns(query))?;
+                let written = drain(source, limit, |found| arrays.push(found))?;
+                arrays.finish().map(|()| written)
+            }
             (_, file) => self.write_text(file, format, has_limit, limit, source),
         }?;
         drop(meter);
@@ -89,27 +71,6 @@ impl ExportOptions {
             show::note(format_args!("Positions in {}: {}.", out.display(), show::number(written)));
         }
         Ok(())
-    }
-
-    fn write_arrays(
-        &self,
-        file: OutputFile,
-        has_limit: bool,
-        limit: u64,
-        source: impl FnOnce(Visit) -> Result,
-    ) -> Result<u64> {
-        let best_moves = BEST_MOVES.into_iter().filter(|_| self.best_moves);
-        let columns = Vec::from_iter(
-            POSITIONS.into_iter().chain(has_limit.then_some(TO_CAPTURE)).chain(best_moves),
-        );
-        let mut arrays = Npz::new(
-            file,
-            columns.iter().map(|&(name, bytes, is_signed, _)| (name, bytes, is_signed)),
-        )?;
-        let written = drain(source, limit, |found| {
-            arrays.push(columns.iter().map(|column| column.3(found)))
-        })?;
-        arrays.finish().map(|()| written)
     }
 
     fn write_text(

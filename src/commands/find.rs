@@ -138,7 +138,7 @@ impl Find {
             drop(meter);
             return show::print(count);
         }
-        self.export.write(tables.rules(), limit, |visit| Ok(tables.find(&query, visit)?))
+        self.export.write(&tables, &query, limit, |visit| Ok(tables.find(&query, visit)?))
     }
 }
 
@@ -146,7 +146,7 @@ impl Sample {
     pub fn run(self, folder: &Path) -> Result {
         let (tables, query) = self.filters.open(folder, &self.export)?;
         let mut has_any = self.count == 0;
-        self.export.write(tables.rules(), self.count, |visit| {
+        self.export.write(&tables, &query, self.count, |visit| {
             tables.sample(&query, self.count, self.seed, |found| {
                 has_any = true;
                 visit(found)

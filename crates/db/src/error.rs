@@ -71,6 +71,9 @@ pub enum Error {
     #[error("cannot {action} {}: {cause}", path.display())]
     #[non_exhaustive]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
+    /// A [`Stop`](crate::Stop) was requested.
+    #[error("the job was stopped")]
+    Stopped,
 }
 
 impl Error {
@@ -101,6 +104,7 @@ impl Error {
                  the game's tables"
             }
             Error::ImpossibleCapture { .. } => "check the position's action and counts",
+            Error::Stopped => "run it again: finished tables are kept",
             Error::Io { cause, .. } => match cause.kind() {
                 StorageFull | QuotaExceeded | FileTooLarge => {
                     "free some space and try again: finished tables are kept"

@@ -36,6 +36,7 @@ mod format;
 mod hint;
 #[cfg(feature = "query")]
 mod query;
+mod stop;
 pub mod storage;
 mod values;
 #[cfg(feature = "write")]
@@ -46,7 +47,8 @@ pub use answers::{Answer, Evaluation, Judgement, Mistake, Player, RankedMove};
 pub use error::Error;
 pub use format::{Counts, Metric, Summary};
 #[cfg(feature = "query")]
-pub use query::{Found, Query};
+pub use query::{Column, Found, Query};
+pub use stop::Stop;
 pub use values::{Entries, Tablebase};
 
 /// Table files as the solver handles them. Not part of the stable interface.

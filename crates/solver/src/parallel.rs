@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use morris_db::Stop;
 use rayon::prelude::*;
 
 use crate::Error;
@@ -60,6 +61,8 @@ pub(crate) fn with_threads<R: Send>(
 pub(crate) struct Regions {
     /// The size of the table in hand.
     pub table_tiles: usize,
+    /// Once this is requested, no task is started, and what the regions leave is of no use.
+    pub stop: Stop,
     pub time_inside: Duration,
     pub largest_task: f64,
 }
@@ -81,7 +84,12 @@ impl Regions {
         let queue = Mutex::new(tasks.into_iter().enumerate());
         let worker = || {
             let mut scratch = scratch();
-            let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let next = || {
+                self.stop
+                    .check()
+                    .ok()
+                    .and_then(|()| queue.lock().unwrap_or_else(PoisonError::into_inner).next())
+            };
             let done = std::iter::from_fn(next).map(|(at, task)| (at, work(&mut scratch, task.1)));
             done.collect::<Vec<_>>()
         };

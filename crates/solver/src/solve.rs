@@ -9,7 +9,7 @@ use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
 use morris_db::storage::Directory;
 use morris_db::store::{FileName, Folder, LockedFolder, TableFile};
-use morris_db::{Metric, Tablebase};
+use morris_db::{Metric, Stop, Tablebase};
 use rayon::prelude::*;
 
 use crate::parallel::with_threads;
@@ -41,6 +41,8 @@ pub struct SolveOptions {
     pub threads: Option<usize>,
     /// The vector instructions to use.
     pub vector_path: VectorPath,
+    /// Ends the solve early. The tables that are finished by then are kept.
+    pub stop: Stop,
 }
 
 impl SolveOptions {
@@ -55,6 +57,7 @@ impl SolveOptions {
             reachable: false,
             threads: None,
             vector_path: VectorPath::default(),
+            stop: Stop::default(),
         }
     }
 
@@ -239,6 +242,7 @@ impl Solve {
                 &self.folder,
                 self.largest_table(),
             );
+            engine.heed(options.stop.clone());
             let (mut done, total) = (0, self.stages.iter().map(|stage| stage.unit.work()).sum());
             for Stage { unit, last_use_of } in &self.stages {
                 report(Progress { table: unit.tables[0], done, total });
@@ -246,12 +250,14 @@ impl Solve {
                 for &table in &unit.tables {
                     let metrics: Vec<_> = self.missing_metrics(table).collect();
                     for image in engine.encode(table, &metrics)? {
+                        options.stop.check()?;
                         if image.is_saturated() {
                             return Err(Error::DistanceTooLong { table });
                         }
                         writer.submit(Job::Publish(image))?;
                     }
                 }
+                options.stop.check()?;
                 last_use_of.iter().try_for_each(|&table| discard(&mut writer, table))?;
                 done += unit.work();
             }
@@ -259,11 +265,15 @@ impl Solve {
             let mut timings = engine.timings(start.elapsed());
             drop(engine);
             if !self.unreached.is_empty() {
-                let mut publish = |image| writer.submit(Job::Publish(image));
+                let mut publish = |image| {
+                    options.stop.check()?;
+                    writer.submit(Job::Publish(image))
+                };
                 engine::reachable(
                     options.vector_path,
                     &self.folder,
                     &self.unreached,
+                    &options.stop,
                     &mut report,
                     &mut publish,
                 )?;

@@ -91,6 +91,33 @@ fn keeping_the_opening_of_a_full_folder_drops_both_metrics_and_says_how_many() {
 }
 
 #[test]
+fn a_solve_that_is_stopped_at_any_table_stores_nothing_wrong() {
+    let mut whole = options(stones(4).with_limit(9, None).unwrap(), Metric::Outcome);
+    whole.reachable = true;
+    let (folder, expected) =
+        (tempfile::tempdir().unwrap(), files(solved(whole.clone()).path(), ""));
+    let mut stops = 0;
+    for reports in 1.. {
+        let (mut options, mut seen) = (whole.clone(), 0);
+        options.stop = Default::default();
+        let stop = options.stop.clone();
+        let result = Solve::prepare(&folder, options).unwrap().run(|_| {
+            seen += 1;
+            if seen == reports * reports {
+                stop.request();
+            }
+        });
+        assert!(files(folder.path(), "").iter().all(|(name, bytes)| expected[name] == *bytes));
+        match result {
+            Err(Error::Tables(morris_db::Error::Stopped)) => stops += 1,
+            Ok(_) => break,
+            Err(error) => panic!("{error}"),
+        }
+    }
+    assert!(stops > 3 && files(folder.path(), "") == expected);
+}
+
+#[test]
 fn other_rules_and_a_second_solve_are_refused() {
     let folder = solved(options(stones(3), Metric::Outcome));
     let before = files(folder.path(), "");

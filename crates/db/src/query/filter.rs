@@ -100,6 +100,7 @@ impl Tablebase {
         if !query.filters_classes() {
             return Ok(indexes);
         }
+        query.stop.check()?;
         let (rules, table) = (self.rules(), scope.table);
         let mut values = Cursor::new(self, table, self.metric_for(query, table), true)?;
         retain(&mut indexes, |index| {

@@ -1,5 +1,6 @@
 //! Finding the positions that have some properties: all of them, their number, or a sample.
 
+mod arrays;
 mod filter;
 mod sample;
 
@@ -9,8 +10,10 @@ use morris_board::{Material, Move, Outcome, PerfectHash, Position, Side};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
+pub use arrays::Column;
+
 use crate::answers::as_word;
-use crate::{Error, Evaluation, Metric, Tablebase};
+use crate::{Error, Evaluation, Metric, Stop, Tablebase};
 
 /// The classes that one task looks through: whole blocks in every metric.
 const STRETCH: u64 = 1 << 17;
@@ -49,6 +52,8 @@ pub struct Query {
     pub reachable: bool,
     /// Not a filter: gives each position its [best move](Found::best_move).
     pub best_moves: bool,
+    /// Not a filter: ends the query early.
+    pub stop: Stop,
 }
 
 /// A position that a query has found.
@@ -217,6 +222,7 @@ impl Tablebase {
     }
 
     fn label(&self, query: &Query, position: Position) -> Result<Found, Error> {
+        query.stop.check()?;
         let (counted, metric) = (position.into(), self.best_metric(&position));
         let evaluation = self.evaluate_in(&counted, metric)?;
         let mut moves = if query.best_moves { position.moves(self.rules()) } else { Vec::new() };

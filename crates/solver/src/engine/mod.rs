@@ -22,8 +22,8 @@ use std::time::{Duration, Instant};
 use fearless_simd::Simd;
 use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
-use morris_db::Metric;
 use morris_db::store::{Folder, TableImage};
+use morris_db::{Metric, Stop};
 
 use self::pool::{Pool, Table};
 pub(crate) use self::reach::{reachable, reachable_memory};
@@ -51,6 +51,9 @@ pub(crate) trait Engine {
     fn quiet_pass(&mut self, table: Material) -> Result<(), Error>;
 
     fn timings(&self, total: Duration) -> Timings;
+
+    /// Once `stop` is requested, the engine hurries to return, and its results must not be used.
+    fn heed(&mut self, stop: Stop);
 }
 
 /// An engine for tables of up to `largest` tiles.
@@ -199,6 +202,10 @@ impl<S: Simd, T: Tile> Engine for Tiles<S, T> {
         let best = self.best_of(material, &ways[..ways.len().min(1)], true, &mut |_| Ok(()))?;
         self.pool.release(best);
         Ok(())
+    }
+
+    fn heed(&mut self, stop: Stop) {
+        self.regions.stop = stop;
     }
 
     fn timings(&self, total: Duration) -> Timings {

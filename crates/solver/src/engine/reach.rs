@@ -11,7 +11,7 @@ use fearless_simd::u8x64;
 use morris_board::tiling::{Cells, Layout, Pattern};
 use morris_board::{Material, Rules};
 use morris_db::store::{Folder, TableImage};
-use morris_db::{Counts, Metric};
+use morris_db::{Counts, Metric, Stop};
 
 use super::exits::{route_in_pair, skipping, taking, ways};
 use super::pool::runs;
@@ -62,6 +62,7 @@ pub(crate) fn reachable(
     path: VectorPath,
     folder: &Folder,
     wanted: &BTreeSet<Material>,
+    stop: &Stop,
     report: &mut dyn FnMut(Progress),
     publish: &mut dyn FnMut(TableImage) -> Result<(), Error>,
 ) -> Result<(), Error> {
@@ -73,7 +74,9 @@ pub(crate) fn reachable(
     let mut left = wanted.len();
     on_path!(path, simd => {
         let mut engine = Tiles::<_, Planes>::new(simd, folder, largest_table(rules, wanted.iter().copied()));
+        engine.regions.stop = stop.clone();
         for unit in forwards(rules) {
+            stop.check()?;
             report(Progress { table: unit.tables[0], done, total });
             for (table, reached) in engine.spread(&unit, &mut sets).into_iter().filter(|(table, _)| wanted.contains(table)) {
                 publish(engine.image(table, &reached)?)?;

@@ -1,0 +1,173 @@
+//! NumPy's arrays, in and out, and the keywords of a query.
+
+use std::ops::ControlFlow;
+
+use morris_board::{CountedPosition, Outcome, Position, Side, Stones};
+use morris_db::{Column, Found, Query};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyBytes, PyDict};
+
+use crate::errors::{bad_input, choice, reading};
+use crate::rules::OneOrTwo;
+
+/// The most positions that a query returns. They take 2 GB, and more could end the process.
+pub const MOST_ROWS: u64 = 100_000_000;
+
+const NAMES: [&str; 5] = ["mover", "opponent", "mover_hand", "opponent_hand", "counter"];
+
+/// The arrays of a mapping, by [`NAMES`]. Only the last may be absent.
+fn inputs<'py>(mapping: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let numpy = mapping.py().import("numpy")?;
+    let names = &NAMES[..4 + usize::from(mapping.contains(NAMES[4])?)];
+    let arrays = names.iter().map(|name| {
+        let array = numpy.call_method1("asarray", (mapping.get_item(name)?,))?;
+        let kind: char = array.getattr("dtype")?.getattr("kind")?.extract()?;
+        if array.getattr("ndim")?.extract::<usize>()? != 1 {
+            Err(bad_input(format!(
+                "{name} must have one dimension, not the shape {}",
+                array.getattr("shape")?
+            )))
+        } else if !"iu".contains(kind) && array.len()? > 0 {
+            Err(PyTypeError::new_err(format!(
+                "{name} must hold integers, not {}",
+                array.getattr("dtype")?
+            )))
+        } else if array.len()? as u64 > MOST_ROWS {
+            Err(bad_input(format!("{name} has over {MOST_ROWS} entries: give them in parts")))
+        } else {
+            Ok(array)
+        }
+    });
+    let arrays = arrays.collect::<PyResult<Vec<_>>>()?;
+    let lengths = arrays.iter().map(|array| array.len()).collect::<PyResult<Vec<_>>>()?;
+    match lengths.iter().all(|&len| len == lengths[0]) {
+        true => Ok(arrays),
+        false => {
+            Err(bad_input(format!("{} have different lengths: {lengths:?}", names.join(", "))))
+        }
+    }
+}
+
+fn position(
+    row: impl std::fmt::Display,
+    entry: impl Fn(usize) -> i64,
+) -> PyResult<CountedPosition> {
+    let within = |array: usize, most: i64| match entry(array) {
+        value if (0..=most).contains(&value) => Ok(value),
+        value => Err(bad_input(format!(
+            "{}[{row}] is {value}, and must be from 0 to {most}",
+            NAMES[array]
+        ))),
+    };
+    let side = |array| {
+        Ok::<_, PyErr>((
+            Stones::from_bits(within(array, Stones::ALL.bits().into())? as u32),
+            within(array + 2, 12)? as u8,
+        ))
+    };
+    let position = Position::new(side(0)?, side(1)?, Side::White);
+    let position = position.ok_or_else(|| {
+        bad_input(format!("position {row} has two stones on one point, or a side with over 12"))
+    })?;
+    Ok(CountedPosition { position, counter: within(4, u16::MAX.into())? as u16 })
+}
+
+pub fn read(mapping: &Bound<'_, PyAny>) -> PyResult<Vec<CountedPosition>> {
+    let as_bytes = |array: &Bound<'_, PyAny>| {
+        Ok(array
+            .call_method1("astype", ("<i8",))?
+            .call_method0("tobytes")?
+            .cast_into::<PyBytes>()?
+            .unbind())
+    };
+    let owners = inputs(mapping)?.iter().map(as_bytes).collect::<PyResult<Vec<_>>>()?;
+    let arrays =
+        Vec::from_iter(owners.iter().map(|bytes| bytes.as_bytes(mapping.py()).as_chunks::<8>().0));
+    let entry = |array: usize, row: usize| {
+        arrays
+            .get(array)
+            .and_then(|entries| entries.get(row))
+            .map_or(0, |&bytes| i64::from_le_bytes(bytes))
+    };
+    mapping.py().detach(|| {
+        (0..arrays[0].len()).map(|row| position(row, |array| entry(array, row))).collect()
+    })
+}
+
+pub fn read_row(mapping: &Bound<'_, PyAny>, row: isize) -> PyResult<CountedPosition> {
+    let entries = inputs(mapping)?
+        .iter()
+        .map(|array| array.get_item(row)?.extract())
+        .collect::<PyResult<Vec<i64>>>()?;
+    position(row, |array| entries.get(array).copied().unwrap_or(0))
+}
+
+/// An array that owns a copy of these bytes.
+pub fn write<'py>(py: Python<'py>, bytes: &[u8], dtype: &str) -> PyResult<Bound<'py, PyAny>> {
+    py.import("numpy")?.call_method1("frombuffer", (PyByteArray::new(py, bytes), dtype))
+}
+
+/// Up to `limit` of the positions that `source` gives, as the bytes of each column.
+pub fn gather(
+    columns: &[Column],
+    limit: Option<u64>,
+    source: impl FnOnce(&mut dyn FnMut(Found) -> ControlFlow<()>) -> Result<(), morris_db::Error>,
+) -> PyResult<Vec<Vec<u8>>> {
+    let too_many = || {
+        bad_input(format!(
+            "a query returns at most {MOST_ROWS} positions: give a limit, or more filters"
+        ))
+    };
+    let (mut arrays, mut rows, most) =
+        (vec![Vec::new(); columns.len()], 0, limit.unwrap_or(MOST_ROWS + 1));
+    if limit.is_some_and(|limit| limit > MOST_ROWS) {
+        return Err(too_many());
+    }
+    let mut visit = |found: Found| {
+        arrays
+            .iter_mut()
+            .zip(columns)
+            .for_each(|(array, column)| array.extend(column.entry(&found)));
+        rows += 1;
+        if rows < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    if most > 0 {
+        source(&mut visit).map_err(reading)?;
+    }
+    if rows > MOST_ROWS { Err(too_many()) } else { Ok(arrays) }
+}
+
+pub fn query(filters: Option<&Bound<'_, PyDict>>) -> PyResult<Query> {
+    let mut query = Query::default();
+    for (name, value) in filters.into_iter().flatten() {
+        let word = || value.extract::<Option<String>>();
+        let outcomes = [("win", Outcome::Win), ("draw", Outcome::Draw), ("loss", Outcome::Loss)];
+        match name.extract()? {
+            "table" => {
+                query.table = word()?.map(|table| table.parse()).transpose().map_err(bad_input)?
+            }
+            "phase" => {
+                query.moving = word()?
+                    .map(|word| choice("phase", &word, &[("moving", true), ("placing", false)]))
+                    .transpose()?
+            }
+            "outcome" => {
+                query.outcome =
+                    word()?.map(|word| choice("outcome", &word, &outcomes)).transpose()?
+            }
+            "plies" => {
+                query.plies = value
+                    .extract::<Option<OneOrTwo<u16>>>()?
+                    .map(OneOrTwo::both)
+                    .map(|(low, high)| low..=high)
+            }
+            "blocked" => query.blocked = value.extract()?,
+            "zugzwang" => query.zugzwang = value.extract()?,
+            "only_move" => query.only_move = value.extract()?,
+            "reachable" => query.reachable = value.extract()?,
+            other => return Err(PyTypeError::new_err(format!("there is no filter {other:?}"))),
+        }
+    }
+    Ok(query)
+}

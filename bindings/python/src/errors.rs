@@ -1,0 +1,47 @@
+//! The libraries' errors as exceptions, with their own messages.
+
+use std::fmt::Display;
+
+use pyo3::exceptions::{PyException, PyValueError};
+use pyo3::prelude::*;
+
+pyo3::create_exception!(
+    morris,
+    TableError,
+    PyException,
+    "A table is missing or damaged, or cannot be read or written."
+);
+
+pub fn bad_input(error: impl Display) -> PyErr {
+    PyValueError::new_err(error.to_string())
+}
+
+pub fn reading(error: morris_db::Error) -> PyErr {
+    let message = format!("{error}; {}", error.remedy());
+    if error.is_bad_position() { bad_input(message) } else { TableError::new_err(message) }
+}
+
+pub fn solving(error: morris_solver::Error) -> PyErr {
+    match error {
+        morris_solver::Error::Tables(error) => reading(error),
+        _ if error.is_bad_request() => bad_input(error),
+        _ => TableError::new_err(error.to_string()),
+    }
+}
+
+pub fn reporting(error: morris_stats::Error) -> PyErr {
+    match error {
+        morris_stats::Error::Tables(error) => reading(error),
+        _ if error.is_bad_request() => bad_input(error),
+        _ => TableError::new_err(error.to_string()),
+    }
+}
+
+/// The choice that a word names.
+pub fn choice<T: Copy>(what: &str, word: &str, choices: &[(&str, T)]) -> PyResult<T> {
+    let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(word));
+    found.map(|choice| choice.1).ok_or_else(|| {
+        let names = Vec::from_iter(choices.iter().map(|choice| choice.0)).join(", ");
+        bad_input(format!("{what} is one of {names}, not {word:?}"))
+    })
+}

@@ -1,0 +1,282 @@
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use morris_board::{CountedPosition, Outcome};
+use morris_db::{Evaluation, Query, Stop, Tablebase};
+use morris_stats::{Count, Phase, Report};
+use pyo3::exceptions::PyUserWarning;
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict, PyTuple};
+
+use crate::board::{Move, Position};
+use crate::errors::{bad_input, choice, reading, reporting};
+use crate::game::{Game, read_games};
+use crate::rules::Rules;
+use crate::{arrays, job};
+
+/// Who wins with perfect play, and how soon. Values compare from worst to best.
+#[pyclass(module = "morris", frozen, eq, ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Value(Evaluation);
+
+#[pymethods]
+impl Value {
+    /// "win", "draw" or "loss".
+    #[getter]
+    fn outcome(&self) -> String {
+        self.0.outcome.to_string()
+    }
+
+    /// The distance to the end, unless the game is drawn or the tables lack distances.
+    #[getter]
+    fn plies(&self) -> Option<u16> {
+        self.0.plies.map(|plies| plies.0)
+    }
+
+    /// Under a limit, the plies to the next capture, unless the game is drawn.
+    #[getter(to_capture)]
+    fn plies_to_capture(&self) -> Option<u16> {
+        self.0.to_capture.map(|plies| plies.0)
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Value: {}>", self.0)
+    }
+}
+
+/// The solved tables of one game, from `morris.open` or `morris.solve`. Threads may share them.
+///
+/// The filters of `count`, `find` and `sample` are `table="7-6"`, `phase`, `outcome`, `plies` (a
+/// number, or the lowest and the highest), `blocked`, `zugzwang`, `only_move` and `reachable`.
+#[pyclass(module = "morris", frozen)]
+pub struct Tables(Mutex<Option<Arc<Tablebase>>>);
+
+/// Opens solved tables. Raises TableError if there are none.
+#[pyfunction]
+pub fn open(py: Python<'_>, path: PathBuf) -> PyResult<Tables> {
+    let tables = py.detach(|| Tablebase::open(path)).map_err(reading)?;
+    Ok(Tables(Mutex::new(Some(Arc::new(tables)))))
+}
+
+fn from_json<'py>(py: Python<'py>, json: &str) -> PyResult<Bound<'py, PyAny>> {
+    py.import("json")?.call_method1("loads", (json,))
+}
+
+impl Tables {
+    fn get(&self) -> PyResult<Arc<Tablebase>> {
+        let tables = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        tables.ok_or_else(|| bad_input("the tables are closed"))
+    }
+
+    /// Asks about a `Position` or its text, without the GIL.
+    fn ask<T: Send>(
+        &self,
+        position: &Bound<'_, PyAny>,
+        ask: fn(&Tablebase, &CountedPosition) -> Result<T, morris_db::Error>,
+    ) -> PyResult<T> {
+        let tables = self.get()?;
+        let own = position
+            .cast::<Position>()
+            .map_or_else(|_| self.position(Some(position.extract()?)), |own| Ok(*own.get()))?;
+        // The stones that a game started with change no position's value.
+        if own.rules.with_stones(3) != tables.rules().with_stones(3) {
+            let (theirs, ours) = (own.rules, tables.rules());
+            return Err(bad_input(format!(
+                "the position is of {theirs}, but the tables are for {ours}; make it with `tables.position`"
+            )));
+        }
+        position.py().detach(|| ask(&tables, &own.counted)).map_err(reading)
+    }
+
+    /// The tables and a query on them, with a warning if it must pass some over.
+    fn query(
+        &self,
+        py: Python<'_>,
+        filters: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<(Arc<Tablebase>, Query)> {
+        let (tables, query) = (self.get()?, arrays::query(filters)?);
+        let missing = tables.missing_for(&query).len();
+        if missing > 0 && query.table.is_none() {
+            let message =
+                std::ffi::CString::new(format!("{missing} tables are missing, and are left out"))?;
+            PyErr::warn(py, &py.get_type::<PyUserWarning>(), &message, 1)?;
+        }
+        Ok((tables, query))
+    }
+
+    /// The matches of a query, or with a seed a sample of them, as arrays.
+    fn arrays<'py>(
+        &self,
+        py: Python<'py>,
+        filters: Option<&Bound<'_, PyDict>>,
+        best_moves: bool,
+        limit: Option<u64>,
+        seed: Option<u64>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let (tables, mut query) = self.query(py, filters)?;
+        query.best_moves = best_moves;
+        let columns = tables.columns(&query);
+        let gathered = job::quietly(py, &query.stop, || {
+            arrays::gather(&columns, limit, |visit| match limit.zip(seed) {
+                Some((count, seed)) => tables.sample(&query, count, seed, visit),
+                None => tables.find(&query, visit),
+            })
+        })?;
+        let named = columns.iter().zip(gathered).map(|(column, bytes)| {
+            Ok((column.name(), arrays::write(py, &bytes, &column.dtype())?))
+        });
+        named.collect::<PyResult<Vec<_>>>()?.into_py_dict(py)
+    }
+}
+
+#[pymethods]
+impl Tables {
+    /// The rules that the tables were built for.
+    #[getter]
+    fn rules(&self) -> PyResult<Rules> {
+        Ok(Rules(self.get()?.rules()))
+    }
+
+    /// A position under these rules: the empty board, or one from its text.
+    #[pyo3(signature = (text = None))]
+    fn position(&self, text: Option<&str>) -> PyResult<Position> {
+        Position::new(text, Some(self.rules()?))
+    }
+
+    /// The value of a position, or of its text, for the side to move.
+    fn value(&self, position: &Bound<'_, PyAny>) -> PyResult<Value> {
+        self.ask(position, Tablebase::evaluate).map(Value)
+    }
+
+    /// Each legal move, best first, with its value for the side that makes it.
+    fn moves<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+        let moves = self.ask(position, Tablebase::answer_counted)?.moves.into_iter();
+        moves
+            .map(|ranked| (Move(ranked.turn), Value(ranked.evaluation())))
+            .into_py_dict(position.py())
+    }
+
+    /// Best play to the end of the game. Empty for a draw, and for tables of outcomes alone.
+    fn best_line(&self, position: &Bound<'_, PyAny>) -> PyResult<Vec<Move>> {
+        Ok(self.ask(position, Tablebase::best_line_counted)?.into_iter().map(Move).collect())
+    }
+
+    /// A row for each move of a game, or of the text of one: its value, the best moves and theirs,
+    /// and any mistake.
+    fn analyze<'py>(&self, game: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, tables) = (game.py(), self.get()?);
+        let game = match game.cast::<Game>() {
+            Ok(game) => game.try_borrow()?.0.game.clone(),
+            Err(_) => match &read_games(py, game.extract()?, Some(self.rules()?))?[..] {
+                [game] => game.0.game.clone(),
+                games => {
+                    return Err(bad_input(format!(
+                        "the text has {} games, not one; `read_games` gives each",
+                        games.len()
+                    )));
+                }
+            },
+        };
+        let judged =
+            py.detach(|| tables.judge(&game).collect::<Result<Vec<_>, _>>()).map_err(reading)?;
+        from_json(py, &serde_json::json!(judged).to_string())
+    }
+
+    /// A row for each solved table, with the columns of `morris report --format csv`.
+    #[pyo3(signature = (phase = "moving", count = "classes"))]
+    fn report<'py>(
+        &self,
+        py: Python<'py>,
+        phase: &str,
+        count: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let phase = choice(
+            "phase",
+            phase,
+            &[("moving", Phase::Moving), ("placing", Phase::Placing), ("all", Phase::All)],
+        )?;
+        let counts = [
+            ("classes", Count::Classes),
+            ("raw", Count::Raw),
+            ("gasser", Count::Gasser),
+            ("reachable", Count::Reachable),
+        ];
+        let report = Report::new(&*self.get()?, phase, choice("count", count, &counts)?)
+            .map_err(reporting)?;
+        let rows = from_json(py, &report.to_json())?.get_item("tables")?;
+        rows.try_iter()?.try_for_each(|row| row?.del_item("distances"))?;
+        Ok(rows)
+    }
+
+    /// The outcome of many positions for the side to move: 1 win, 0 draw, -1 loss.
+    ///
+    /// `positions` is any mapping with the integer arrays `mover`, `opponent`, `mover_hand` and
+    /// `opponent_hand`, such as a query's result or a loaded npz. Under a limit it may have `counter`.
+    fn outcomes<'py>(&self, positions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, tables, stop) = (positions.py(), self.get()?, Stop::default());
+        let positions = arrays::read(positions)?;
+        let outcomes =
+            job::quietly(py, &stop, || tables.outcomes(&positions, &stop).map_err(reading))?;
+        arrays::write(
+            py,
+            &Vec::from_iter(outcomes.iter().map(|outcome| outcome.cmp(&Outcome::Draw) as u8)),
+            "i1",
+        )
+    }
+
+    /// The number of symmetry classes that pass the filters.
+    #[pyo3(signature = (**filters))]
+    fn count(&self, py: Python<'_>, filters: Option<&Bound<'_, PyDict>>) -> PyResult<u64> {
+        let (tables, query) = self.query(py, filters)?;
+        job::quietly(py, &query.stop, || tables.count(&query).map_err(reading))
+    }
+
+    /// A position of each class that passes the filters, in the order of the tables, as arrays.
+    #[pyo3(signature = (limit = None, *, best_moves = false, **filters))]
+    fn find<'py>(
+        &self,
+        py: Python<'py>,
+        limit: Option<u64>,
+        best_moves: bool,
+        filters: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        self.arrays(py, filters, best_moves, limit, None)
+    }
+
+    /// `n` random positions that pass the filters, as arrays. They are empty if none does.
+    #[pyo3(signature = (n, *, seed = 0, best_moves = false, **filters))]
+    fn sample<'py>(
+        &self,
+        py: Python<'py>,
+        n: u64,
+        seed: u64,
+        best_moves: bool,
+        filters: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        self.arrays(py, filters, best_moves, Some(n), Some(seed))
+    }
+
+    /// Frees the files and the cache. Asking anything after this raises ValueError.
+    fn close(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+    }
+
+    fn __enter__(this: Bound<'_, Self>) -> Bound<'_, Self> {
+        this
+    }
+
+    #[pyo3(signature = (*_exception))]
+    fn __exit__(&self, _exception: &Bound<'_, PyTuple>) {
+        self.close();
+    }
+
+    fn __repr__(&self) -> String {
+        self.get().map_or("<Tables: closed>".into(), |tables| {
+            format!("<Tables: {} in {}>", tables.rules(), tables.path().display())
+        })
+    }
+}
