@@ -97,6 +97,7 @@ impl PlainSolver {
             let targets = table.transitions(self.rules).map(|next| {
                 let first_node = if next.to == unit[0] { 0 } else { hash(unit[0]).classes() };
                 (
+                    next.to,
                     hash(next.to),
                     first_node,
                     self.tables.get(&next.to).filter(|_| !unit.contains(&next.to)),
@@ -108,12 +109,13 @@ impl PlainSolver {
                 position.for_each_move(self.rules, |turn| {
                     can_move = true;
                     let next = position.after(turn);
-                    let found = targets.iter().find_map(|to| Some((to.0.index(&next)?, to)));
+                    let mut to = targets.iter().filter(|to| to.0 == next.material());
+                    let found = to.next().and_then(|to| Some((to.1.index(&next)?, to)));
                     match found.expect("every move is one of the table's transitions") {
-                        (index, (_, _, Some(solved))) => {
+                        (index, (.., Some(solved))) => {
                             exit = exit.max(Some(solved[index as usize].before_move()))
                         }
-                        (index, (_, first, None)) => {
+                        (index, (.., first, None)) => {
                             graph.moves.push(((first + index) as u32, node))
                         }
                     }

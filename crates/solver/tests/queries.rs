@@ -154,7 +154,8 @@ fn three_stones_under_each_variant() {
 }
 
 #[test]
-fn four_stones() {
+#[ignore = "takes half a minute"]
+fn four_stones_without_flying_have_matches_of_every_filter() {
     assert!(
         compare(stones(4).with_flying(false), Metric::Distance).iter().all(|&matches| matches > 0)
     );

@@ -1,6 +1,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use super::pattern::{GROUPS, SAME_SHAPE};
+use super::shape::{CATALOGUE, Catalogue};
 use super::{Family, Pattern, Ring, Shape, Twist};
 use crate::{Material, Rules, Stones};
 
@@ -154,14 +155,48 @@ impl Layout {
     pub fn class(&self, mover: Stones, opponent: Stones) -> u64 {
         let (mover, opponent) = (mover.bits().to_le_bytes(), opponent.bits().to_le_bytes());
         let ring = |index: usize| Ring { mover: mover[index], opponent: opponent[index] };
-        let (middle, board_twist) = ring(1).shape();
-        let [one, other] = [0, 2].map(|index| ring(index).twisted(board_twist.inverse()).shape());
-        let ((outer, a), (inner, b)) = (one.min(other), one.max(other));
-        let sheet = self.sheet(middle, outer.family());
-        let (row, column) = (outer.rank(), inner.rank());
-        let rank = Pattern::of(middle, outer, inner).rank_of_cell[8 * a.index() + b.index()];
-        let within = sheet.classes_before_row(row) + sheet.classes_before_column(row, column);
-        u64::from(sheet.first_class + within + u32::from(rank))
+        // Each use of a lazy table checks that it is ready, so the catalogue is fetched once.
+        let catalogue = &*CATALOGUE;
+        let (middle, board_twist) = catalogue.shape_of(ring(1));
+        let one = catalogue.shape_of(ring(0).twisted(board_twist.inverse()));
+        let other = catalogue.shape_of(ring(2).twisted(board_twist.inverse()));
+        let ((outer, a), (inner, b)) = if one <= other { (one, other) } else { (other, one) };
+        let (first, pattern) = self.first_class(catalogue, middle, outer, inner);
+        u64::from(first + u32::from(pattern.rank_of_cell[8 * a.index() + b.index()]))
+    }
+
+    /// The first class of a tile, and its pattern.
+    #[inline(always)]
+    fn first_class(
+        &self,
+        catalogue: &Catalogue,
+        middle: Shape,
+        outer: Shape,
+        inner: Shape,
+    ) -> (u32, &'static Pattern) {
+        let (of_middle, of_outer, of_inner) =
+            (catalogue.entry(middle), catalogue.entry(outer), catalogue.entry(inner));
+        let stack = self.stacks[of_middle.family.index()][of_outer.family.index()];
+        let sheet = &self.sheets[stack as usize + of_middle.rank(middle)];
+        let (offsets, row, column) = (&*OFFSETS, of_outer.rank(outer), of_inner.rank(inner));
+        let (middle_group, outer_group) =
+            (usize::from(of_middle.stabiliser), usize::from(of_outer.stabiliser));
+        let rows = offsets.rows[middle_group * Family::COUNT + sheet.inner.index()]
+            [offset_slot(sheet.outer, row)];
+        let diagonal = (sheet.outer.index() == sheet.inner.index()).then_some(row);
+        let columns = classes_in_row(
+            &offsets.columns,
+            middle_group,
+            outer_group,
+            sheet.inner,
+            diagonal,
+            column,
+        );
+        let inner_group = if inner == outer { SAME_SHAPE } else { of_inner.stabiliser.into() };
+        (
+            sheet.first_class + rows + columns,
+            Pattern::of_groups(middle_group, outer_group, inner_group),
+        )
     }
 
     /// For a tile of the layout with the colours exchanged, the class here of each of its cells.
@@ -177,11 +212,7 @@ impl Layout {
         let [one, two] = [other.outer.shape(row), other.inner.shape(column)]
             .map(|shape| shape.ring().swapped().shape());
         let (outer, inner) = (one.0.min(two.0), one.0.max(two.0));
-        let sheet = self.sheet(middle, outer.family());
-        let first = sheet.first_class
-            + sheet.classes_before_row(outer.rank())
-            + sheet.classes_before_column(outer.rank(), inner.rank());
-        let pattern = Pattern::of(middle, outer, inner);
+        let (first, pattern) = self.first_class(&CATALOGUE, middle, outer, inner);
         let axis = |own: Twist, step: usize| -> [usize; 8] {
             std::array::from_fn(|at| {
                 step * board_twist.inverse().after(Twist::from_index(at)).after(own).index()
@@ -271,7 +302,7 @@ fn running_totals(classes: impl Fn(Shape) -> u32) -> Totals {
 }
 
 /// The classes of a row before column `end`. The rows of a square start at their `diagonal`.
-#[inline]
+#[inline(always)]
 fn classes_in_row(
     columns: &[Totals],
     middle: usize,

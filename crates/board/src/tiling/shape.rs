@@ -25,8 +25,7 @@ impl Ring {
     /// The ring's shape, and the first twist that takes the shape's own ring to this one.
     #[inline]
     pub fn shape(self) -> (Shape, Twist) {
-        let entry = CATALOGUE.by_ring[self.key()];
-        (Shape(entry >> 3), Twist::from_index(usize::from(entry)))
+        CATALOGUE.shape_of(self)
     }
 
     const fn key(self) -> usize {
@@ -71,7 +70,7 @@ impl Shape {
     /// The shape's place within its family.
     #[inline]
     pub fn rank(self) -> usize {
-        usize::from(self.0 - self.family().first)
+        CATALOGUE.entry(self).rank(self)
     }
 
     /// An index into [`Shape::stabilisers`].
@@ -143,13 +142,21 @@ impl Family {
     }
 }
 
-struct Entry {
+pub(super) struct Entry {
     ring: Ring,
-    family: Family,
-    stabiliser: u8,
+    pub family: Family,
+    pub stabiliser: u8,
 }
 
-struct Catalogue {
+impl Entry {
+    /// The place of `shape`, whose entry this is, within its family.
+    #[inline]
+    pub const fn rank(&self, shape: Shape) -> usize {
+        (shape.0 - self.family.first) as usize
+    }
+}
+
+pub(super) struct Catalogue {
     shapes: Vec<Entry>,
     families: Vec<Family>,
     stabilisers: Vec<Vec<Twist>>,
@@ -158,7 +165,7 @@ struct Catalogue {
     by_ring: Vec<u16>,
 }
 
-static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
+pub(super) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
     let mut rings: Vec<Ring> = (0..=255)
         .flat_map(|mover| (0..=255).map(move |opponent| Ring { mover, opponent }))
         .filter(|ring| ring.mover & ring.opponent == 0 && *ring == ring.least_image())
@@ -189,6 +196,17 @@ static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
 });
 
 impl Catalogue {
+    #[inline]
+    pub fn shape_of(&self, ring: Ring) -> (Shape, Twist) {
+        let entry = self.by_ring[ring.key()];
+        (Shape(entry >> 3), Twist::from_index(usize::from(entry)))
+    }
+
+    #[inline]
+    pub fn entry(&self, shape: Shape) -> &Entry {
+        &self.shapes[shape.index()]
+    }
+
     fn add(&mut self, ring: Ring, family: Family) {
         let shape = self.shapes.len() as u16;
         for twist in (0..8).rev().map(Twist::from_index) {

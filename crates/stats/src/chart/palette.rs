@@ -23,7 +23,7 @@ pub fn shade(percent: f64) -> (RGBColor, RGBColor) {
     // At this share, pure black and pure white have the same contrast.
     (
         mix(RGBColor(226, 239, 251), DARK, share),
-        if share > 0.665 { PAPER } else { RGBColor(0, 0, 0) },
+        if share > 0.652 { PAPER } else { RGBColor(0, 0, 0) },
     )
 }
 
