@@ -204,6 +204,8 @@ fn other_programs_and_hands_are_read() {
         ("1. d6 (1. a1 f4 *\n1. f4 *", &["error: line 1: a comment or", "f4"]),
         ("1. d6 (1. a1 a1) f4", &["error: line 1: move 1, Black's a1, is illegal"]),
         ("1. d6 (1... a1 is natural) f4", &["d6 f4"]),
+        ("1. d6\n{********/O*******/******** b p p 1 8 0 9} f4", &["d6 f4"]),
+        ("1. d6\n;********/O*******/******** b p p 1 8 0 9\nf4", &["d6 f4"]),
     ]);
     let moves = [
         ("(2,3)->(2,4)", "f4-f2"),

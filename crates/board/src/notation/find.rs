@@ -30,7 +30,7 @@ pub(super) fn is_malom(text: &str) -> bool {
 /// The label before what looks like a position, that position, and the rest of the line.
 pub fn find_position(line: &str) -> Option<(&str, &str, &str)> {
     let is_break =
-        |c: char| c.is_whitespace() || CLOSERS.contains(&c) || ",:=‘(\u{feff}".contains(c);
+        |c: char| c.is_whitespace() || CLOSERS.contains(&c) || ",:=‘({\u{feff}".contains(c);
     let mut start = 0;
     // A label is short, and a search of a long line of moves would take long.
     for word in line[..line.floor_char_boundary(256)].split(is_break) {
