@@ -66,7 +66,7 @@ def test_positions_moves_and_games(tables):
 
 
 def test_analysis_and_reports_are_rows_for_pandas(tables):
-    moves = pd.DataFrame(tables.analyze(f'[FEN "{FIGURE_9}"] 1... d5-a7 2. g7-a1'))
+    moves = pd.DataFrame(tables.analyze(f'[FEN "{FIGURE_9}"] 1... d5-a7 2. d7-a1'))
     assert list(moves.mistake.fillna("")) == ["", "gave-up-win"]
     report = pd.DataFrame(tables.report()).set_index(["mover", "opponent"])
     assert list(report.loc[(3, 3), ["wins", "draws", "longest_win"]]) == [140_621, 269, 25]
@@ -148,6 +148,8 @@ def test_ctrl_c_stops_a_solve_and_loses_no_finished_table(tmp_path):
         if table == "5-5":
             os.kill(os.getpid(), signal.SIGINT)
 
+    # A process that a shell starts in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         morris.solve(tmp_path, progress=interrupt)
     kept = {path.stem for path in tmp_path.glob("*.wdl")}
