@@ -154,7 +154,7 @@ fn three_stones_under_each_variant() {
 }
 
 #[test]
-#[ignore = "takes half a minute"]
+#[ignore = "takes minutes"]
 fn four_stones_without_flying_have_matches_of_every_filter() {
     assert!(
         compare(stones(4).with_flying(false), Metric::Distance).iter().all(|&matches| matches > 0)
@@ -162,7 +162,7 @@ fn four_stones_without_flying_have_matches_of_every_filter() {
 }
 
 #[test]
-#[ignore = "takes a minute or two"]
+#[ignore = "takes minutes"]
 fn four_stones_under_each_variant() {
     for &variant in Variant::ALL {
         compare(Rules::new(variant).with_stones(4).unwrap(), Metric::Distance);
@@ -171,7 +171,7 @@ fn four_stones_under_each_variant() {
 
 /// Five stones close a double mill, and three in a mill leave nothing to take.
 #[test]
-#[ignore = "takes a minute or two"]
+#[ignore = "takes minutes"]
 fn rare_captures_reach_what_a_search_does() {
     for &rule in TakeFromMill::ALL {
         let rules = stones(4).with_hands(5, 4).unwrap().with_flying(false);

@@ -43,6 +43,7 @@ impl TableFile {
         }
     }
 
+    #[cfg(any(feature = "query", feature = "write"))]
     pub const fn summary(&self) -> &Summary {
         &self.summary
     }
@@ -52,6 +53,7 @@ impl TableFile {
     }
 
     /// The number of values.
+    #[cfg(any(feature = "query", feature = "write"))]
     pub const fn classes(&self) -> usize {
         self.classes
     }
