@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{analyze, checksums, find, play, probe, prove, report, solve, uci, verify};
+use crate::commands::{
+    analyze, checksums, find, pack, play, probe, prove, report, solve, uci, verify,
+};
 use crate::failure::Result;
 use crate::{serve, show};
 
@@ -20,7 +22,7 @@ takes seconds.
 Exit status: 0 success; 1 a failed check, or missing or damaged tables; 2 bad arguments or input."
 )]
 pub struct Cli {
-    /// The folder of tables. It holds one set of rules, chosen at `solve`
+    /// The folder of tables, or a pack. It holds one set of rules, chosen at `solve`
     #[arg(
         long,
         global = true,
@@ -40,6 +42,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Pack(pack::Args),
     Report(report::Args),
     Prove(prove::Args),
     Verify(verify::Args),
@@ -66,6 +69,7 @@ impl Cli {
         }
         match self.command {
             Command::Solve(args) => args.run(&self.db),
+            Command::Pack(args) => args.run(&self.db),
             Command::Report(args) => args.run(&self.db),
             Command::Prove(args) => args.run(&self.db),
             Command::Verify(args) => args.run(&self.db),

@@ -32,7 +32,20 @@ pub fn builds(tables: &Tablebase) -> String {
 }
 
 pub fn adds(tables: &Tablebase, metric: Metric) -> String {
+    if tables.is_pack() {
+        return beyond_a_pack(tables.rules(), metric);
+    }
     format!("`{}` adds them", solve_command(tables.path(), tables.rules(), metric, ""))
+}
+
+/// Where to get what no pack of these rules holds.
+fn beyond_a_pack(rules: Rules, metric: Metric) -> String {
+    let folder =
+        format!("give --db a folder from `{}`", solve_command(Path::new("DIR"), rules, metric, ""));
+    match metric {
+        Metric::Distance => format!("{folder}, or a pack from `morris pack --play`"),
+        _ => folder,
+    }
 }
 
 fn advice(error: &morris_db::Error) -> String {
@@ -42,12 +55,20 @@ fn advice(error: &morris_db::Error) -> String {
     };
     match error {
         Error::NoTables { folder, .. } if folder.is_file() => {
-            "give --db the folder that `morris solve` has filled".into()
+            "give --db the folder that `morris solve` has filled, or a file from `morris pack`"
+                .into()
         }
         Error::NoTables { folder, .. } => format!(
             "`{}` builds them, and --db names another folder",
             solve_command(folder, Rules::default(), Metric::Outcome, "")
         ),
+        Error::Missing { path, rules, metric, .. }
+            if path
+                .parent()
+                .is_some_and(|file| Tablebase::open(file).is_ok_and(|t| t.is_pack())) =>
+        {
+            beyond_a_pack(*rules, *metric)
+        }
         Error::Missing { path, .. } if path.parent().is_some_and(Path::is_file) => {
             "give --db the whole folder, and not one of its files".into()
         }
@@ -106,6 +127,18 @@ pub fn solving(error: &morris_solver::Error, metric: Metric) -> Failure {
             failure.hint("leave out --distance: perfect play under a limit needs none")
         }
         Error::ReachableWithoutTables => failure.hint("leave out --keep"),
+        Error::NotAFolder { .. } => failure.hint("name a folder with --db"),
+        Error::PlayAndLimit { rules, .. } => failure.hint(match rules.with_limit(100, None) {
+            Ok(limited) if rules.draw_after().is_none() => format!(
+                "run `{}`, and then `morris pack OUT --play --db DIR`",
+                solve_command(Path::new("DIR"), limited, Metric::Outcome, "")
+            ),
+            _ => "add --play".into(),
+        }),
+        Error::Writing { .. } => {
+            failure.hint("check that the folder exists, is writable and has room")
+        }
+        Error::PackDiffers { .. } => failure.hint("`morris verify --full` checks the folder"),
         Error::Resources { .. } => {
             failure.hint("close other programs or use fewer --threads: finished tables are kept")
         }

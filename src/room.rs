@@ -8,8 +8,20 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
 use crate::failure::{Cause, Failure, Result};
 use crate::show;
 
-pub fn check(needs: Needs, folder: &Path) -> Result {
-    check_room(needs, available_memory(), fs4::available_space(folder).ok())
+#[derive(Clone, Copy)]
+pub enum Job {
+    Solve,
+    Pack,
+}
+
+/// Says what a job needs, and unless it is forced, refuses it if that is not there.
+pub fn announce(needs: Needs, job: Job, folder: &Path, force: bool) -> Result {
+    let (memory, disk) = (show::bytes(needs.memory), show::bytes(needs.disk));
+    show::note(format_args!("This needs up to {memory} of memory and about {disk} of disk."));
+    if force {
+        return Ok(());
+    }
+    check_room(needs, job, available_memory(), fs4::available_space(folder).ok())
 }
 
 /// The memory that is free for this process, where the system says.
@@ -28,25 +40,25 @@ fn available_memory() -> Option<u64> {
     Some(system.available_memory().min(limit)).filter(|&bytes| bytes > 0)
 }
 
-fn check_room(needs: Needs, memory: Option<u64>, disk: Option<u64>) -> Result {
-    let checks = [
-        (
-            "memory",
-            needs.memory,
-            memory,
+fn check_room(needs: Needs, job: Job, memory: Option<u64>, disk: Option<u64>) -> Result {
+    let (name, less_memory, less_disk) = match job {
+        Job::Solve => (
+            "solve",
             "close other programs, or solve less: without --distance, with --up-to, or with fewer --stones",
-        ),
-        (
-            "disk",
-            needs.disk,
-            disk,
             "free some space, name another folder with --db, or add --keep opening",
         ),
-    ];
+        Job::Pack => (
+            "pack",
+            "close other programs, or use fewer --threads",
+            "free some space, or write it elsewhere",
+        ),
+    };
+    let checks =
+        [("memory", needs.memory, memory, less_memory), ("disk", needs.disk, disk, less_disk)];
     for (what, needed, free, hint) in checks {
         if let Some(free) = free.filter(|&free| free < needed) {
             let message = format!(
-                "not enough {what}: the solve needs {}, and {} is free",
+                "not enough {what}: the {name} needs {}, and {} is free",
                 show::bytes(needed),
                 show::bytes(free)
             );
@@ -65,9 +77,17 @@ fn too_little_memory_or_disk_is_refused_by_name() {
 
     let folder = tempfile::tempdir().unwrap();
     let needs = Solve::prepare(&folder, SolveOptions::new(Rules::default())).unwrap().needs();
-    assert!(check_room(needs, Some(needs.memory), Some(needs.disk)).is_ok());
+    assert!(check_room(needs, Job::Solve, Some(needs.memory), Some(needs.disk)).is_ok());
     assert!(
-        check_room(needs, Some(needs.memory - 1), None).unwrap_err().message.contains("memory")
+        check_room(needs, Job::Solve, Some(needs.memory - 1), None)
+            .unwrap_err()
+            .message
+            .contains("memory")
     );
-    assert!(check_room(needs, None, Some(needs.disk - 1)).unwrap_err().message.contains("disk"));
+    assert!(
+        check_room(needs, Job::Solve, None, Some(needs.disk - 1))
+            .unwrap_err()
+            .message
+            .contains("disk")
+    );
 }

@@ -1,6 +1,7 @@
 pub mod analyze;
 pub mod checksums;
 pub mod find;
+pub mod pack;
 pub mod play;
 pub mod probe;
 pub mod prove;

@@ -87,13 +87,7 @@ impl Args {
             ));
         }
         if needs.tables + needs.reachable > 0 {
-            let (memory, disk) = (show::bytes(needs.memory), show::bytes(needs.disk));
-            show::note(format_args!(
-                "This needs up to {memory} of memory and about {disk} of disk."
-            ));
-            if !self.force {
-                room::check(needs, folder)?;
-            }
+            room::announce(needs, room::Job::Solve, folder, self.force)?;
         }
 
         let mut meter = Meter::bar();

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use morris_db::Metric;
+use morris_db::{Metric, Tablebase};
 use morris_solver::{Coverage, Verification, VerifyOptions};
 
 use crate::failure::{Cause, Failure, Result};
@@ -11,7 +11,10 @@ use crate::{hints, show};
 /// The most missing tables that are listed one by one.
 const MISSING_SHOWN: usize = 10;
 
-/// Check the tables
+const PACK_LIMITS: &str = "The checksums cover every byte. The values outside the sample were not \
+recomputed: `morris pack` compared the stored ones with its folder.";
+
+/// Check the tables, or a pack
 ///
 /// Checks every checksum, that no table is missing, and a random sample of each table against its
 /// successors.
@@ -46,11 +49,13 @@ impl Args {
         drop(meter);
 
         show::print(format_args!("{}, with seed {}", result.rules, options.seed))?;
+        let is_pack = Tablebase::open(folder)?.is_pack();
         for (&metric, coverage) in &result.coverage {
-            print_coverage(metric, coverage, self.full)?;
+            print_coverage(metric, coverage, self.full, is_pack)?;
         }
         if result.failures.is_empty() {
-            return show::print(format_args!("\n{}\n\nPassed.", self.limits(&result)));
+            let limits = if is_pack { PACK_LIMITS.into() } else { self.limits(&result) };
+            return show::print(format_args!("\n{limits}\n\nPassed."));
         }
         Err(report_failures(&result, folder, &self.part))
     }
@@ -88,7 +93,7 @@ impl Args {
     }
 }
 
-fn print_coverage(metric: Metric, coverage: &Coverage, full: bool) -> Result {
+fn print_coverage(metric: Metric, coverage: &Coverage, full: bool, is_pack: bool) -> Result {
     show::print(match metric {
         Metric::Outcome => "\nWin/draw/loss",
         Metric::Distance => "\nDistances",
@@ -96,7 +101,15 @@ fn print_coverage(metric: Metric, coverage: &Coverage, full: bool) -> Result {
         _ => "\nPlies to the next capture",
     })?;
     let lines = [
-        (true, coverage.sound_files as u64, "files match their checksums and counts"),
+        (
+            true,
+            coverage.sound_files as u64,
+            if is_pack {
+                "stored tables match their checksums"
+            } else {
+                "files match their checksums and counts"
+            },
+        ),
         (
             metric != Metric::Reachable,
             coverage.sampled,
@@ -156,6 +169,9 @@ fn report_failures(result: &Verification, folder: &Path, part: &Part) -> Failure
         ),
         Some(Error::Missing { .. } | Error::Damaged { .. }) => format!("`{solve}` rebuilds them"),
         Some(other) => other.remedy().into(),
+        None if folder.is_file() => {
+            "check its folder with `morris verify --full`, and pack it again".into()
+        }
         None => format!("delete the files of the tables named above, and `{solve}` rebuilds them"),
     };
     Failure::new(Cause::Other, format!("{} of the checks failed", result.failures.len())).hint(hint)

@@ -43,6 +43,10 @@ pub enum Error {
         #[deprecated = "it names another program's commands"]
         command: String,
     },
+    /// A pack is cut or altered.
+    #[error("the pack is damaged: {} {damage}", path.display())]
+    #[non_exhaustive]
+    DamagedPack { path: PathBuf, damage: String },
     /// A file is whole, but a later release wrote it.
     #[error("{} has {feature}, which is newer than this program", path.display())]
     #[non_exhaustive]
@@ -90,12 +94,18 @@ impl Error {
         )
     }
 
+    /// Whether the storage has not got the bytes yet, as [`ReadAt`](crate::storage::ReadAt) tells.
+    pub fn is_awaited(&self) -> bool {
+        matches!(self, Error::Io { cause, .. } if cause.kind() == io::ErrorKind::WouldBlock)
+    }
+
     /// What can be done about it, in words that suit any program.
     pub fn remedy(&self) -> &'static str {
         use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
         match self {
             Error::NoTables { .. } | Error::Missing { .. } => "solve the game into that folder",
             Error::Damaged { .. } => "solving into its folder again rebuilds it",
+            Error::DamagedPack { .. } => "fetch the file again, or pack its folder again",
             Error::TooNew { .. } => "upgrade morris, or solve into another folder",
             Error::OtherRules { .. } => "move that file to a folder of its own",
             Error::OtherGame { .. } => "solve the game's rules into another folder",

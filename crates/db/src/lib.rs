@@ -34,6 +34,7 @@ mod error;
 #[allow(missing_docs, clippy::missing_errors_doc, reason = "most of it is hidden, in `store`")]
 mod format;
 mod hint;
+mod promise;
 #[cfg(feature = "query")]
 mod query;
 mod stop;
@@ -46,6 +47,7 @@ mod write;
 pub use answers::{Answer, Evaluation, Judgement, Mistake, Player, RankedMove};
 pub use error::Error;
 pub use format::{Counts, Metric, Summary};
+pub use promise::promise;
 #[cfg(feature = "query")]
 pub use query::{Column, Found, Query};
 pub use stop::Stop;
@@ -55,6 +57,8 @@ pub use values::{Entries, Tablebase};
 #[cfg(feature = "write")]
 #[doc(hidden)]
 pub mod store {
-    pub use crate::format::{Content, FileName, Folder, TableFile, checksum};
-    pub use crate::write::{Blocks, Encoder, LockedFolder, TableImage, Tally, codes as code};
+    pub use crate::format::{Content, FileName, Folder, TableFile, checksum, pack};
+    pub use crate::write::{
+        Blocks, Encoder, LockedFolder, PackWriter, SectionImage, TableImage, Tally, codes as code,
+    };
 }

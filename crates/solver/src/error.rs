@@ -55,6 +55,25 @@ pub enum Error {
     /// The reachable positions were asked for in a solve that drops its tables.
     #[error("the reachable positions are counted by their outcomes, so every table must be kept")]
     ReachableWithoutTables,
+    /// A pack was given where only a folder will do.
+    #[error("{} is a pack, and this needs a folder of tables", path.display())]
+    #[non_exhaustive]
+    NotAFolder { path: PathBuf },
+    /// A pack for play was asked of a folder without a limit, or a plain one of a folder with one.
+    #[error("{} is for {rules}: {}", folder.display(), match rules.draw_after() {
+        Some(_) => "its values depend on the counter, so only a pack for play can hold them",
+        None => "a pack for play holds the plies to the next capture, which only a game with a limit has",
+    })]
+    #[non_exhaustive]
+    PlayAndLimit { folder: PathBuf, rules: Rules },
+    /// A pack could not be written.
+    #[error("cannot write {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Writing { path: PathBuf, cause: io::Error },
+    /// A new pack does not give the folder's values, and was discarded.
+    #[error("the pack did not give the folder's values for table {table}, so it was not kept")]
+    #[non_exhaustive]
+    PackDiffers { table: Material },
 }
 
 impl Error {
@@ -71,6 +90,8 @@ impl Error {
             | Error::CyclicOpening { .. }
             | Error::DistanceWithLimit
             | Error::ReachableWithoutTables
+            | Error::NotAFolder { .. }
+            | Error::PlayAndLimit { .. }
             | Error::NoLimit => true,
             _ => false,
         }

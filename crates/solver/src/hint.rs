@@ -38,6 +38,10 @@ impl Error {
             Error::Resources { .. } => {
                 "close other programs or use fewer --threads: finished tables are kept".into()
             }
+            Error::NotAFolder { .. }
+            | Error::PlayAndLimit { .. }
+            | Error::Writing { .. }
+            | Error::PackDiffers { .. } => "see `morris pack --help`".into(),
         }
     }
 }

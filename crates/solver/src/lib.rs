@@ -20,6 +20,7 @@ mod gasser;
 mod hint;
 mod kernels;
 mod moves;
+mod pack;
 mod parallel;
 pub mod plain;
 mod plan;
@@ -35,6 +36,7 @@ mod writer;
 pub use error::Error;
 #[doc(hidden)]
 pub use kernels::Kernels;
+pub use pack::{Pack, PackOptions};
 pub use parallel::{Timings, most_threads};
 pub use progress::Progress;
 pub use prove::Proof;

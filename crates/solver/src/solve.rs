@@ -77,11 +77,11 @@ impl SolveOptions {
     }
 }
 
-/// What a solve will take.
+/// What a solve, or a [`Pack`](crate::Pack), will take.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Needs {
-    /// The tables to solve.
+    /// The tables to solve or to store.
     pub tables: usize,
     /// Their symmetry classes.
     pub classes: u64,
@@ -306,6 +306,9 @@ impl Solve {
 
 fn check_rules(path: &Path, options: &SolveOptions) -> Result<(), Error> {
     match Tablebase::from_storage_with_cache(Directory::new(path), 0) {
+        _ if path.is_file() && Tablebase::open(path).is_ok_and(|file| file.is_pack()) => {
+            Err(Error::NotAFolder { path: path.to_owned() })
+        }
         Ok(used) if used.rules() != options.rules => Err(Error::other_rules(&used, options)),
         Ok(_) | Err(morris_db::Error::NoTables { .. } | morris_db::Error::Damaged { .. }) => Ok(()),
         Err(error) => Err(error.into()),

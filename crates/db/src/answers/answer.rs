@@ -127,14 +127,19 @@ impl Tablebase {
         counted: &CountedPosition,
         metric: Metric,
     ) -> Result<Answer, Error> {
-        let (rules, position, own) =
-            (self.rules(), counted.position, self.evaluate_in(counted, metric)?);
+        let (rules, position) = (self.rules(), counted.position);
+        let own = match self.evaluate_in(counted, metric) {
+            Err(error) if !error.is_awaited() => return Err(error),
+            own => own,
+        };
         let value_of = |turn| {
             let evaluation = self.evaluate_move(counted, turn, metric)?;
             Ok(RankedMove { turn, value: evaluation.value(), to_capture: evaluation.to_capture })
         };
         let moves = position.moves(rules).into_iter().filter(|_| !counted.is_out_of_plies(rules));
-        let mut moves = moves.map(value_of).collect::<Result<Vec<_>, Error>>()?;
+        // Every move is tried before any fails, so that a storage learns of all that it must fetch.
+        let moves: Vec<Result<_, Error>> = moves.map(value_of).collect();
+        let (own, mut moves) = (own?, moves.into_iter().collect::<Result<Vec<_>, _>>()?);
         rank(&mut moves);
         let counter = if rules.draw_after().is_some() { counted.counter } else { 0 };
         Ok(Answer { position, value: own.value(), moves, counter, to_capture: own.to_capture })

@@ -48,6 +48,12 @@ impl TableFile {
         &self.summary
     }
 
+    /// The bytes of the file.
+    #[cfg(feature = "write")]
+    pub fn size(&self) -> u64 {
+        self.bytes.size()
+    }
+
     pub const fn blocks(&self) -> usize {
         self.index.len()
     }

@@ -58,8 +58,7 @@ impl Header {
     pub fn to_bytes(&self) -> Vec<u8> {
         let Header { rules, summary, .. } = self;
         let Summary { material, metric, .. } = *summary;
-        let mut bytes = [&MAGIC[..], &version_for(*rules, metric).to_le_bytes()].concat();
-        bytes.extend((checksum(&bytes) as u32).to_le_bytes());
+        let mut bytes = preamble(MAGIC, version_for(*rules, metric));
         bytes.extend([rules.variant() as u8, hands_byte(*rules), rules.flying().into()]);
         bytes.extend([rules.take_from_mill() as u8, rules.double_mill() as u8]);
         bytes
@@ -87,7 +86,7 @@ impl Header {
     /// Reads the header at the start of `file`. Nothing in it is trusted before its checksum holds,
     /// and no size in it before it matches the table's.
     pub fn parse(file: &[u8]) -> Result<Header, Fault> {
-        let version = check_preamble(file)?;
+        let version = check_preamble(file, MAGIC, VERSION)?;
         let Some(fixed) = file.first_chunk::<FIXED_LEN>() else { return damaged("is cut short") };
         let [mover, opponent, mover_hand, opponent_hand] = std::array::from_fn(|i| fixed[24 + i]);
         let material = Material { mover, opponent, mover_hand, opponent_hand };
@@ -190,18 +189,25 @@ fn hands_byte(rules: Rules) -> u8 {
         }) << 4
 }
 
+#[cfg(feature = "write")]
+pub fn preamble(magic: &[u8; 8], version: u32) -> Vec<u8> {
+    let mut bytes = [&magic[..], &version.to_le_bytes()].concat();
+    bytes.extend((checksum(&bytes) as u32).to_le_bytes());
+    bytes
+}
+
 /// Returns the version.
-fn check_preamble(file: &[u8]) -> Result<u32, Fault> {
+pub fn check_preamble(file: &[u8], magic: &[u8; 8], latest: u32) -> Result<u32, Fault> {
     let Some(preamble) = file.first_chunk::<PREAMBLE_LEN>() else {
         return damaged(if file.is_empty() { "is empty" } else { "is cut short" });
     };
     let [version, expected] =
         [8, 12].map(|at| u32::from_le_bytes(std::array::from_fn(|i| preamble[at + i])));
-    if !preamble.starts_with(MAGIC) {
+    if !preamble.starts_with(magic) {
         damaged("is not a table file")
     } else if expected != checksum(&preamble[..12]) as u32 || version == 0 {
         damaged(&format!("has a format version ({version}) that fails its checksum"))
-    } else if version > VERSION {
+    } else if version > latest {
         Err(Fault::TooNew(format!("format version {version}")))
     } else {
         Ok(version)

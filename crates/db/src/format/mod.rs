@@ -8,12 +8,13 @@ mod file;
 mod folder;
 mod header;
 mod name;
+pub mod pack;
 mod summary;
 
 pub use file::TableFile;
 pub use folder::Folder;
 #[cfg(feature = "write")]
-pub use header::Header;
+pub use header::{Header, preamble};
 pub use name::{Content, FileName};
 pub use summary::{Counts, Metric, Summary};
 

@@ -45,6 +45,8 @@ pub trait ReadAt: Send + Sync {
     /// Fills `buffer` with the bytes from `offset` on.
     ///
     /// # Errors
-    /// [`io::ErrorKind::UnexpectedEof`] if the file ends first.
+    /// [`io::ErrorKind::UnexpectedEof`] if the file ends first. A storage that fetches its bytes
+    /// may give [`io::ErrorKind::WouldBlock`]: a question then goes on to ask for what else it
+    /// needs before it fails, so that all can be fetched together and the question put again.
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
 }

@@ -45,7 +45,7 @@ impl Weighter<u64, Arc<[u8]>> for ByLength {
 
 const SIDES: usize = Rules::MAX_STONES as usize + 1;
 
-fn slot(material: Material) -> usize {
+pub fn slot(material: Material) -> usize {
     let Material { mover, opponent, mover_hand, opponent_hand } = material;
     let counts = [mover, opponent, mover_hand, opponent_hand];
     counts.into_iter().fold(0, |slot, count| slot * SIDES + usize::from(count))

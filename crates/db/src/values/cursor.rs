@@ -1,8 +1,10 @@
 use std::sync::Arc;
 
-use morris_board::{Material, Value};
+use morris_board::{Material, Outcome, Value};
 
 use super::blocks::{Blocks, Table};
+use super::search::Search;
+use crate::format::code::{DRAW, LOSS, WIN};
 use crate::{Error, Metric, Tablebase};
 
 /// Reads one file by index, and keeps the block in hand for indexes that are near each other.
@@ -13,6 +15,8 @@ pub struct Cursor<'a> {
     /// A walk in order passes the cache by, as it would push everything else out.
     is_walk: bool,
     block: Option<(usize, Arc<[u8]>)>,
+    /// A pack has no such file, and finds each value by its position.
+    search: Option<Search<'a>>,
 }
 
 impl<'a> Cursor<'a> {
@@ -23,8 +27,11 @@ impl<'a> Cursor<'a> {
         is_walk: bool,
     ) -> Result<Cursor<'a>, Error> {
         let (blocks, table) = (&tables.blocks, tables.blocks.table(table)?);
-        blocks.file(table, metric)?;
-        Ok(Cursor { blocks, table, metric, is_walk, block: None })
+        let search = tables.search(metric);
+        if search.is_none() {
+            blocks.file(table, metric)?;
+        }
+        Ok(Cursor { blocks, table, metric, is_walk, block: None, search })
     }
 
     #[inline]
@@ -32,6 +39,7 @@ impl<'a> Cursor<'a> {
         let (block, within) = self.metric.locate(index);
         match &self.block {
             Some((held, packed)) if *held == block => Ok(self.metric.code_at(packed, within)),
+            _ if let Some(search) = &self.search => self.code_by_search(search, index),
             _ => self.code_of_another_block(block, within),
         }
     }
@@ -42,6 +50,19 @@ impl<'a> Cursor<'a> {
         self.metric
             .value(code)
             .ok_or_else(|| self.blocks.unknown_code(self.table, self.metric, index))
+    }
+
+    #[cold]
+    fn code_by_search(&self, search: &Search, index: u64) -> Result<u8, Error> {
+        let position = self.table.hash().position(index).expect("the index is one of the table's");
+        if self.metric == Metric::ToCapture {
+            return Ok(search.plies(&position)?.0 as u8);
+        }
+        Ok(match search.outcome(&position)? {
+            Outcome::Win => WIN,
+            Outcome::Draw => DRAW,
+            Outcome::Loss => LOSS,
+        })
     }
 
     #[cold]

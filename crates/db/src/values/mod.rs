@@ -3,6 +3,8 @@
 mod blocks;
 mod cursor;
 mod entries;
+mod packed;
+mod search;
 mod tablebase;
 
 #[cfg(feature = "query")]

@@ -5,15 +5,20 @@ use std::sync::Arc;
 use morris_board::{Material, Outcome, Position, Rules, ToCapture, Value};
 
 use super::blocks::Blocks;
+use super::packed::{Contents, Packed};
+use super::search::Search;
 use crate::format::code::REACHED;
+use crate::format::pack::{PackFile, is_pack};
 use crate::format::{FileName, Folder};
-use crate::storage::{Memory, Storage};
+use crate::storage::{Memory, ReadAt, Storage};
 use crate::{Error, Metric, Summary};
 
-/// The tables of one game. Files open when they are first needed, decoded blocks are cached within
+/// The tables of one game, from a folder or a pack. Files open when they are first needed, decoded blocks are cached within
 /// a bound, and any number of threads can ask at once.
 pub struct Tablebase {
     pub(crate) blocks: Blocks,
+    /// For a pack, `blocks` has only its counts and any tables beside it.
+    packed: Option<Box<Packed>>,
 }
 
 // A panic in a storage leaves nothing half done here: a file or a block is either kept or not.
@@ -31,13 +36,16 @@ impl Tablebase {
     /// The bytes of decoded blocks that are kept, unless another bound is given.
     pub const DEFAULT_CACHE: u64 = 256 << 20;
 
-    /// Opens a folder, or a single table's file, and learns the rules from its tables.
+    /// The most that a pack keeps, unless another bound is given.
+    pub const PACK_CACHE: u64 = 80 << 20;
+
+    /// Opens a folder, a pack or a single table's file, and learns the rules from its tables.
     ///
     /// # Errors
     /// [`Error::NoTables`] if there are none, and the first file's error if none can be read.
     #[cfg(feature = "fs")]
     pub fn open(folder: impl AsRef<Path>) -> Result<Tablebase, Error> {
-        Tablebase::open_with_cache(folder, Tablebase::DEFAULT_CACHE)
+        Tablebase::on_disk(folder.as_ref(), None)
     }
 
     /// Opens a folder with another bound, in bytes, on the cache of decoded blocks.
@@ -46,29 +54,38 @@ impl Tablebase {
     /// As [`Tablebase::open`].
     #[cfg(feature = "fs")]
     pub fn open_with_cache(folder: impl AsRef<Path>, bytes: u64) -> Result<Tablebase, Error> {
+        Tablebase::on_disk(folder.as_ref(), Some(bytes))
+    }
+
+    #[cfg(feature = "fs")]
+    fn on_disk(path: &Path, cache: Option<u64>) -> Result<Tablebase, Error> {
         use crate::storage::{Directory, OneFile};
-        match folder.as_ref() {
-            file if file.is_file() => Tablebase::from_storage_with_cache(OneFile::new(file), bytes),
-            folder => Tablebase::from_storage_with_cache(Directory::new(folder), bytes),
+        match path.is_file() {
+            true => Tablebase::in_storage(OneFile::new(path), cache),
+            false => Tablebase::in_storage(Directory::new(path), cache),
         }
     }
 
-    /// Opens the bytes of a single table's file. For several files, there is [`Memory`].
+    /// Opens the bytes of a pack, or of a single table's file. For several files, there is [`Memory`].
     ///
     /// # Errors
     /// [`Error::NoTables`] if the bytes do not start with a sound header.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Tablebase, Error> {
         let mut files = Memory::new();
-        files.insert(&FileName::in_header(bytes.as_ref(), files.path())?.to_string(), bytes);
+        let name = match is_pack(bytes.as_ref()) {
+            true => "pack".into(),
+            false => FileName::in_header(bytes.as_ref(), files.path())?.to_string(),
+        };
+        files.insert(&name, bytes);
         Tablebase::from_storage(files)
     }
 
-    /// Opens the tables of any storage.
+    /// Opens the tables of any storage, or the pack that is its only file.
     ///
     /// # Errors
     /// [`Error::NoTables`] if there are none, and the first file's error if none can be read.
     pub fn from_storage(storage: impl Storage + 'static) -> Result<Tablebase, Error> {
-        Tablebase::from_storage_with_cache(storage, Tablebase::DEFAULT_CACHE)
+        Tablebase::in_storage(storage, None)
     }
 
     /// Opens a storage with another bound, in bytes, on the cache of decoded blocks.
@@ -79,7 +96,39 @@ impl Tablebase {
         storage: impl Storage + 'static,
         bytes: u64,
     ) -> Result<Tablebase, Error> {
-        Ok(Tablebase { blocks: Blocks::new(Folder::open(Arc::new(storage))?, bytes)? })
+        Tablebase::in_storage(storage, Some(bytes))
+    }
+
+    fn in_storage(storage: impl Storage + 'static, cache: Option<u64>) -> Result<Tablebase, Error> {
+        let mut start = [0; 8];
+        if let Ok([name]) = storage.names().as_deref()
+            && let Ok(file) = storage.open(name)
+            && file.read_at(0, &mut start).is_ok()
+            && is_pack(&start)
+        {
+            let cache = cache.unwrap_or(Tablebase::PACK_CACHE);
+            return Tablebase::from_pack(file, &storage.path_of(name), Memory::new(), cache);
+        }
+        let (folder, cache) =
+            (Folder::open(Arc::new(storage))?, cache.unwrap_or(Tablebase::DEFAULT_CACHE));
+        Ok(Tablebase { blocks: Blocks::new(folder, cache)?, packed: None })
+    }
+
+    /// Opens a pack, and with it any of its folder's placing tables, which then save a search.
+    /// `path` is what errors call the pack, and `cache` bounds what is kept of it, in bytes.
+    ///
+    /// # Errors
+    /// If the pack cannot be read, is damaged or is of a later format.
+    pub fn from_pack(
+        pack: Box<dyn ReadAt>,
+        path: &Path,
+        tables: impl Storage + 'static,
+        cache: u64,
+    ) -> Result<Tablebase, Error> {
+        let (file, counts) = PackFile::open(pack, path)?;
+        let contents = Contents { path: path.into(), counts, tables: Box::new(tables) };
+        let blocks = Blocks::new(Folder::new(Arc::new(contents), file.rules()), cache / 8)?;
+        Ok(Tablebase { blocks, packed: Some(Box::new(Packed::new(file, cache))) })
     }
 
     /// Looks again at which files there are. Whether a table has distances is otherwise decided
@@ -104,6 +153,24 @@ impl Tablebase {
         self.blocks.folder.path()
     }
 
+    /// Whether the values come from a pack.
+    pub const fn is_pack(&self) -> bool {
+        self.packed.is_some()
+    }
+
+    #[cfg(feature = "write")]
+    #[doc(hidden)]
+    pub fn pack_file(&self) -> Option<&PackFile> {
+        self.packed.as_ref().map(|packed| &packed.file)
+    }
+
+    /// The search that finds values in this metric, if they come from a pack.
+    pub(super) fn search(&self, metric: Metric) -> Option<Search<'_>> {
+        let packed = self.packed.as_ref();
+        let packed = packed.filter(|_| matches!(metric, Metric::Outcome | Metric::ToCapture))?;
+        Some(Search::new(&self.blocks, packed))
+    }
+
     #[cfg(feature = "write")]
     #[doc(hidden)]
     pub const fn folder(&self) -> &Folder {
@@ -113,6 +180,9 @@ impl Tablebase {
     /// Whether a table's values are in the folder, in the given metric.
     pub fn has(&self, material: Material, metric: Metric) -> bool {
         self.blocks.table(material).is_ok_and(|table| {
+            if self.search(metric).is_some() {
+                return metric == Metric::Outcome || self.rules().counts_plies_in(material);
+            }
             let name = FileName::values(material, metric);
             table.set_seen(metric, table.was_seen(metric) || self.blocks.folder.has(name));
             table.was_seen(metric)
@@ -195,6 +265,9 @@ impl Tablebase {
             return Ok(if metric == Metric::Distance { Value::LOST } else { Outcome::Loss.into() });
         }
         let table = self.blocks.table(material)?;
+        if let Some(search) = self.search(metric) {
+            return search.outcome(position).map(Value::from);
+        }
         let index = table.hash().index(position).expect("it is the position's own table");
         let code = self.blocks.code(table, metric, index)?;
         metric.value(code).ok_or_else(|| self.blocks.unknown_code(table, metric, index))
@@ -221,6 +294,9 @@ impl Tablebase {
             return Ok(ToCapture((position.pending_takes() > 0 || !material.is_lost()).into()));
         }
         let table = self.blocks.table(material)?;
+        if let Some(search) = self.search(Metric::ToCapture) {
+            return search.plies(position);
+        }
         let index = table.hash().index(position).expect("it is the position's own table");
         match self.blocks.code(table, Metric::ToCapture, index)? {
             0 => Err(self.blocks.unknown_code(table, Metric::ToCapture, index)),

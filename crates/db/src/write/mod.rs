@@ -3,8 +3,10 @@
 pub mod codes;
 mod encode;
 mod locked;
+mod pack;
 mod tally;
 
 pub use encode::{Blocks, Encoder, TableImage};
 pub use locked::LockedFolder;
+pub use pack::{PackWriter, SectionImage};
 pub use tally::Tally;

@@ -1,6 +1,7 @@
-//! Checking a folder: its files, a sample of its values, and on request all of them.
+//! Checking a folder or a pack: its files, a sample of its values, and on request all of them.
 
 mod files;
+mod pack;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -122,7 +123,8 @@ pub struct Verification {
 }
 
 impl Verification {
-    /// Checks a folder.
+    /// Checks a folder or a pack. A pack has no [full](VerifyOptions::full) check, and each of
+    /// its stored tables counts as a file.
     ///
     /// # Errors
     /// If the check cannot be made at all. What it finds is in [`Verification::failures`].
@@ -134,6 +136,14 @@ impl Verification {
         let tables = Tablebase::open(folder.as_ref())?;
         let (rules, folder) = (tables.rules(), tables.folder());
         let expected = plan::chosen_tables(rules, options.only_moving, options.up_to)?;
+        if let Some(file) = tables.pack_file() {
+            if options.full {
+                return Err(Error::NotAFolder { path: file.path().to_owned() });
+            }
+            return with_threads(options.threads, || {
+                Ok(pack::check(&tables, file, &expected, options, report))
+            });
+        }
         // In the order of a solve, each table's main input is still in memory.
         let stages = plan::stages(rules, expected, |_| false);
         let order: Vec<Material> = stages.into_iter().flat_map(|stage| stage.unit.tables).collect();

@@ -1,0 +1,124 @@
+//! A binary range coder.
+//!
+//! A block takes about a hundred bytes, so it matters that this one ends a block in a single byte.
+//! The crates that we know of spend a word or two on that.
+
+/// Chances are in parts of this.
+pub const CERTAIN: u32 = 1 << 16;
+
+/// The range starts here, and is widened by a byte whenever it falls below [`NARROW`].
+const WIDE: u64 = 1 << 56;
+const NARROW: u64 = WIDE >> 8;
+
+/// Encoding and decoding go through the same predictions, so one loop serves both.
+pub trait Coder {
+    /// Codes an answer whose chance of being yes is strictly between 0 and [`CERTAIN`], and
+    /// returns it. A decoder ignores the answer that it is given.
+    fn code(&mut self, chance: u32, answer: bool) -> bool;
+}
+
+pub struct Decoder<'a> {
+    rest: &'a [u8],
+    /// How far into the range the block's number lies.
+    offset: u64,
+    range: u64,
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(bytes: &'a [u8]) -> Decoder<'a> {
+        let mut decoder = Decoder { rest: bytes, offset: 0, range: 1 };
+        while decoder.range < WIDE {
+            decoder.widen();
+        }
+        decoder
+    }
+
+    #[inline(always)]
+    fn widen(&mut self) {
+        let byte = self.rest.split_off_first().map_or(0, |&byte| byte);
+        (self.offset, self.range) = (self.offset << 8 | u64::from(byte), self.range << 8);
+    }
+}
+
+impl Coder for Decoder<'_> {
+    #[inline(always)]
+    fn code(&mut self, chance: u32, _: bool) -> bool {
+        let split = self.range / u64::from(CERTAIN) * u64::from(chance);
+        let answer = self.offset < split;
+        (self.offset, self.range) =
+            if answer { (self.offset, split) } else { (self.offset - split, self.range - split) };
+        while self.range < NARROW {
+            self.widen();
+        }
+        answer
+    }
+}
+
+#[cfg(feature = "write")]
+pub struct Encoder {
+    bytes: Vec<u8>,
+    low: u64,
+    range: u64,
+}
+
+#[cfg(feature = "write")]
+impl Encoder {
+    pub const fn new() -> Encoder {
+        Encoder { bytes: Vec::new(), low: 0, range: WIDE }
+    }
+
+    /// The shortest bytes that lie in the range, given that a decoder reads zeros after them.
+    pub fn finish(mut self) -> Vec<u8> {
+        self.low = self.low.next_multiple_of(NARROW);
+        self.widen();
+        while self.bytes.pop_if(|byte| *byte == 0).is_some() {}
+        self.bytes
+    }
+
+    fn widen(&mut self) {
+        if self.low >= WIDE {
+            for byte in self.bytes.iter_mut().rev() {
+                *byte = byte.wrapping_add(1);
+                if *byte != 0 {
+                    break;
+                }
+            }
+        }
+        self.bytes.push((self.low / NARROW) as u8);
+        (self.low, self.range) = ((self.low % NARROW) << 8, self.range << 8);
+    }
+}
+
+#[cfg(feature = "write")]
+impl Coder for Encoder {
+    #[inline(always)]
+    fn code(&mut self, chance: u32, answer: bool) -> bool {
+        let split = self.range / u64::from(CERTAIN) * u64::from(chance);
+        (self.low, self.range) =
+            if answer { (self.low, split) } else { (self.low + split, self.range - split) };
+        while self.range < NARROW {
+            self.widen();
+        }
+        answer
+    }
+}
+
+#[cfg(feature = "write")]
+#[test]
+fn any_answers_come_back_in_little_more_than_their_entropy() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for length in 0..600 {
+        let chances = [1, CERTAIN - 1, random.u32(1..CERTAIN), random.u32(1..CERTAIN)];
+        let mut ask = |_| (chances[random.usize(..4)], random.bool());
+        let answers = Vec::from_iter((0..length).map(&mut ask));
+        let (mut encoder, mut bits) = (Encoder::new(), 0.0);
+        for &(chance, answer) in &answers {
+            encoder.code(chance, answer);
+            bits += 16.0 - f64::from(if answer { chance } else { CERTAIN - chance }).log2();
+        }
+        let bytes = encoder.finish();
+        assert!(bytes.len() as f64 <= bits / 8.0 + 1.01);
+        let mut decoder = Decoder::new(&bytes);
+        assert!(answers.iter().all(|&(chance, answer)| decoder.code(chance, !answer) == answer));
+    }
+}

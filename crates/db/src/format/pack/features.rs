@@ -1,0 +1,196 @@
+//! What a model sees of a position: each *feature* picks one row of its weights.
+//!
+//! Features only predict, so they need not follow the rules: they know the board without its
+//! diagonals, and nothing of flying. They are part of the format, and can never change.
+
+use std::sync::LazyLock;
+
+use morris_board::tiling::{Ring, Shape, Twist};
+
+/// Features are worked out for this many positions at once, which the compiler vectorises.
+pub const BATCH: usize = 64;
+
+const COUNTS: usize = 6;
+const FIRST_RING: usize = 256 * COUNTS;
+const FIRST_SECTOR: usize = FIRST_RING + 2 * Shape::COUNT;
+/// The states of nine points, up to the two reflections of their square.
+const SECTOR_CLASSES: usize = 5346;
+
+/// The features that a model can have, and their rows. A table with little to say takes fewer.
+pub const TIERS: [(usize, usize); 4] = [
+    (0, 0),
+    (COUNTS, FIRST_RING),
+    (COUNTS + 3, FIRST_SECTOR),
+    (COUNTS + 11, FIRST_SECTOR + 2 * SECTOR_CLASSES),
+];
+
+/// For each feature, the row of each position.
+pub type Rows = [[u16; BATCH]; TIERS[3].0];
+
+/// The stones of a position: the mover's in the low half, and the opponent's in the high half.
+pub type Board = u64;
+
+/// Fills in the first `features` of `rows`, for up to [`BATCH`] positions.
+#[inline(always)]
+pub fn find_rows(boards: &[Board], features: usize, rows: &mut Rows) {
+    let (counts, rest) = rows.split_at_mut(COUNTS);
+    let (rings, sectors) = rest.split_at_mut(3);
+    let mut padded = [0; BATCH];
+    padded[..boards.len()].copy_from_slice(boards);
+    if features > 0 {
+        let sides = [padded.map(|board| board as u32), padded.map(|board| (board >> 32) as u32)];
+        let mut digits = [[[0; BATCH]; COUNTS]; 2];
+        for (side, digits) in digits.iter_mut().enumerate() {
+            for at in 0..BATCH {
+                let found = count_digits(sides[side][at], sides[1 - side][at]);
+                (0..COUNTS).for_each(|feature| digits[feature][at] = found[feature]);
+            }
+        }
+        for (feature, rows) in counts.iter_mut().enumerate() {
+            for (at, row) in rows.iter_mut().enumerate() {
+                let digits = 16 * digits[0][feature][at] + digits[1][feature][at];
+                *row = (256 * feature as u32 + digits) as u16;
+            }
+        }
+    }
+    if features > COUNTS {
+        let shapes = &SHAPES[..];
+        for (ring, rows) in rings.iter_mut().enumerate() {
+            let first = FIRST_RING + if ring == 1 { 0 } else { Shape::COUNT };
+            for (row, board) in rows.iter_mut().zip(boards) {
+                let bytes = board.to_le_bytes();
+                *row = first as u16 + shapes[state_of(bytes[ring], bytes[4 + ring])];
+            }
+        }
+    }
+    if features > COUNTS + 3 {
+        let classes = &SECTORS[..];
+        for (at, board) in boards.iter().enumerate() {
+            let bytes = board.to_le_bytes();
+            let ring = |ring: usize| {
+                WINDOWS[usize::from(bytes[ring])] + 2 * WINDOWS[usize::from(bytes[4 + ring])]
+            };
+            let states = (27 * ring(0) + ring(1)) * 27 + ring(2);
+            for (place, rows) in sectors.iter_mut().enumerate() {
+                let class = classes[usize::from((states >> (16 * place)) as u16)];
+                rows[at] = (FIRST_SECTOR + place % 2 * SECTOR_CLASSES) as u16 + class;
+            }
+        }
+    }
+}
+
+/// For a set of a ring's places, in 16 bits for each place: that place and its two neighbours, as
+/// a number in base 3.
+static WINDOWS: [u128; 256] = {
+    let (mut windows, mut at) = ([0; 256], 0);
+    while at < 256 * 8 {
+        let three = ((at / 8) as u8).rotate_left(1).rotate_right(at as u32 % 8) as u128;
+        windows[at / 8] |=
+            ((three & 1) + 3 * (three >> 1 & 1) + 9 * (three >> 2 & 1)) << (at % 8 * 16);
+        at += 1;
+    }
+    windows
+};
+
+/// A ring as a number in base 3.
+#[inline(always)]
+fn state_of(mover: u8, opponent: u8) -> usize {
+    static DIGITS: [u16; 256] = {
+        let (mut digits, mut set) = ([0; 256], 1);
+        while set < 256 {
+            digits[set] = 3 * digits[set / 2] + set as u16 % 2;
+            set += 1;
+        }
+        digits
+    };
+    usize::from(DIGITS[usize::from(mover)] + 2 * DIGITS[usize::from(opponent)])
+}
+
+/// The shape of each state of a ring. Unlike the hash's own table, this fits the nearest cache.
+static SHAPES: LazyLock<Vec<u16>> = LazyLock::new(|| {
+    let mut shapes = vec![0; 3usize.pow(8)];
+    for (shape, twist) in Shape::all().flat_map(|shape| Twist::all().map(move |t| (shape, t))) {
+        let Ring { mover, opponent } = shape.ring().twisted(twist);
+        shapes[state_of(mover, opponent)] = shape.index() as u16;
+    }
+    shapes
+});
+
+/// For each state of a sector, its class. Classes are numbered in the order of their least states.
+static SECTORS: LazyLock<Vec<u16>> = LazyLock::new(|| {
+    let (mut classes, mut count) = (Vec::new(), 0);
+    for state in 0..27 * 27 * 27 {
+        let rings = [state / 729, state / 27 % 27, state % 27];
+        let mirrored = rings.map(|ring| ring % 3 * 9 + ring / 3 % 3 * 3 + ring / 9);
+        let images = [rings, mirrored].map(|[a, b, c]| 729 * a.min(c) + 27 * b + a.max(c));
+        let least = images[0].min(images[1]);
+        classes.push(if least == state { count } else { classes[least] });
+        count += u16::from(least == state);
+    }
+    debug_assert_eq!(usize::from(count), SECTOR_CLASSES);
+    classes
+});
+
+const ALL: u32 = 0xFF_FFFF;
+const SPOKES: u32 = 0x55_5555;
+const CORNERS: u32 = 0xAA_AAAA;
+
+#[inline(always)]
+const fn ahead(points: u32) -> u32 {
+    points << 1 & 0xFE_FEFE | points >> 7 & 0x01_0101
+}
+
+#[inline(always)]
+const fn behind(points: u32) -> u32 {
+    points >> 1 & 0x7F_7F7F | points << 7 & 0x80_8080
+}
+
+#[inline(always)]
+const fn across(points: u32) -> u32 {
+    (points << 8 | points >> 8) & SPOKES
+}
+
+#[inline(always)]
+const fn next_to(points: u32) -> u32 {
+    ahead(points) | behind(points) | across(points)
+}
+
+/// The points of a line whose other two points are in `one` and `other`, by the point's part in
+/// it: a corner at either end of a side, the middle of a side, and any point of a spoke.
+#[inline(always)]
+const fn thirds(one: u32, other: u32) -> [u32; 4] {
+    let (next_ring, last_ring) = (one << 8 | one >> 16, other << 16 | other >> 8);
+    [
+        ahead(one & ahead(other)) & CORNERS,
+        behind(one & behind(other)) & CORNERS,
+        ahead(one) & behind(other) & SPOKES,
+        next_ring & last_ring & SPOKES,
+    ]
+}
+
+/// Six numbers below 16 that tell of one side's prospects.
+#[inline(always)]
+fn count_digits(own: u32, other: u32) -> [u32; COUNTS] {
+    let empty = ALL & !(own | other);
+    let [a, b, c, d] = thirds(own, own);
+    let (gaps, mills) = (empty & (a | b | c | d), own & (a | b | c | d));
+    let fed_from = |from: u32| {
+        let sideways = ahead(from) | behind(from);
+        empty & (a & behind(from) | b & ahead(from) | c & across(from) | d & sideways)
+    };
+    let (reach, free, guarded) = (next_to(own) & empty, own & next_to(empty), next_to(other));
+    let (near, far) = (thirds(own, empty), thirds(empty, own));
+    let pairs = |line: usize| near[line] | far[line];
+    let forks = empty & (pairs(0) & pairs(1) | pairs(2) & pairs(3));
+
+    let count = |points: u32, most: u32| points.count_ones().min(most);
+    let with_unguarded = |points: u32| 4 * count(points, 3) + count(points & !guarded, 3);
+    [
+        with_unguarded(fed_from(own)),
+        with_unguarded(fed_from(reach)),
+        with_unguarded(mills & free),
+        4 * count(gaps, 3) + count(forks, 3),
+        2 * count(reach & !guarded, 7) + u32::from(fed_from(mills) != 0),
+        count(free, 15),
+    ]
+}

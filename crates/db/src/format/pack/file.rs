@@ -1,0 +1,182 @@
+//! A pack's header and directory.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use morris_board::{Material, PerfectHash, Rules};
+
+use super::{Blocking, Fields, Section, Share};
+use crate::Error;
+use crate::format::header::{Fault, Header, check_preamble};
+use crate::format::{Content, Metric, checksum, codec};
+use crate::storage::{Memory, ReadAt};
+
+pub const MAGIC: &[u8; 8] = b"MORRISPK";
+pub const VERSION: u32 = 3;
+pub const HEADER_LEN: usize = 48;
+
+/// No frame is larger, before or after decoding. The bound keeps a false length from filling memory.
+const LARGEST_FRAME: u32 = 32 << 20;
+
+/// Whether a file starts as a pack does.
+pub fn is_pack(start: &[u8]) -> bool {
+    // One damaged byte must not turn it into a file of an unknown kind.
+    start.iter().zip(MAGIC).filter(|(a, b)| a == b).count() + 1 >= MAGIC.len()
+}
+
+/// Where a zstd frame is.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub start: u64,
+    pub len: u32,
+    decoded_len: u32,
+    checksum: u64,
+}
+
+impl Frame {
+    fn read(start: u64, fields: &mut Fields) -> Option<Frame> {
+        let (len, decoded_len) = (fields.u32()?, fields.u32()?);
+        let frame = Frame { start, len, decoded_len, checksum: fields.u64()? };
+        (len.max(decoded_len) <= LARGEST_FRAME).then_some(frame)
+    }
+}
+
+/// A stored table's line in the directory.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub share: Share,
+    pub blocking: Blocking,
+    /// The model and the index, which the pages follow.
+    pub head: Frame,
+    pub pages_len: u64,
+}
+
+/// An open pack whose directory has been checked.
+pub struct PackFile {
+    path: PathBuf,
+    bytes: Box<dyn ReadAt>,
+    rules: Rules,
+    entries: BTreeMap<Material, Entry>,
+}
+
+impl PackFile {
+    /// Also returns the headers of the game's tables, as a folder of counts.
+    pub fn open(bytes: Box<dyn ReadAt>, path: &Path) -> Result<(PackFile, Memory), Error> {
+        let (path, rules, entries) = (path.to_owned(), Rules::default(), BTreeMap::new());
+        let mut pack = PackFile { path, bytes, rules, entries };
+        let header = pack.read(0, HEADER_LEN)?;
+        check_preamble(&header, MAGIC, VERSION).map_err(|fault| pack.refusal(fault))?;
+        let mut fields = Fields(&header[16..]);
+        let directory = fields.u64().and_then(|start| Frame::read(start, &mut fields));
+        let directory = directory
+            .filter(|_| fields.u64() == Some(checksum(&header[..HEADER_LEN - 8])))
+            .ok_or_else(|| pack.damaged("has a header that fails its checksum"))?;
+        match directory.start.saturating_add(directory.len.into()) {
+            end if end > pack.bytes.size() => return Err(pack.damaged("is cut short")),
+            end if end < pack.bytes.size() => return Err(pack.damaged("has bytes after its end")),
+            _ => {}
+        }
+
+        let bytes = pack.frame(directory, "its directory")?;
+        let mut fields = Fields(&bytes);
+        pack.entries = read_entries(&mut fields, directory.start)
+            .ok_or_else(|| pack.damaged("has a directory that does not fit it"))?;
+        let counts = pack.read_counts(fields.0)?;
+        let is_enough = |&table: &Material| {
+            pack.share(table).suffices(table, pack.rules, pack.share(table.swapped()))
+        };
+        match pack.rules.tables().into_iter().find(|table| !is_enough(table)) {
+            Some(table) => Err(pack.damaged(&format!("lacks table {table}"))),
+            None => Ok((pack, counts)),
+        }
+    }
+
+    fn read_counts(&mut self, mut headers: &[u8]) -> Result<Memory, Error> {
+        let (mut counts, mut rules) = (Memory::new(), None);
+        while !headers.is_empty() {
+            let header = Header::parse(headers).map_err(|fault| self.refusal(fault))?;
+            let name = header.name();
+            if *rules.get_or_insert(header.rules) != header.rules
+                || name.content != Content::Counts
+                || name.metric == Metric::Distance
+            {
+                return Err(self.damaged(&format!("has a stray {name}")));
+            }
+            let (own, rest) = headers.split_at(Header::len(name.metric));
+            counts.insert(&name.to_string(), own.to_vec());
+            headers = rest;
+        }
+        self.rules = rules.ok_or_else(|| self.damaged("has no counts"))?;
+        Ok(counts)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub const fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub fn share(&self, table: Material) -> Share {
+        self.entries.get(&table).map_or(Share::Nothing, |entry| entry.share)
+    }
+
+    /// Reads the model and the index of a stored table.
+    pub fn section(&self, table: Material) -> Result<Section, Error> {
+        let entry = self.entries.get(&table);
+        let entry = entry.ok_or_else(|| self.damaged(&format!("lacks table {table}")))?;
+        let head = self.frame(entry.head, &format!("the model of table {table}"))?;
+        Section::parse(table, *entry, &head)
+            .ok_or_else(|| self.damaged(&format!("has a model that does not fit table {table}")))
+    }
+
+    fn frame(&self, frame: Frame, what: &str) -> Result<Vec<u8>, Error> {
+        let bytes = self.read(frame.start, frame.len as usize)?;
+        if checksum(&bytes) != frame.checksum {
+            return Err(self.damaged(&format!("fails the checksum of {what}")));
+        }
+        let mut decoded = vec![0; frame.decoded_len as usize];
+        let is_sound = codec::decompress(&bytes, &mut decoded);
+        is_sound.then_some(decoded).ok_or_else(|| self.damaged(&format!("cannot decode {what}")))
+    }
+
+    pub(super) fn read(&self, offset: u64, len: usize) -> Result<Vec<u8>, Error> {
+        let mut bytes = vec![0; len];
+        match self.bytes.read_at(offset, &mut bytes) {
+            Ok(()) => Ok(bytes),
+            Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => {
+                Err(self.damaged("is cut short"))
+            }
+            Err(cause) => Err(Error::io("read", &self.path)(cause)),
+        }
+    }
+
+    /// The error for damage; `damage` continues a sentence that begins with the path.
+    pub fn damaged(&self, damage: &str) -> Error {
+        Error::DamagedPack { path: self.path.clone(), damage: damage.into() }
+    }
+
+    fn refusal(&self, fault: Fault) -> Error {
+        match fault {
+            Fault::Damaged(damage) => self.damaged(&damage),
+            Fault::TooNew(feature) => Error::TooNew { path: self.path.clone(), feature },
+        }
+    }
+}
+
+/// The sections must fill the file from its header to `end`, so that no byte lacks a checksum.
+fn read_entries(fields: &mut Fields, end: u64) -> Option<BTreeMap<Material, Entry>> {
+    let (mut entries, mut start) = (BTreeMap::new(), HEADER_LEN as u64);
+    for _ in 0..fields.u32()? {
+        let [mover, opponent, mover_hand, opponent_hand, share, block_log] = fields.array()?;
+        let table = Material { mover, opponent, mover_hand, opponent_hand };
+        let blocking = Blocking::new(PerfectHash::new(table)?.classes(), block_log)?;
+        let (share, head) = (*Share::ALL.get(usize::from(share))?, Frame::read(start, fields)?);
+        let entry = Entry { share, blocking, head, pages_len: fields.u64()? };
+        start = start.checked_add(head.len.into())?.checked_add(entry.pages_len)?;
+        entries.insert(table, entry).is_none().then_some(())?;
+    }
+    (start == end).then_some(entries)
+}

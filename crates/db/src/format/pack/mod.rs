@@ -1,0 +1,49 @@
+//! The pack: every value of a game in one file. `docs/pack-format.md` describes every byte.
+
+mod block;
+mod coder;
+mod features;
+mod file;
+mod model;
+mod section;
+mod share;
+
+#[cfg(feature = "write")]
+pub use block::Block;
+#[cfg(feature = "write")]
+pub use coder::CERTAIN;
+#[cfg(feature = "write")]
+pub use features::{BATCH, Board, Rows, TIERS, find_rows};
+#[cfg(feature = "write")]
+pub use file::{HEADER_LEN, MAGIC, VERSION};
+pub use file::{PackFile, is_pack};
+pub use model::Symbol;
+#[cfg(feature = "write")]
+pub use model::{Alphabet, DOUBLING, Head, Model, Row, WIDTH, chance};
+pub use section::{Blocking, Section};
+pub use share::Share;
+
+/// Bytes that are read from the front.
+struct Fields<'a>(&'a [u8]);
+
+impl<'a> Fields<'a> {
+    fn take(&mut self, len: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..len)
+    }
+
+    fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
+        self.take(N)?.try_into().ok()
+    }
+
+    fn u8(&mut self) -> Option<u8> {
+        self.array().map(u8::from_le_bytes)
+    }
+
+    fn u32(&mut self) -> Option<u32> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    fn u64(&mut self) -> Option<u64> {
+        self.array().map(u64::from_le_bytes)
+    }
+}

@@ -1,0 +1,169 @@
+//! A table's model: a network with one hidden layer, in integers, that says how likely each value is.
+
+use std::ops::Range;
+
+use fearless_simd::i16x16;
+use fearless_simd::prelude::*;
+
+use super::Fields;
+use super::coder::CERTAIN;
+use super::features::{Rows, TIERS};
+use crate::format::code::{DRAW, LOSS};
+
+/// The size of the hidden layer. Twice this saves 4% of the bytes, and spends them on weights.
+pub const WIDTH: usize = 16;
+/// A logit of this much doubles the odds of a yes.
+pub const DOUBLING: i32 = 1 << 15;
+
+/// A value as a pack holds it: an outcome's code, and the plies to the next capture or 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Symbol {
+    pub outcome: u8,
+    pub plies: u8,
+}
+
+/// The weights that answer one question.
+#[derive(Clone)]
+pub struct Head {
+    pub weights: [i16; WIDTH],
+    pub bias: i32,
+}
+
+/// The values of a table. One is told by questions: first its outcome, then its plies, each time
+/// by asking for one after another. Question `q` is always "is its rank at most `q`?".
+#[derive(Clone)]
+pub struct Alphabet {
+    symbols: Vec<Symbol>,
+    /// For each rank, the last rank with its outcome.
+    last_alike: Vec<usize>,
+}
+
+impl Alphabet {
+    /// The symbols of each outcome must stand together.
+    pub fn new(symbols: Vec<Symbol>) -> Alphabet {
+        let mut last_alike = Vec::new();
+        for alike in symbols.chunk_by(|a, b| a.outcome == b.outcome) {
+            let end = last_alike.len() + alike.len();
+            last_alike.resize(end, end - 1);
+        }
+        Alphabet { symbols, last_alike }
+    }
+
+    pub fn symbols(&self) -> &[Symbol] {
+        &self.symbols
+    }
+
+    /// Asks questions until one rank is left, and returns it.
+    #[inline(always)]
+    pub fn ask(&self, mut answer: impl FnMut(usize) -> bool) -> usize {
+        let mut left: Range<usize> = 0..self.symbols.len();
+        while left.start + 1 < left.end {
+            let last = self.last_alike[left.start];
+            let question = if last + 1 < left.end { last } else { left.start };
+            if answer(question) { left.end = question + 1 } else { left.start = question + 1 }
+        }
+        left.start
+    }
+}
+
+/// Weights that fit a byte each, as wide as their sums.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Row(pub [i16; WIDTH]);
+
+pub struct Model {
+    pub alphabet: Alphabet,
+    /// An index into [`TIERS`].
+    pub tier: usize,
+    pub rows: Vec<Row>,
+    pub bias: [i16; WIDTH],
+    /// By question.
+    pub heads: Vec<Head>,
+}
+
+impl Model {
+    pub(super) fn read(fields: &mut Fields) -> Option<Model> {
+        let (tier, count) = (usize::from(fields.u8()?), u16::from_le_bytes(fields.array()?));
+        let symbol = |_| fields.array().map(|[outcome, plies]| Symbol { outcome, plies });
+        let symbols: Vec<Symbol> = (0..count).map(symbol).collect::<Option<_>>()?;
+        let is_value = |s: &Symbol| s.outcome <= LOSS && (s.outcome != DRAW || s.plies == 0);
+        symbols.iter().all(is_value).then_some(())?;
+        let vector = |fields: &mut Fields| {
+            let bytes = fields.take(2 * WIDTH)?.as_chunks().0;
+            Some(std::array::from_fn(|unit| i16::from_le_bytes(bytes[unit])))
+        };
+        let bias = vector(fields)?;
+        let head =
+            |_| Some(Head { weights: vector(fields)?, bias: i32::from_le_bytes(fields.array()?) });
+        let heads = (0..count.checked_sub(1)?).map(head).collect::<Option<_>>()?;
+        let rows = fields.take(TIERS.get(tier)?.1 * WIDTH)?.as_chunks::<WIDTH>().0;
+        let rows = rows.iter().map(|row| Row(row.map(|byte| byte.cast_signed().into()))).collect();
+        Some(Model { alphabet: Alphabet::new(symbols), tier, rows, bias, heads })
+    }
+
+    #[cfg(feature = "write")]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let symbols = self.alphabet.symbols();
+        let mut bytes = vec![self.tier as u8];
+        bytes.extend((symbols.len() as u16).to_le_bytes());
+        bytes.extend(symbols.iter().flat_map(|symbol| [symbol.outcome, symbol.plies]));
+        bytes.extend(self.bias.into_iter().flat_map(i16::to_le_bytes));
+        for head in &self.heads {
+            bytes.extend(head.weights.into_iter().flat_map(i16::to_le_bytes));
+            bytes.extend(head.bias.to_le_bytes());
+        }
+        bytes.extend(self.rows.iter().flat_map(|row| row.0.map(|weight| weight as u8)));
+        bytes
+    }
+
+    /// The hidden layer of one position of a batch.
+    #[inline(always)]
+    pub(super) fn hidden<S: Simd>(&self, simd: S, rows: &Rows, at: usize) -> i16x16<S> {
+        let mut sum = i16x16::load_array_ref(simd, &self.bias);
+        for feature in &rows[..TIERS[self.tier].0] {
+            sum += i16x16::load_array_ref(simd, &self.rows[usize::from(feature[at])].0);
+        }
+        sum.max(0)
+    }
+}
+
+impl Head {
+    #[inline(always)]
+    pub(super) fn logit<S: Simd>(&self, hidden: i16x16<S>) -> i32 {
+        let weights = i16x16::load_array_ref(hidden.simd, &self.weights);
+        hidden.pairwise_dot_product(weights).reduce_sum().wrapping_add(self.bias)
+    }
+}
+
+/// The steps of [`CHANCES`] to a doubling, and how many there are on each side of even odds.
+const STEPS: i32 = 32;
+const REACH: usize = 16 * STEPS as usize;
+
+static CHANCES: [u16; 2 * REACH + 1] = {
+    /// 2³² times the 32nd root of one half.
+    const STEP: u64 = 4_202_935_003;
+    let (mut chances, mut step, mut odds) = ([0; 2 * REACH + 1], 0, 1 << 32);
+    while step <= REACH {
+        let chance = ((1 << 48) / ((1 << 32) + odds)) as u32;
+        chances[REACH - step] = (CERTAIN - chance) as u16;
+        chances[REACH + step] = chance as u16;
+        (step, odds) = (step + 1, (odds * STEP) >> 32);
+    }
+    chances
+};
+
+/// The chance of a yes, in parts of [`CERTAIN`].
+#[inline(always)]
+pub fn chance(logit: i32) -> u32 {
+    let step = (logit >> (DOUBLING / STEPS).ilog2()).clamp(-(REACH as i32), REACH as i32);
+    CHANCES[(step + REACH as i32) as usize].into()
+}
+
+#[test]
+fn chances_follow_the_logistic_curve_and_are_never_certain() {
+    for logit in (-20 * DOUBLING..=20 * DOUBLING).step_by(1024) {
+        let exact = f64::from(CERTAIN) / (1.0 + (-f64::from(logit) / f64::from(DOUBLING)).exp2());
+        assert!((f64::from(chance(logit)) - exact).abs() <= 1.01);
+        assert!((1..CERTAIN).contains(&chance(logit)));
+    }
+}

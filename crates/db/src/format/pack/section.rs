@@ -1,0 +1,137 @@
+//! A stored table of a pack: its model, its index, and its pages of blocks.
+
+use std::ops::Range;
+
+use morris_board::Material;
+
+use super::block::Block;
+use super::file::Entry;
+use super::model::Model;
+use super::{Fields, PackFile};
+use crate::Error;
+use crate::format::checksum;
+
+/// A *page* is what is read and checked at once, and a *block* what is decoded at once.
+const BLOCKS_PER_PAGE: usize = 16;
+
+/// How a table's classes are cut into blocks and pages.
+#[derive(Clone, Copy)]
+pub struct Blocking {
+    classes: u64,
+    /// A block has 2 to this power of classes.
+    pub log: u8,
+}
+
+impl Blocking {
+    pub fn new(classes: u64, log: u8) -> Option<Blocking> {
+        (10..=14).contains(&log).then_some(Blocking { classes, log })
+    }
+
+    /// The block of a class, and its place in that block.
+    #[inline]
+    pub const fn locate(self, class: u64) -> (usize, usize) {
+        ((class >> self.log) as usize, (class & ((1 << self.log) - 1)) as usize)
+    }
+
+    pub fn classes_of(self, block: usize) -> Range<u64> {
+        (block as u64) << self.log..self.classes.min((block as u64 + 1) << self.log)
+    }
+
+    pub const fn page_of(block: usize) -> usize {
+        block / BLOCKS_PER_PAGE
+    }
+
+    pub fn blocks_of(self, page: usize) -> Range<usize> {
+        page * BLOCKS_PER_PAGE..self.blocks().min((page + 1) * BLOCKS_PER_PAGE)
+    }
+
+    pub const fn pages(self) -> usize {
+        self.blocks().div_ceil(BLOCKS_PER_PAGE)
+    }
+
+    const fn blocks(self) -> usize {
+        self.classes.div_ceil(1 << self.log) as usize
+    }
+}
+
+pub struct Section {
+    table: Material,
+    entry: Entry,
+    model: Model,
+    /// Where in the file each page starts, and last where they end.
+    starts: Vec<u64>,
+}
+
+impl Section {
+    pub(super) fn parse(table: Material, entry: Entry, head: &[u8]) -> Option<Section> {
+        // Far more than any page takes; the bound keeps a false index from filling memory.
+        const LARGEST_PAGE: u32 = 1 << 24;
+        let mut fields = Fields(head);
+        let model = Model::read(&mut fields)?;
+        let mut starts = vec![entry.head.start + u64::from(entry.head.len)];
+        for page in 0..entry.blocking.pages() {
+            starts.push(starts[page] + u64::from(fields.u32().filter(|&len| len < LARGEST_PAGE)?));
+        }
+        let fits = fields.0.is_empty() && starts[starts.len() - 1] - starts[0] == entry.pages_len;
+        fits.then_some(Section { table, entry, model, starts })
+    }
+
+    pub const fn model(&self) -> &Model {
+        &self.model
+    }
+
+    pub const fn blocking(&self) -> Blocking {
+        self.entry.blocking
+    }
+
+    /// The memory that the section holds, roughly.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.model.rows[..])
+            + size_of_val(&self.model.heads[..])
+            + size_of_val(&self.starts[..])
+    }
+
+    /// Reads a page and checks it.
+    pub fn page(&self, pack: &PackFile, page: usize) -> Result<Vec<u8>, Error> {
+        let (start, end) = (self.starts[page], self.starts[page + 1]);
+        let mut bytes = pack.read(start, (end - start) as usize)?;
+        let own = bytes.split_off(bytes.len().saturating_sub(4));
+        if own == Section::page_checksum(&bytes, page).to_le_bytes() {
+            Ok(bytes)
+        } else {
+            Err(pack.damaged(&format!("fails the checksum of page {page} of table {}", self.table)))
+        }
+    }
+
+    /// With its number in it, so that a sound page in the wrong place fails too.
+    pub fn page_checksum(bytes: &[u8], page: usize) -> u32 {
+        checksum(bytes) as u32 ^ page as u32
+    }
+
+    /// The first `len` classes of a block, and its bytes within its page.
+    pub fn block<'a>(
+        &self,
+        pack: &PackFile,
+        page: &'a [u8],
+        block: usize,
+        len: usize,
+    ) -> Result<(Block, &'a [u8]), Error> {
+        let mut fields = Fields(page);
+        let next = || {
+            let mut len = 0;
+            loop {
+                let more = fields.u8()?;
+                len += usize::from(more);
+                if more < u8::MAX {
+                    break fields.take(len);
+                }
+            }
+        };
+        let bytes = std::iter::from_fn(next)
+            .nth(block % BLOCKS_PER_PAGE)
+            .ok_or_else(|| pack.damaged(&format!("lacks block {block} of table {}", self.table)))?;
+        let Range { start, end } = self.entry.blocking.classes_of(block);
+        let classes = start..end.min(start.saturating_add(len as u64));
+        Ok((Block::new(self.table, self.entry.share, classes), bytes))
+    }
+}

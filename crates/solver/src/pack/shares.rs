@@ -1,0 +1,36 @@
+//! What a pack leaves out. Each choice trades bytes against the time of a search.
+
+use std::collections::BTreeMap;
+
+use morris_board::Rules;
+use morris_db::store::pack::Share;
+
+use super::source::Source;
+
+/// Placing tables are left out when both hands together hold so many stones. The first four are
+/// most of the game; the others are small, but so is their search.
+const HANDS_LEFT_OUT: [u8; 6] = [1, 2, 3, 4, 6, 7];
+
+/// Gives each table its share. One that takes under `least_bytes` in the folder is stored whole:
+/// that costs next to nothing, and ends many a search early.
+pub fn choose(sources: &mut [Source], rules: Rules, least_bytes: u64) {
+    let sizes = BTreeMap::from_iter(sources.iter().map(|s| (s.table, (s.stored_bytes(), s.table))));
+    for source in sources.iter_mut().filter(|source| source.stored_bytes() >= least_bytes) {
+        let table = source.table;
+        let wanted = if !table.is_moving() {
+            HANDS_LEFT_OUT
+                .contains(&(table.mover_hand + table.opponent_hand))
+                .then_some(Share::Nothing)
+        } else if table == table.swapped() {
+            Some(Share::Half)
+        } else {
+            // The larger of a pair goes, and so its partner stays.
+            sizes
+                .get(&table.swapped())
+                .filter(|&&other| other < sizes[&table])
+                .map(|_| Share::Nothing)
+        };
+        source.share =
+            wanted.filter(|share| share.suffices(table, rules, Share::All)).unwrap_or(Share::All);
+    }
+}

@@ -1,0 +1,117 @@
+//! A table of the folder, as the symbols that a pack holds.
+
+use std::ops::Range;
+
+use morris_board::tiling::Layout;
+use morris_board::{Material, Outcome};
+use morris_db::store::pack::{Alphabet, Blocking, Share, Symbol};
+use morris_db::store::{Folder, TableFile, code};
+use morris_db::{Error, Metric};
+use rayon::prelude::*;
+
+/// The classes that one task reads: whole blocks of the folder, and whole pages of the pack.
+pub const STRETCH: u64 = 1 << 18;
+
+pub struct Source {
+    pub table: Material,
+    pub share: Share,
+    outcomes: TableFile,
+    plies: Option<TableFile>,
+    /// The values that occur, and how often, in the order of [`Source::alphabet`].
+    pub histogram: Vec<(Symbol, u64)>,
+}
+
+impl Source {
+    pub fn open(folder: &Folder, table: Material) -> Result<Source, Error> {
+        let outcomes = TableFile::open(folder, table, Metric::Outcome)?;
+        let has_plies = folder.rules().counts_plies_in(table);
+        let plies =
+            has_plies.then(|| TableFile::open(folder, table, Metric::ToCapture)).transpose()?;
+
+        let symbol = |outcome, plies| match outcome {
+            Outcome::Win => Symbol { outcome: code::WIN, plies },
+            Outcome::Draw => Symbol { outcome: code::DRAW, plies },
+            Outcome::Loss => Symbol { outcome: code::LOSS, plies },
+        };
+        let mut totals = Vec::from_iter(outcomes.summary().histogram());
+        // The commonest come first, so that most values take few questions.
+        totals.sort_by_key(|&(_, classes)| std::cmp::Reverse(classes));
+        let mut histogram = Vec::new();
+        for (outcome, classes) in totals.into_iter().map(|(value, n)| (value.outcome(), n)) {
+            let first = histogram.len();
+            match plies.as_ref().filter(|_| outcome != Outcome::Draw) {
+                None => histogram.push((symbol(outcome, 0), classes)),
+                Some(file) => {
+                    let own = file.summary().to_capture_histogram().filter(|e| e.0 == outcome);
+                    histogram.extend(own.map(|(_, plies, n)| (symbol(outcome, plies.0 as u8), n)));
+                }
+            }
+            histogram[first..].sort_by_key(|&(_, classes)| std::cmp::Reverse(classes));
+        }
+        Ok(Source { table, share: Share::All, outcomes, plies, histogram })
+    }
+
+    pub fn alphabet(&self) -> Alphabet {
+        Alphabet::new(self.histogram.iter().map(|entry| entry.0).collect())
+    }
+
+    pub fn classes(&self) -> u64 {
+        Layout::of(self.table).classes()
+    }
+
+    /// An amount for the whole table, cut down to what is stored.
+    pub fn stored(&self, whole: u64) -> u64 {
+        whole * self.share as u64 / Share::All as u64
+    }
+
+    pub fn stored_classes(&self) -> u64 {
+        self.stored(self.classes())
+    }
+
+    /// The bytes that the stored classes take in the folder: a measure of how much they have to say.
+    pub fn stored_bytes(&self) -> u64 {
+        self.stored(self.outcomes.size() + self.plies.as_ref().map_or(0, TableFile::size))
+    }
+
+    /// A block's time to decode trades against the two bytes that it wastes.
+    pub fn blocking(&self) -> Blocking {
+        let says_little = self.stored_bytes() < self.stored_classes() / 32;
+        let log = 11 + u8::from(says_little) + u8::from(self.share == Share::Half);
+        Blocking::new(self.classes(), log).expect("the format allows these sizes")
+    }
+
+    pub fn stretches(&self) -> impl IndexedParallelIterator<Item = Range<u64>> + use<> {
+        let classes = self.classes();
+        let stretch = move |at| at as u64 * STRETCH..classes.min((at as u64 + 1) * STRETCH);
+        (0..classes.div_ceil(STRETCH) as usize).into_par_iter().map(stretch)
+    }
+
+    /// The rank in the alphabet of each value of a stretch.
+    pub fn ranks(&self, stretch: Range<u64>) -> Result<Vec<u16>, Error> {
+        let mut rank_of = [[u16::MAX; 256]; 4];
+        for (rank, (symbol, _)) in self.histogram.iter().enumerate() {
+            rank_of[usize::from(symbol.outcome)][usize::from(symbol.plies)] = rank as u16;
+        }
+        let len = (stretch.end - stretch.start) as usize;
+        let mut outcomes = vec![0; len.next_multiple_of(4)];
+        code::unpack_outcomes(&decoded(&self.outcomes, &stretch)?, &mut outcomes);
+        let plies = self.plies.as_ref().map_or(Ok(vec![0; len]), |file| decoded(file, &stretch))?;
+        let rank =
+            |(outcome, plies): (u8, u8)| rank_of[usize::from(outcome % 4)][usize::from(plies)];
+        let ranks = Vec::from_iter(outcomes.into_iter().zip(plies).map(rank));
+        match ranks.contains(&u16::MAX) {
+            true => Err(self.outcomes.damaged("has values that do not match its header")),
+            false => Ok(ranks),
+        }
+    }
+}
+
+fn decoded(file: &TableFile, stretch: &Range<u64>) -> Result<Vec<u8>, Error> {
+    let (metric, mut packed) = (file.summary().metric(), Vec::new());
+    for block in metric.locate(stretch.start).0..=metric.locate(stretch.end - 1).0 {
+        let start = packed.len();
+        packed.resize(start + file.packed_len(block), 0);
+        file.decode(block, &mut packed[start..])?;
+    }
+    Ok(packed)
+}

@@ -1,0 +1,201 @@
+//! Fitting a table's model to a sample of its positions, by stochastic gradient descent.
+//!
+//! Only this uses floating point. A poor fit costs bytes, and never a wrong value.
+
+use fastrand::Rng;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
+use morris_board::tiling::Layout;
+use morris_db::store::pack::{
+    Alphabet, BATCH, Board, CERTAIN, DOUBLING, Head, Model, Row, Rows, TIERS, WIDTH, chance,
+    find_rows,
+};
+use morris_db::{Error, Stop};
+use rayon::prelude::*;
+
+use super::source::Source;
+
+/// The rates of learning: of a row that has not been seen yet, and of the other weights.
+const ROW_RATE: f32 = 0.1;
+const HEAD_RATE: f32 = 0.003;
+/// A row's weights are rounded to so many parts of one. Finer ones cost more than they save.
+const PARTS: f32 = 20.0;
+/// The bytes in the folder from which each further tier of features pays for its weights.
+const TIER_BYTES: [u64; 3] = [30_000, 400_000, 3_000_000];
+const MOST_SAMPLES: u64 = 20_000_000;
+
+/// A position's [`Board`], with the rank of its value in the two spare bytes.
+#[derive(Clone, Copy)]
+pub struct Sample([u8; 8]);
+
+impl Sample {
+    fn board(self) -> Board {
+        u64::from_le_bytes(self.0) & 0x00FF_FFFF_00FF_FFFF
+    }
+
+    fn rank(self) -> usize {
+        u16::from_le_bytes([self.0[3], self.0[7]]).into()
+    }
+}
+
+fn tier(source: &Source) -> usize {
+    TIER_BYTES.partition_point(|&least| least <= source.stored_bytes())
+}
+
+/// How many positions a table's model learns from.
+pub fn sample_size(source: &Source) -> u64 {
+    let size = (source.stored_bytes() / 2 + 500_000).min(MOST_SAMPLES).min(source.stored_classes());
+    if tier(source) == 0 { 0 } else { size }
+}
+
+fn sample(source: &Source, stop: &Stop) -> Result<Vec<Sample>, Error> {
+    let Some(gap) = source.stored_classes().checked_div(sample_size(source)) else {
+        return Ok(Vec::new());
+    };
+    let parts = source.stretches().map(|stretch| {
+        stop.check()?;
+        let (mut random, mut samples) = (Rng::with_seed(stretch.start), Vec::new());
+        let (ranks, mut first, mut next) = (source.ranks(stretch.clone())?, 0, 0);
+        for (sheet, row, column, cells) in Layout::of(source.table).tiles_from(stretch.start) {
+            while next < ranks.len().min(first + cells.len()) {
+                let (mover, opponent) = sheet.stones(row, column, cells[next - first].into());
+                let (rank, board) = (u64::from(ranks[next]), u64::from(opponent.bits()) << 32);
+                let bits = board | u64::from(mover.bits()) | (rank & 255) << 24 | (rank >> 8) << 56;
+                samples.extend(
+                    source.share.holds(mover | opponent).then_some(Sample(bits.to_le_bytes())),
+                );
+                next += random.usize(1..2 * gap as usize);
+            }
+            first += cells.len();
+            if first >= ranks.len() {
+                break;
+            }
+        }
+        Ok(samples)
+    });
+    let mut samples = parts.collect::<Result<Vec<_>, Error>>()?.concat();
+    Rng::with_seed(0).shuffle(&mut samples);
+    Ok(samples)
+}
+
+pub fn train(source: &Source, stop: &Stop) -> Result<Model, Error> {
+    let (samples, mut network) = (sample(source, stop)?, Network::new(source));
+    let batches = samples.len().div_ceil(BATCH);
+    dispatch!(Level::new(), simd => {
+        let mut rows: Rows = [[0; _]; _];
+        for (done, batch) in samples.chunks(BATCH).enumerate() {
+            stop.check()?;
+            let boards: [Board; BATCH] = std::array::from_fn(|at| batch[at % batch.len()].board());
+            find_rows(&boards, TIERS[network.tier].0, &mut rows);
+            // Full speed for the first third, and then slowing to a halt.
+            let pace = (1.5 * (1.0 - done as f32 / batches as f32)).min(1.0);
+            for (at, sample) in batch.iter().enumerate() {
+                network.learn(simd, &rows, at, sample.rank(), pace);
+            }
+        }
+        Ok::<(), Error>(())
+    })?;
+    Ok(network.rounded())
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Weights([f32; WIDTH]);
+
+impl Weights {
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
+        f32x16::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, step: f32x16<S>, rate: f32) {
+        (self.load(step.simd) + step * rate).store_array(&mut self.0);
+    }
+
+    fn scaled(&self, by: f32) -> [i16; WIDTH] {
+        self.0.map(|weight| (weight * by).round() as i16)
+    }
+}
+
+/// A [`Model`] in floating point, whose logits are in doublings.
+struct Network {
+    alphabet: Alphabet,
+    tier: usize,
+    rows: Vec<Weights>,
+    /// For each row, the sum of its squared gradients. Rows that are seldom seen learn faster.
+    effort: Vec<f32>,
+    bias: Weights,
+    heads: Vec<(Weights, f32)>,
+}
+
+impl Network {
+    /// A network that knows only how often each value occurs.
+    fn new(source: &Source) -> Network {
+        let (alphabet, tier, mut random) = (source.alphabet(), tier(source), Rng::with_seed(0));
+        let mut answers = vec![[0.0f32; 2]; source.histogram.len().saturating_sub(1)];
+        for (rank, &(_, classes)) in source.histogram.iter().enumerate() {
+            alphabet.ask(|question| {
+                answers[question][usize::from(rank <= question)] += classes as f32;
+                rank <= question
+            });
+        }
+        let mut weights = || match tier {
+            0 => Weights::default(),
+            _ => Weights(std::array::from_fn(|_| 0.8 * (random.f32() - 0.5))),
+        };
+        Network {
+            heads: answers.into_iter().map(|[no, yes]| (weights(), (yes / no).log2())).collect(),
+            alphabet,
+            tier,
+            rows: vec![Weights::default(); TIERS[tier].1],
+            effort: vec![0.1; TIERS[tier].1],
+            bias: Weights([0.1; WIDTH]),
+        }
+    }
+
+    #[inline(always)]
+    fn learn<S: Simd>(&mut self, simd: S, rows: &Rows, at: usize, rank: usize, pace: f32) {
+        let (rows, zero) = (&rows[..TIERS[self.tier].0], f32x16::splat(simd, 0.0));
+        let mut sum = self.bias.load(simd);
+        for feature in rows {
+            sum += self.rows[usize::from(feature[at])].load(simd);
+        }
+        let (hidden, mut slope) = (sum.max(zero), zero);
+        self.alphabet.ask(
+            #[inline(always)]
+            |question| {
+                let (weights, bias) = &mut self.heads[question];
+                let logit = *bias + (weights.load(simd) * hidden).reduce_sum();
+                let expected = chance((logit * DOUBLING as f32) as i32) as f32 / CERTAIN as f32;
+                let surprise = f32::from(u8::from(rank <= question)) - expected;
+                slope += weights.load(simd) * surprise;
+                weights.add(hidden, HEAD_RATE * pace * surprise);
+                *bias += HEAD_RATE * pace * surprise;
+                rank <= question
+            },
+        );
+        let slope = sum.simd_gt(zero).select(slope, zero);
+        let effort = (slope * slope).reduce_sum() / WIDTH as f32;
+        self.bias.add(slope, HEAD_RATE / 4.0 * pace);
+        for row in rows.iter().map(|feature| usize::from(feature[at])) {
+            self.effort[row] += effort;
+            self.rows[row].add(slope, ROW_RATE * pace / self.effort[row].sqrt());
+        }
+    }
+
+    fn rounded(self) -> Model {
+        let head = |(weights, bias): &(Weights, f32)| Head {
+            weights: weights.scaled(DOUBLING as f32 / PARTS),
+            bias: (bias * DOUBLING as f32) as i32,
+        };
+        let row = |row: &Weights| Row(row.scaled(PARTS).map(|weight| weight.clamp(-128, 127)));
+        Model {
+            rows: self.rows.iter().map(row).collect(),
+            bias: self.bias.scaled(PARTS),
+            heads: self.heads.iter().map(head).collect(),
+            alphabet: self.alphabet,
+            tier: self.tier,
+        }
+    }
+}

@@ -1,0 +1,71 @@
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use morris_solver::{Pack, PackOptions};
+
+use crate::failure::{Failure, Result};
+use crate::options::Threads;
+use crate::progress::Meter;
+use crate::{room, show};
+
+/// Put every value of a folder into one small file
+///
+/// Any reading command takes the file as its --db. A short search finds what it leaves out, so its
+/// answers are the folder's, and take milliseconds.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to write, as in nine.pack
+    out: PathBuf,
+    /// Add what perfect play needs. For a folder from `solve --draw-after`
+    #[arg(long)]
+    play: bool,
+    #[command(flatten)]
+    threads: Threads,
+    /// Start even if there seems to be too little memory or disk, or OUT is another kind of file
+    #[arg(long)]
+    force: bool,
+}
+
+impl Args {
+    pub fn run(self, folder: &Path) -> Result {
+        let (start, mut options) = (Instant::now(), PackOptions::default());
+        (options.play, options.threads) = (self.play, self.threads.get());
+        let pack = Pack::prepare(folder, options)?;
+        if !self.force && self.out.is_file() && !is_replaceable(&self.out) {
+            return Err(Failure::bad_input(format!(
+                "{} is there, and is not a pack",
+                self.out.display()
+            ))
+            .hint("name another file; --force replaces it"));
+        }
+        let needs = pack.needs();
+        show::note(format_args!(
+            "Packing {} into {}: {} tables and {} classes are stored.",
+            folder.display(),
+            self.out.display(),
+            show::number(needs.tables as u64),
+            show::number(needs.classes),
+        ));
+        let place = self.out.parent().filter(|parent| *parent != Path::new(""));
+        room::announce(needs, room::Job::Pack, place.unwrap_or(Path::new(".")), self.force)?;
+
+        let mut meter = Meter::bar();
+        let bytes = pack.run(&self.out, |progress| meter.advance(progress))?;
+        drop(meter);
+        show::note(format_args!("Packed in {}.", show::duration(start.elapsed())));
+        show::print(format_args!(
+            "{} has {} bytes. Every stored value decodes to the folder's.",
+            self.out.display(),
+            show::number(bytes)
+        ))
+    }
+}
+
+/// Whether a file is empty or a pack, sound or not. A slip must not cost a table or a game.
+fn is_replaceable(file: &Path) -> bool {
+    match morris_db::Tablebase::open(file) {
+        Ok(tables) => tables.is_pack(),
+        Err(morris_db::Error::DamagedPack { .. }) => true,
+        Err(_) => file.metadata().is_ok_and(|file| file.len() == 0),
+    }
+}
