@@ -2,8 +2,7 @@
 
 use morris_board::{Move, Note, Outcome, Record};
 use morris_db::Judgement;
-
-use crate::show;
+use morris_explorer::words;
 
 /// PGN's glyphs for `?` and `??`.
 const MISTAKE: u8 = 2;
@@ -15,7 +14,7 @@ const NOT_JUDGED: &str = "not judged from here: ";
 /// What a move threw away and what was best, unless it was among the best.
 pub fn remark(judgement: &Judgement, name: fn(Move) -> String) -> Option<String> {
     let thrown = match judgement.mistake() {
-        Some(mistake) => format!("{}; best was", show::mistake(mistake)),
+        Some(mistake) => format!("{}; best was", words::mistake(mistake)),
         None if judgement.evaluation() == judgement.best_evaluation() => return None,
         None => "had".into(),
     };

@@ -152,6 +152,22 @@ impl From<morris_solver::Error> for Failure {
     }
 }
 
+impl From<morris_explorer::Problem> for Failure {
+    fn from(problem: morris_explorer::Problem) -> Failure {
+        use morris_explorer::Problem;
+        match problem {
+            Problem::Tables(error) => error.into(),
+            Problem::Report(error) => error.into(),
+            Problem::Input(message) => Failure::bad_input(message),
+            Problem::Position { is_moves: true, .. } => Failure::bad_input(problem)
+                .hint("these are moves: on the command line, put --moves before them"),
+            Problem::Position { .. } => {
+                Failure::bad_input(problem).hint(morris_explorer::POSITION_FORMS)
+            }
+        }
+    }
+}
+
 impl From<morris_stats::Error> for Failure {
     fn from(error: morris_stats::Error) -> Failure {
         use morris_stats::Error;

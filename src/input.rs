@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use morris_board::{CountedPosition, Game, Position, Rules};
+use morris_board::{Game, Rules};
 use same_file::Handle;
 
 use crate::failure::{Failure, Result};
@@ -14,68 +14,7 @@ pub const MAX_LINE: usize = 1 << 20;
 
 /// The game that starts at a position, or else at the empty board, after a list of moves.
 pub fn game(rules: Rules, position: Option<&str>, moves: Option<&str>) -> Result<Game> {
-    let mut game = match position {
-        Some(text) => pasted(text, rules)?,
-        None => Game::new(rules, Position::start(rules)),
-    };
-    game.play_list(moves.unwrap_or_default()).map_err(Failure::bad_input)?;
-    Ok(game)
-}
-
-/// The query of an address of the explorer.
-pub fn address_query(text: &str) -> Option<&str> {
-    let text = text.trim().trim_matches(['"', '<', '>']);
-    let (place, query) = text.split_once('?').unwrap_or((text, ""));
-    let is_ours = ["fen=", "moves="].iter().any(|field| query.contains(field));
-    let is_address =
-        place.contains("://") && !place.contains(char::is_whitespace) && query.is_empty();
-    ((is_ours && !place.contains(char::is_whitespace)) || (is_address && place.ends_with('/')))
-        .then(|| query.split('#').next().unwrap_or_default())
-}
-
-/// A position, which an address of the explorer or an engine's command may give with moves.
-fn pasted(text: &str, rules: Rules) -> Result<Game> {
-    if let Some(query) = address_query(text) {
-        let field = |name| {
-            form_urlencoded::parse(query.as_bytes())
-                .find(|field| field.0 == name)
-                .map(|field| field.1)
-        };
-        let start = field("fen").map(|fen| position(&fen, rules)).transpose()?;
-        let mut game = start.unwrap_or(Game::new(rules, Position::start(rules)));
-        game.play_list(&field("moves").unwrap_or_default()).map_err(Failure::bad_input)?;
-        let at = field("at").map(|at| at.parse::<usize>()).transpose();
-        let at = at.map_err(|_| Failure::bad_input("the address has no number after at="))?;
-        while at.is_some_and(|at| game.turns_begun().len() > at) {
-            game.undo();
-        }
-        return Ok(game);
-    }
-    match text.split_once(" moves ").unwrap_or((text, "")) {
-        (start, moves) if ["startpos", "position startpos"].contains(&start.trim()) => {
-            game(rules, None, Some(moves))
-        }
-        (start, moves)
-            if !moves.is_empty()
-                && let Ok(mut game) = position(start, rules) =>
-        {
-            game.play_list(moves).map_err(Failure::bad_input)?;
-            Ok(game)
-        }
-        _ => position(text, rules),
-    }
-}
-
-fn position(text: &str, rules: Rules) -> Result<Game> {
-    CountedPosition::parse(text, rules).map(|start| Game::counted(rules, start)).map_err(|error| {
-        let mut game = Game::new(rules, Position::start(rules));
-        let is_moves = game.play_list(text).is_ok() && game.turns().len() > 0;
-        Failure::bad_input(format!("cannot read the position: {error}")).hint(if is_moves {
-            "these are moves: on the command line, put --moves before them"
-        } else {
-            "write it as in \"@*******/********/OO@O**@* b\", or \"white d7 g7 g1 black d5 g4 a4 black to move\""
-        })
-    })
+    Ok(morris_explorer::start::game(rules, position, moves)?)
 }
 
 /// Refuses an input that the results are appended to, since it would never end.

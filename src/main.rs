@@ -11,6 +11,7 @@ mod input;
 mod npz;
 mod options;
 mod output;
+mod page;
 mod progress;
 mod room;
 mod serve;

@@ -1,7 +1,6 @@
 //! The arguments that several commands share.
 
 use morris_board::{Game, Material, Rules};
-use morris_db::Player;
 
 use crate::failure::Result;
 use crate::{input, show};
@@ -49,14 +48,14 @@ impl Start {
 /// The option of every command that plays.
 #[derive(clap::Args)]
 pub struct Seed {
-    /// Makes the choice between equal moves repeatable
+    /// Makes the program's choices repeatable
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 }
 
 impl Seed {
-    pub fn player(&self) -> Player {
-        Player::new(self.seed.unwrap_or_else(|| fastrand::u64(..)))
+    pub fn get(&self) -> u64 {
+        self.seed.unwrap_or_else(|| fastrand::u64(..))
     }
 }
 

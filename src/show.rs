@@ -1,12 +1,11 @@
-//! Writing for people: results to stdout, messages to stderr, and moves and values in words.
+//! Writing for people: results to stdout, messages to stderr, and moves, times and sizes in words.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use morris_board::{CountedPosition, Move, Outcome, Plies, Rules};
-use morris_db::{Evaluation, Mistake};
+use morris_board::Move;
 
 use crate::failure::{Cause, Failure, Result};
 
@@ -80,46 +79,6 @@ pub fn bytes(bytes: u64) -> indicatif::DecimalBytes {
 
 pub fn number(count: u64) -> indicatif::HumanCount {
     indicatif::HumanCount(count)
-}
-
-/// "Black to move loses in 26 plies".
-pub fn verdict(counted: &CountedPosition, value: Evaluation, rules: Rules) -> String {
-    let (position, side) = (counted.position, counted.position.turn());
-    let action = if position.pending_takes() > 0 { "take" } else { "move" };
-    let distance = match (value.plies, value.to_capture) {
-        (Some(plies), _) => format!(" in {plies}"),
-        (_, Some(plies)) if plies.0 > 1 => format!(", with {plies} to the next capture"),
-        _ => String::new(),
-    };
-    match (position.ending(rules), value.outcome) {
-        _ if counted.is_out_of_plies(rules) => {
-            format!("The game is a draw: {} without a capture", Plies(counted.counter))
-        }
-        (Some(Outcome::Draw), _) => "The board is full: the game is a draw".into(),
-        (Some(_), _) if position.material().fills_board() => {
-            format!("{side} has lost: the board is full")
-        }
-        (Some(_), _) if position.material().is_lost() => format!("{side} has lost: too few stones"),
-        (Some(_), _) => format!("{side} has lost: no legal move"),
-        (None, Outcome::Win) => format!("{side} to {action} wins{distance}"),
-        (None, Outcome::Draw) => format!("{side} to {action} draws"),
-        (None, Outcome::Loss) => format!("{side} to {action} loses{distance}"),
-    }
-}
-
-/// "12 of 100 plies without a capture", while there is a limit and the counter runs.
-pub fn counter(counted: &CountedPosition, rules: Rules) -> Option<String> {
-    let limit = rules.limit(counted.position.material()).filter(|_| counted.counter > 0)?;
-    let limit = Plies(limit.into());
-    (!counted.is_out_of_plies(rules))
-        .then(|| format!("{} of {limit} without a capture", counted.counter))
-}
-
-pub fn mistake(mistake: Mistake) -> &'static str {
-    match mistake {
-        Mistake::GaveUpWin => "throws away the win",
-        Mistake::GaveUpDraw => "throws away the draw",
-    }
 }
 
 /// Words within 80 columns, on indented lines.

@@ -2,7 +2,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use morris_board::{Ending, Note, Record, RecordError, RecordFault, RecordReader, Rules, Side};
-use morris_db::{Judgement, Tablebase};
+use morris_db::{Accuracy, Explanation, Judgement, Tablebase};
+use morris_explorer::words;
 use same_file::Handle;
 use serde_json::json;
 
@@ -112,6 +113,8 @@ fn unreadable(error: &RecordError, rules: Rules) -> Failure {
 struct Analysis {
     record: Record,
     judgements: Vec<Judgement>,
+    /// For each of those, why it was a mistake, if it was and the tables that tell are there.
+    explanations: Vec<Option<Explanation>>,
     /// Why the tables could not judge the next move.
     failure: Option<Failure>,
     /// Each variation, with the number of turns before it.
@@ -121,17 +124,25 @@ struct Analysis {
 impl Analysis {
     fn new(tables: &Tablebase, record: Record) -> Analysis {
         let mut failure = None;
-        let judged = tables
-            .judge(&record.game)
-            .map_while(|judged| judged.map_err(|error| failure = Some(error.into())).ok());
-        let judgements = judged.collect();
+        let explained = tables.judge(&record.game).map(|judged| {
+            let judged = judged?;
+            match tables.explain(&judged) {
+                Err(morris_db::Error::Missing { .. }) => Ok((judged, None)),
+                explanation => Ok((judged, explanation?)),
+            }
+        });
+        let (judgements, explanations) = explained
+            .map_while(|judged| {
+                judged.map_err(|error: morris_db::Error| failure = Some(error.into())).ok()
+            })
+            .unzip();
         let notes = (0..=record.game.turns_begun().len())
             .flat_map(|at| record.notes(at).into_iter().map(move |note| (at, note)));
         let variations = notes.filter_map(|(at, note)| match note {
             Note::Variation(variation) => Some((at, Analysis::new(tables, *variation))),
             _ => None,
         });
-        Analysis { variations: variations.collect(), record, judgements, failure }
+        Analysis { variations: variations.collect(), record, judgements, explanations, failure }
     }
 
     /// What went wrong in this line, and then in its variations.
@@ -158,6 +169,9 @@ impl Analysis {
         let tags = self.record.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let mut game = json!({ "game": number, "tags": serde_json::Value::from_iter(tags) });
         self.add_line(&mut game);
+        let [white, black] =
+            [Side::White, Side::Black].map(|side| Accuracy::of(side, &self.judgements));
+        game["accuracy"] = json!({ "white": white, "black": black });
         if let Some(failure) = self.failures().first() {
             game["error"] = format!("game {number}: {}", failure.line()).into();
         }
@@ -167,6 +181,9 @@ impl Analysis {
     fn add_line(&self, object: &mut serde_json::Value) {
         object["fen"] = self.record.game.counted_after(0).to_string().into();
         object["moves"] = json!(self.judgements);
+        for (at, explanation) in self.explanations.iter().enumerate() {
+            object["moves"][at]["explanation"] = json!(explanation);
+        }
         for (turns, variation) in &self.variations {
             let mut line = json!({});
             variation.add_line(&mut line);
@@ -189,6 +206,9 @@ impl Analysis {
         self.print_moves(0)?;
         if let Some(ending @ Ending::OutOfPlies(_)) = self.record.game.ending() {
             show::print(format_args!("{ending}."))?;
+        }
+        for side in [Side::White, Side::Black] {
+            show::print(words::accuracy(side, Accuracy::of(side, &self.judgements)))?;
         }
         let last_mistake =
             self.judgements.iter().rposition(|judgement| judgement.mistake().is_some());
@@ -226,6 +246,11 @@ impl Analysis {
                 remark.unwrap_or_default()
             );
             show::print(line.trim_end())?;
+            let reasons =
+                self.explanations[index].iter().flat_map(|why| words::reasons(why, show::turn));
+            reasons
+                .into_iter()
+                .try_for_each(|reason| show::print(format_args!("{margin}{:10}{reason}", "")))?;
         }
         Ok(())
     }

@@ -10,26 +10,19 @@ pub mod solve;
 pub mod uci;
 pub mod verify;
 
-use morris_board::Material;
+use std::path::Path;
+
 use morris_db::{Metric, Tablebase};
 
 use crate::failure::{Cause, Failure, Result};
 use crate::hints;
 
-/// Refuses a folder with outcomes alone, where a winning move need not make progress.
-pub fn require_distances(tables: &Tablebase) -> Result {
-    if tables.rules().draw_after().is_some()
-        || tables
-            .rules()
-            .tables()
-            .into_iter()
-            .any(|table: Material| tables.has(table, Metric::Distance))
-    {
-        return Ok(());
+/// Opens the tables, unless they have outcomes alone, where a winning move need not make progress.
+pub fn open_for_play(folder: &Path) -> Result<Tablebase> {
+    let tables = Tablebase::open(folder)?;
+    if tables.can_play() {
+        return Ok(tables);
     }
-    Err(Failure::new(
-        Cause::MissingTable,
-        "perfect play needs distances, from `solve --distance`, and the tables have none",
-    )
-    .hint(hints::adds(tables, Metric::Distance)))
+    let message = "perfect play needs distances, from `solve --distance`, and the tables have none";
+    Err(Failure::new(Cause::MissingTable, message).hint(hints::adds(&tables, Metric::Distance)))
 }

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use morris_board::{Game, Move, Outcome, Record, Side};
 use morris_db::{Answer, Tablebase};
+use morris_explorer::{Traps, words};
 use serde_json::json;
 
 use crate::failure::{Failure, Failures, Result};
@@ -68,7 +69,7 @@ impl Args {
             let mut failure = Failure::from(error);
             // At the edge of what `--keep opening` keeps, the position's own value is still known.
             if let Ok(value) = tables.evaluate(&position) {
-                let verdict = show::verdict(&position, value, rules);
+                let verdict = words::verdict(&position, value, rules);
                 failure.message =
                     format!("{verdict}, but the moves cannot be ranked: {}", failure.message);
             }
@@ -84,14 +85,14 @@ impl Args {
             let answer = line.and_then(|line| self.answer(tables, Some(&line)));
             match answer.inspect_err(|failure| failures.add(failure)) {
                 Ok(answer) if self.best_line => show::print(json_with_line(tables, &answer)?),
-                Ok(answer) if self.json => show::print(json!(answer)),
+                Ok(answer) if self.json => show::print(json_with_traps(tables, &answer)?),
                 Ok(answer) => {
                     let best = answer
                         .moves
                         .first()
                         .map(|best| format!("; best {}", show::turn(best.turn)));
                     let verdict =
-                        show::verdict(&answer.counted(), answer.evaluation(), tables.rules());
+                        words::verdict(&answer.counted(), answer.evaluation(), tables.rules());
                     show::print(verdict + &best.unwrap_or_default())
                 }
                 Err(failure) => show::print(json!({ "error": failure.line() })),
@@ -141,9 +142,26 @@ fn draw(game: &Game, path: &Path) -> Result {
     Ok(())
 }
 
-/// An answer with its best line, which is null where it leaves the tables that were kept.
+/// An answer whose drawing moves have their numbers of replies, and of those that lose.
+fn json_with_traps(tables: &Tablebase, answer: &Answer) -> Result<serde_json::Value> {
+    let (mut object, traps) = (json!(answer), Traps::of(tables, &game_of(tables, answer), answer)?);
+    for (at, ranked) in answer.moves.iter().enumerate() {
+        let prospect = traps.after(ranked.turn);
+        object["moves"][at]["replies"] = json!(prospect.map(|prospect| prospect.replies));
+        object["moves"][at]["losing_replies"] =
+            json!(prospect.map(|prospect| prospect.losing_replies));
+    }
+    Ok(object)
+}
+
+/// A probe is of a position, however it was reached.
+fn game_of(tables: &Tablebase, answer: &Answer) -> Game {
+    Game::counted(tables.rules(), answer.counted())
+}
+
+/// That with its best line, which is null where it leaves the tables that were kept.
 pub fn json_with_line(tables: &Tablebase, answer: &Answer) -> Result<serde_json::Value> {
-    let mut object = json!(answer);
+    let mut object = json_with_traps(tables, answer)?;
     object["best_line"] = match tables.best_line_counted(&answer.counted()) {
         Err(morris_db::Error::Missing { .. }) => serde_json::Value::Null,
         line => line?.iter().map(Move::to_string).collect(),
@@ -174,14 +192,14 @@ fn is_header(row: &str) -> bool {
 fn print_answer(tables: &Tablebase, answer: &Answer) -> Result {
     let (counted, rules) = (&answer.counted(), tables.rules());
     show::print(format_args!("{}\n\n{counted}", diagram::board(&answer.position, rules)))?;
-    show::print(format_args!("{}.", show::verdict(counted, answer.evaluation(), rules)))?;
-    if let Some(counter) = show::counter(counted, rules) {
+    show::print(format_args!("{}.", words::verdict(counted, answer.evaluation(), rules)))?;
+    if let Some(counter) = words::counter(counted, rules) {
         let fresh = tables.evaluate(&answer.position.into())?;
         let is_saved = answer.value.outcome() == Outcome::Draw && fresh.outcome != Outcome::Draw;
         let otherwise = is_saved.then(|| format!("; on a fresh counter it is a {fresh}"));
         show::print(format_args!("{counter}{}.", otherwise.unwrap_or_default()))?;
     }
-    print_moves(answer)?;
+    print_moves(tables, &game_of(tables, answer), answer)?;
     match tables.best_line_counted(counted) {
         // The line can leave the tables that `--keep opening` has kept.
         Err(error @ morris_db::Error::Missing { .. }) => {
@@ -210,11 +228,15 @@ fn print_line(line: &[Move], first: Side, has_limit: bool) -> Result {
     show::print(format_args!("\nBest line:\n{}", show::wrapped(numbered)))
 }
 
-pub fn print_moves(answer: &Answer) -> Result {
+pub fn print_moves(tables: &Tablebase, game: &Game, answer: &Answer) -> Result {
     if !answer.moves.is_empty() {
         show::print(format_args!("\n{}'s moves, best first:", answer.position.turn()))?;
     }
-    answer.moves.iter().try_for_each(|ranked| {
-        show::print(format_args!("  {:<12} {}", show::turn(ranked.turn), ranked.evaluation()))
+    let traps = Traps::of(tables, game, answer)?;
+    traps.ranked(answer).moves.iter().try_for_each(|ranked| {
+        let traps =
+            traps.after(ranked.turn).map(|prospect| format!("   {}", words::traps(prospect)));
+        let (turn, value) = (show::turn(ranked.turn), ranked.evaluation());
+        show::print(format_args!("  {turn:<12} {value}{}", traps.unwrap_or_default()))
     })
 }

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use morris_board::{CountedPosition, Outcome, Value};
 use morris_db::Tablebase;
+use morris_explorer::words;
 use morris_solver::Proof;
 use serde_json::json;
 
@@ -97,6 +98,6 @@ fn print_proof(
     })?;
     show::print(format_args!(
         "{}.",
-        show::verdict(counted, Value::from(proof.outcome).into(), tables.rules())
+        words::verdict(counted, Value::from(proof.outcome).into(), tables.rules())
     ))
 }

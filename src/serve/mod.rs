@@ -3,7 +3,6 @@
 mod api;
 mod connections;
 mod tables;
-mod view;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::Path;
@@ -15,26 +14,19 @@ use axum::extract::Request;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::Response;
-use axum::routing::{get, post};
+use axum::routing::get;
 use morris_db::Tablebase;
 use tokio::time::timeout;
 
 use self::tables::LiveTables;
 use crate::failure::{Cause, Failure, Result};
-use crate::show;
+use crate::{page, show};
 
 /// The longest address and the largest body of a request, in bytes.
 const MAX_ADDRESS: usize = 16 << 10;
 const MAX_BODY: usize = 256 << 10;
 /// How many requests read tables at once. The others wait, so memory stays bounded.
 const READERS: usize = 8;
-
-/// Each file of the page: its path, its type and its text.
-macro_rules! page_files {
-    ($($name:literal $kind:literal,)*) => {
-        [$((concat!("/", $name), concat!($kind, "; charset=utf-8"), include_str!(concat!("../../web/", $name)))),*]
-    };
-}
 
 /// Explore the solved game in a browser
 #[derive(clap::Args)]
@@ -68,28 +60,15 @@ impl Args {
 }
 
 fn router(tables: Arc<LiveTables>) -> Router {
-    let files = page_files![
-        "index.html" "text/html",
-        "style.css" "text/css",
-        "icon.svg" "image/svg+xml",
-        "api.js" "text/javascript",
-        "app.js" "text/javascript",
-        "board.js" "text/javascript",
-        "dom.js" "text/javascript",
-        "panels.js" "text/javascript",
-        "setup.js" "text/javascript",
-        "stats.js" "text/javascript",
-    ];
-    let page = files.into_iter().fold(Router::new(), |router, (path, kind, text)| {
-        let path = path.strip_suffix("index.html").unwrap_or(path);
-        router.route(path, get(move || async move { ([(header::CONTENT_TYPE, kind)], text) }))
+    let page = page::FILES.iter().fold(Router::new(), |router, file| {
+        let path = format!("/{}", file.name.strip_suffix("index.html").unwrap_or(file.name));
+        router.route(
+            &path,
+            get(move || async move { ([(header::CONTENT_TYPE, file.kind())], file.text) }),
+        )
     });
     page.route("/api/probe", get(api::probe))
-        .route("/page/rules", get(api::rules))
-        .route("/page/view", get(api::view))
-        .route("/page/reply", get(api::reply))
-        .route("/page/read", post(api::read))
-        .route("/page/report", get(api::report))
+        .route("/page/{topic}", get(api::page).post(api::page))
         .route("/page/chart.svg", get(api::chart))
         .fallback(|| async { api::error(StatusCode::NOT_FOUND, "there is no such page") })
         .method_not_allowed_fallback(|| async {

@@ -146,17 +146,21 @@ impl Game {
         self.history.last().filter(|_| self.position.pending_takes() > 0).map(|last| last.1)
     }
 
+    /// How often a position has occurred before the present one. The third time is a draw.
+    pub fn occurrences(&self, position: &Position) -> usize {
+        self.history.iter().filter(|(earlier, _)| earlier == position).count()
+    }
+
     /// How the game has ended, if it has.
     pub fn ending(&self) -> Option<Ending> {
         if let Some(limit) = self.spent_limit() {
             return Some(Ending::OutOfPlies(limit));
         }
-        let earlier = self.history.iter().filter(|(position, _)| *position == self.position);
         match self.position.ending(self.rules) {
             Some(Outcome::Win) => Some(Ending::Won(self.position.turn())),
             Some(Outcome::Loss) => Some(Ending::Won(self.position.turn().other())),
             Some(Outcome::Draw) => Some(Ending::FullBoard),
-            None => (earlier.count() >= 2).then_some(Ending::Repetition),
+            None => (self.occurrences(&self.position) >= 2).then_some(Ending::Repetition),
         }
     }
 }

@@ -124,3 +124,10 @@ impl Error {
         }
     }
 }
+
+/// Like `collect`, but it goes on past an error, so that a storage learns of all that it must fetch.
+pub(crate) fn all_or_first_error<T>(
+    results: impl Iterator<Item = Result<T, Error>>,
+) -> Result<Vec<T>, Error> {
+    Vec::from_iter(results).into_iter().collect()
+}

@@ -33,10 +33,12 @@ mod answers;
 mod error;
 #[allow(missing_docs, clippy::missing_errors_doc, reason = "most of it is hidden, in `store`")]
 mod format;
+mod guess;
 mod hint;
-mod promise;
+mod play;
 #[cfg(feature = "query")]
 mod query;
+mod shifts;
 mod stop;
 pub mod storage;
 mod values;
@@ -44,10 +46,11 @@ mod values;
 #[allow(missing_docs, clippy::missing_errors_doc, reason = "it is hidden, in `store`")]
 mod write;
 
-pub use answers::{Answer, Evaluation, Judgement, Mistake, Player, RankedMove};
+pub use answers::{Accuracy, Answer, Evaluation, Explanation, Judgement, Mistake, RankedMove};
 pub use error::Error;
 pub use format::{Counts, Metric, Summary};
-pub use promise::promise;
+pub use guess::promise;
+pub use play::{Level, Player, Prospect, Puzzle};
 #[cfg(feature = "query")]
 pub use query::{Column, Found, Query};
 pub use stop::Stop;

@@ -1,12 +1,14 @@
+mod clock;
 mod settings;
 
 use std::path::Path;
+use std::time::Instant;
 
 use morris_board::{Game, Move, Outcome, Rules};
 use morris_db::{Player, RankedMove, Tablebase};
 
 use self::settings::Settings;
-use super::require_distances;
+use super::open_for_play;
 use crate::failure::{Failure, Result};
 use crate::input::{self, Lines};
 use crate::options::Seed;
@@ -17,7 +19,7 @@ const WON: u16 = 20_000;
 
 /// Play perfectly over Sanmill's UCI dialect
 ///
-/// Needs `solve --distance` or `solve --draw-after`.
+/// Needs `solve --distance`, `solve --draw-after` or `pack --play`. The option Level weakens it.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -26,9 +28,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
-        let tables = Tablebase::open(folder)?;
-        require_distances(&tables)?;
-        let player = self.seed.player();
+        let tables = open_for_play(folder)?;
+        let player = Player::new(self.seed.get());
         let game = input::game(tables.rules(), None, None);
         let settings = Settings::new(tables.rules());
         let mut engine = Engine { tables, player, game, settings, withheld: None };
@@ -110,6 +111,7 @@ impl Engine {
 
     /// Prints the scores, and returns the word after `bestmove`.
     fn go(&mut self, words: &[&str]) -> Result<String> {
+        let start = Instant::now();
         self.settings.check()?;
         let game = self.game.as_ref().map_err(Failure::clone)?;
         if game.position().ending(game.rules()).is_some() {
@@ -128,8 +130,15 @@ impl Engine {
         };
         let mut answer = Player::answer(&self.tables, &self.settings.counted(game))?;
         answer.moves.retain(|ranked| is_allowed(ranked.turn));
-        let best =
-            self.player.choose_from(&self.tables, &answer)?.and_then(|turn| turn.steps().next());
+        let history = self.settings.history(game);
+        let answer = answer.in_game(&history);
+        let time = clock::allowance(words, game.position().turn(), self.settings.move_time);
+        self.player.set_time(time.map(|time| time.saturating_sub(start.elapsed())));
+        self.player.set_level(self.settings.level);
+        let best = self
+            .player
+            .play_from(&self.tables, &history, &answer)?
+            .and_then(|turn| turn.steps().next());
         let best = best.ok_or_else(|| Failure::bad_input("none of the searchmoves is legal"))?;
 
         let mut steps = answer.steps(game.rules());

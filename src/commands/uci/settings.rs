@@ -1,6 +1,9 @@
 //! The engine's options.
 
+use std::time::Duration;
+
 use morris_board::{CountedPosition, Game, RuleOptions, Rules};
+use morris_db::Level;
 
 use crate::failure::{Failure, Result};
 use crate::show;
@@ -14,6 +17,9 @@ pub struct Settings {
     rules: RuleOptions,
     /// How many moves `go` gives with their scores.
     pub lines: usize,
+    pub level: Level,
+    /// The time for a `go` that names none.
+    pub move_time: Option<Duration>,
     draws_by_repetition: bool,
     tables: Rules,
     /// `NMoveRule` and `EndgameNMoveRule`, if they have been set. 0 is no limit.
@@ -32,6 +38,8 @@ impl Settings {
         Settings {
             rules: RuleOptions::new(rules),
             lines: 1,
+            level: Level::BEST,
+            move_time: None,
             draws_by_repetition: true,
             tables: rules,
             limits: [None; 2],
@@ -52,6 +60,8 @@ impl Settings {
         rules.chain(limits).chain([
             "ThreefoldRepetitionRule type check default true".into(),
             format!("MultiPV type spin default 1 min 1 max {MOST_LINES}"),
+            format!("Level type spin default {0} min 1 max {0}", Level::BEST),
+            "MoveTimeMs type spin default 0 min 0 max 3600000".into(),
         ])
     }
 
@@ -63,6 +73,13 @@ impl Settings {
             "multipv" => {
                 self.lines =
                     value.parse::<usize>().map_err(|_| unreadable("a number"))?.clamp(1, MOST_LINES)
+            }
+            "level" => {
+                self.level = value.parse().map_err(|_| unreadable("a number from 1 to 10"))?
+            }
+            "movetimems" => {
+                let time = value.parse().map_err(|_| unreadable("a number"))?;
+                self.move_time = (time > 0).then(|| Duration::from_millis(time));
             }
             "threefoldrepetitionrule" => {
                 self.draws_by_repetition =
@@ -109,6 +126,12 @@ impl Settings {
         let theirs = with_three.into_iter().chain([general]).filter(|&plies| plies > 0).min();
         let left = theirs.map_or(ours, |theirs| theirs.saturating_sub(game.quiet_plies()));
         CountedPosition { position, counter: ours.saturating_sub(left) }
+    }
+
+    /// As much of a game as bears on its next move.
+    pub fn history(&self, game: &Game) -> Game {
+        let counted = CountedPosition { position: game.position(), counter: game.quiet_plies() };
+        if self.draws_by_repetition { game.clone() } else { Game::counted(game.rules(), counted) }
     }
 
     /// Fails while an option asks for another game than the tables'.

@@ -4,7 +4,7 @@ use morris_board::{Game, Move, Outcome, Position, Side, ToCapture, Value};
 use serde::{Serialize, Serializer};
 
 use super::evaluation::as_word;
-use crate::{Error, Evaluation, Tablebase};
+use crate::{Answer, Error, Evaluation, Tablebase};
 
 /// What a move threw away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -34,9 +34,55 @@ pub struct Judgement {
     pub to_capture: Option<ToCapture>,
     /// Those of the best moves.
     pub best_to_capture: Option<ToCapture>,
+    /// The moves that keep the position's outcome, best first.
+    pub sound_moves: Vec<Move>,
+    /// Whether some legal move has a worse outcome than the best.
+    pub is_critical: bool,
+    /// Under a limit, the plies since the last capture before the move.
+    pub counter: u16,
+}
+
+/// How one side did in its critical positions: those in which some move would have been a mistake.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Accuracy {
+    /// Its critical positions.
+    pub critical: usize,
+    /// Those in which it made no mistake.
+    pub right: usize,
+}
+
+impl Accuracy {
+    /// The accuracy of one side over some judged moves.
+    pub fn of<'a>(side: Side, judgements: impl IntoIterator<Item = &'a Judgement>) -> Accuracy {
+        let own = judgements
+            .into_iter()
+            .filter(|judged| judged.position.turn() == side && judged.is_critical);
+        own.fold(Accuracy::default(), |sum, judged| Accuracy {
+            critical: sum.critical + 1,
+            right: sum.right + usize::from(judged.mistake().is_none()),
+        })
+    }
 }
 
 impl Judgement {
+    /// Judges one of an answer's moves, which has this value.
+    fn new(answer: &Answer, turn: Move, played: Evaluation) -> Judgement {
+        let sound_moves = Vec::from_iter(answer.sound_moves());
+        Judgement {
+            position: answer.position,
+            turn,
+            value: played.value(),
+            to_capture: played.to_capture,
+            best_value: answer.value,
+            best_to_capture: answer.to_capture,
+            best_moves: answer.best_moves().collect(),
+            is_critical: sound_moves.len() < answer.moves.len(),
+            sound_moves,
+            counter: answer.counter,
+        }
+    }
+
     /// The move's value, with whichever distance there is.
     pub fn evaluation(&self) -> Evaluation {
         Evaluation::of(self.value, self.to_capture)
@@ -58,6 +104,20 @@ impl Judgement {
 }
 
 impl Tablebase {
+    /// Judges a legal turn at the end of a game, by the answer [as it stands there](Answer::in_game).
+    ///
+    /// # Errors
+    /// As [`Tablebase::answer`].
+    pub fn judge_in_game(&self, game: &Game, turn: Move) -> Result<Judgement, Error> {
+        let (counted, metric) = (game.counted_position(), self.best_metric(&game.position()));
+        let answer = self.answer_counted_in(&counted, metric)?.in_game(game);
+        let played = match game.occurrences(&counted.position.after(turn)) {
+            2.. => Value::DRAW.into(),
+            _ => self.evaluate_move(&counted, turn, metric)?,
+        };
+        Ok(Judgement::new(&answer, turn, played))
+    }
+
     /// Judges each whole turn of a game in order.
     ///
     /// # Errors
@@ -73,16 +133,7 @@ impl Tablebase {
         refusal.map(Err).into_iter().chain(turns.enumerate().map(|(index, (position, turn))| {
             let (counted, metric) = (game.counted_after(index), self.best_metric(&position));
             let best = self.answer_counted_in(&counted, metric)?;
-            let played = self.evaluate_move(&counted, turn, metric)?;
-            Ok(Judgement {
-                position,
-                turn,
-                value: played.value(),
-                to_capture: played.to_capture,
-                best_value: best.value,
-                best_to_capture: best.to_capture,
-                best_moves: best.best_moves().collect(),
-            })
+            Ok(Judgement::new(&best, turn, self.evaluate_move(&counted, turn, metric)?))
         }))
     }
 }
@@ -102,6 +153,7 @@ impl Serialize for Judgement {
             best_value: Evaluation,
             best_moves: Vec<String>,
             mistake: Option<Mistake>,
+            critical: bool,
         }
         let fields = Fields {
             r#move: self.turn,
@@ -110,6 +162,7 @@ impl Serialize for Judgement {
             best_value: self.best_evaluation(),
             best_moves: self.best_moves.iter().map(Move::to_string).collect(),
             mistake: self.mistake(),
+            critical: self.is_critical,
         };
         fields.serialize(serializer)
     }

@@ -1,9 +1,10 @@
 //! The one answer that every command gives about a position.
 
-use morris_board::{CountedPosition, Move, Position, Rules, Side, ToCapture, Value};
+use morris_board::{CountedPosition, Game, Move, Position, Rules, Side, ToCapture, Value};
 use serde::{Serialize, Serializer};
 
 use super::evaluation::as_word;
+use crate::error::all_or_first_error;
 use crate::{Error, Evaluation, Metric, Tablebase};
 
 /// A move, and its value for **the side that makes it**. Its plies count the move itself, so the
@@ -61,6 +62,28 @@ impl Answer {
             .iter()
             .take_while(|ranked| ranked.evaluation() == self.moves[0].evaluation())
             .map(|r| r.turn)
+    }
+
+    /// The moves that keep the position's outcome, whatever their distance.
+    pub fn sound_moves(&self) -> impl Iterator<Item = Move> {
+        let is_sound =
+            |ranked: &&RankedMove| ranked.value.outcome() == self.moves[0].value.outcome();
+        self.moves.iter().take_while(is_sound).map(|ranked| ranked.turn)
+    }
+
+    /// The answer as it stands in a game that has reached its position: a move to a position's
+    /// third occurrence draws. Repetitions further ahead are not foreseen.
+    pub fn in_game(mut self, game: &Game) -> Answer {
+        for ranked in &mut self.moves {
+            if game.occurrences(&self.position.after(ranked.turn)) >= 2 {
+                (ranked.value, ranked.to_capture) = (Value::DRAW, None);
+            }
+        }
+        rank(&mut self.moves);
+        if let Some(best) = self.moves.first() {
+            (self.value, self.to_capture) = (best.value, best.to_capture);
+        }
+        self
     }
 
     /// What can be done next when a capture is a step of its own, as on a screen or for an engine.
@@ -122,7 +145,7 @@ impl Tablebase {
         self.answer_counted_in(counted, self.best_metric(&counted.position))
     }
 
-    pub(super) fn answer_counted_in(
+    pub(crate) fn answer_counted_in(
         &self,
         counted: &CountedPosition,
         metric: Metric,
@@ -137,9 +160,8 @@ impl Tablebase {
             Ok(RankedMove { turn, value: evaluation.value(), to_capture: evaluation.to_capture })
         };
         let moves = position.moves(rules).into_iter().filter(|_| !counted.is_out_of_plies(rules));
-        // Every move is tried before any fails, so that a storage learns of all that it must fetch.
-        let moves: Vec<Result<_, Error>> = moves.map(value_of).collect();
-        let (own, mut moves) = (own?, moves.into_iter().collect::<Result<Vec<_>, _>>()?);
+        let moves = all_or_first_error(moves.map(value_of));
+        let (own, mut moves) = (own?, moves?);
         rank(&mut moves);
         let counter = if rules.draw_after().is_some() { counted.counter } else { 0 };
         Ok(Answer { position, value: own.value(), moves, counter, to_capture: own.to_capture })
@@ -173,7 +195,7 @@ impl Tablebase {
     }
 
     /// The metric in which a winning move makes progress.
-    pub(super) const fn metric_for_play(&self) -> Metric {
+    pub(crate) const fn metric_for_play(&self) -> Metric {
         if self.rules().draw_after().is_some() { Metric::ToCapture } else { Metric::Distance }
     }
 }

@@ -1,13 +1,13 @@
-//! What is built on values alone: ranked moves, judged games and play.
+//! What is built on values alone: ranked moves, and games judged and explained.
 
 mod analysis;
 mod answer;
 mod evaluation;
-mod player;
+mod explanation;
 
-pub use analysis::{Judgement, Mistake};
+pub use analysis::{Accuracy, Judgement, Mistake};
 pub use answer::{Answer, RankedMove};
 pub use evaluation::Evaluation;
 #[cfg(feature = "query")]
 pub(crate) use evaluation::as_word;
-pub use player::Player;
+pub use explanation::Explanation;

@@ -1,7 +1,7 @@
 //! The values that a pack leaves out, found by alpha-beta search down to those that it stores.
 //!
 //! Every question is yes or no: can the side to move force a draw, or a win? That cuts off more
-//! than a search with three values, and lets a table that cannot be read yet be passed over.
+//! than a search with three values.
 
 use morris_board::{Material, Move, Outcome, Position, Rules, ToCapture};
 
@@ -31,11 +31,13 @@ impl<'a> Search<'a> {
 
     /// The outcome on a fresh counter.
     pub fn outcome(&self, position: &Position) -> Result<Outcome, Error> {
-        Ok(match self.reaches(position, Outcome::Draw)? {
-            false => Outcome::Loss,
-            true if self.reaches(position, Outcome::Win)? => Outcome::Win,
-            true => Outcome::Draw,
-        })
+        let draws = self.reaches(position, Outcome::Draw);
+        if let Ok(false) = draws {
+            return Ok(Outcome::Loss);
+        }
+        // This is asked even if the first question has failed, in case both await bytes.
+        let wins = self.reaches(position, Outcome::Win);
+        draws.and(wins).map(|wins| if wins { Outcome::Win } else { Outcome::Draw })
     }
 
     /// Under a limit, the plies to the next capture of a position whose mover may move a stone;
@@ -81,7 +83,12 @@ impl<'a> Search<'a> {
                     break;
                 }
                 // The storage learns of all that is wanted, and can then fetch it together.
-                Err(error) if error.is_awaited() => awaited = Some(error),
+                Err(error) if error.is_awaited() => {
+                    // Most moves fail to win, and one of the first two usually draws.
+                    if awaited.replace(error).is_some() && goal == Outcome::Draw {
+                        break;
+                    }
+                }
                 Err(error) => return Err(error),
             }
         }

@@ -189,6 +189,14 @@ impl Tablebase {
         })
     }
 
+    /// Whether the tables tell which winning moves make progress, as a [`Player`](crate::Player)
+    /// needs: they have distances, or a limit.
+    pub fn can_play(&self) -> bool {
+        let rules = self.rules();
+        rules.draw_after().is_some()
+            || rules.tables().into_iter().any(|table| self.has(table, Metric::Distance))
+    }
+
     /// [`Tablebase::has`], as a result.
     ///
     /// # Errors

@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 use morris_board::tiling::{Ring, Shape, Twist};
 
+use crate::shifts::{ALL, fed_from, next_to, thirds};
+
 /// Features are worked out for this many positions at once, which the compiler vectorises.
 pub const BATCH: usize = 64;
 
@@ -131,53 +133,13 @@ static SECTORS: LazyLock<Vec<u16>> = LazyLock::new(|| {
     classes
 });
 
-const ALL: u32 = 0xFF_FFFF;
-const SPOKES: u32 = 0x55_5555;
-const CORNERS: u32 = 0xAA_AAAA;
-
-#[inline(always)]
-const fn ahead(points: u32) -> u32 {
-    points << 1 & 0xFE_FEFE | points >> 7 & 0x01_0101
-}
-
-#[inline(always)]
-const fn behind(points: u32) -> u32 {
-    points >> 1 & 0x7F_7F7F | points << 7 & 0x80_8080
-}
-
-#[inline(always)]
-const fn across(points: u32) -> u32 {
-    (points << 8 | points >> 8) & SPOKES
-}
-
-#[inline(always)]
-const fn next_to(points: u32) -> u32 {
-    ahead(points) | behind(points) | across(points)
-}
-
-/// The points of a line whose other two points are in `one` and `other`, by the point's part in
-/// it: a corner at either end of a side, the middle of a side, and any point of a spoke.
-#[inline(always)]
-const fn thirds(one: u32, other: u32) -> [u32; 4] {
-    let (next_ring, last_ring) = (one << 8 | one >> 16, other << 16 | other >> 8);
-    [
-        ahead(one & ahead(other)) & CORNERS,
-        behind(one & behind(other)) & CORNERS,
-        ahead(one) & behind(other) & SPOKES,
-        next_ring & last_ring & SPOKES,
-    ]
-}
-
 /// Six numbers below 16 that tell of one side's prospects.
 #[inline(always)]
 fn count_digits(own: u32, other: u32) -> [u32; COUNTS] {
     let empty = ALL & !(own | other);
-    let [a, b, c, d] = thirds(own, own);
+    let lines @ [a, b, c, d] = thirds(own, own);
     let (gaps, mills) = (empty & (a | b | c | d), own & (a | b | c | d));
-    let fed_from = |from: u32| {
-        let sideways = ahead(from) | behind(from);
-        empty & (a & behind(from) | b & ahead(from) | c & across(from) | d & sideways)
-    };
+    let fed_from = |from: u32| empty & fed_from(lines, from);
     let (reach, free, guarded) = (next_to(own) & empty, own & next_to(empty), next_to(other));
     let (near, far) = (thirds(own, empty), thirds(empty, own));
     let pairs = |line: usize| near[line] | far[line];

@@ -111,6 +111,7 @@ impl PackFile {
         Ok(counts)
     }
 
+    #[cfg(feature = "write")]
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -41,6 +41,7 @@ impl Blocking {
         block / BLOCKS_PER_PAGE
     }
 
+    #[cfg(feature = "write")]
     pub fn blocks_of(self, page: usize) -> Range<usize> {
         page * BLOCKS_PER_PAGE..self.blocks().min((page + 1) * BLOCKS_PER_PAGE)
     }

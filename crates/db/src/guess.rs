@@ -1,0 +1,80 @@
+//! How a position looks without the tables. Guesses order searches and stand for fallible players,
+//! so they decide how long an answer takes or which good move is played, and never a value.
+
+use morris_board::{Outcome, Position, Rules};
+
+use crate::shifts::{across, ahead, behind, fed_from, thirds};
+
+/// What a stone looks to be worth, where a slide is worth 1.
+pub const STONE: i32 = 10;
+/// What a finished game looks to be worth.
+pub const WON: i32 = 30 * STONE;
+
+/// What one side of a position can do.
+pub struct Means {
+    pub stones: i32,
+    pub slides: i32,
+    /// The points on which its next move could close a mill.
+    pub threats: i32,
+}
+
+/// The means of the side to move, and of the other.
+#[inline]
+pub fn means(position: &Position, rules: Rules) -> [Means; 2] {
+    let empty = position.empty().bits();
+    [position.turn(), position.turn().other()].map(|side| {
+        let (own, hand) = (position.stones(side), position.hand(side));
+        let (stones, own) = (own.len() + hand, own.bits());
+        let lines @ [a, b, c, d] = thirds(own, own);
+        let goes_anywhere = hand > 0 || (stones == 3 && rules.flying());
+        let threats = if goes_anywhere { a | b | c | d } else { fed_from(lines, own) };
+        let along_rings = u64::from(ahead(own) & empty) << 32 | u64::from(behind(own) & empty);
+        let (inwards, outwards) =
+            (across(own & 0xFF) | across(own & 0xFF00), across(own & 0xFF_0000));
+        let between_rings = u64::from(inwards & empty) << 32 | u64::from(outwards & empty);
+        Means {
+            stones: stones.into(),
+            slides: (along_rings.count_ones() + between_rings.count_ones()) as i32,
+            threats: (threats & empty).count_ones() as i32,
+        }
+    })
+}
+
+/// How good a position looks for the side that has just moved, for ordering a search.
+#[doc(hidden)]
+#[inline]
+pub fn promise(position: &Position, rules: Rules) -> i32 {
+    let [theirs, ours] = means(position, rules);
+    // A capture counts most, then leaving no mill to close, then two threats at once.
+    -100 * theirs.stones - 60 * theirs.threats.min(1) - 10 * theirs.threats
+        + [0, 10, 60][ours.threats.min(2) as usize]
+        + 4 * (ours.slides - theirs.slides)
+}
+
+/// How a position looks to the side to move after `depth` plies of alpha-beta search. A result
+/// outside the window is only a bound.
+pub fn sight(position: &Position, rules: Rules, depth: u8, [mut least, most]: [i32; 2]) -> i32 {
+    let lost = -WON - i32::from(depth);
+    if position.material().is_lost() {
+        return lost;
+    } else if depth == 0 {
+        let [ours, theirs] = means(position, rules);
+        let threats = if ours.threats > 0 {
+            STONE * 4 / 5
+        } else {
+            -STONE / 2 * i32::from(theirs.threats > 1)
+        };
+        return STONE * (ours.stones - theirs.stones) + ours.slides - theirs.slides + threats;
+    }
+    let mut best = None;
+    // Captures first, since they end most searches.
+    for captures in [true, false] {
+        position.for_each_move(rules, |turn| {
+            if least < most && captures == turn.takes().next().is_some() {
+                let score = -sight(&position.after(turn), rules, depth - 1, [-most, -least]);
+                (best, least) = (best.max(Some(score)), least.max(score));
+            }
+        });
+    }
+    best.unwrap_or_else(|| if position.ending(rules) == Some(Outcome::Draw) { 0 } else { lost })
+}

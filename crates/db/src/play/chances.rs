@@ -1,0 +1,250 @@
+//! The chance that a fallible opponent gives something away: a draw, or the win that it holds.
+//!
+//! This is an expectimax search. We make only moves that keep the outcome. The opponent takes each
+//! reply with a probability that falls with its apparent cost, so a reply that loses a stone at once
+//! is no trap, and a natural one that loses in forty plies is.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use foldhash::{HashMap, HashMapExt};
+use morris_board::{CountedPosition, Game, Material, Move, Outcome, Position};
+
+use crate::guess::{self, STONE, WON};
+use crate::{Error, Metric, Tablebase};
+
+pub static K: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
+    let mut k = vec![2.0, 1.5, 0.8, 0.1, 0.85, 0.02, 3.0, 2.0, 3000.0, 0.2, 0.5];
+    for kv in std::env::var("K").unwrap_or_default().split(',') {
+        if let Some((a, b)) = kv.split_once('=') {
+            k[a.parse::<usize>().unwrap()] = b.parse().unwrap()
+        }
+    }
+    k
+});
+
+/// Most sites draw a game after so many plies without a capture, whatever the tables say.
+const USUAL_LIMIT: u16 = 100;
+/// With fewer plies than this left before the limit, chances fade.
+const ROOM_TO_PLAY: f32 = 40.0;
+
+/// A position on a line of the search.
+#[derive(Clone, Copy)]
+struct Node {
+    counted: CountedPosition,
+    /// The plies since the last capture or placement, whether or not the tables count them.
+    quiet: u16,
+}
+
+/// The opponent's likely replies to one of our moves.
+struct Replies {
+    /// The chance that it gives something away at once.
+    slip: f32,
+    /// The others, each with its chance.
+    sound: Vec<(Move, f32)>,
+}
+
+/// Why a search has no result.
+pub enum Halt {
+    Spent,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Halt {
+        Halt::Failed(error)
+    }
+}
+
+pub struct Chances<'a> {
+    tables: &'a Tablebase,
+    root: Node,
+    /// What we hold at least.
+    outcome: Outcome,
+    /// The positions of the game and of the line in hand.
+    visited: Vec<Position>,
+    replies: HashMap<CountedPosition, Rc<Replies>>,
+    richness: HashMap<Material, f32>,
+    /// How many more moves may be looked at, and until when.
+    pub effort: usize,
+    pub deadline: Option<Instant>,
+}
+
+impl<'a> Chances<'a> {
+    /// A search from the end of a game, in which the side to move has this outcome.
+    pub fn new(
+        tables: &'a Tablebase,
+        game: &Game,
+        counted: CountedPosition,
+        outcome: Outcome,
+    ) -> Chances<'a> {
+        let quiet = game.quiet_plies();
+        let recent = game.turns_begun().skip(game.turns_begun().len().saturating_sub(quiet.into()));
+        Chances {
+            tables,
+            root: Node { counted, quiet },
+            outcome,
+            visited: recent.map(|turn| turn.0).chain([counted.position]).collect(),
+            replies: HashMap::new(),
+            richness: HashMap::new(),
+            effort: usize::MAX,
+            deadline: None,
+        }
+    }
+
+    /// The chance after one of our first moves, with `depth` of the opponent's replies looked at.
+    pub fn of(&mut self, turn: Move, depth: u8) -> Result<f32, Halt> {
+        self.after(self.root, turn, 1, |this, node| this.their_turn(node, depth, 1.0, 1.0))
+    }
+
+    /// Plays a move, and goes on unless it ends the game. `side` is 1 if it is ours, and else 0.
+    fn after(
+        &mut self,
+        node: Node,
+        turn: Move,
+        _side: u8,
+        go_on: impl FnOnce(&mut Self, Node) -> Result<f32, Halt>,
+    ) -> Result<f32, Halt> {
+        let counted = node.counted.after(self.tables.rules(), turn);
+        let next = Node {
+            counted,
+            quiet: if turn.restarts_counter() { 0 } else { node.quiet.saturating_add(1) },
+        };
+        let visits = self.visited.iter().filter(|&&position| position == counted.position).count();
+        if visits >= 2 || counted.is_out_of_plies(self.tables.rules()) {
+            return Ok(f32::from(self.outcome == Outcome::Loss));
+        }
+        self.visited.push(counted.position);
+        let chance = go_on(self, next);
+        self.visited.pop();
+        // What the opponent has got right once, it is likely to get right again.
+        Ok(chance? * if visits == 1 { K[10] } else { 1.0 })
+    }
+
+    /// `weight` is how likely the line is, and `rest` the share of the game's chances that lie ahead.
+    fn their_turn(&mut self, node: Node, depth: u8, weight: f32, rest: f32) -> Result<f32, Halt> {
+        if depth == 0 {
+            return Ok(self.estimate(node, true, rest));
+        }
+        let (replies, rest) = (self.replies(node.counted)?, rest * K[4]);
+        let mut chance = replies.slip;
+        for &(reply, likelihood) in &replies.sound {
+            let weight = weight * likelihood;
+            chance += likelihood
+                * self.after(node, reply, 0, |this, next| match depth > 1 && weight > K[5] {
+                    true => this.our_turn(next, depth - 1, weight, rest),
+                    false => Ok(this.estimate(next, false, rest)),
+                })?;
+        }
+        Ok(chance)
+    }
+
+    fn our_turn(&mut self, node: Node, depth: u8, weight: f32, rest: f32) -> Result<f32, Halt> {
+        let (rules, position) = (self.tables.rules(), node.counted.position);
+        let mut moves = position.moves(rules);
+        moves.sort_by_cached_key(|&turn| -guess::promise(&position.after(turn), rules));
+        let mut tried = Vec::new();
+        for turn in moves {
+            if tried.len() < K[6] as usize * 2
+                && self.outcome_of(&node.counted, turn)? >= self.outcome
+            {
+                tried.push((
+                    self.after(node, turn, 1, |this, next| this.their_turn(next, 1, weight, rest))?,
+                    turn,
+                ));
+            }
+        }
+        tried.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (chance, turn) in tried.iter_mut().take(2).filter(|_| depth > 1) {
+            *chance = self
+                .after(node, *turn, 1, |this, next| this.their_turn(next, depth, weight, rest))?;
+        }
+        Ok(tried.iter().take(2).map(|tried| tried.0).fold(0.0, f32::max))
+    }
+
+    fn replies(&mut self, counted: CountedPosition) -> Result<Rc<Replies>, Halt> {
+        if let Some(replies) = self.replies.get(&counted) {
+            return Ok(replies.clone());
+        }
+        let (mut replies, mut failure) = (Replies { slip: 0.0, sound: Vec::new() }, None);
+        for (reply, likelihood) in likely_replies(&counted.position, self.tables.rules()) {
+            match self.outcome_of(&counted, reply) {
+                Ok(outcome) if outcome.reversed() > self.outcome => replies.slip += likelihood,
+                Ok(_) => replies.sound.push((reply, likelihood)),
+                Err(Halt::Failed(error)) if error.is_awaited() => failure = Some(error),
+                Err(halt) => return Err(halt),
+            }
+        }
+        failure.map_or(Ok(()), Err)?;
+        Ok(self.replies.entry(counted).or_insert(Rc::new(replies)).clone())
+    }
+
+    fn outcome_of(&mut self, counted: &CountedPosition, turn: Move) -> Result<Outcome, Halt> {
+        self.effort = self.effort.checked_sub(1).ok_or(Halt::Spent)?;
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Halt::Spent);
+        }
+        Ok(self.tables.evaluate_move(counted, turn, Metric::Outcome)?.outcome)
+    }
+
+    /// The chance beyond the search: slips come at a rate that grows with the share of such
+    /// positions that we win, and with our lead in slides.
+    fn estimate(&mut self, node: Node, is_their_turn: bool, rest: f32) -> f32 {
+        let (rules, position) = (self.tables.rules(), node.counted.position);
+        let [mut ours, mut theirs] = guess::means(&position, rules);
+        if is_their_turn {
+            std::mem::swap(&mut ours, &mut theirs);
+        }
+        // A mill that can be closed now is as good as a stone.
+        let (threats, loser) =
+            if is_their_turn { (theirs.threats, &mut ours) } else { (ours.threats, &mut theirs) };
+        loser.stones -= i32::from(threats > 0 && loser.stones > 3);
+        let richness = self.richness(Material::moving(ours.stones as u8, theirs.stones as u8));
+        let left = node.counted.plies_left(rules).unwrap_or(USUAL_LIMIT.saturating_sub(node.quiet));
+        let room = (f32::from(left) / ROOM_TO_PLAY).clamp(0.1, 1.0);
+        let lead = (K[3] * (ours.slides - theirs.slides) as f32).exp();
+        1.0 - (-K[0] * richness.powf(K[2]) * lead * room * rest).exp()
+    }
+
+    /// The share of a pair of tables in which the side with `table`'s mover's stones does better
+    /// than we stand. This is Gévay and Danner's rank of a pair.
+    fn richness(&mut self, table: Material) -> f32 {
+        let (tables, is_lost) = (self.tables, self.outcome == Outcome::Loss);
+        *self.richness.entry(table).or_insert_with(|| {
+            // A pair that is missing or damaged only gives no guidance.
+            let counts = |table| Some(tables.summary_in(table, Metric::Outcome).ok()??.classes());
+            let share = counts(table).zip(counts(table.swapped())).map_or(0.0, |(ours, theirs)| {
+                let draws = if is_lost { ours.draws + theirs.draws } else { 0 };
+                (ours.wins + theirs.losses + draws) as f32 / (ours.total() + theirs.total()) as f32
+            });
+            share + 0.001
+        })
+    }
+}
+
+/// The replies that an opponent may well choose, each with its probability. It is a mix of a hasty
+/// player and a careful one, each unsure of small differences.
+fn likely_replies(position: &Position, rules: morris_board::Rules) -> Vec<(Move, f32)> {
+    let mut replies = Vec::from_iter(position.moves(rules).into_iter().map(|turn| (turn, 0.0)));
+    replies.sort_by_cached_key(|reply| -guess::promise(&position.after(reply.0), rules));
+    for (depth, share) in [(0, K[9]), (K[7] as u8, 1.0 - K[9])] {
+        let mut best = -2 * WON;
+        let looks = Vec::from_iter(replies.iter().map(|reply| {
+            let look =
+                -guess::sight(&position.after(reply.0), rules, depth, [-2 * WON, STONE - best]);
+            best = best.max(look);
+            look
+        }));
+        let weights =
+            Vec::from_iter(looks.into_iter().map(|look| ((look - best) as f32 / K[1]).exp()));
+        let total: f32 = weights.iter().sum();
+        replies
+            .iter_mut()
+            .zip(weights)
+            .for_each(|(reply, weight)| reply.1 += share * weight / total);
+    }
+    replies.retain(|reply| reply.1 > 0.01);
+    let total: f32 = replies.iter().map(|reply| reply.1).sum();
+    replies.iter_mut().for_each(|reply| reply.1 /= total);
+    replies
+}

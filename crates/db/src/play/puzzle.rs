@@ -1,0 +1,83 @@
+//! Puzzles: positions from games, in which just one move wins or just one saves the game.
+
+use fastrand::Rng;
+use morris_board::{CountedPosition, Game, Move, Outcome, Position};
+
+use super::level::looks;
+use crate::{Error, Player, Tablebase};
+
+/// The positions that are looked at for one puzzle, at most.
+const TRIES: usize = 300;
+/// A game is played for up to so many plies beyond its placements.
+const LONGEST_GAME: usize = 30;
+
+/// A position with one right move among several.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Puzzle {
+    /// The position, with a fresh counter.
+    pub position: Position,
+    /// What the right move holds: a win or a draw.
+    pub goal: Outcome,
+    /// That move.
+    pub solution: Move,
+    /// How many plies ahead the reason lies: the [deciding line](Tablebase::deciding_line) of the
+    /// win, or that after the most stubborn wrong move.
+    pub distance: usize,
+}
+
+impl Tablebase {
+    /// A puzzle with a distance of `least` or a little more, or failing that the nearest that was
+    /// found; `None` if there was none at all. The same seed gives the same puzzle.
+    ///
+    /// # Errors
+    /// As [`Player::play`].
+    pub fn puzzle(&self, seed: u64, least: usize) -> Result<Option<Puzzle>, Error> {
+        let (mut random, mut nearest) = (Rng::with_seed(seed), None::<Puzzle>);
+        let miss = |puzzle: &Puzzle| (puzzle.distance < least, puzzle.distance.abs_diff(least));
+        for _ in 0..TRIES {
+            let Some(puzzle) = self.puzzle_at(self.played_position(&mut random))? else { continue };
+            if (least..=least + 2 + least / 2).contains(&puzzle.distance) {
+                return Ok(Some(puzzle));
+            }
+            nearest = nearest.into_iter().chain([puzzle]).min_by_key(miss);
+        }
+        Ok(nearest)
+    }
+
+    /// A position from a game between two players who do without the tables.
+    fn played_position(&self, random: &mut Rng) -> Position {
+        let rules = self.rules();
+        let mut game = Game::new(rules, Position::start(rules));
+        for _ in 0..random.usize(4..2 * usize::from(rules.stones()) + LONGEST_GAME) {
+            let (position, depth) = (game.position(), random.u8(..3));
+            let moves = position.moves(rules).into_iter();
+            let best = moves.max_by_key(|&turn| {
+                8 * looks(&position.after(turn), rules, depth, random) + random.i32(0..8)
+            });
+            if best.is_none_or(|best| game.play(best).is_err()) {
+                break;
+            }
+        }
+        game.position()
+    }
+
+    fn puzzle_at(&self, position: Position) -> Result<Option<Puzzle>, Error> {
+        let counted = CountedPosition::from(position);
+        let answer = Player::answer(self, &counted)?;
+        let goal = answer.value.outcome();
+        let sound = Vec::from_iter(answer.sound_moves());
+        let ([solution], [_, wrong @ ..]) = (&sound[..], &answer.moves[..]) else {
+            return Ok(None);
+        };
+        // With one wrong move, a coin would solve it.
+        if wrong.len() < 2 {
+            return Ok(None);
+        }
+        let distance = match goal {
+            Outcome::Win => self.deciding_line(&counted)?.len(),
+            _ => 1 + self.deciding_line(&counted.after(self.rules(), wrong[0].turn))?.len(),
+        };
+        Ok(Some(Puzzle { position, goal, solution: *solution, distance }))
+    }
+}

@@ -1,0 +1,85 @@
+//! Where a question starts: a position in any notation, an address of the explorer, or an engine's
+//! command, and the moves after it.
+
+use morris_board::{CountedPosition, Game, Position, Rules};
+
+use crate::Problem;
+
+/// The game that starts at a position, or else at the empty board, after a list of moves.
+///
+/// # Errors
+/// If either cannot be read, or a move is illegal.
+pub fn game(rules: Rules, position: Option<&str>, moves: Option<&str>) -> Result<Game, Problem> {
+    let mut game = match position {
+        Some(text) => pasted(text, rules)?,
+        None => Game::new(rules, Position::start(rules)),
+    };
+    game.play_list(moves.unwrap_or_default()).map_err(Problem::input)?;
+    Ok(game)
+}
+
+/// The query of an address of the explorer.
+pub(crate) struct Address<'a>(&'a str);
+
+impl<'a> Address<'a> {
+    pub fn of(text: &'a str) -> Option<Address<'a>> {
+        // Links pick up the punctuation of the sentences that they stand in.
+        let text = text.trim().trim_start_matches(['"', '<', '(']);
+        let text = text.trim_end_matches(['"', '>', ')', '.', ',', ';', '!']);
+        let (place, query) = text.split_once('?').unwrap_or((text, ""));
+        let is_ours = ["fen=", "moves="].iter().any(|field| query.contains(field));
+        let is_bare = place.contains("://") && place.ends_with('/') && query.is_empty();
+        ((is_ours || is_bare) && !place.contains(char::is_whitespace))
+            .then(|| Address(query.split('#').next().unwrap_or_default()))
+    }
+
+    pub fn field(&self, name: &str) -> Option<String> {
+        let mut fields = form_urlencoded::parse(self.0.as_bytes());
+        fields.find(|field| field.0 == name).map(|field| field.1.into_owned())
+    }
+
+    pub fn start(&self, rules: Rules) -> Result<Game, Problem> {
+        let start = self.field("fen").map(|fen| position(&fen, rules)).transpose()?;
+        Ok(start.unwrap_or(Game::new(rules, Position::start(rules))))
+    }
+
+    /// How many of its moves lead to the position that it shows, if not all.
+    pub fn at(&self) -> Result<Option<usize>, Problem> {
+        let at = self.field("at").map(|at| at.parse()).transpose();
+        at.map_err(|_| Problem::input("the address has no number after at="))
+    }
+}
+
+fn pasted(text: &str, rules: Rules) -> Result<Game, Problem> {
+    if let Some(address) = Address::of(text) {
+        let (mut game, at) = (address.start(rules)?, address.at()?);
+        game.play_list(&address.field("moves").unwrap_or_default()).map_err(Problem::input)?;
+        while at.is_some_and(|at| game.turns_begun().len() > at) {
+            game.undo();
+        }
+        return Ok(game);
+    }
+    match text.split_once(" moves ").unwrap_or((text, "")) {
+        (start, moves) if ["startpos", "position startpos"].contains(&start.trim()) => {
+            game(rules, None, Some(moves))
+        }
+        (start, moves)
+            if !moves.is_empty()
+                && let Ok(mut game) = position(start, rules) =>
+        {
+            game.play_list(moves).map_err(Problem::input)?;
+            Ok(game)
+        }
+        _ => position(text, rules),
+    }
+}
+
+fn position(text: &str, rules: Rules) -> Result<Game, Problem> {
+    CountedPosition::parse(text, rules).map(|start| Game::counted(rules, start)).map_err(|error| {
+        let mut game = Game::new(rules, Position::start(rules));
+        Problem::Position {
+            error,
+            is_moves: game.play_list(text).is_ok() && game.turns().len() > 0,
+        }
+    })
+}
