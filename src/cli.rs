@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    analyze, checksums, find, pack, play, probe, prove, report, solve, uci, verify,
+    analyze, checksums, find, pack, play, probe, prove, report, site, solve, uci, verify,
 };
 use crate::failure::Result;
 use crate::{serve, show};
@@ -55,6 +55,7 @@ enum Command {
     Play(play::Args),
     Uci(uci::Args),
     Serve(serve::Args),
+    Site(site::Args),
     /// Print a shell's completion script
     Completions {
         /// The shell
@@ -81,6 +82,7 @@ impl Cli {
             Command::Play(args) => args.run(&self.db),
             Command::Uci(args) => args.run(&self.db),
             Command::Serve(args) => args.run(&self.db),
+            Command::Site(args) => args.run(&self.db),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "morris", &mut script);

@@ -157,7 +157,6 @@ impl From<morris_explorer::Problem> for Failure {
         use morris_explorer::Problem;
         match problem {
             Problem::Tables(error) => error.into(),
-            Problem::Report(error) => error.into(),
             Problem::Input(message) => Failure::bad_input(message),
             Problem::Position { is_moves: true, .. } => Failure::bad_input(problem)
                 .hint("these are moves: on the command line, put --moves before them"),

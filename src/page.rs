@@ -6,37 +6,22 @@ pub struct File {
 }
 
 macro_rules! files {
-    ($($name:literal),* $(,)?) => {
-        &[$(File { name: $name, text: include_str!(concat!("../web/", $name)) }),*]
+    ($folder:literal: $($name:literal),* $(,)?) => {
+        &[$(File { name: $name, text: include_str!(concat!("../", $folder, "/", $name)) }),*]
     };
 }
 
-/// The page as `morris serve` has it. `backend.js` is the one file that a site replaces.
-pub const FILES: &[File] = files![
-    "index.html",
-    "style.css",
-    "icon.svg",
-    "api.js",
-    "app.js",
-    "archive.js",
-    "backend.js",
-    "board.js",
-    "dom.js",
-    "history.js",
-    "moves.js",
-    "session.js",
-    "setup.js",
-    "stats.js",
-    "tree.js",
+/// The page as `morris serve` has it.
+pub const FILES: &[File] = files!["web":
+    "index.html", "style.css", "icon.svg", "api.js", "app.js", "archive.js", "backend.js",
+    "board.js", "dom.js", "explorer.js", "history.js", "moves.js", "pack.js", "session.js",
+    "setup.js", "sharing.js", "stats.js", "tree.js",
 ];
 
-/// What a static site has besides, or in place of a file of the same name.
-pub const SITE_FILES: &[File] = files![
-    "site/backend.js",
-    "site/offline.js",
-    "site/parts.js",
-    "site/store.js",
-    "site/worker.js",
+/// What a static site has besides. Its `backend.js` replaces the server's.
+pub const SITE_FILES: [&[File]; 2] = [
+    files!["web/site": "backend.js", "offline.js", "parts.js", "store.js", "worker.js"],
+    files!["bindings/wasm": "morris.js"],
 ];
 
 impl File {

@@ -1,173 +1,119 @@
-// The explorer: the game being shown, and what each click and key does to it.
+// Starting the page, and which button or key does what.
 
 import * as api from "./api.js";
-import { Board } from "./board.js";
-import { byId, capitalised, say, typed } from "./dom.js";
-import { drawHistory, drawMoves, drawPlayers } from "./panels.js";
-import { Setup } from "./setup.js";
-import { drawStats } from "./stats.js";
+import { store } from "./backend.js";
+import { byId, complain, isPlain, onPress, typed } from "./dom.js";
+import { Explorer, enqueue } from "./explorer.js";
+import { offerPack } from "./pack.js";
+import { stored } from "./session.js";
+import { adopt, copy, download, drawArchive, paste } from "./sharing.js";
+import { ROOT, planted } from "./tree.js";
 
-/** @type {api.Notes} */
-const NO_NOTES = { tags: [], comments: {} };
+/** No puzzle is asked to be deeper than this: such ones take long to find. */
+const DEEPEST_PUZZLE = 24;
 
-const rules = await api.rules();
-const board = new Board(rules, (point) => enqueue(() => choose(point)));
-const setup = new Setup(rules, board);
-const opponent = typed("opponent", HTMLSelectElement);
+/** @type {Explorer | undefined} Until the tables are open, there is none. */
+let explorer;
 
-/** @type {api.Game} */
-let game = { fen: null, moves: [] };
-let view = await api.view(game);
-let notes = NO_NOTES;
-/** @type {string | null} The stone that is about to move. */
-let selected = null;
-let queue = Promise.resolve();
-let waiting = 0;
-
-/**
- * Runs actions one after another, so that each sees the position that the last one left.
- * @param {() => Promise<void> | void} action
- */
-function enqueue(action) {
-  waiting += 1;
-  document.body.ariaBusy = "true";
-  queue = queue
-    .then(action)
-    .catch((error) => complain(error.message))
-    .finally(() => (document.body.ariaBusy = String(--waiting > 0)));
+/** Shows the present entry of the browser's history, or else its address. */
+async function resume() {
+  if (!explorer) return;
+  const session = stored(explorer.rules.name);
+  if (session) return explorer.show(session);
+  // A game under other rules keeps its entry, for when its pack is open again.
+  if (history.state) return explorer.start(planted(null));
+  const hasGame = ["fen", "moves"].some((field) => new URLSearchParams(location.search).has(field));
+  const read = hasGame ? await api.read(location.href).catch((error) => String(error.message)) : null;
+  if (read && typeof read !== "string") await adopt(explorer, read, "replaceState");
+  else await explorer.start(planted(null), {}, "replaceState");
+  complain(typeof read === "string" ? `${read}.` : (read?.fault ?? null));
 }
 
-/** @param {string | null} problem */
-function complain(problem) {
-  say("problem", problem && capitalised(problem));
-  if (problem) byId("problem").scrollIntoView({ block: "nearest" });
+async function open() {
+  const rules = await api.rules();
+  explorer = new Explorer(rules);
+  byId("title").textContent = byId("title").title = rules.name;
+  document.title = `${rules.name} explorer`;
+  byId("goal").textContent = rules.limit ? " Numbers count plies to the next capture." : rules.distances_advice ? "" : " Numbers count plies.";
+  byId("counter").hidden = rules.limit === null;
+  await resume();
 }
 
-/**
- * Shows a game after `at` of its moves. A game that the server refuses changes nothing.
- * @param {api.Game} next
- * @param {number} [at]
- * @param {api.Notes} [nextNotes]
- */
-async function show(next, at, nextNotes = notes) {
-  view = await api.view(next, at);
-  game = { fen: next.fen, moves: view.history.map((played) => played.move) };
-  [notes, selected, setup.isOpen] = [nextNotes, null, false];
-  const query = String(api.query(game, view.at));
-  history.replaceState(null, "", query ? `?${query}` : location.pathname);
-  showTab("explorer");
-  complain(view.problem);
-  drawPlayers(view);
-  drawMoves(view, (step) => enqueue(() => play(step.move)));
-  drawHistory(view, notes, (turns) => enqueue(() => show(game, turns)));
-  drawBoard();
+/** @type {(explorer: Explorer, program: api.Side | "") => Promise<void>} */
+function assign(explorer, program) {
+  const advice = explorer.rules.distances_advice;
+  if (program && advice) throw new Error(`The program needs distances to play, and these tables have none; ${advice}.`);
+  return explorer.change({ program }, true);
 }
 
-/**
- * The step that a click on a point makes at once.
- * @param {string} point
- * @returns {api.Step | undefined}
- */
-function stepTo(point) {
-  return view.steps.find((step) => step.from === selected && (step.to ?? step.takes[0]) === point);
-}
-
-function drawBoard() {
-  const last = view.history[view.at - 1]?.to;
-  board.draw((point) => {
-    const stone = /** @type {const} */ (["white", "black"]).find((side) => view[side].points.includes(point));
-    const [step, bestFromHere] = [stepTo(point), view.steps.find(({ from }) => from === point)];
-    const mark = point === selected ? "selected" : step && stone ? "target" : point === last ? "last" : undefined;
-    return { stone, mark, value: step ?? (selected ? undefined : bestFromHere), active: Boolean(step ?? bestFromHere) };
+/** @param {Explorer} explorer */
+async function setPuzzle(explorer) {
+  byId("prompt").textContent = "Playing games out, to find a puzzle.";
+  const least = (explorer.session.puzzle?.distance ?? 0) + 1;
+  const puzzle = await api.puzzle(Math.min(least, DEEPEST_PUZZLE)).catch(async (error) => {
+    await explorer.change({});
+    throw error;
   });
+  await explorer.start(planted(puzzle.fen), { puzzle, program: "" });
 }
 
-/** @param {string} point */
-async function choose(point) {
-  if (setup.isOpen) return setup.cycle(point);
-  const step = stepTo(point);
-  if (step) return play(step.move);
-  selected = point !== selected && view.steps.some(({ from }) => from === point) ? point : null;
-  drawBoard();
-}
+/** @typedef {(explorer: Explorer) => Promise<unknown> | void} Action */
 
-/**
- * Makes a move. One that leaves the game's own line replaces the rest of it.
- * @param {string} move
- */
-async function play(move) {
-  if (game.moves[view.at] === move) {
-    await show(game, view.at + 1);
-  } else {
-    const comments = Object.fromEntries(Object.entries(notes.comments).filter(([at]) => Number(at) <= view.at));
-    await show({ ...game, moves: [...game.moves.slice(0, view.at), move] }, undefined, { ...notes, comments });
-  }
-  await reply();
-}
-
-async function reply() {
-  if (opponent.value !== view.turn || view.over) return;
-  const { move } = await api.reply({ ...game, moves: game.moves.slice(0, view.at) });
-  if (move) await play(move);
-}
-
-async function paste() {
-  const pasted = await api.read(typed("pasted", HTMLTextAreaElement).value);
-  await show(pasted, undefined, pasted);
-  if (pasted.fault) complain(`The game is shown up to a fault on ${pasted.fault}`);
-  else if (pasted.games > 1) complain(`This is the first of ${pasted.games} games.`);
-}
-
-/** @param {"explorer" | "stats"} shown */
-function showTab(shown) {
-  for (const tab of ["explorer", "stats"]) {
-    byId(tab).hidden = tab !== shown;
-    byId(`show-${tab}`).ariaPressed = String(tab === shown);
-  }
-}
-
-/** @type {(fen: string | null) => Promise<void>} */
-const start = (fen) => show({ fen, moves: [] }, 0, NO_NOTES);
-
-/** @type {Record<string, () => Promise<void> | void>} */
-const CLICKS = {
-  first: () => show(game, 0),
-  back: () => show(game, Math.max(view.at - 1, 0)),
-  forward: () => show(game, view.at + 1),
-  last: () => show(game),
-  new: () => start(null).then(reply),
-  "set-up": () => setup.open(view),
-  "setup-cancel": () => show(game, view.at),
-  "show-explorer": () => showTab("explorer"),
-  "show-stats": () => drawStats(rules, (fen) => enqueue(() => start(fen))).then(() => showTab("stats")),
+/** @type {Record<string, Action>} These may be pressed again at once. */
+const STEPS = {
+  first: (explorer) => explorer.goTo(ROOT),
+  back: (explorer) => explorer.back(),
+  forward: (explorer) => explorer.forward(),
+  last: (explorer) => explorer.goTo(explorer.session.tip),
 };
-/** @type {Record<string, () => Promise<void>>} */
-const FORMS = { paste, setup: () => start(setup.fen()) };
+
+/** @type {Record<string, Action>} */
+const BUTTONS = {
+  new: (explorer) => explorer.start(planted(null)),
+  puzzle: setPuzzle,
+  "set-up": ({ setup, position }) => void (position && setup.open(position)),
+  "setup-done": async (explorer) => adopt(explorer, await api.read(explorer.setup.fen())),
+  "setup-cancel": (explorer) => explorer.change({}),
+  "show-explorer": (explorer) => explorer.change({ tab: "explorer" }),
+  "show-stats": (explorer) => explorer.change({ tab: "stats" }),
+  "program-neither": (explorer) => assign(explorer, ""),
+  "program-white": (explorer) => assign(explorer, "white"),
+  "program-black": (explorer) => assign(explorer, "black"),
+  "let-move": (explorer) => explorer.change({}, true),
+  load: paste,
+  copy,
+  save: download,
+};
+
 /** @type {Record<string, string>} */
 const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last" };
 
-for (const [id, action] of Object.entries(CLICKS)) byId(id).onclick = () => enqueue(action);
-for (const [id, action] of Object.entries(FORMS)) {
-  byId(id).onsubmit = (event) => {
-    event.preventDefault();
-    enqueue(action);
-  };
-}
-opponent.onchange = () => enqueue(reply);
+/** @type {(action: Action) => void} */
+const act = (action) => enqueue(() => explorer && action(explorer));
+
+for (const [id, action] of Object.entries(STEPS)) byId(id).onclick = () => act(action);
+for (const [id, action] of Object.entries(BUTTONS)) onPress(byId(id), () => act(action));
+for (const form of document.forms) form.onsubmit = (event) => event.preventDefault();
+onPress(byId("dismiss"), () => complain(null));
+byId("archive").ontoggle = () => act(drawArchive);
+byId("level").onchange = () => {
+  const level = Number(typed("level", HTMLSelectElement).value);
+  act((explorer) => explorer.change({ level }));
+};
 document.onkeydown = (event) => {
   const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
-  const isPlain = !(event.altKey || event.ctrlKey || event.metaKey);
-  if (event.key in KEYS && isPlain && !isTyping && !setup.isOpen && !byId("explorer").hidden) {
+  if (event.key === "Escape") complain(null);
+  if (event.key in KEYS && isPlain(event) && !isTyping && !explorer?.setup.isOpen && !byId("explorer").hidden) {
     event.preventDefault();
-    enqueue(CLICKS[KEYS[event.key]]);
+    act(STEPS[KEYS[event.key]]);
   }
 };
+window.onpopstate = () => {
+  explorer?.leave();
+  enqueue(resume);
+};
 
-say("title", rules.name);
-byId("goal").hidden = rules.limit === null;
-document.title = `${rules.name} explorer`;
-const address = new URLSearchParams(location.search);
-const shared = { fen: address.get("fen"), moves: address.get("moves")?.split(" ") ?? [] };
-// The empty board first, so that a bad address still leaves a page to use.
-enqueue(() => start(null));
-if (address.size > 0) enqueue(() => show(shared, address.has("at") ? Number(address.get("at")) : undefined));
+if (store) offerPack(store, (opening) => enqueue(() => opening.then(open)));
+enqueue(() =>
+  open().catch((error) => complain(error.message, { label: "Try again", act: () => location.reload() })),
+);

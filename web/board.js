@@ -1,13 +1,14 @@
 // The board: its lines, and a button on each point.
 
-import { byId, chip, inWords, make } from "./dom.js";
+import { byId, chip, inWords, isPlain, make } from "./dom.js";
 
 /**
  * How one point looks.
  * @typedef {object} Look
  * @property {import("./api.js").Side} [stone]
  * @property {import("./api.js").Value} [value] The best that a click here leads to.
- * @property {"selected" | "target" | "last"} [mark]
+ * @property {"selected" | "target"} [mark]
+ * @property {"moved to" | "moved from" | "taken"} [trace] Its part in the last move.
  * @property {boolean} active
  */
 
@@ -52,7 +53,7 @@ function drawing(rules) {
 export class Board {
   /**
    * @param {import("./api.js").Rules} rules
-   * @param {(point: string) => void} choose
+   * @param {(point: string, isRepeat: boolean) => void} choose
    */
   constructor(rules, choose) {
     /** @type {Map<string, HTMLButtonElement>} */
@@ -65,7 +66,7 @@ export class Board {
       // One stop for the Tab key; the arrow keys do the rest.
       button.tabIndex = point === "a7" ? 0 : -1;
       button.onfocus = () => this.buttons.forEach((other) => (other.tabIndex = other === button ? 0 : -1));
-      button.onclick = () => choose(point);
+      button.onclick = (event) => choose(point, event.detail > 1);
       button.onkeydown = (event) => this.moveFocus(point, event);
       this.buttons.set(point, button);
     }
@@ -78,7 +79,7 @@ export class Board {
    * @param {KeyboardEvent} event
    */
   moveFocus(from, event) {
-    if (!(event.key in DIRECTIONS)) return;
+    if (!(event.key in DIRECTIONS) || !isPlain(event)) return;
     event.preventDefault();
     event.stopPropagation();
     const [[x, y], [dx, dy]] = [spot(from), DIRECTIONS[event.key]];
@@ -92,10 +93,11 @@ export class Board {
   /** @param {(point: string) => Look} lookOf */
   draw(lookOf) {
     for (const [point, button] of this.buttons) {
-      const { stone, value, mark, active } = lookOf(point);
+      const { stone, value, mark, trace, active } = lookOf(point);
       button.className = `point ${mark ?? ""}`;
-      button.replaceChildren(...(stone ? [make("span", `stone ${stone}`)] : []), ...(value ? [chip(value)] : []));
-      const parts = [point, stone ?? "empty", mark === "selected" && mark, value && inWords(value)];
+      const layers = [trace && make("span", `trace ${trace}`), stone && make("span", `stone ${stone}`), value && chip(value)];
+      button.replaceChildren(...layers.filter((layer) => layer !== undefined));
+      const parts = [point, stone ?? "empty", mark === "selected" && mark, trace, value && inWords(value)];
       button.ariaLabel = parts.filter(Boolean).join(", ");
       button.ariaDisabled = String(!active);
     }

@@ -42,11 +42,65 @@ export function say(id, text) {
 /** @type {(text: string) => string} */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** @type {(count: number, one: string, many?: string) => string} */
+export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+
+/** @type {(text: string) => (Node | string)[]} One of our messages, whose commands stand in backticks. */
+export const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? make("code", "", part) : part));
+
+/**
+ * Shows a message over the page, so that nothing moves; or takes it away.
+ * @param {string | null} message
+ * @param {{ label: string, act: () => void }} [offer]
+ */
+export function complain(message, offer) {
+  const hadFocus = byId("banner").contains(document.activeElement);
+  byId("problem").replaceChildren(...withCode(capitalised(message ?? "")));
+  byId("banner").hidden = !message;
+  say("offer", offer?.label ?? null);
+  onPress(byId("offer"), () => offer?.act());
+  if (hadFocus && !(message && offer)) focusHeading();
+}
+
+/** Gives the focus a place when what had it is gone. */
+export function focusHeading() {
+  const headings = [...document.querySelectorAll("h2")];
+  headings.find((heading) => heading.tabIndex < 0 && heading.offsetParent)?.focus({ preventScroll: true });
+}
+
+/**
+ * The second half of a double click is ignored: the first has changed what is under the pointer.
+ * @param {HTMLElement} element
+ * @param {() => void} act
+ */
+export function onPress(element, act) {
+  element.onclick = (event) => {
+    if (event.detail < 2 && element.ariaDisabled !== "true") act();
+  };
+}
+
+/**
+ * Fills a list whose buttons are one stop for the Tab key, and keeps the focus if it was there.
+ * @param {HTMLElement} list
+ * @param {HTMLElement[]} items
+ * @param {HTMLElement} [current]
+ */
+export function refill(list, items, current) {
+  const hadFocus = list.contains(document.activeElement);
+  list.replaceChildren(...items);
+  const stop = current ?? list.querySelector("button");
+  for (const button of list.querySelectorAll("button")) button.tabIndex = button === stop ? 0 : -1;
+  if (hadFocus && stop) stop.focus({ preventScroll: true });
+  else if (hadFocus) focusHeading();
+}
+
+/** @type {(event: KeyboardEvent) => boolean} Keys with a modifier belong to the browser. */
+export const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
+
 /** @type {(value: import("./api.js").Value) => string} */
-export function inWords({ outcome, plies = null, to_capture }) {
+export function inWords({ outcome, plies, to_capture }) {
   if (to_capture && to_capture > 1) return `${outcome}, ${to_capture} plies to the next capture`;
-  const distance = plies === null ? "" : ` in ${plies} ${plies === 1 ? "ply" : "plies"}`;
-  return (outcome ?? "unknown") + distance;
+  return outcome + (plies === null ? "" : ` in ${counted(plies, "ply", "plies")}`);
 }
 
 /**
@@ -55,9 +109,9 @@ export function inWords({ outcome, plies = null, to_capture }) {
  * @returns {HTMLElement}
  */
 export function chip(value) {
-  const kind = value.outcome ?? "unknown";
-  const sign = { win: "▲", draw: "=", loss: "▼", unknown: "?" }[kind];
-  const element = make("span", `chip ${kind}`, `${sign}${value.plies ?? (value.to_capture === 1 ? "" : value.to_capture) ?? ""}`);
+  const sign = { win: "▲", draw: "=", loss: "▼" }[value.outcome];
+  const distance = value.plies ?? (value.to_capture === 1 ? null : value.to_capture);
+  const element = make("span", `chip ${value.outcome}`, `${sign}${distance ?? ""}`);
   element.title = inWords(value);
   return element;
 }

@@ -1,8 +1,11 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+// It runs from the root of the repository, so that it reaches the bindings too.
 export default [
+  { ignores: ["target", "**/pkg"] },
   js.configs.recommended,
-  { files: ["*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["web/*.js", "web/site/*.js", "bindings/wasm/morris.js"], languageOptions: { globals: globals.browser } },
+  { files: ["web/tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["bindings/wasm/example.js"], languageOptions: { globals: globals.node } },
 ];

@@ -1,7 +1,7 @@
 // The statistics view.
 
 import { report } from "./api.js";
-import { byId, make, say, typed } from "./dom.js";
+import { byId, counted, make, onPress, withCode } from "./dom.js";
 
 /** @type {(share: number) => string} */
 const percent = (share) => (share < 0.1 ? "<0.1" : share > 99.9 && share < 100 ? ">99.9" : share.toFixed(1));
@@ -20,11 +20,27 @@ function cell(table, open, goal) {
   const fen = table.longest_win_fen;
   if (fen) {
     const button = make("button", "", text);
-    button.title = `${table.mover} against ${table.opponent}: the longest win takes ${table.longest_win} plies${goal}`;
-    button.onclick = () => open(fen);
+    button.title = `${table.mover} against ${table.opponent}: the longest win takes ${counted(table.longest_win ?? 0, "ply", "plies")}${goal}`;
+    onPress(button, () => open(fen));
     element.replaceChildren(button);
   }
   return element;
+}
+
+/**
+ * One mover's bars. They are text and boxes, so their labels keep their size on any screen.
+ * @param {number} mover
+ * @param {(import("./api.js").Table | undefined)[]} row
+ * @param {number[]} counts
+ * @returns {HTMLElement}
+ */
+function bars(mover, row, counts) {
+  const columns = row.map((table, at) => {
+    const bar = make("span", "bar");
+    bar.style.setProperty("--share", String((table?.won_percent ?? 0) / 100));
+    return make("div", "", bar, String(counts[at]));
+  });
+  return make("figure", "", make("figcaption", "", `${mover} stones, against`), make("div", "bars", ...columns));
 }
 
 /**
@@ -33,24 +49,24 @@ function cell(table, open, goal) {
  */
 export async function drawStats(rules, open) {
   const { tables } = await report();
-  typed("chart", HTMLImageElement).src = "page/chart.svg";
   const goal = rules.limit === null ? "" : " to the next capture";
   const counts = Array.from({ length: rules.stones - 2 }, (_, index) => index + 3);
   /** @type {(stones: number, scope: string) => HTMLElement} */
   const heading = (stones, scope) => Object.assign(make("th", "", String(stones)), { scope });
-  const rows = counts.map((mover) => {
-    const row = counts.map((opponent) => tables.find((table) => table.mover === mover && table.opponent === opponent));
-    return make("tr", "", heading(mover, "row"), ...row.map((table) => cell(table, open, goal)));
-  });
+  const grid = counts.map((mover) =>
+    counts.map((opponent) => tables.find((table) => table.mover === mover && table.opponent === opponent)),
+  );
+  byId("chart").replaceChildren(...grid.map((row, at) => bars(counts[at], row, counts)));
+  const rows = grid.map((row, at) => make("tr", "", heading(counts[at], "row"), ...row.map((table) => cell(table, open, goal))));
   const top = make("tr", "", make("th", ""), ...counts.map((stones) => heading(stones, "col")));
   byId("grid").replaceChildren(top, ...rows);
 
   const notes = [
     "Rows are the mover's stones and columns the opponent's; symmetric positions count once.",
-    tables.some((table) => table.longest_win !== null)
-      ? "Choose a pair to open its longest win."
-      : "After `morris solve --distance`, a click on a pair opens its longest win.",
+    rules.distances_advice
+      ? `With distances, a click on a pair opens its longest win; ${rules.distances_advice}.`
+      : "Choose a pair to open its longest win.",
     tables.length < counts.length ** 2 && "? marks a table that is not solved yet.",
   ];
-  say("stats-note", notes.filter(Boolean).join(" "));
+  byId("stats-note").replaceChildren(...withCode(notes.filter(Boolean).join(" ")));
 }

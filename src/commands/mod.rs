@@ -6,6 +6,7 @@ pub mod play;
 pub mod probe;
 pub mod prove;
 pub mod report;
+pub mod site;
 pub mod solve;
 pub mod uci;
 pub mod verify;

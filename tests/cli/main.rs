@@ -4,6 +4,8 @@ mod analyze;
 mod engine;
 mod find;
 mod limit;
+mod pack;
+mod play;
 mod probe;
 mod report;
 mod serve;

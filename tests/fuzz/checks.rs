@@ -53,15 +53,7 @@ pub fn table(input: &[u8]) {
     TableImage::new(TABLE, metric, runs, Counts::default(), None)
         .write(Rules::default(), &mut bytes)
         .unwrap();
-    let sound = bytes.clone();
-    for &[kind, low, high, value] in edits.as_chunks().0 {
-        let at = usize::from(u16::from_le_bytes([low, high])) % (bytes.len() + 1);
-        match kind % 16 {
-            0 => bytes.truncate(at),
-            1 => bytes.insert(at, value),
-            _ => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte = value),
-        }
-    }
+    let (sound, mut bytes) = (bytes.clone(), edited(bytes, edits));
     if mends {
         mend_checksums(&mut bytes, metric);
     }
@@ -100,4 +92,87 @@ fn mend_checksums(bytes: &mut [u8], metric: Metric) {
             bytes[at..][..len].copy_from_slice(&sum[..len]);
         }
     }
+}
+
+const PACK: &[u8] = include_bytes!("../../crates/db/tests/data/format-3/three.pack");
+
+/// As [`table`], for a pack. The first byte of the input chooses what is edited: the file as it
+/// is; or the directory, a table's model and index, or its first page, with the checksums mended.
+pub fn pack(input: &[u8]) {
+    let Some((&choice, edits)) = input.split_first() else { return };
+    let bytes = match choice % 4 {
+        0 => edited(PACK.to_vec(), edits),
+        part => rebuilt(usize::from(choice / 4), part, edits),
+    };
+    let (is_sound, is_mended) = (bytes == PACK, choice % 4 > 0);
+    let Ok(tables) = Tablebase::from_bytes(bytes) else {
+        return assert!(!is_sound, "a sound pack does not open");
+    };
+    static SOUND: std::sync::LazyLock<Tablebase> =
+        std::sync::LazyLock::new(|| Tablebase::from_bytes(PACK).unwrap());
+    for table in SOUND.rules().tables() {
+        let hash = PerfectHash::new(table).unwrap();
+        // Deep searches would take all the time, and read the same tables.
+        if matches!(table.mover_hand + table.opponent_hand, 0 | 1 | 5) {
+            let position = hash.position(edits.len() as u64 % hash.classes()).unwrap().into();
+            let (value, _) = (tables.evaluate(&position), tables.summary(table));
+            assert!(value.map_or(!is_sound, |value| is_mended
+                || value == SOUND.evaluate(&position).unwrap()));
+        }
+    }
+}
+
+/// The fixture with one part edited, laid out again as `docs/pack-format.md` says.
+fn rebuilt(section: usize, part: u8, edits: &[u8]) -> Vec<u8> {
+    let number = |bytes: &[u8]| bytes.iter().rfold(0, |sum, &byte| sum << 8 | usize::from(byte));
+    let frame = |decoded: &[u8], fields: &mut [u8]| {
+        let frame = zstd::bulk::compress(decoded, 1).unwrap();
+        let lengths = [frame.len(), decoded.len()].map(|len| (len as u32).to_le_bytes());
+        fields[..16]
+            .copy_from_slice(&[&lengths.concat()[..], &checksum(&frame).to_le_bytes()].concat());
+        frame
+    };
+    let mut directory = zstd::decode_all(&PACK[number(&PACK[16..24])..]).unwrap();
+    let (count, mut rest, mut bytes) = (number(&directory[..4]), &PACK[48..], PACK[..48].to_vec());
+    for (at, entry) in directory[4..].chunks_mut(30).take(count).enumerate() {
+        let mut head = zstd::decode_all(rest.split_off(..number(&entry[6..10])).unwrap()).unwrap();
+        let mut pages = rest.split_off(..number(&entry[22..30])).unwrap().to_vec();
+        if at == section % count && part == 2 {
+            head = edited(head, edits);
+        } else if at == section % count && part == 3 {
+            let hash = PerfectHash::new(Material {
+                mover: entry[0],
+                opponent: entry[1],
+                mover_hand: entry[2],
+                opponent_hand: entry[3],
+            });
+            let index = head.len() - 4 * hash.unwrap().classes().div_ceil(32 << entry[5]) as usize;
+            let len = number(&head[index..][..4]) - 4;
+            let mut page = edited(pages[..len].to_vec(), edits);
+            page.resize(len, u8::MAX);
+            page.extend((checksum(&page) as u32).to_le_bytes());
+            pages[..page.len()].copy_from_slice(&page);
+        }
+        bytes.extend(frame(&head, &mut entry[6..]));
+        bytes.extend(pages);
+    }
+    let directory = if part == 1 { edited(directory, edits) } else { directory };
+    let (start, last) = (bytes.len() as u64, frame(&directory, &mut bytes[24..]));
+    bytes[16..24].copy_from_slice(&start.to_le_bytes());
+    let sum = checksum(&bytes[..40]).to_le_bytes();
+    bytes[40..48].copy_from_slice(&sum);
+    [bytes, last].concat()
+}
+
+/// Each four bytes of `edits` cut, insert or overwrite at some place.
+fn edited(mut bytes: Vec<u8>, edits: &[u8]) -> Vec<u8> {
+    for &[kind, low, high, value] in edits.as_chunks().0 {
+        let at = usize::from(u16::from_le_bytes([low, high])) % (bytes.len() + 1);
+        match kind % 16 {
+            0 => bytes.truncate(at),
+            1 => bytes.insert(at, value),
+            _ => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte = value),
+        }
+    }
+    bytes
 }

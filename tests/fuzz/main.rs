@@ -40,10 +40,19 @@ fn games() {
     run("game", checks::game);
 }
 
+fn run_edits(count: usize, check: fn(&[u8])) {
+    let mut random = Rng::with_seed(11);
+    for _ in 0..count {
+        check(&Vec::from_iter((0..1 + 4 * random.usize(..4)).map(|_| random.u8(..))));
+    }
+}
+
 #[test]
 fn tables() {
-    let mut random = Rng::with_seed(11);
-    for _ in 0..3000 {
-        checks::table(&Vec::from_iter((0..1 + 4 * random.usize(..4)).map(|_| random.u8(..))));
-    }
+    run_edits(3000, checks::table);
+}
+
+#[test]
+fn packs() {
+    run_edits(1000, checks::pack);
 }

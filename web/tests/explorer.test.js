@@ -1,141 +1,345 @@
-// The explorer in a real browser, on the five-stone game.
+// The explorer in a real browser, on small games. Every test runs against both backends.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, afterEach, before, test } from "node:test";
-import { MORRIS, launch, serve } from "./harness.js";
+import { readFileSync } from "node:fs";
+import { after, afterEach, before, beforeEach, describe, test } from "node:test";
+import { launch } from "./harness.js";
+import { BACKENDS, FIVE, game, morris, visit } from "./user.js";
 
-const folder = mkdtempSync(join(tmpdir(), "morris-"));
-const errors = [];
-let address, server, browser, page;
+const FIGURE_9 = "@*******/********/OO@O**@*";
+const MISTAKEN = `[FEN "${FIGURE_9} w"]\n\n1. d7-c3 a4-a7`;
+const probe = (...words) => JSON.parse(morris(["probe", "--json", "--db", game(FIVE).folder, ...words]));
+const query = (fields) => `?${new URLSearchParams(fields)}`;
 
-before(async () => {
-  execFileSync(MORRIS, ["solve", "--stones", "5", "--distance", "--db", folder], { stdio: "pipe" });
-  ({ address, server } = await serve(folder));
-  browser = await launch();
-  page = await browser.newPage();
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-  page.on("pageerror", (error) => errors.push(error.message));
-  page.on("request", (request) => request.url().startsWith(address) || errors.push(request.url()));
-});
-afterEach(() => assert.deepEqual(errors.splice(0), []));
-after(async () => {
-  await browser?.close();
-  server?.kill();
-  rmSync(folder, { recursive: true });
-});
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
 
-const settled = () => page.waitForSelector('body[aria-busy="false"]');
-const open = (url) => page.goto(url).then(settled);
-const press = (selector) => page.click(selector).then(settled);
-const text = (selector) => page.innerText(selector);
-const fen = () => page.inputValue("#fen");
-const label = (point) => page.getAttribute(`[data-point=${point}]`, "aria-label");
+for (const [name, start] of Object.entries(BACKENDS)) {
+  describe(name, () => {
+    let backend, user, page;
+    before(async () => (backend = await start(FIVE)));
+    after(() => backend.stop());
+    beforeEach(async () => {
+      ({ page } = user = await visit(browser, backend.address, { viewport: { width: 1280, height: 1200 } }));
+      await user.open();
+    });
+    afterEach(async () => {
+      await page.context().close();
+      assert.deepEqual(user.errors, []);
+    });
 
-async function click(points) {
-  for (const point of points.split(" ")) await press(`[data-point=${point}]`);
-}
+    /** Runs a part of a test against another game. */
+    async function under(switches, body) {
+      const other = await start(switches);
+      const visitor = await visit(browser, other.address);
+      await body(visitor).finally(other.stop);
+      await visitor.page.context().close();
+    }
 
-async function paste(pasted) {
-  await page.fill("#pasted", pasted);
-  await press("#load");
-}
+    test("places, takes, slides and flies, and its address shows the same to anyone", async () => {
+      assert.equal(await user.count("#moves li"), 24);
+      await user.click("a7 b6 d7 d6 g7");
+      assert.match(await user.text("#prompt"), /Take a stone/);
+      await user.click("b6 b2 a1 d2 c3 e5 g7 g4 e5 e4 g4 g7 e4");
+      const beforeFlight = await user.fen();
+      await user.click("d6 f2 c3");
+      assert.match(await user.moves(), /g4-g7xe4 d6-f2xc3$/);
+      const afterFlight = await user.fen();
+      assert.match(await user.text("#verdict"), new RegExp({ win: "wins", draw: "draws", loss: "loses" }[probe(afterFlight).outcome]));
+      await user.press("#back");
+      await user.open(`${new URL(page.url()).search}&anyone`);
+      assert.equal(await user.fen(), beforeFlight);
+      await user.press("#forward");
+      assert.equal(await user.fen(), afterFlight);
+    });
 
-test("places, takes, slides and flies, goes back, and reloads its address", async () => {
-  await open(address);
-  assert.equal(await page.locator("#moves li").count(), 24);
-  assert.match(await text("#white-player"), /to move[^]*5 in hand/);
+    test("a move in mid-game opens a variation, and the game's own move follows it, mill or not", async () => {
+      await user.paste("1. a7 b6 2. d7 d6 3. g7xb6 {mine} f6");
+      await user.press("#first");
+      await user.click("a7 b6 d7 d6 g7 b6");
+      assert.equal(await user.moves(), "a7 b6 d7 d6 g7xb6 f6");
+      await user.press("#back");
+      await user.click("g7 d6 b4");
+      const pgn = await user.pgn();
+      assert.equal(pgn, "1. a7 b6 2. d7 d6 3. g7xb6 {mine} (3. g7xd6 b4) 3... f6 *\n");
+      const [download] = await Promise.all([page.waitForEvent("download"), user.press("#save")]);
+      assert.equal(readFileSync(await download.path(), "utf8"), pgn);
+      await user.press("#new");
+      await user.paste(pgn);
+      assert.equal(await user.pgn(), pgn);
+    });
 
-  await click("a7 b6 d7 d6 g7");
-  assert.match(await text("#prompt"), /Take a stone/);
-  await click("b6");
-  assert.match(await label("b6"), /empty/);
-  await click("b2 a1 d2 c3 e5");
+    test("Back undoes New game, Load, Set up, a puzzle and a click in Statistics", async () => {
+      await user.click("a7 b6");
+      const setUp = () => user.press("#set-up").then(() => user.press("#setup-done"));
+      const pair = () => user.press("#show-stats").then(() => user.press('#grid button[title^="5 against 5"]'));
+      for (const leave of [() => user.press("#new"), () => user.paste("1. d6"), setUp, () => user.press("#puzzle"), pair]) {
+        await leave();
+        assert.notEqual(await user.moves(), "a7 b6");
+        await user.goBack();
+        assert.equal(await user.moves(), "a7 b6");
+      }
+    });
 
-  // White opens the mill and closes it again, which leaves Black with three stones.
-  await click("g7 g4 e5 e4 g4 g7 e4");
-  assert.match(await text("#history"), /g4-g7xe4/);
-  const beforeFlight = await fen();
-  await click("d6");
-  assert.match(await label("f2"), /win|draw|loss/);
-  await click("f2 c3");
-  assert.match(await text("#history"), /d6-f2xc3/);
-  const afterFlight = await fen();
+    test("a paste that fails changes only the message, and offers the part before the fault", async () => {
+      await user.click("a7 b6");
+      for (const [text, message] of [["nonsense", /neither|fault/], ["", /neither/], ["1. d6 f4 2. d6", /d6 is occupied/]]) {
+        await user.paste(text);
+        assert.match(await user.text("#problem"), message);
+        assert.equal(await user.moves(), "a7 b6");
+      }
+      await user.press("#offer");
+      assert.equal(await user.moves(), "d6 f4");
+    });
 
-  await press("#back");
-  assert.equal(await fen(), beforeFlight);
-  const shared = page.url();
-  await open(address);
-  await open(shared);
-  assert.equal(await fen(), beforeFlight);
-  await press("#forward");
-  assert.equal(await fen(), afterFlight);
+    test("a reload keeps names and comments as text, the tab, the sides and the level", async () => {
+      const [player, comment] = ["<img src=x onerror=alert(1)>", "<b>oops</b>"];
+      await user.paste(`[White "${player}"]\n\n1. d6 f4 {${comment}} *`);
+      await page.selectOption("#level", "3");
+      await user.press("#program-black");
+      await user.press("#show-stats");
+      await user.reload();
+      assert.ok(await page.isVisible("#grid"));
+      await user.press("#show-explorer");
+      assert.deepEqual([await user.text("#names"), await user.text("#remark"), await page.inputValue("#level")], [player, comment, "3"]);
+      assert.equal(await page.getAttribute("#program-black", "aria-pressed"), "true");
+      assert.equal(await user.count("#analysis img, #analysis b"), 0);
+    });
 
-  const answer = await (await fetch(`${address}/api/probe?${new URLSearchParams({ fen: afterFlight })}`)).json();
-  assert.match(await text("#verdict"), new RegExp(answer.plies ? `in ${answer.plies} pl` : "draws"));
-});
+    test("the end says why", async () => {
+      await user.open(query({ fen: "********/@*@*****/OOO@*@*O b", moves: "a1-a4" }));
+      assert.equal(await user.text("#verdict"), "Black wins: White is blocked, with no legal move");
+      await user.open(query({ fen: "@*******/********/OO@O**** b" }));
+      assert.equal(await user.text("#verdict"), "White wins: Black has only two stones left");
+    });
 
-test("marks the mistakes of a pasted game, whose names and comments stay text", async () => {
-  await open(address);
-  const [name, comment] = ["<img src=x onerror=alert(1)>", "<b>oops</b>"];
-  await paste(`[White "${name}"]\n[FEN "@*******/********/OO@O**@* w"]\n\n1. d7-c3 {${comment}} a4-a7 *`);
-  assert.equal(await text("#names"), name);
-  await press("#history .mistake");
-  assert.match(await text("#remark"), /d7-c3 throws away the .* <b>oops<\/b>/);
-  assert.equal(await page.locator("#analysis img, #analysis b").count(), 0);
+    test("a loaded game tells of its mistakes, and a click on one shows the better moves", async () => {
+      await user.paste(MISTAKEN);
+      assert.match(await user.text("#summary"), /^\d mistakes?\. Right in critical positions: White 0 of 1/);
+      await user.press("#history .mistake");
+      const { fen, moves } = probe(`${FIGURE_9} w`);
+      assert.equal(await user.fen(), fen);
+      assert.match(await user.text("#remark"), new RegExp(`d7-c3 throws away the .* Better: ${moves[0].move}.* (Punished by|The win was): `));
+      assert.equal(await page.getAttribute("#moves .played", "data-move"), "d7-c3");
+    });
 
-  await paste("1. d6 d6");
-  assert.match(await text("#problem"), /d6 is occupied/);
-});
+    test("a double click acts once, and nothing shifts under the pointer", async () => {
+      const places = () => page.$$eval("#board, #steps button, #moves, #history, #load, #program-white", (all) => all.map((one) => JSON.stringify(one.getBoundingClientRect())));
+      const before = await places();
+      await user.click("a7 b6 d7 d6 g7");
+      await page.dblclick("[data-point=b6]").then(user.settled);
+      await page.dblclick("#moves button").then(user.settled);
+      assert.match(await user.moves(), /^a7 b6 d7 d6 g7xb6 \w\w$/);
+      await user.paste(MISTAKEN);
+      await page.dblclick("#history .mistake").then(user.settled);
+      assert.equal(await user.moves(), "d7-c3 a4-a7");
+      await user.paste("nonsense");
+      assert.ok(await page.isVisible("#problem"));
+      assert.deepEqual(await places(), before);
+    });
 
-test("works from the keyboard, against perfect play", async () => {
-  await open(address);
-  await page.selectOption("#opponent", "black");
-  await page.focus("[data-point=a7]");
-  for (const key of ["ArrowRight", "ArrowDown", "Enter"]) await page.keyboard.press(key);
-  await settled();
-  assert.match(await label("d6"), /white/);
-  assert.equal(await page.locator("#board .stone.black").count(), 1);
-});
+    test("the program moves when it should, and only then", async () => {
+      await page.focus("#program-neither");
+      for (const key of ["ArrowDown", "Tab", "ArrowDown", "Tab", "Enter"]) await user.key(key);
+      assert.equal(await user.moves(), "");
+      await page.focus("[data-point=a7]");
+      for (const key of ["ArrowRight", "ArrowDown", "Enter"]) await user.key(key);
+      assert.match(await user.moves(), /^d6 \w\w$/);
+      await user.press("#back");
+      assert.match(await user.text("#white-player"), /to move[^]*5 in hand/);
+      await user.press("#history button");
+      assert.match(await user.text("#prompt"), /the program's turn/);
+      await user.click("g1");
+      assert.match(await user.text("#problem"), /The program plays Black/);
 
-test("sets up a position, and explains one outside the tables", async () => {
-  await open(address);
-  await press("#set-up");
-  await click("a7 d7 g4 a1 a1 d1 d1 b4 b4");
-  await press("#setup-done");
-  assert.match(await text("#problem"), /has no position where/);
-  await press("#set-up");
-  for (const side of ["white", "black"]) await page.fill(`#${side}-hand`, "0");
-  await press("#setup-done");
-  assert.equal(await text("#verdict"), "White to move wins in 1 ply");
-});
+      await user.paste("1. a7");
+      assert.equal(await user.count("#history button"), 2);
+      await user.press("#set-up");
+      await user.press("#setup-clear");
+      await user.click("a7 d7 g4 b4 a1 a1 d1 d1 f4 f4 c3 c3");
+      await page.selectOption("#setup-turn", "black");
+      await user.press("#setup-done");
+      assert.equal(await user.count("#history button"), 1);
+      await user.press("#program-white");
+      await user.press("#show-stats");
+      await user.press('#grid button[title^="5 against 5"]');
+      assert.equal(await user.count("#history button"), 1);
+    });
 
-test("counts plies under a limit, and says when they run out", async (context) => {
-  const limited = join(folder, "limited");
-  execFileSync(MORRIS, ["solve", "--stones", "3", "--draw-after", "30", "--db", limited], { stdio: "pipe" });
-  const [usual, own] = [address, await serve(limited)];
-  address = own.address;
-  context.after(() => {
-    own.server.kill();
-    address = usual;
+    test("a move that draws by repetition is shown as a draw, and the program plays it", async () => {
+      await user.open(query({ fen: "OOO**O*O/@*****@*/****@*** w", moves: "c3-c4 d1-g1 c4-c3 g1-d1 c3-c4 d1-g1 c4-c3" }));
+      assert.equal(probe(await user.fen()).outcome, "loss");
+      assert.equal(await page.getAttribute("#moves button", "aria-label"), "g1-d1, draw, by repetition");
+      await user.press("#program-black");
+      assert.equal(await user.text("#verdict"), "Draw by threefold repetition");
+    });
+
+    test("Set up empties hands that no longer fit, keeps a capture, and refuses the impossible", async () => {
+      await user.press("#set-up");
+      await user.click("a7 d7 g4 b2 a1 a1 d1 d1 b4 b4");
+      await user.press("#setup-done");
+      assert.match(await user.fen(), / 4 0 3 0 /);
+      await user.paste("a7 b6 d7 d6 g7");
+      await user.press("#set-up");
+      await user.press("#setup-done");
+      assert.match(await user.text("#prompt"), /Take a stone/);
+      await user.press("#set-up");
+      await page.fill("#white-hand", "4");
+      await user.press("#setup-done");
+      assert.match(await user.text("#problem"), /White has 3 on the board and 4 in hand/);
+      await user.press("#setup-clear");
+      await user.press("#setup-done");
+      assert.match(await user.text("#problem"), /No game has this position/);
+      assert.ok(await page.isVisible("#setup"));
+    });
+
+    test("with outcomes only, it says why ▲ may repeat, and names the command that helps", () =>
+      under("--stones 3", async (visitor) => {
+        await visitor.open(query({ fen: `${FIGURE_9} b`, moves: "d5-a7" }));
+        assert.match(await visitor.text("#prompt"), /no distances.*for ever/);
+        await visitor.press("#program-black");
+        assert.doesNotMatch(await visitor.text("#problem"), /`/);
+        await visitor.press("#show-stats");
+        assert.match(await visitor.text("#stats-note code"), /^morris (solve --stones 3 --distance --db .+|pack --play)$/);
+      }));
+
+    test("counts plies under a limit, and says when they run out", async () => {
+      const at = (counter) => query({ fen: `${FIGURE_9} b m s 3 0 3 0 0 ${counter} 1` });
+      await user.open(at(4));
+      assert.equal(await user.text("#verdict"), "Black to move loses, with 26 plies to the next capture");
+      await user.click("d5 a7");
+      assert.equal(await user.text("#counter"), "5 of 100 plies without a capture");
+      await user.open(at(99));
+      await user.click("d5 a7");
+      assert.equal(await user.text("#verdict"), "Draw: 100 plies without a capture");
+      await under("--stones 3 --draw-after 1", async (visitor) => {
+        await visitor.open();
+        await visitor.press("#show-stats");
+        assert.match(await visitor.page.getAttribute("#grid button", "title"), /takes 1 ply /);
+      });
+    });
+
+    test("a damaged address keeps what it can, and says so in plain words", async () => {
+      const cases = [["?moves=a7+b6+d7.", "a7 b6 d7", /^$/], ["?moves=a7+b6&at=abc", "a7 b6", /damaged/], ["?moves=a7+b6+d", "a7 b6", /damaged after its move 2/], ["?fen=O", "", /damaged/]];
+      for (const [address, moves, message] of cases) {
+        await user.open(address);
+        assert.equal(await user.moves(), moves);
+        assert.match(await page.textContent("#problem"), message);
+      }
+    });
+
+    test("the best moves are in view, the last move is marked, and a protected stone says why", async () => {
+      await user.open(query({ fen: `${FIGURE_9} b` }));
+      await page.$eval("#moves", (list) => (list.scrollTop = 9999));
+      await user.press("#moves li:last-child button");
+      assert.equal(await page.$eval("#moves", (list) => list.scrollTop), 0);
+      await user.open(query({ fen: "********/@@***@*@/OO*O***O w", moves: "a7-a4 b2-d2 a4-a7" }));
+      await user.click("d6");
+      assert.match(await user.text("#problem"), /d6 is protected by its mill/);
+      await user.click("d2");
+      assert.match(`${await user.label("a4")}; ${await user.label("a7")}; ${await user.label("d2")}`, /moved from.*moved to.*taken/);
+    });
+
+    test("draws are listed as probe lists them, with their traps", async () => {
+      const moves = "a7 b6 d7 g7 a1 a4";
+      await page.mouse.move(0, 0);
+      await user.open(query({ moves }));
+      const listed = morris(["probe", "--moves", moves, "--db", game(FIVE).folder]).matchAll(/(\w\d) +draw +(.*)/g);
+      const shown = await page.$$eval("#moves button", (buttons) => buttons.map((button) => button.ariaLabel));
+      assert.deepEqual(shown.filter((label) => label.includes("draw")), [...listed].map(([, move, traps]) => `${move}, draw, ${traps}`));
+    });
+
+    test("a puzzle hides its values until it is answered, and judges the answer", async () => {
+      await user.press("#puzzle");
+      assert.match(await user.text("#prompt"), /one move (wins|saves the draw)/);
+      assert.equal(await user.count("#explorer .chip"), 0);
+      const { moves } = probe(await user.fen());
+      for (const [{ move }, verdict] of [[moves.at(-1), /^Wrong.*Better: /], [moves[0], /^Right/]]) {
+        await user.click(move.split(/[-x]/).join(" "));
+        assert.match(await user.text("#remark"), verdict);
+        await user.press("#first");
+      }
+    });
+
+    test("fits a phone, upright and on its side", async () => {
+      await user.paste("1. a7 b6 2. d7 d6 3. g7xb6 (3. g7xd6) f6");
+      await page.setViewportSize({ width: 320, height: 568 });
+      for (const button of ["#show-stats", "#show-explorer", "#set-up"]) {
+        await user.press(button);
+        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= document.documentElement.clientWidth), button);
+      }
+      assert.ok(await page.$eval(".bars", (bars) => parseFloat(getComputedStyle(bars).fontSize) >= 12));
+      await page.setViewportSize({ width: 667, height: 320 });
+      const { y, height } = await page.locator("#board").boundingBox();
+      assert.ok(y >= 0 && y + height <= 320 && height > 280);
+    });
+
+    test("the focus always has a place, each list is one Tab stop, and Alt+← is the browser's", async () => {
+      const targets = ["#moves button", "#moves button", "#history button", "#first", "#last", "#set-up", "#setup-cancel", "#set-up", "#setup-done", "#show-stats", "#grid button"];
+      for (const target of targets) {
+        await page.focus(target);
+        await user.key("Enter");
+        assert.ok(await page.evaluate(() => document.activeElement !== document.body && document.activeElement.checkVisibility()), target);
+      }
+      await user.paste("1. a7 b6 2. d7");
+      assert.equal(await user.count(':is(#moves, #history, #board) button:not([tabindex="-1"])'), 3);
+      for (const target of ["#board button", "#moves button", "#new"]) {
+        const press = (element) => element.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft", altKey: true, bubbles: true, cancelable: true }));
+        assert.ok(await page.$eval(target, press), target);
+      }
+    });
+
+    test("after random clicks, pastes, reloads and Backs, every move that was entered can be recalled", async () => {
+      let seed = 7;
+      const below = (end) => (seed = (seed * 48271) % 2147483647) % end;
+      const any = async (selector) => {
+        const count = await user.count(`${selector}:visible`);
+        if (count > 0) await user.press(`${selector}:visible >> nth=${below(count)}`);
+      };
+      const pastes = ["1. d6 f4 (1... b4) 2. b4", "1. d6 d6", "nonsense", `${FIGURE_9} b`];
+      const actions = [
+        ...Array(5).fill(() => any('#board button[aria-disabled="false"]')),
+        ...Array(4).fill(() => any("#moves button")),
+        () => any("#history button"),
+        () => any(":is(#first, #back, #forward, #last, #next-mistake)"),
+        () => any(":is(#new, #set-up, #setup-done, #setup-cancel, nav button, #grid button, #offer)"),
+        () => any(":is(#show-explorer, #setup-done, .choices button)"),
+        async () => (await page.isVisible("#pasted")) && user.paste(pastes[below(pastes.length)]),
+        () => user.reload(),
+        async () => (await page.evaluate(() => navigation.canGoBack)) && user.goBack(),
+      ];
+      const line = () => page.evaluate(() => {
+        const { tree, at } = history.state;
+        const moves = (id) => (id === 0 ? "" : `${moves(tree.nodes[id].parent)} ${tree.nodes[id].move}`);
+        return { shown: tree.fen + moves(at), all: tree.nodes.map((_, id) => tree.fen + moves(id)), buttons: tree.nodes.length - 1 };
+      });
+      const entered = new Set();
+      for (let step = 0; step < 160; step += 1) {
+        await actions[below(actions.length)]();
+        entered.add((await line()).shown);
+      }
+      assert.ok(entered.size > 30);
+
+      // Only through what a user has: the game in hand, and the list of earlier games.
+      await user.reload();
+      await user.press("#show-explorer");
+      const recall = async () => {
+        const { all, buttons } = await line();
+        assert.equal(await user.count("#history button"), buttons);
+        all.forEach((one) => entered.delete(one));
+      };
+      await recall();
+      for (let left = Infinity; left > 0; left -= 1) {
+        await page.click("#archive summary");
+        await page.waitForTimeout(50).then(user.settled);
+        left = Math.min(left, await user.count("#earlier button"));
+        // The oldest each time, since opening a game makes it the newest.
+        await user.press("#earlier li:last-child button");
+        await recall();
+      }
+      entered.delete("null");
+      assert.deepEqual([...entered], []);
+    });
   });
-  const start = (counter) => new URLSearchParams({ fen: `@*******/********/OO@O**@* b m s 3 0 3 0 0 ${counter} 1` });
-  await open(`${address}/?${start(4)}`);
-  assert.equal(await text("#verdict"), "Black to move loses, with 26 plies to the next capture");
-  await click("d5 a7");
-  assert.equal(await text("#counter"), "5 of 30 plies without a capture");
-  await open(`${address}/?${start(29)}`);
-  await click("d5 a7");
-  assert.equal(await text("#verdict"), "Draw: 30 plies without a capture");
-});
-
-test("opens a pair's longest win from the statistics", async () => {
-  await open(address);
-  await press("#show-stats");
-  await page.waitForFunction("document.getElementById('chart').naturalWidth > 0");
-  await press('#grid button[title^="5 against 5"]');
-  assert.match(await text("#verdict"), /wins in 57 plies/);
-});
+}

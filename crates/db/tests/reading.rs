@@ -17,6 +17,76 @@ fn tables() -> Tablebase {
     Tablebase::from_storage(in_memory("format-1")).unwrap()
 }
 
+fn pack_bytes() -> Vec<u8> {
+    std::fs::read(fixture("format-3").join("three.pack")).unwrap()
+}
+
+#[test]
+fn a_pack_of_format_3_opens_whole() {
+    let (pack, folder) = (
+        Tablebase::from_bytes(pack_bytes()).unwrap(),
+        Tablebase::from_storage(in_memory("format-2")).unwrap(),
+    );
+    for table in folder.rules().tables() {
+        assert_eq!(pack.summary(table).unwrap(), folder.summary(table).unwrap());
+        for position in PerfectHash::new(table).unwrap().positions_from(0) {
+            assert_eq!(
+                pack.evaluate(&position.into()).unwrap(),
+                folder.evaluate(&position.into()).unwrap()
+            );
+        }
+    }
+}
+
+/// Refuses each read the first time that it is asked for in a round.
+struct Fetching(Vec<u8>, Arc<std::sync::Mutex<[std::collections::BTreeSet<u64>; 2]>>);
+
+impl ReadAt for Fetching {
+    fn size(&self) -> u64 {
+        self.0.len() as u64
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let [fetched, wanted] = &mut *self.1.lock().unwrap();
+        if !fetched.contains(&offset) {
+            wanted.insert(offset);
+            return Err(io::ErrorKind::WouldBlock.into());
+        }
+        buffer.copy_from_slice(&self.0[offset as usize..][..buffer.len()]);
+        Ok(())
+    }
+}
+
+#[test]
+fn a_storage_that_must_fetch_is_asked_for_several_pieces_at_once() {
+    let reads = Arc::new(std::sync::Mutex::<[std::collections::BTreeSet<u64>; 2]>::default());
+    let mut most = 0;
+    let mut fetch = |error: Error| {
+        let [fetched, wanted] = &mut *reads.lock().unwrap();
+        assert!(error.is_awaited() && !wanted.is_empty(), "{error}");
+        most = most.max(wanted.len());
+        fetched.append(wanted);
+    };
+    let open = || {
+        Tablebase::from_pack(
+            Box::new(Fetching(pack_bytes(), reads.clone())),
+            Path::new("far"),
+            Memory::new(),
+            1 << 26,
+        )
+    };
+    let pack =
+        std::iter::repeat_with(open).find_map(|result| result.map_err(&mut fetch).ok()).unwrap();
+    let ask = || pack.answer(&figure_9());
+    let answer =
+        std::iter::repeat_with(ask).find_map(|result| result.map_err(&mut fetch).ok()).unwrap();
+    assert_eq!(
+        answer,
+        Tablebase::from_storage(in_memory("format-2")).unwrap().answer(&figure_9()).unwrap()
+    );
+    assert!(most > 1);
+}
+
 #[test]
 fn a_folder_of_format_1_opens_whole() {
     let tables = tables();

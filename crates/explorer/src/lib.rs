@@ -33,9 +33,6 @@ pub enum Problem {
     /// The tables cannot answer.
     #[error(transparent)]
     Tables(#[from] morris_db::Error),
-    /// The statistics cannot be made.
-    #[error(transparent)]
-    Report(#[from] morris_stats::Error),
 }
 
 impl Problem {

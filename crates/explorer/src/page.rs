@@ -1,8 +1,7 @@
 //! The questions that the page asks. `web/api.js` has the types of their answers.
 
-use morris_board::{Game, Point};
+use morris_board::{Game, Outcome, Point};
 use morris_db::{Error, Level, Player, Tablebase};
-use morris_stats::{Count, Phase, Report};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -57,6 +56,7 @@ impl Page<'_> {
         let game = || start::game(rules, question.fen.as_deref(), question.moves.as_deref());
         match topic {
             "rules" => Ok(self.rules()),
+            "probe" => Ok(json!(tables.answer_counted(&game()?.counted_position())?)),
             "board" => Ok(view::board(&game()?, tables)),
             "values" => view::values(&game()?, self),
             "traps" => view::traps(&game()?, tables),
@@ -65,10 +65,7 @@ impl Page<'_> {
             "puzzle" => self.puzzle(question),
             "read" => tree::read(&question.text, tables),
             "write" => tree::write(&question.text, rules),
-            "report" => {
-                let report = Report::new(tables, Phase::Moving, Count::Classes)?.to_json();
-                serde_json::from_str(&report).map_err(Problem::input)
-            }
+            "report" => self.report(),
             _ => Err(Problem::input(format!("there is no question {topic:.40}"))),
         }
     }
@@ -85,6 +82,24 @@ impl Page<'_> {
             "lines": Vec::from_iter(lines),
             "distances_advice": (!self.tables.can_play()).then_some(&self.distances_advice),
         })
+    }
+
+    /// The moving tables that are solved, by their share of wins.
+    fn report(&self) -> Result<Value, Problem> {
+        let mut rows = Vec::new();
+        for table in self.tables.rules().tables().into_iter().filter(|table| table.is_moving()) {
+            let Some(summary) = self.tables.summary(table)? else { continue };
+            let classes = summary.classes();
+            rows.push(json!({
+                "mover": table.mover,
+                "opponent": table.opponent,
+                "wins": classes.wins,
+                "won_percent": 100.0 * classes.wins as f64 / classes.total() as f64,
+                "longest_win": summary.longest(Outcome::Win).map(|plies| plies.0),
+                "longest_win_fen": summary.longest_win().map(|position| position.to_string()),
+            }));
+        }
+        Ok(json!({ "tables": rows }))
     }
 
     fn require_play(&self) -> Result<(), Problem> {

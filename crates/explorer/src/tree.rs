@@ -26,8 +26,6 @@ struct Tree {
 struct Node {
     parent: usize,
     r#move: String,
-    /// Whether the move still lacks a capture.
-    begun: bool,
     comment: String,
     glyphs: Vec<u8>,
 }
@@ -49,16 +47,14 @@ impl Tree {
     /// Adds a line that starts at a node, and then its variations.
     fn graft(&mut self, record: &Record, start: usize) {
         let mut line = vec![start];
-        for (at, (_, turn)) in record.game.turns_begun().enumerate() {
+        for (at, (_, turn)) in record.game.turns().enumerate() {
             let (parent, text) = (line[at], turn.to_string());
             let known =
                 self.nodes.iter().position(|node| node.parent == parent && node.r#move == text);
             line.push(known.unwrap_or(self.nodes.len()));
-            let begun = at == record.game.turns().len();
             self.nodes.extend(known.is_none().then(|| Node {
                 parent,
                 r#move: text,
-                begun,
                 ..Node::default()
             }));
         }
@@ -189,7 +185,10 @@ pub fn read(text: &str, tables: &Tablebase) -> Result<Value, Problem> {
     {
         return Err(Problem::input("no game has this position: there is no such capture to make"));
     }
-    Ok(json!({ "tree": Tree::of(&record), "games": games, "fault": fault, "at": at }))
+    let begun = record.game.begun_turn().map(|turn| turn.to_string());
+    Ok(
+        json!({ "tree": Tree::of(&record), "begun": begun, "games": games, "fault": fault, "at": at }),
+    )
 }
 
 /// The first game of a text, and the number of games.

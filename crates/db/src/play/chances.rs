@@ -14,7 +14,7 @@ use crate::guess::{self, STONE, WON};
 use crate::{Error, Metric, Tablebase};
 
 pub static K: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
-    let mut k = vec![2.0, 1.5, 0.8, 0.1, 0.85, 0.02, 3.0, 2.0, 3000.0, 0.2, 0.5];
+    let mut k = vec![2.0, 1.5, 0.8, 0.1, 0.85, 0.02, 3.0, 2.0, 3000.0, 0.2, 0.5, 0.0, 0.15];
     for kv in std::env::var("K").unwrap_or_default().split(',') {
         if let Some((a, b)) = kv.split_once('=') {
             k[a.parse::<usize>().unwrap()] = b.parse().unwrap()
@@ -169,13 +169,29 @@ impl<'a> Chances<'a> {
         let (mut replies, mut failure) = (Replies { slip: 0.0, sound: Vec::new() }, None);
         for (reply, likelihood) in likely_replies(&counted.position, self.tables.rules()) {
             match self.outcome_of(&counted, reply) {
-                Ok(outcome) if outcome.reversed() > self.outcome => replies.slip += likelihood,
+                Ok(outcome) if outcome.reversed() > self.outcome => {
+                    let next = counted.after(self.tables.rules(), reply);
+                    let hidden = if K[11] > 0.0 && outcome == Outcome::Loss {
+                        (self.tables.deciding_line_within(&next, K[11] as usize)?.len() as f32
+                            / K[11])
+                            .powi(2)
+                            .max(K[12])
+                    } else {
+                        1.0
+                    };
+                    replies.slip += likelihood * hidden
+                }
                 Ok(_) => replies.sound.push((reply, likelihood)),
                 Err(Halt::Failed(error)) if error.is_awaited() => failure = Some(error),
                 Err(halt) => return Err(halt),
             }
         }
         failure.map_or(Ok(()), Err)?;
+        let total = replies.slip + replies.sound.iter().map(|reply| reply.1).sum::<f32>();
+        if total > 0.0 {
+            replies.slip /= total;
+            replies.sound.iter_mut().for_each(|reply| reply.1 /= total);
+        }
         Ok(self.replies.entry(counted).or_insert(Rc::new(replies)).clone())
     }
 

@@ -18,14 +18,12 @@ const DEEPEST: u8 = 6;
 /// # let tables = morris_db::Tablebase::from_bytes(bytes)?;
 /// use morris_board::{Ending, Game, Side};
 ///
-/// let mut game = Game::new(tables.rules(), "@*******/********/OO@O**@* w".parse()?);
+/// let mut game = Game::new(tables.rules(), "@*******/********/OO@O**@* b".parse()?);
 /// let mut player = morris_db::Player::new(1);
-/// # if tables.outcome(&game.position())? != morris_board::Outcome::Win { return Ok(()) }
 /// while let Some(turn) = player.play(&tables, &game)? {
 ///     game.play(turn)?;
-/// #   break;
 /// }
-/// # let _ = (Ending::Repetition, Side::White);
+/// assert_eq!(game.ending(), Some(Ending::Won(Side::White)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]

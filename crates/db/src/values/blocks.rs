@@ -128,9 +128,11 @@ impl Blocks {
         let file = self.file(table, metric)?;
         let mut packed: Arc<[u8]> = std::iter::repeat_n(0, file.packed_len(block)).collect();
         // A file that fails is opened afresh next time, since a solve may have rebuilt it by then.
-        file.decode(block, Arc::make_mut(&mut packed)).inspect_err(|_| {
-            let open = &table.files[metric as usize].open;
-            *open.write().unwrap_or_else(PoisonError::into_inner) = None;
+        file.decode(block, Arc::make_mut(&mut packed)).inspect_err(|error| {
+            if !error.is_awaited() {
+                let open = &table.files[metric as usize].open;
+                *open.write().unwrap_or_else(PoisonError::into_inner) = None;
+            }
         })?;
         Ok(packed)
     }

@@ -74,8 +74,10 @@ impl<'a> Search<'a> {
         }
 
         let mut is_reached = position.ending(self.rules).is_some_and(|ending| ending >= goal);
-        let mut awaited = None;
-        for (turn, next) in self.successors(position) {
+        let (mut successors, mut awaited) = (self.successors(position), None);
+        // A move that an earlier search has settled may end this one for nothing.
+        successors.sort_by_cached_key(|(_, next)| !self.is_known_short_of(next, denial(goal)));
+        for (turn, next) in successors {
             match self.move_reaches(position, turn, &next, goal) {
                 Ok(false) => {}
                 Ok(true) => {
@@ -99,6 +101,13 @@ impl<'a> Search<'a> {
         };
         self.packed.searched.insert(key, bounds);
         Ok(is_reached)
+    }
+
+    fn is_known_short_of(&self, position: &Position, goal: Outcome) -> bool {
+        let material = position.material();
+        let class = self.blocks.table(material).ok().and_then(|table| table.hash().index(position));
+        let bounds = class.and_then(|class| self.packed.searched.peek(&key(material, class)));
+        bounds.is_some_and(|[_, best]| best < goal)
     }
 
     fn move_reaches(

@@ -37,7 +37,7 @@ impl Tablebase {
     pub const DEFAULT_CACHE: u64 = 256 << 20;
 
     /// The most that a pack keeps, unless another bound is given.
-    pub const PACK_CACHE: u64 = 80 << 20;
+    pub const PACK_CACHE: u64 = 64 << 20;
 
     /// Opens a folder, a pack or a single table's file, and learns the rules from its tables.
     ///

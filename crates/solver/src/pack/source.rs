@@ -73,10 +73,10 @@ impl Source {
         self.stored(self.outcomes.size() + self.plies.as_ref().map_or(0, TableFile::size))
     }
 
-    /// A block's time to decode trades against the two bytes that it wastes.
+    /// Each block has about 1,024 stored classes. Twice that saves 5% of the bytes, and doubles the
+    /// time of every answer.
     pub fn blocking(&self) -> Blocking {
-        let says_little = self.stored_bytes() < self.stored_classes() / 32;
-        let log = 11 + u8::from(says_little) + u8::from(self.share == Share::Half);
+        let log = 10 + u8::from(self.share == Share::Half);
         Blocking::new(self.classes(), log).expect("the format allows these sizes")
     }
 

@@ -1,6 +1,6 @@
 //! A binary range coder.
 //!
-//! A block takes about a hundred bytes, so it matters that this one ends a block in a single byte.
+//! A block takes a few dozen bytes, so it matters that this one ends a block in a single byte.
 //! The crates that we know of spend a word or two on that.
 
 /// Chances are in parts of this.

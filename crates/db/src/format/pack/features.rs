@@ -156,3 +156,30 @@ fn count_digits(own: u32, other: u32) -> [u32; COUNTS] {
         count(free, 15),
     ]
 }
+
+/// Stored packs depend on every bit of these, and the small fixture does not use them all.
+#[test]
+fn the_features_are_those_of_format_3_and_heed_no_symmetry() {
+    use morris_board::{Stones, Symmetry};
+
+    let (mut random, mut all) = (fastrand::Rng::with_seed(3), Vec::new());
+    for _ in 0..1000 {
+        let mut any = || random.u32(..=ALL);
+        let (occupied, white) = (any() | any(), any());
+        let sides = [occupied & white, occupied & !white].map(Stones::from_bits);
+        let image =
+            |symmetry: Symmetry| sides.map(|side| Board::from(symmetry.stones(side).bits()));
+        let boards =
+            Vec::from_iter(Symmetry::all().map(image).map(|[mover, other]| mover | other << 32));
+        let mut rows: Rows = [[0; _]; _];
+        find_rows(&boards, TIERS[3].0, &mut rows);
+        let sorted = |at: usize| {
+            let mut own = rows.map(|feature| feature[at]);
+            own.sort_unstable();
+            own
+        };
+        assert!((1..boards.len()).all(|at| sorted(at) == sorted(0)));
+        all.extend(sorted(0).into_iter().flat_map(u16::to_le_bytes));
+    }
+    assert_eq!(crate::format::checksum(&all), 0);
+}

@@ -66,6 +66,9 @@ impl PackFile {
         let (path, rules, entries) = (path.to_owned(), Rules::default(), BTreeMap::new());
         let mut pack = PackFile { path, bytes, rules, entries };
         let header = pack.read(0, HEADER_LEN)?;
+        if !header.starts_with(MAGIC) {
+            return Err(pack.damaged("does not start as a pack does"));
+        }
         check_preamble(&header, MAGIC, VERSION).map_err(|fault| pack.refusal(fault))?;
         let mut fields = Fields(&header[16..]);
         let directory = fields.u64().and_then(|start| Frame::read(start, &mut fields));

@@ -12,7 +12,7 @@ use crate::Error;
 use crate::format::checksum;
 
 /// A *page* is what is read and checked at once, and a *block* what is decoded at once.
-const BLOCKS_PER_PAGE: usize = 16;
+const BLOCKS_PER_PAGE: usize = 32;
 
 /// How a table's classes are cut into blocks and pages.
 #[derive(Clone, Copy)]

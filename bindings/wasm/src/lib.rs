@@ -1,0 +1,81 @@
+//! The reader, for JavaScript. `morris.js` is the interface that programs use: it fetches what
+//! this asks for, and puts each question again until it is answered.
+
+mod chunks;
+
+use morris_db::storage::Storage;
+use morris_db::{Error, Tablebase};
+use morris_explorer::{Page, Question};
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::*;
+
+use self::chunks::{CHUNK, Files};
+
+/// Each move that the program looks up may be a request, so it looks only one reply ahead.
+const EFFORT: usize = 0;
+
+/// A pack, and any tables beside it.
+#[wasm_bindgen]
+pub struct Reader {
+    files: Files,
+    pack: String,
+    tables: Option<Tablebase>,
+}
+
+#[wasm_bindgen]
+impl Reader {
+    /// `sizes` is a JSON object with the size of each file, and `pack` is the name of one of them.
+    ///
+    /// # Errors
+    /// If it is not.
+    #[wasm_bindgen(constructor)]
+    pub fn new(pack: String, sizes: &str) -> Result<Reader, JsError> {
+        Ok(Reader { files: Files::new(serde_json::from_str(sizes)?), pack, tables: None })
+    }
+
+    /// The bytes in a chunk.
+    pub fn chunk() -> u32 {
+        CHUNK as u32
+    }
+
+    /// Answers in JSON: with `answer`, or with the chunks that are `wanted` first.
+    ///
+    /// # Errors
+    /// If the question is not JSON of the right form.
+    pub fn ask(&mut self, topic: &str, question: &str) -> Result<String, JsError> {
+        let answer = self.answer(topic, &serde_json::from_str(question)?);
+        let wanted = std::mem::take(&mut self.files.chunks().wanted);
+        let reply = match answer {
+            Ok(answer) => json!({ "answer": answer }),
+            Err(error) if error.is_awaited() => {
+                json!({ "wanted": Vec::from_iter(wanted.iter().map(|(name, number)| (&**name, number))) })
+            }
+            Err(error) => json!({ "answer": { "error": describe(&error) } }),
+        };
+        Ok(reply.to_string())
+    }
+
+    /// Takes the bytes of some chunks in a row.
+    pub fn supply(&self, name: &str, first: u32, bytes: &[u8]) {
+        self.files.supply(name, first.into(), bytes);
+    }
+
+    fn answer(&mut self, topic: &str, question: &Question) -> Result<Value, Error> {
+        let tables = match &mut self.tables {
+            Some(tables) => tables,
+            closed => {
+                let Ok(pack) = self.files.open(&self.pack) else {
+                    return Ok(json!({ "error": "the pack has no size" }));
+                };
+                let (path, beside) = (self.pack.as_ref(), self.files.clone());
+                closed.insert(Tablebase::from_pack(pack, path, beside, Tablebase::PACK_CACHE)?)
+            }
+        };
+        let distances_advice = "a pack from `morris pack --play` has them".into();
+        Page { tables, describe, distances_advice, effort: EFFORT }.answer(topic, question)
+    }
+}
+
+fn describe(error: &Error) -> String {
+    format!("{error}; {}", error.remedy())
+}

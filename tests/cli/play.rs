@@ -1,0 +1,202 @@
+//! Playing to win, the levels, practice and explanations.
+
+use morris_board::{Ending, Game, Move, Outcome, Position, Record, Side};
+use morris_db::{Level, Player, Tablebase};
+
+use crate::{FIGURE_9, FIVE, feed, json_lines, run};
+
+fn five() -> Tablebase {
+    Tablebase::open(&*FIVE).unwrap()
+}
+
+fn game(tables: &Tablebase, levels: [u8; 2], seed: u64) -> Game {
+    let (mut game, mut player) =
+        (Game::new(tables.rules(), Position::start(tables.rules())), Player::new(seed));
+    player.set_effort(300);
+    while game.turns().len() < 60 {
+        player.set_level(Level::new(levels[game.position().turn() as usize]).unwrap());
+        let Some(turn) = player.play(tables, &game).unwrap() else { break };
+        game.play(turn).unwrap();
+    }
+    game
+}
+
+#[test]
+fn the_highest_level_never_errs_and_a_lower_one_only_where_the_reason_lies_deep() {
+    let (tables, mut mistakes) = (five(), 0);
+    for seed in 0..12 {
+        let game = game(&tables, [10, 1 + seed as u8 % 2 * 4], seed);
+        assert_ne!(game.ending(), Some(Ending::Won(Side::Black)));
+        for judgement in tables.judge(&game).map(Result::unwrap) {
+            let Some(why) = tables.explain(&judgement).unwrap() else { continue };
+            assert_eq!(judgement.position.turn(), Side::Black);
+            // Level 5 sees through any line of under nine plies.
+            assert!(seed % 2 == 0 || why.punishment.len() >= 9, "{why:?}");
+            mistakes += 1;
+        }
+    }
+    assert!(mistakes > 0);
+}
+
+#[test]
+fn a_repetition_is_taken_to_save_a_loss_and_avoided_while_there_are_other_draws() {
+    let tables = five();
+    let mut lost = Game::new(tables.rules(), "OOO**O*O/@*****@*/****@*** w".parse().unwrap());
+    lost.play_list("c3-c4 d1-g1 c4-c3 g1-d1 c3-c4 d1-g1 c4-c3").unwrap();
+    assert_eq!(tables.outcome(&lost.position()).unwrap(), Outcome::Loss);
+    assert_eq!(Player::new(1).play(&tables, &lost).unwrap().unwrap().to_string(), "g1-d1");
+
+    let mut drawn = Game::new(tables.rules(), "O*O*O*O*/********/@*@*@*@* w".parse().unwrap());
+    drawn.play_list("d5-e5 d7-g7 e5-d5 g7-d7 d5-e5 d7-g7 e5-d5").unwrap();
+    for seed in 0..20 {
+        assert_ne!(Player::new(seed).play(&tables, &drawn).unwrap().unwrap().to_string(), "g7-d7");
+    }
+}
+
+#[test]
+fn trap_counts_are_the_replies_that_probe_calls_lost() {
+    let (start, mut traps) = ("a7 b6 d7 g7 a1 a4", 0);
+    let probe = |moves: &str| {
+        json_lines(&run(&FIVE, &["probe", "--json", "--moves", moves]).ok()).remove(0)
+    };
+    let (answer, text) = (probe(start), run(&FIVE, &["probe", "--moves", start]).ok());
+    for entry in answer["moves"].as_array().unwrap() {
+        if entry["outcome"] != "draw" {
+            assert!(entry["losing_replies"].is_null());
+            continue;
+        }
+        let next = probe(&format!("{start} {}", entry["move"].as_str().unwrap()));
+        let replies = next["moves"].as_array().unwrap();
+        let losing = replies.iter().filter(|reply| reply["outcome"] == "loss").count();
+        assert!(entry["losing_replies"] == losing && entry["replies"] == replies.len());
+        assert!(text.contains(&format!("{losing} of {} replies lose", replies.len())));
+        traps += losing;
+    }
+    assert!(traps > 0);
+}
+
+#[test]
+fn a_mistake_is_explained_by_a_line_that_ends_in_a_capture_or_a_blockade() {
+    let (tables, moves) = (five(), "a7 b6 d7 d6 a1 f6xa1");
+    let analysis =
+        json_lines(&feed(&FIVE, &["analyze", "-", "--json"], moves.as_bytes()).ok()).remove(0);
+    let judged = analysis["moves"].as_array().unwrap();
+    let at = judged.iter().position(|one| one["mistake"] == "gave-up-draw").unwrap();
+    let words = |field: &str| {
+        Vec::from_iter(
+            judged[at]["explanation"][field]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|word| word.as_str().unwrap().parse::<Move>().unwrap()),
+        )
+    };
+    let mut game = Game::new(tables.rules(), Position::start(tables.rules()));
+    game.play_list(&Vec::from_iter(moves.split(' ').take(at)).join(" ")).unwrap();
+    assert!(
+        words("better_moves")
+            .iter()
+            .all(|&turn| tables.outcome(&game.position().after(turn)).unwrap() == Outcome::Draw)
+    );
+    let line = words("punishment");
+    game.play_list(judged[at]["move"].as_str().unwrap()).unwrap();
+    line.iter().for_each(|&turn| game.play(turn).unwrap());
+    assert_eq!(tables.outcome(&game.position()).unwrap(), Outcome::Loss);
+    assert!(line[line.len() - 1].takes().count() > 0 || game.ending().is_some());
+
+    for side in ["white", "black"] {
+        let critical = judged.iter().filter(|one| one["turn"] == side && one["critical"] == true);
+        assert_eq!(
+            analysis["accuracy"][side]["right"],
+            critical.clone().filter(|one| one["mistake"].is_null()).count()
+        );
+        assert_eq!(analysis["accuracy"][side]["critical"], critical.count());
+    }
+    let text = feed(&FIVE, &["analyze", "-"], moves.as_bytes()).ok();
+    assert!(
+        ["Better: ", "Punished by: ", "critical position"].iter().all(|part| text.contains(part)),
+        "{text}"
+    );
+}
+
+#[test]
+fn puzzles_have_one_right_move_rise_in_distance_and_judge_each_answer() {
+    let (tables, arguments) = (five(), ["play", "--puzzle", "--seed", "4"]);
+    let skipped = feed(&FIVE, &arguments, "skip\n".repeat(10).as_bytes()).ok();
+    let positions = Vec::from_iter(
+        skipped
+            .lines()
+            .filter_map(|line| line.contains("ids:").then(|| line.parse::<Position>().unwrap())),
+    );
+    let depth = |line: &str| line.split_once("lies ")?.1.split(' ').next()?.parse::<usize>().ok();
+    let depths = Vec::from_iter(skipped.lines().filter_map(depth));
+    assert!(
+        depths.is_sorted()
+            && depths[0] < depths[depths.len() - 1]
+            && depths.len() == positions.len()
+    );
+
+    let answers = Vec::from_iter(positions.iter().map(|position| tables.answer(position).unwrap()));
+    assert!(answers.iter().all(|answer| answer.sound_moves().count() == 1));
+    let typed = answers
+        .iter()
+        .enumerate()
+        .map(|(at, answer)| format!("z9\n{}\n", answer.moves[usize::from(at == 1)].turn));
+    let played = feed(&FIVE, &arguments, String::from_iter(typed).as_bytes()).ok();
+    assert_eq!(played.matches("Wrong. ").count(), 1);
+    assert!(
+        played.contains(&format!("You solved {} of {}", answers.len() - 1, answers.len())),
+        "{played}"
+    );
+}
+
+#[test]
+fn a_drill_sets_won_positions_of_its_table() {
+    let drilled = feed(&FIVE, &["play", "--drill", "5-3", "--seed", "1"], b"next\nquit\n").ok();
+    assert_eq!(drilled.matches("to move wins in").count(), 2);
+    assert!(
+        drilled.lines().filter(|line| line.contains("ids:")).all(|fen| fen
+            .parse::<Position>()
+            .unwrap()
+            .material()
+            .to_string()
+            == "5-3")
+    );
+    run(&FIVE, &["play", "--drill", "7-4"]).fails(2, "has no table 7-4");
+    run(&FIVE, &["play", "--level", "11"]).fails(2, "from 1 to 10");
+}
+
+#[test]
+fn a_resigned_game_is_saved_as_pgn_and_never_over_another_file() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [file, other] = ["My Game.pgn", "other.pgn"].map(|name| scratch.path().join(name));
+    std::fs::write(&other, "mine").unwrap();
+    let typed = format!(
+        "d5-a7\nsave {0}\nresign\nsave {0}\nsave {1}\nsave {1}/x\nsave\n",
+        file.display(),
+        other.display()
+    );
+    let out = feed(&FIVE, &["play", FIGURE_9, "--level", "3"], typed.as_bytes()).ok();
+    assert!(
+        out.contains("already there")
+            && out.contains("Not saved")
+            && std::fs::read(other).unwrap() == b"mine"
+    );
+    let record =
+        Record::read_all(&std::fs::read_to_string(file).unwrap(), five().rules()).remove(0);
+    assert_eq!((record.result, record.game.turns().len(), &record.error), ("1-0", 2, &None));
+    assert_eq!(record.tag("White"), Some("morris, level 3"));
+}
+
+#[test]
+fn the_engine_takes_a_level_and_still_ignores_a_skill_level() {
+    let errs = |option: &str| {
+        let go = "position startpos moves a7 b6 d7 g7 a1 a4 d1 g1\ngo movetime 100\n".repeat(5);
+        let asked = format!("uci\nsetoption name {option} value 1\n{go}");
+        feed(&FIVE, &["uci", "--seed", "1"], asked.as_bytes()).ok()
+    };
+    let (level, skill, plain) = (errs("Level"), errs("SkillLevel"), errs("Unknown"));
+    assert!(plain.contains("option name Level type spin default 10 min 1 max 10"));
+    assert!(skill == plain && level != plain);
+    assert!(feed(&FIVE, &["uci"], b"setoption name Level value 0\n").ok().contains("from 1 to 10"));
+}
