@@ -110,17 +110,6 @@ fn play(
         Some(Ending::Won(_)) => Outcome::Loss,
         _ => Outcome::Draw,
     };
-    if outcome == Outcome::Draw && std::env::var_os("SHOW").is_some() {
-        let m = game.position().material();
-        let m = if game.position().turn() == first { m } else { m.swapped() };
-        println!(
-            "{m} {} {:?} {:?} {:?}",
-            game.turns().len(),
-            game.ending(),
-            first,
-            tables.outcome(&game.position())
-        );
-    }
     Ok((outcome, times))
 }
 

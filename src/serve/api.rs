@@ -74,7 +74,7 @@ pub async fn page(
             tables,
             describe: |error| Failure::from(error).line(),
             distances_advice: hints::adds(tables, Metric::Distance),
-            effort: if tables.is_pack() { Player::USUAL_EFFORT / 10 } else { Player::USUAL_EFFORT },
+            effort: Player::USUAL_EFFORT,
         };
         let mut question = question(asked)?;
         question.text = text;

@@ -41,10 +41,12 @@ fn the_highest_level_never_errs_and_a_lower_one_only_where_the_reason_lies_deep(
 #[test]
 fn a_repetition_is_taken_to_save_a_loss_and_avoided_while_there_are_other_draws() {
     let tables = five();
-    let mut lost = Game::new(tables.rules(), "OOO**O*O/@*****@*/****@*** w".parse().unwrap());
-    lost.play_list("c3-c4 d1-g1 c4-c3 g1-d1 c3-c4 d1-g1 c4-c3").unwrap();
+    let mut lost = Game::new(tables.rules(), "********/**@*****/OO@O**@* w".parse().unwrap());
+    lost.play_list("g1-c3 f4-d5 c3-g1 d5-f4 g1-c3 f4-d5 c3-g1").unwrap();
     assert_eq!(tables.outcome(&lost.position()).unwrap(), Outcome::Loss);
-    assert_eq!(Player::new(1).play(&tables, &lost).unwrap().unwrap().to_string(), "g1-d1");
+    let answer = tables.answer(&lost.position()).unwrap().in_game(&lost);
+    assert!(answer.value.outcome() == Outcome::Draw && answer.sound_moves().count() == 1);
+    assert_eq!(Player::new(1).play(&tables, &lost).unwrap().unwrap().to_string(), "d5-f4");
 
     let mut drawn = Game::new(tables.rules(), "O*O*O*O*/********/@*@*@*@* w".parse().unwrap());
     drawn.play_list("d5-e5 d7-g7 e5-d5 g7-d7 d5-e5 d7-g7 e5-d5").unwrap();
@@ -126,7 +128,7 @@ fn puzzles_have_one_right_move_rise_in_distance_and_judge_each_answer() {
     let positions = Vec::from_iter(
         skipped
             .lines()
-            .filter_map(|line| line.contains("ids:").then(|| line.parse::<Position>().unwrap())),
+            .filter(|line| line.contains("ids:")).map(|line| line.parse::<Position>().unwrap()),
     );
     let depth = |line: &str| line.split_once("lies ")?.1.split(' ').next()?.parse::<usize>().ok();
     let depths = Vec::from_iter(skipped.lines().filter_map(depth));

@@ -168,9 +168,9 @@ for (const [name, start] of Object.entries(BACKENDS)) {
     });
 
     test("a move that draws by repetition is shown as a draw, and the program plays it", async () => {
-      await user.open(query({ fen: "OOO**O*O/@*****@*/****@*** w", moves: "c3-c4 d1-g1 c4-c3 g1-d1 c3-c4 d1-g1 c4-c3" }));
+      await user.open(query({ fen: "********/**@*****/OO@O**@* w", moves: "g1-c3 f4-d5 c3-g1 d5-f4 g1-c3 f4-d5 c3-g1" }));
       assert.equal(probe(await user.fen()).outcome, "loss");
-      assert.equal(await page.getAttribute("#moves button", "aria-label"), "g1-d1, draw, by repetition");
+      assert.equal(await page.getAttribute("#moves button", "aria-label"), "d5-f4, draw, by repetition");
       await user.press("#program-black");
       assert.equal(await user.text("#verdict"), "Draw by threefold repetition");
     });

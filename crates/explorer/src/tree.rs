@@ -1,6 +1,6 @@
 //! The page's game tree, from pasted text and to PGN.
 
-use morris_board::{Game, Move, Note, Position, Record, RecordFault, Rules};
+use morris_board::{Move, Note, Position, Record, RecordFault, Rules};
 use morris_db::Tablebase;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -80,11 +80,11 @@ impl Tree {
         }
     }
 
-    /// The line that starts with a node's move, with its variations.
+    /// Fills a record with the line that starts with a node's move, with its variations.
     fn record(
         &self,
         children: &[Vec<usize>],
-        game: Game,
+        mut record: Record,
         first: Option<usize>,
         depth: usize,
     ) -> Result<Record, Problem> {
@@ -93,24 +93,22 @@ impl Tree {
                 "the variations are nested over {DEEPEST} deep, which PGN files cannot be"
             )));
         }
-        let mut record = Record::new(game);
         for node in std::iter::successors(first, |&node| children[node].first().copied()) {
             let (before, siblings) =
-                (record.game.counted_position(), &children[self.nodes[node].parent]);
+                (record.game.turns().len(), &children[self.nodes[node].parent]);
             let turn: Move = self.nodes[node].r#move.parse().map_err(Problem::input)?;
             record.game.play(turn).map_err(Problem::input)?;
             let mut notes = self.nodes[node].notes();
             for &other in siblings.iter().skip(1).filter(|_| siblings[0] == node) {
-                let game = Game::counted(record.game.rules(), before);
+                let line = record.branch(before);
                 notes.push(Note::Variation(Box::new(self.record(
                     children,
-                    game,
+                    line,
                     Some(other),
                     depth + 1,
                 )?)));
             }
-            let turns = record.game.turns_begun().len();
-            record.set_notes(turns, notes);
+            record.set_notes(before + 1, notes);
         }
         Ok(record)
     }
@@ -138,7 +136,7 @@ pub fn write(text: &str, rules: Rules) -> Result<Value, Problem> {
             .push(at);
     }
     let game = start::game(rules, tree.fen.as_deref(), None)?;
-    let mut record = tree.record(&children, game, children[0].first().copied(), 0)?;
+    let mut record = tree.record(&children, Record::new(game), children[0].first().copied(), 0)?;
     record.set_notes(0, tree.nodes.first().map(Node::notes).unwrap_or_default());
     let read = ["1-0", "0-1", "1/2-1/2"].into_iter().find(|&result| result == tree.result);
     record.result = read.unwrap_or(words::result(record.game.ending()));

@@ -113,6 +113,11 @@ impl Record {
         self.game.move_number(turns) + self.first_number - 1
     }
 
+    /// An empty line in place of the turn after `turns` others, for a [`Note::Variation`].
+    pub fn branch(&self, turns: usize) -> Record {
+        Record { first_number: self.move_number(turns), ..Record::new(self.game.branch(turns)) }
+    }
+
     /// What stands after so many turns, in order.
     pub fn notes(&self, turns: usize) -> Vec<Note> {
         let mut notes = self.notes.get(&turns).cloned().unwrap_or_default();

@@ -8,21 +8,25 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use foldhash::{HashMap, HashMapExt};
-use morris_board::{CountedPosition, Game, Material, Move, Outcome, Position};
+use morris_board::{CountedPosition, Game, Material, Move, Outcome, Position, Rules};
 
 use crate::guess::{self, STONE, WON};
 use crate::{Error, Metric, Tablebase};
 
-pub static K: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
-    let mut k = vec![2.0, 1.5, 0.8, 0.1, 0.85, 0.02, 3.0, 2.0, 3000.0, 0.2, 0.5, 0.0, 0.15];
-    for kv in std::env::var("K").unwrap_or_default().split(',') {
-        if let Some((a, b)) = kv.split_once('=') {
-            k[a.parse::<usize>().unwrap()] = b.parse().unwrap()
-        }
-    }
-    k
-});
-
+/// The opponent is a mix of a hasty player and a careful one: how many plies each looks beyond its
+/// reply, and how often it is the one to choose.
+const OPPONENTS: [(u8, f32); 2] = [(0, 0.2), (2, 0.8)];
+/// A reply that looks worse by this many slides is chosen `e` times less often.
+const DOUBT: f32 = 1.5;
+/// A reply that is less likely than this is left out, and a line is not followed further.
+const RARE_REPLY: f32 = 0.01;
+const RARE_LINE: f32 = 0.02;
+/// Below the first ply, so many of our moves get a first look, and so many a deeper one.
+const WIDTHS: [usize; 2] = [6, 2];
+/// The share of a game's chances that is still to come after one more reply.
+const REST: f32 = 0.85;
+/// What the opponent has got right once, it is likely to get right again.
+const SECOND_VISIT: f32 = 0.5;
 /// Most sites draw a game after so many plies without a capture, whatever the tables say.
 const USUAL_LIMIT: u16 = 100;
 /// With fewer plies than this left before the limit, chances fade.
@@ -94,15 +98,14 @@ impl<'a> Chances<'a> {
 
     /// The chance after one of our first moves, with `depth` of the opponent's replies looked at.
     pub fn of(&mut self, turn: Move, depth: u8) -> Result<f32, Halt> {
-        self.after(self.root, turn, 1, |this, node| this.their_turn(node, depth, 1.0, 1.0))
+        self.after(self.root, turn, |this, node| this.their_turn(node, depth, 1.0, 1.0))
     }
 
-    /// Plays a move, and goes on unless it ends the game. `side` is 1 if it is ours, and else 0.
+    /// Plays a move, and goes on unless it ends the game.
     fn after(
         &mut self,
         node: Node,
         turn: Move,
-        _side: u8,
         go_on: impl FnOnce(&mut Self, Node) -> Result<f32, Halt>,
     ) -> Result<f32, Halt> {
         let counted = node.counted.after(self.tables.rules(), turn);
@@ -117,8 +120,7 @@ impl<'a> Chances<'a> {
         self.visited.push(counted.position);
         let chance = go_on(self, next);
         self.visited.pop();
-        // What the opponent has got right once, it is likely to get right again.
-        Ok(chance? * if visits == 1 { K[10] } else { 1.0 })
+        Ok(chance? * if visits == 1 { SECOND_VISIT } else { 1.0 })
     }
 
     /// `weight` is how likely the line is, and `rest` the share of the game's chances that lie ahead.
@@ -126,12 +128,12 @@ impl<'a> Chances<'a> {
         if depth == 0 {
             return Ok(self.estimate(node, true, rest));
         }
-        let (replies, rest) = (self.replies(node.counted)?, rest * K[4]);
+        let (replies, rest) = (self.replies(node.counted)?, rest * REST);
         let mut chance = replies.slip;
         for &(reply, likelihood) in &replies.sound {
             let weight = weight * likelihood;
             chance += likelihood
-                * self.after(node, reply, 0, |this, next| match depth > 1 && weight > K[5] {
+                * self.after(node, reply, |this, next| match depth > 1 && weight > RARE_LINE {
                     true => this.our_turn(next, depth - 1, weight, rest),
                     false => Ok(this.estimate(next, false, rest)),
                 })?;
@@ -145,21 +147,19 @@ impl<'a> Chances<'a> {
         moves.sort_by_cached_key(|&turn| -guess::promise(&position.after(turn), rules));
         let mut tried = Vec::new();
         for turn in moves {
-            if tried.len() < K[6] as usize * 2
-                && self.outcome_of(&node.counted, turn)? >= self.outcome
-            {
+            if tried.len() < WIDTHS[0] && self.outcome_of(&node.counted, turn)? >= self.outcome {
                 tried.push((
-                    self.after(node, turn, 1, |this, next| this.their_turn(next, 1, weight, rest))?,
+                    self.after(node, turn, |this, next| this.their_turn(next, 1, weight, rest))?,
                     turn,
                 ));
             }
         }
         tried.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (chance, turn) in tried.iter_mut().take(2).filter(|_| depth > 1) {
-            *chance = self
-                .after(node, *turn, 1, |this, next| this.their_turn(next, depth, weight, rest))?;
+        for (chance, turn) in tried.iter_mut().take(WIDTHS[1]).filter(|_| depth > 1) {
+            *chance =
+                self.after(node, *turn, |this, next| this.their_turn(next, depth, weight, rest))?;
         }
-        Ok(tried.iter().take(2).map(|tried| tried.0).fold(0.0, f32::max))
+        Ok(tried.iter().take(WIDTHS[1]).map(|tried| tried.0).fold(0.0, f32::max))
     }
 
     fn replies(&mut self, counted: CountedPosition) -> Result<Rc<Replies>, Halt> {
@@ -169,29 +169,13 @@ impl<'a> Chances<'a> {
         let (mut replies, mut failure) = (Replies { slip: 0.0, sound: Vec::new() }, None);
         for (reply, likelihood) in likely_replies(&counted.position, self.tables.rules()) {
             match self.outcome_of(&counted, reply) {
-                Ok(outcome) if outcome.reversed() > self.outcome => {
-                    let next = counted.after(self.tables.rules(), reply);
-                    let hidden = if K[11] > 0.0 && outcome == Outcome::Loss {
-                        (self.tables.deciding_line_within(&next, K[11] as usize)?.len() as f32
-                            / K[11])
-                            .powi(2)
-                            .max(K[12])
-                    } else {
-                        1.0
-                    };
-                    replies.slip += likelihood * hidden
-                }
+                Ok(outcome) if outcome.reversed() > self.outcome => replies.slip += likelihood,
                 Ok(_) => replies.sound.push((reply, likelihood)),
                 Err(Halt::Failed(error)) if error.is_awaited() => failure = Some(error),
                 Err(halt) => return Err(halt),
             }
         }
         failure.map_or(Ok(()), Err)?;
-        let total = replies.slip + replies.sound.iter().map(|reply| reply.1).sum::<f32>();
-        if total > 0.0 {
-            replies.slip /= total;
-            replies.sound.iter_mut().for_each(|reply| reply.1 /= total);
-        }
         Ok(self.replies.entry(counted).or_insert(Rc::new(replies)).clone())
     }
 
@@ -218,8 +202,8 @@ impl<'a> Chances<'a> {
         let richness = self.richness(Material::moving(ours.stones as u8, theirs.stones as u8));
         let left = node.counted.plies_left(rules).unwrap_or(USUAL_LIMIT.saturating_sub(node.quiet));
         let room = (f32::from(left) / ROOM_TO_PLAY).clamp(0.1, 1.0);
-        let lead = (K[3] * (ours.slides - theirs.slides) as f32).exp();
-        1.0 - (-K[0] * richness.powf(K[2]) * lead * room * rest).exp()
+        let lead = ((ours.slides - theirs.slides) as f32 / STONE as f32).exp();
+        1.0 - (-2.0 * richness.powf(0.8) * lead * room * rest).exp()
     }
 
     /// The share of a pair of tables in which the side with `table`'s mover's stones does better
@@ -238,12 +222,11 @@ impl<'a> Chances<'a> {
     }
 }
 
-/// The replies that an opponent may well choose, each with its probability. It is a mix of a hasty
-/// player and a careful one, each unsure of small differences.
-fn likely_replies(position: &Position, rules: morris_board::Rules) -> Vec<(Move, f32)> {
+/// The replies that an opponent may well choose, each with its probability.
+fn likely_replies(position: &Position, rules: Rules) -> Vec<(Move, f32)> {
     let mut replies = Vec::from_iter(position.moves(rules).into_iter().map(|turn| (turn, 0.0)));
     replies.sort_by_cached_key(|reply| -guess::promise(&position.after(reply.0), rules));
-    for (depth, share) in [(0, K[9]), (K[7] as u8, 1.0 - K[9])] {
+    for (depth, share) in OPPONENTS {
         let mut best = -2 * WON;
         let looks = Vec::from_iter(replies.iter().map(|reply| {
             let look =
@@ -252,14 +235,14 @@ fn likely_replies(position: &Position, rules: morris_board::Rules) -> Vec<(Move,
             look
         }));
         let weights =
-            Vec::from_iter(looks.into_iter().map(|look| ((look - best) as f32 / K[1]).exp()));
+            Vec::from_iter(looks.into_iter().map(|look| ((look - best) as f32 / DOUBT).exp()));
         let total: f32 = weights.iter().sum();
         replies
             .iter_mut()
             .zip(weights)
             .for_each(|(reply, weight)| reply.1 += share * weight / total);
     }
-    replies.retain(|reply| reply.1 > 0.01);
+    replies.retain(|reply| reply.1 > RARE_REPLY);
     let total: f32 = replies.iter().map(|reply| reply.1).sum();
     replies.iter_mut().for_each(|reply| reply.1 /= total);
     replies

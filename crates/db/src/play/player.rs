@@ -3,11 +3,14 @@ use std::time::{Duration, Instant};
 use morris_board::{CountedPosition, Game, Move, Outcome, Position};
 
 use super::Level;
-use super::chances::{Chances, Halt, K};
+use super::chances::{Chances, Halt};
 use crate::{Answer, Error, Tablebase};
 
-/// The opponent's replies that a search looks ahead at most.
-const DEEPEST: u8 = 6;
+/// For each round of the search, which looks one more reply ahead, the moves that go on to the next.
+const FIELD: [usize; 7] = [usize::MAX, 6, 3, 2, 2, 2, 1];
+
+/// A lookup in a pack counts as so many in a folder.
+const PACK_COST: usize = 8;
 
 /// A player. At its highest [`Level`] it never gives up an outcome: it wins by the shortest way, and
 /// otherwise keeps the best chances against a fallible opponent. It needs distances, or tables
@@ -35,9 +38,9 @@ pub struct Player {
 }
 
 impl Player {
-    /// How many moves a player looks up for one choice, unless it is told otherwise. It gains
-    /// little from more.
-    pub const USUAL_EFFORT: usize = 3000;
+    /// How many moves a player looks up for one choice, unless it is told otherwise. From a folder
+    /// that takes some hundredths of a second.
+    pub const USUAL_EFFORT: usize = 12_000;
 
     /// A player of the highest level. Its choices are the same for the same seed, as long as its
     /// time does not run out.
@@ -46,7 +49,7 @@ impl Player {
             random: fastrand::Rng::with_seed(seed),
             level: Level::BEST,
             time: None,
-            effort: K[8] as usize,
+            effort: Player::USUAL_EFFORT,
         }
     }
 
@@ -117,8 +120,11 @@ impl Player {
         let mut chances =
             Chances::new(tables, game, answer.counted(), answer.moves[0].value.outcome());
         chances.deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        for depth in 0..=DEEPEST {
-            chances.effort = if depth == 2 { self.effort } else { chances.effort };
+        for depth in 0..FIELD.len() as u8 {
+            if depth == 2 {
+                chances.effort =
+                    if tables.is_pack() { self.effort / PACK_COST } else { self.effort };
+            }
             let (mut ranked, mut halt) = (Vec::new(), None);
             for &turn in moves.iter() {
                 match chances.of(turn, depth) {
@@ -143,7 +149,7 @@ impl Player {
             if halt.is_some() {
                 break;
             }
-            moves.truncate([usize::MAX, 2 * K[6] as usize, 3, 2][usize::from(depth.min(3))]);
+            moves.truncate(FIELD[usize::from(depth)]);
         }
         Ok(())
     }
