@@ -99,6 +99,7 @@ export class Board {
       button.replaceChildren(...layers.filter((layer) => layer !== undefined));
       const parts = [point, stone ?? "empty", mark === "selected" && mark, trace, value && inWords(value)];
       button.ariaLabel = parts.filter(Boolean).join(", ");
+      button.title = value ? inWords(value) : "";
       button.ariaDisabled = String(!active);
     }
   }

@@ -15,6 +15,8 @@ import { ROOT, children, end, follow, game, path, planted } from "./tree.js";
 
 /** The list of moves waits so many milliseconds for its traps, to be drawn once and in order. */
 const GRACE = 40;
+/** While a game is being judged, its list is drawn again after so many milliseconds. */
+const REDRAW = 250;
 
 let queue = Promise.resolve();
 let waiting = 0;
@@ -225,19 +227,24 @@ export class Explorer {
   /** @param {AbortSignal} signal */
   async #judgeAll(signal) {
     const [{ tree, at, tip }, judgements] = [this.session, this.#judgements];
+    let [drawnAt, drawn] = [performance.now(), judgements.size];
     for (const id of new Set([at, ...path(tree, tip), ...tree.nodes.keys()])) {
       if (id === ROOT || judgements.has(id)) continue;
       // Where the tables end or cannot be had, the position's own values say so.
       const judgement = await api.judge(game(tree, id), signal).catch(() => null);
-      if (signal.aborted || !judgement) return;
+      if (signal.aborted) return;
+      if (!judgement) break;
       judgements.set(id, judgement);
+      if (performance.now() < drawnAt + REDRAW) continue;
       this.#drawHistory();
+      [drawnAt, drawn] = [performance.now(), judgements.size];
     }
+    if (judgements.size > drawn) this.#drawHistory();
   }
 
   #draw() {
     const { tab, program, level, at, tip, begun } = this.session;
-    const focused = document.activeElement;
+    const hadFocus = document.activeElement !== document.body;
     this.setup.isOpen = false;
     for (const name of ["explorer", "stats"]) {
       byId(name).hidden = name !== tab;
@@ -251,7 +258,8 @@ export class Explorer {
     this.#drawVerdict();
     this.#drawBoard();
     this.#drawHistory();
-    if (focused instanceof HTMLElement && focused !== document.body && !focused.offsetParent && !byId("history").contains(document.activeElement)) focusHeading();
+    const focus = document.activeElement;
+    if (hadFocus && (focus === document.body || !focus?.getClientRects().length)) focusHeading();
   }
 
   #drawVerdict() {

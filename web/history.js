@@ -1,7 +1,7 @@
 // The game so far: its moves and variations, and what there is to say about them.
 
 import { byId, capitalised, counted, inWords, make, onPress, refill } from "./dom.js";
-import { ROOT, children, names, path } from "./tree.js";
+import { ROOT, names, path } from "./tree.js";
 
 /** @import { Judgement, Side } from "./api.js" */
 /** @import { Session } from "./session.js" */
@@ -12,12 +12,6 @@ import { ROOT, children, names, path } from "./tree.js";
  * @property {Side} firstTurn
  * @property {Map<number, Judgement>} judgements By node, as far as they have arrived.
  */
-
-/** @type {(game: Annotated, id: number) => string} A move with its number. */
-function numbered({ session: { tree }, firstTurn }, id) {
-  const ply = path(tree, id).length - (firstTurn === "white" ? 1 : 0);
-  return `${Math.floor(ply / 2) + 1}${ply % 2 ? "…" : "."} ${tree.nodes[id].move}`;
-}
 
 /**
  * @param {Annotated} game
@@ -30,12 +24,21 @@ export function drawHistory(game, visit) {
   /** @type {HTMLElement | undefined} */
   let current;
 
+  /** @type {number[][]} */
+  const children = tree.nodes.map(() => []);
+  const plies = [game.firstTurn === "white" ? -1 : 0];
+  tree.nodes.forEach(({ parent }, id) => {
+    if (id === ROOT) return;
+    children[parent].push(id);
+    plies.push(plies[parent] + 1);
+  });
+
   /** @type {(id: number) => HTMLElement} */
   function button(id) {
     const judgement = judgements.get(id);
     const glyph = !judgement?.mistake ? "" : judgement.outcome === "loss" ? "??" : "?";
-    const [number, move] = numbered(game, id).split(" ");
-    const element = make("button", glyph && "mistake", make("span", "number", number), move + glyph);
+    const number = `${Math.floor(plies[id] / 2) + 1}${plies[id] % 2 ? "…" : "."}`;
+    const element = make("button", glyph && "mistake", make("span", "number", number), tree.nodes[id].move + glyph);
     element.title = [judgement && inWords(judgement), tree.nodes[id].comment].filter(Boolean).join(": ");
     element.ariaCurrent = String(id === marked);
     if (id === marked) current = element;
@@ -46,14 +49,14 @@ export function drawHistory(game, visit) {
   /** @type {(first: number | undefined) => HTMLElement[]} A line, with each variation after the move that it replaces. */
   function line(first) {
     const items = [];
-    for (let id = first; id !== undefined; [id] = children(tree, id)) {
-      const [main, ...others] = children(tree, tree.nodes[id].parent);
+    for (let id = first; id !== undefined; [id] = children[id]) {
+      const [main, ...others] = children[tree.nodes[id].parent];
       items.push(button(id), ...(id === main ? others.map((other) => make("div", "variation", ...line(other))) : []));
     }
     return items;
   }
 
-  const [list, items] = [byId("history"), line(children(tree, ROOT)[0])];
+  const [list, items] = [byId("history"), line(children[ROOT][0])];
   const [top, hasMoved] = [list.scrollTop, list.dataset.marked !== `${session.id} ${marked}`];
   list.dataset.marked = `${session.id} ${marked}`;
   refill(list, items.length > 0 ? items : [make("span", "quiet", "No moves yet.")], current);
@@ -95,6 +98,5 @@ function drawSummary(game, visit) {
 
   const next = mistakes.find((id) => line.indexOf(id) > line.indexOf(session.mistake ?? ROOT)) ?? mistakes[0];
   byId("next-mistake").ariaDisabled = String(next === undefined);
-  byId("next-mistake").title = next === undefined ? "" : numbered(game, next);
   onPress(byId("next-mistake"), () => visit(next));
 }

@@ -146,10 +146,10 @@ fn draw(game: &Game, path: &Path) -> Result {
 fn json_with_traps(tables: &Tablebase, answer: &Answer) -> Result<serde_json::Value> {
     let (mut object, traps) = (json!(answer), Traps::of(tables, &game_of(tables, answer), answer)?);
     for (at, ranked) in answer.moves.iter().enumerate() {
-        let prospect = traps.after(ranked.turn);
-        object["moves"][at]["replies"] = json!(prospect.map(|prospect| prospect.replies));
-        object["moves"][at]["losing_replies"] =
-            json!(prospect.map(|prospect| prospect.losing_replies));
+        if let Some(prospect) = traps.after(ranked.turn) {
+            object["moves"][at]["replies"] = prospect.replies.into();
+            object["moves"][at]["losing_replies"] = prospect.losing_replies.into();
+        }
     }
     Ok(object)
 }

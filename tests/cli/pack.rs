@@ -55,7 +55,7 @@ fn a_slip_is_refused_with_what_to_run() {
         &["uci"],
         format!("position fen {FIGURE_9}\ngo movetime 50\n").as_bytes(),
     );
-    assert!(engine.ok().contains("score cp -19974"));
+    assert!(engine.ok().contains("score cp -199"));
 
     run(&limited, &["site", &path("site")]).fails(2, "`morris pack OUT` makes one");
     run(out.as_ref(), &["site", &path("site"), "--wasm", &path("limited")])

@@ -5,6 +5,9 @@ use morris_db::{Level, Player, Tablebase};
 
 use crate::{FIGURE_9, FIVE, feed, json_lines, run};
 
+/// Three stones a side, where nearly every move loses.
+const DRAWN: &str = "@@**O*O@/********/O******* w";
+
 fn five() -> Tablebase {
     Tablebase::open(&*FIVE).unwrap()
 }
@@ -57,17 +60,17 @@ fn a_repetition_is_taken_to_save_a_loss_and_avoided_while_there_are_other_draws(
 
 #[test]
 fn trap_counts_are_the_replies_that_probe_calls_lost() {
-    let (start, mut traps) = ("a7 b6 d7 g7 a1 a4", 0);
+    let (start, mut traps) = (DRAWN, 0);
     let probe = |moves: &str| {
-        json_lines(&run(&FIVE, &["probe", "--json", "--moves", moves]).ok()).remove(0)
+        json_lines(&run(&FIVE, &["probe", "--json", start, "--moves", moves]).ok()).remove(0)
     };
-    let (answer, text) = (probe(start), run(&FIVE, &["probe", "--moves", start]).ok());
+    let (answer, text) = (probe(""), run(&FIVE, &["probe", start]).ok());
     for entry in answer["moves"].as_array().unwrap() {
         if entry["outcome"] != "draw" {
             assert!(entry["losing_replies"].is_null());
             continue;
         }
-        let next = probe(&format!("{start} {}", entry["move"].as_str().unwrap()));
+        let next = probe(entry["move"].as_str().unwrap());
         let replies = next["moves"].as_array().unwrap();
         let losing = replies.iter().filter(|reply| reply["outcome"] == "loss").count();
         assert!(entry["losing_replies"] == losing && entry["replies"] == replies.len());
@@ -79,7 +82,7 @@ fn trap_counts_are_the_replies_that_probe_calls_lost() {
 
 #[test]
 fn a_mistake_is_explained_by_a_line_that_ends_in_a_capture_or_a_blockade() {
-    let (tables, moves) = (five(), "a7 b6 d7 d6 a1 f6xa1");
+    let (tables, moves) = (five(), format!("[FEN \"{DRAWN}\"]\n1. d3-e4"));
     let analysis =
         json_lines(&feed(&FIVE, &["analyze", "-", "--json"], moves.as_bytes()).ok()).remove(0);
     let judged = analysis["moves"].as_array().unwrap();
@@ -93,8 +96,8 @@ fn a_mistake_is_explained_by_a_line_that_ends_in_a_capture_or_a_blockade() {
                 .map(|word| word.as_str().unwrap().parse::<Move>().unwrap()),
         )
     };
-    let mut game = Game::new(tables.rules(), Position::start(tables.rules()));
-    game.play_list(&Vec::from_iter(moves.split(' ').take(at)).join(" ")).unwrap();
+    let mut game = Game::new(tables.rules(), DRAWN.parse().unwrap());
+    assert!(!words("better_moves").is_empty());
     assert!(
         words("better_moves")
             .iter()
@@ -128,7 +131,8 @@ fn puzzles_have_one_right_move_rise_in_distance_and_judge_each_answer() {
     let positions = Vec::from_iter(
         skipped
             .lines()
-            .filter(|line| line.contains("ids:")).map(|line| line.parse::<Position>().unwrap()),
+            .filter(|line| line.contains("ids:"))
+            .map(|line| line.parse::<Position>().unwrap()),
     );
     let depth = |line: &str| line.split_once("lies ")?.1.split(' ').next()?.parse::<usize>().ok();
     let depths = Vec::from_iter(skipped.lines().filter_map(depth));

@@ -242,11 +242,12 @@ for (const [name, start] of Object.entries(BACKENDS)) {
     });
 
     test("draws are listed as probe lists them, with their traps", async () => {
-      const moves = "a7 b6 d7 g7 a1 a4";
+      const fen = "@@**O*O@/********/O******* w";
       await page.mouse.move(0, 0);
-      await user.open(query({ moves }));
-      const listed = morris(["probe", "--moves", moves, "--db", game(FIVE).folder]).matchAll(/(\w\d) +draw +(.*)/g);
+      await user.open(query({ fen }));
+      const listed = morris(["probe", fen, "--db", game(FIVE).folder]).matchAll(/(\S+) +draw +(.*)/g);
       const shown = await page.$$eval("#moves button", (buttons) => buttons.map((button) => button.ariaLabel));
+      assert.ok(shown.some((label) => /draw, [1-9]/.test(label)));
       assert.deepEqual(shown.filter((label) => label.includes("draw")), [...listed].map(([, move, traps]) => `${move}, draw, ${traps}`));
     });
 

@@ -55,7 +55,7 @@ impl Value {
 #[pyclass(module = "morris", frozen)]
 pub struct Tables(Mutex<Option<Arc<Tablebase>>>);
 
-/// Opens solved tables. Raises TableError if there are none.
+/// Opens a folder of solved tables, or a pack. Raises TableError if there are none.
 #[pyfunction]
 pub fn open(py: Python<'_>, path: PathBuf) -> PyResult<Tables> {
     let tables = py.detach(|| Tablebase::open(path)).map_err(reading)?;

@@ -166,3 +166,11 @@ def test_a_forked_process_can_ask(tables):
         signal.alarm(30)
         os._exit(int((tables.outcomes(sample) != sample["outcome"]).any()))
     assert os.waitpid(child, 0)[1] == 0
+
+
+def test_a_pack_opens_as_its_folder_does():
+    data = PACKAGE.parents[1] / "crates/db/tests/data"
+    pack, folder = morris.open(data / "format-3/three.pack"), morris.open(data / "format-2")
+    sample = folder.sample(500, seed=1)
+    assert (pack.outcomes(sample) == sample["outcome"]).all()
+    assert pack.moves(pack.position(FIGURE_9)) == folder.moves(folder.position(FIGURE_9))

@@ -77,12 +77,13 @@ fn a_storage_that_must_fetch_is_asked_for_several_pieces_at_once() {
     };
     let pack =
         std::iter::repeat_with(open).find_map(|result| result.map_err(&mut fetch).ok()).unwrap();
-    let ask = || pack.answer(&figure_9());
+    let position: Position = "O@******/O@******/O*@***** w".parse().unwrap();
+    let ask = || pack.answer(&position);
     let answer =
         std::iter::repeat_with(ask).find_map(|result| result.map_err(&mut fetch).ok()).unwrap();
     assert_eq!(
         answer,
-        Tablebase::from_storage(in_memory("format-2")).unwrap().answer(&figure_9()).unwrap()
+        Tablebase::from_storage(in_memory("format-2")).unwrap().answer(&position).unwrap()
     );
     assert!(most > 1);
 }

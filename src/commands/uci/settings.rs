@@ -128,10 +128,24 @@ impl Settings {
         CountedPosition { position, counter: ours.saturating_sub(left) }
     }
 
-    /// As much of a game as bears on its next move.
+    /// The end of a game, as far back as the referee counts repetitions.
     pub fn history(&self, game: &Game) -> Game {
-        let counted = CountedPosition { position: game.position(), counter: game.quiet_plies() };
-        if self.draws_by_repetition { game.clone() } else { Game::counted(game.rules(), counted) }
+        let (quiet, turns) = (usize::from(game.quiet_plies()), Vec::from_iter(game.turns_begun()));
+        let counted = match quiet {
+            _ if !self.draws_by_repetition => 0,
+            _ if quiet >= turns.len() => turns.len(),
+            _ => quiet.saturating_sub(1),
+        };
+        let recent = &turns[turns.len() - counted..];
+        let position = recent.first().map_or(game.position(), |turn| turn.0);
+        let mut history = Game::counted(
+            game.rules(),
+            CountedPosition { position, counter: (quiet - counted) as u16 },
+        );
+        for &(_, turn) in recent {
+            history.play(turn).expect("the same move was legal in the same position");
+        }
+        history
     }
 
     /// Fails while an option asks for another game than the tables'.

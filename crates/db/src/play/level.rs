@@ -15,7 +15,7 @@ use crate::{Answer, Error, Tablebase};
 pub struct Level(u8);
 
 /// For each level below the best: the plies that it searches to see how a move looks, and the
-/// longest [deciding line](Tablebase::deciding_line) that it sees through.
+/// shortest [deciding line](Tablebase::deciding_line) that it does not see through.
 const SIGHT: [(u8, usize); 9] =
     [(0, 0), (0, 3), (1, 5), (1, 7), (2, 9), (2, 12), (2, 16), (3, 21), (3, 29)];
 

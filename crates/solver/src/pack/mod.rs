@@ -4,6 +4,7 @@ mod shares;
 mod source;
 mod train;
 
+use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 use std::ops::Range;
 use std::path::Path;
@@ -21,6 +22,8 @@ use crate::{Error, Needs, Progress};
 
 /// How many classes can be coded while a model learns from one. For progress only.
 const TRAINING_COST: u64 = 6;
+/// The most models that are trained at once, since each holds its sample.
+const TRAINERS: usize = 6;
 /// The positions of each table that are searched for before a pack is trusted.
 const TRIALS: usize = 16;
 
@@ -98,8 +101,11 @@ impl Pack {
     /// The tables and classes that are stored, and the memory and disk that this takes.
     pub fn needs(&self) -> Needs {
         let threads = self.options.threads.unwrap_or_else(rayon::current_num_threads);
-        let samples: u64 = self.sources.iter().take(threads).map(train::sample_size).sum();
-        let disk = self.sources.iter().map(|source| 500 + source.stored_bytes() * 2 / 5).sum();
+        let samples: u64 =
+            self.sources.iter().take(threads.min(TRAINERS)).map(train::sample_size).sum();
+        let percent = if self.options.play { 25 } else { 40 };
+        let disk =
+            self.sources.iter().map(|source| 500 + source.stored_bytes() * percent / 100).sum();
         Needs {
             tables: self.sources.len(),
             classes: self.sources.iter().map(Source::stored_classes).sum(),
@@ -144,13 +150,7 @@ impl Pack {
             *done += more;
         };
         with_threads(self.options.threads, || {
-            // The bridge takes the tables in order, so the longest trainings start first.
-            let models = self.sources.iter().enumerate().par_bridge().map(|(at, source)| {
-                advance(source.table, TRAINING_COST * train::sample_size(source));
-                Ok((at, train::train(source, &self.options.stop)?))
-            });
-            let models = models.collect::<Result<std::collections::BTreeMap<_, _>, Error>>()?;
-
+            let models = self.train(&advance)?;
             let mut writer = PackWriter::new(BufWriter::new(file.as_file_mut())).map_err(failed)?;
             for (source, model) in self.sources.iter().zip(models.values()) {
                 let pages = self.by_stretch(source, &advance, |stretch, ranks| {
@@ -174,6 +174,23 @@ impl Pack {
         })?;
         let file = file.persist(target).map_err(|error| failed(error.error))?;
         Ok(file.metadata().map_err(failed)?.len())
+    }
+
+    /// Each table's model, by its place. The longest trainings start first.
+    fn train(
+        &self,
+        advance: &(impl Fn(Material, u64) + Sync),
+    ) -> Result<BTreeMap<usize, Model>, Error> {
+        let queue = Mutex::new(self.sources.iter().enumerate());
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let train = |(at, source): (usize, &Source)| {
+            advance(source.table, TRAINING_COST * train::sample_size(source));
+            Ok((at, train::train(source, &self.options.stop)?))
+        };
+        (0..TRAINERS)
+            .into_par_iter()
+            .flat_map_iter(|_| std::iter::from_fn(next).map(train))
+            .collect()
     }
 
     /// Works through a table on all threads. `work` gets each stretch and the ranks of its values.

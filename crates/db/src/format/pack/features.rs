@@ -181,5 +181,5 @@ fn the_features_are_those_of_format_3_and_heed_no_symmetry() {
         assert!((1..boards.len()).all(|at| sorted(at) == sorted(0)));
         all.extend(sorted(0).into_iter().flat_map(u16::to_le_bytes));
     }
-    assert_eq!(crate::format::checksum(&all), 0);
+    assert_eq!(crate::format::checksum(&all), 14_661_632_360_625_991_911);
 }
