@@ -87,7 +87,7 @@ impl Player {
     /// removed some.
     ///
     /// # Errors
-    /// As [`Tablebase::outcome`], for the positions that it looks at.
+    /// If a table that it looks into is damaged.
     pub fn play_from(
         &mut self,
         tables: &Tablebase,
@@ -141,7 +141,8 @@ impl Player {
             // The best so far is looked at first, so an unfinished round still compares fairly.
             ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
             match halt {
-                Some(Halt::Failed(Error::Missing { .. })) if depth > 1 => return Ok(()),
+                // Where the tables end, so does the search: the moves are all sound.
+                Some(Halt::Failed(Error::Missing { .. })) => return Ok(()),
                 Some(Halt::Failed(error)) => return Err(error),
                 _ if ranked.is_empty() => return Ok(()),
                 _ => *moves = ranked.into_iter().map(|ranked| ranked.1).collect(),

@@ -61,7 +61,7 @@ impl Default for PackOptions {
 /// Pack::prepare(&folder, PackOptions::default())?.run(&file, |_| ())?;
 ///
 /// let start = Position::start(rules);
-/// assert_eq!(Tablebase::open(file)?.answer(&start)?, Tablebase::open(folder)?.answer(&start)?);
+/// assert_eq!(Tablebase::open(file)?.answer(&start)?, Tablebase::open(&folder)?.answer(&start)?);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Pack {
