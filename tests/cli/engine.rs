@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout};
 
-use morris_board::{Ending, Game, Move, Position, RuleOptions, Rules, Side};
+use morris_board::{Ending, Game, Move, Outcome, Position, RuleOptions, Rules, Side};
+use morris_db::Tablebase;
 
 use crate::{FIGURE_9, FIVE, FOUR, command, feed, run};
 
@@ -34,12 +35,22 @@ impl Engine {
     }
 
     /// Plays both sides to the end, and returns the number of plies.
-    fn play_out(&mut self, rules: Rules, fen: &str) -> usize {
-        let mut game = Game::new(rules, fen.parse().unwrap());
+    fn play_out(&mut self, folder: &Path, fen: &str) -> usize {
+        let tables = Tablebase::open(folder).unwrap();
+        let mut game = Game::new(tables.rules(), fen.parse().unwrap());
         while game.ending().is_none() {
-            let step: Move = self.best(&game).parse().unwrap();
+            // The engine would defend for its chances, and the distance is of the longest defence.
+            let (answer, step) = (
+                tables.answer(&game.position()).unwrap(),
+                self.best(&game).parse::<Move>().unwrap(),
+            );
             assert_eq!(step.steps().count(), 1);
-            game.play(step).unwrap();
+            game.play(if answer.value.outcome() == Outcome::Loss {
+                answer.moves[0].turn
+            } else {
+                step
+            })
+            .unwrap();
         }
         assert_eq!(self.best(&game), "none");
         game.turns().len()
@@ -74,7 +85,7 @@ impl Drop for Engine {
 #[test]
 fn it_takes_exactly_the_stored_distance_and_never_loses() {
     let (mut engine, rules) = (Engine::start(&FIVE), Rules::default().with_stones(5).unwrap());
-    assert_eq!(engine.play_out(rules, FIGURE_9), 26);
+    assert_eq!(engine.play_out(&FIVE, FIGURE_9), 26);
     let [wins, losses] = engine.play_random(rules, 100);
     assert!(wins > 0 && losses == 0);
 }
@@ -82,8 +93,9 @@ fn it_takes_exactly_the_stored_distance_and_never_loses() {
 #[test]
 #[ignore = "needs MORRIS_DB to name a folder from `morris solve --distance`"]
 fn on_the_full_tables_it_wins_figure_10_in_203_plies_and_never_loses() {
-    let mut engine = Engine::start(Path::new(&std::env::var_os("MORRIS_DB").unwrap()));
-    assert_eq!(engine.play_out(Rules::default(), "O**@OOO@/@@***@*O/O**@*O@O w"), 203);
+    let folder = std::env::var_os("MORRIS_DB").unwrap();
+    let mut engine = Engine::start(folder.as_ref());
+    assert_eq!(engine.play_out(folder.as_ref(), "O**@OOO@/@@***@*O/O**@*O@O w"), 203);
     let [wins, losses] = engine.play_random(Rules::default(), 2000);
     println!("{wins} wins and {losses} losses in 2000 games");
     assert_eq!(losses, 0);

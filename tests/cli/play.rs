@@ -197,7 +197,7 @@ fn a_resigned_game_is_saved_as_pgn_and_never_over_another_file() {
 #[test]
 fn the_engine_takes_a_level_and_still_ignores_a_skill_level() {
     let errs = |option: &str| {
-        let go = "position startpos moves a7 b6 d7 g7 a1 a4 d1 g1\ngo movetime 100\n".repeat(5);
+        let go = "position startpos moves a7 b6 d7 g7 a1 a4 d1 g1\ngo\n".repeat(5);
         let asked = format!("uci\nsetoption name {option} value 1\n{go}");
         feed(&FIVE, &["uci", "--seed", "1"], asked.as_bytes()).ok()
     };
