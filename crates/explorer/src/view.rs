@@ -26,20 +26,13 @@ fn step(turn: Move) -> Value {
 pub(crate) fn impossibility(position: &Position, rules: Rules) -> Option<String> {
     let total = |side| position.stones(side).len() + position.hand(side);
     let (mover, other) = (position.turn(), position.turn().other());
-    let most = |side| {
-        if rules.has_all_hands() {
-            rules.stones()
-        } else {
-            rules.hand(side).max(rules.hand(side.other()))
-        }
-    };
     if let Some(side) =
-        [Side::White, Side::Black].into_iter().find(|&side| total(side) > most(side))
+        [Side::White, Side::Black].into_iter().find(|&side| total(side) > rules.stones())
     {
         Some(format!(
             "{side} has {} stones on the board and in hand, and a side has at most {}",
             total(side),
-            most(side)
+            rules.stones()
         ))
     } else if let Some(side) =
         [(mover, 2), (other, 3)].into_iter().find(|&(side, least)| total(side) < least)
