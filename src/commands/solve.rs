@@ -29,7 +29,7 @@ pub struct Args {
     keep: Option<String>,
     #[command(flatten)]
     threads: Threads,
-    /// avx512, avx2, neon or portable; all give the same bytes [default: the fastest]
+    /// avx512, avx2, sse4.2, sse2, neon or portable; all give the same bytes [default: the fastest]
     #[arg(long, value_name = "PATH")]
     vector_path: Option<VectorPath>,
     /// Start even if there seems to be too little memory or disk

@@ -62,6 +62,7 @@ pub use values::{Entries, Tablebase};
 pub mod store {
     pub use crate::format::{Content, FileName, Folder, TableFile, checksum, pack};
     pub use crate::write::{
-        Blocks, Encoder, LockedFolder, PackWriter, SectionImage, TableImage, Tally, codes as code,
+        Blocks, Encoder, LockedFolder, PackWriter, SectionImage, TableImage, Tally, Unfinished,
+        codes as code,
     };
 }

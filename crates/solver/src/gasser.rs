@@ -37,18 +37,41 @@ impl GasserFilter {
         })
     }
 
+    /// The filter along one row of a sheet.
+    #[inline(always)]
+    pub fn row<'a>(&'a self, sheet: &'a Sheet, row: usize) -> RowFilter<'a> {
+        let of = |shape: Shape| self.signatures[shape.index()];
+        let (middle, outer) = (of(sheet.middle), of(sheet.outer.shape(row)));
+        let key = |side: usize| {
+            (usize::from(middle[side]) * SIGNATURES + usize::from(outer[side])) * SIGNATURES
+        };
+        let columns = &self.signatures[sheet.inner.shape(0).index()..];
+        RowFilter { filter: self, sheet, row, columns, keys: [key(0), key(1)] }
+    }
+}
+
+pub(crate) struct RowFilter<'a> {
+    filter: &'a GasserFilter,
+    sheet: &'a Sheet,
+    row: usize,
+    /// The signatures of each column.
+    columns: &'a [[u8; 2]],
+    /// For each side, where the row's part of [`EXPLAINED`] starts.
+    keys: [usize; 2],
+}
+
+impl RowFilter<'_> {
     /// The cells of a tile that pass.
     #[inline(always)]
-    pub fn cells(&self, sheet: &Sheet, row: usize, column: usize) -> Cells {
-        let shapes = [sheet.middle, sheet.outer.shape(row), sheet.inner.shape(column)];
+    pub fn cells(&self, column: usize) -> Cells {
         let mut cells = !0;
-        for (side, captures) in self.captures.into_iter().enumerate() {
+        for side in 0..2 {
+            let captures = self.filter.captures[side];
             if captures < ENOUGH_CAPTURES {
-                let signatures =
-                    shapes.map(|shape| usize::from(self.signatures[shape.index()][side]));
-                let key = signatures.into_iter().fold(0, |key, next| key * SIGNATURES + next);
+                let explained = &self.filter.explained
+                    [self.keys[side] + usize::from(self.columns[column][side])];
                 cells &=
-                    self.explained[key].get_or_init(|| explain(sheet, row, column, side))[captures];
+                    explained.get_or_init(|| explain(self.sheet, self.row, column, side))[captures];
             }
         }
         cells

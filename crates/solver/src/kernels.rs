@@ -1,11 +1,15 @@
 //! A way into the engine for the workspace's benchmarks. Not part of the stable interface.
 
+use std::sync::Arc;
+use std::time::Instant;
+
 use morris_board::Material;
 use morris_db::Metric;
-use morris_db::store::Folder;
+use morris_db::store::{Folder, LockedFolder};
 
 use crate::engine::{self, Engine};
-use crate::{Error, VectorPath};
+use crate::writer::{Job, Writer};
+use crate::{Error, Timings, VectorPath};
 
 /// An engine over a folder of finished tables.
 pub struct Kernels(Box<dyn Engine>);
@@ -22,5 +26,20 @@ impl Kernels {
     /// the work of a dense sweep.
     pub fn quiet_pass(&mut self, table: Material) -> Result<(), Error> {
         self.0.quiet_pass(table)
+    }
+
+    /// Counts, compresses and writes every table again, as a solve would. What the timings show
+    /// beside reading is the time that a solve would take if solving took none.
+    pub fn rewrite(&mut self, metrics: &[Metric], into: LockedFolder) -> Result<Timings, Error> {
+        let (start, tables) = (Instant::now(), into.rules().tables());
+        let mut writer = Writer::start(Arc::new(into))?;
+        for table in tables {
+            let mut append = |name, blocks| writer.submit(Job::Append(name, blocks));
+            for image in self.0.encode(table, metrics, &mut append)? {
+                writer.submit(Job::Publish(image))?;
+            }
+        }
+        writer.finish()?;
+        Ok(self.0.timings(start.elapsed()))
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use fearless_simd::Simd;
 use morris_db::Stop;
 use rayon::prelude::*;
 
@@ -68,6 +69,22 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
+    /// [`Regions::run`] for work on vectors, which must be inlined so that it compiles for them.
+    pub fn run_vectorized<S: Simd, Task: Send, Scratch, R: Send>(
+        &mut self,
+        simd: S,
+        tasks: Vec<(usize, Task)>,
+        scratch: impl Fn() -> Scratch + Sync,
+        work: impl Fn(&mut Scratch, Task) -> R + Sync,
+    ) -> Vec<R> {
+        self.run(tasks, scratch, |scratch, task| {
+            simd.vectorize(
+                #[inline(always)]
+                || work(scratch, task),
+            )
+        })
+    }
+
     /// Does every task, each given with its size in tiles, and returns the results in order.
     ///
     /// Threads take tasks from one queue, so that they work on neighbouring tiles and share what

@@ -194,9 +194,8 @@ impl Solve {
             let discarded = stage.last_use_of.iter().filter(|&&table| !self.options.keeps(table));
             disk -= discarded.map(|&table| self.new_bytes(table)).sum::<u64>();
         }
-        // One table's files are being made while a backlog of others waits for the disk.
-        let largest_files = tables().map(|table| 2 * self.new_bytes(table)).max().unwrap_or(0);
-        let files = largest_files + peak.min(writer::BACKLOG as u64);
+        // A wave of blocks is being made while a backlog of others waits for the disk.
+        let files = peak.min(writer::BACKLOG as u64 * 3 / 2);
         let solving =
             engine::memory(self.options.rules, self.options.metric, self.largest_table()) + files;
         let reaching = if self.unreached.is_empty() {
@@ -249,7 +248,8 @@ impl Solve {
                 engine.solve(unit, &mut |input| writer.wait_for(input))?;
                 for &table in &unit.tables {
                     let metrics: Vec<_> = self.missing_metrics(table).collect();
-                    for image in engine.encode(table, &metrics)? {
+                    let mut append = |name, blocks| writer.submit(Job::Append(name, blocks));
+                    for image in engine.encode(table, &metrics, &mut append)? {
                         options.stop.check()?;
                         if image.is_saturated() {
                             return Err(Error::DistanceTooLong { table });
@@ -265,9 +265,9 @@ impl Solve {
             let mut timings = engine.timings(start.elapsed());
             drop(engine);
             if !self.unreached.is_empty() {
-                let mut publish = |image| {
+                let mut submit = |job| {
                     options.stop.check()?;
-                    writer.submit(Job::Publish(image))
+                    writer.submit(job)
                 };
                 engine::reachable(
                     options.vector_path,
@@ -275,7 +275,7 @@ impl Solve {
                     &self.unreached,
                     &options.stop,
                     &mut report,
-                    &mut publish,
+                    &mut submit,
                 )?;
                 writer.finish()?;
                 timings.total = start.elapsed();

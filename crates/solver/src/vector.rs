@@ -20,6 +20,10 @@ impl VectorPath {
             ("avx512", Level::new().as_avx512().map(Level::Avx512)),
             #[cfg(target_arch = "x86_64")]
             ("avx2", Level::new().as_avx2().map(Level::Avx2)),
+            #[cfg(target_arch = "x86_64")]
+            ("sse4.2", Level::new().as_sse4_2().map(Level::Sse4_2)),
+            #[cfg(target_arch = "x86_64")]
+            ("sse2", Level::new().as_sse2().map(Level::Sse2)),
             #[cfg(target_arch = "aarch64")]
             ("neon", Level::new().as_neon().map(Level::Neon)),
             ("portable", Some(Level::fallback())),
@@ -59,34 +63,37 @@ impl FromStr for VectorPath {
     }
 }
 
-/// Evaluates an expression that is generic over `Simd` with the token of a [`VectorPath`].
-macro_rules! on_path {
-    ($path:expr, $simd:ident => $body:expr) => {
-        match $path.level {
-            #[cfg(target_arch = "x86_64")]
-            fearless_simd::Level::Avx512($simd) => $body,
-            #[cfg(target_arch = "x86_64")]
-            fearless_simd::Level::Avx2($simd) => $body,
-            #[cfg(target_arch = "aarch64")]
-            fearless_simd::Level::Neon($simd) => $body,
-            _ => {
-                let $simd = fearless_simd::Fallback::new();
-                $body
-            }
-        }
-    };
+/// Asks for the cache line of an item, without waiting for it.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    hint::<true>(std::ptr::from_ref(item).addr());
 }
-pub(crate) use on_path;
 
-/// Asks for the cache line of `items[index]`, without waiting for it.
+/// [`prefetch`] for an item of a slice. A hint needs no check of its bounds.
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {
+    hint::<true>(items.as_ptr().wrapping_add(index).addr());
+}
+
+/// Asks for the cache line at an address, but not as far as the nearest cache.
+#[inline(always)]
+pub(crate) fn prefetch_far(address: usize) {
+    hint::<false>(address);
+}
+
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+fn hint<const NEAR: bool>(address: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 has SSE, and a prefetch is only a hint, valid for any address.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+        use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
+        let address = std::ptr::without_provenance(address);
+        if NEAR {
+            _mm_prefetch::<_MM_HINT_T0>(address)
+        } else {
+            _mm_prefetch::<_MM_HINT_T1>(address)
+        }
     }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: a prefetch is only a hint, valid for any address, and changes no register.

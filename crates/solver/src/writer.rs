@@ -1,20 +1,24 @@
 //! Puts finished tables on disk in the background, in order, while the next ones are solved.
 
 use std::collections::VecDeque;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use morris_board::Material;
 use morris_db::Metric;
-use morris_db::store::{FileName, LockedFolder, TableImage};
+use morris_db::store::{FileName, LockedFolder, TableImage, Unfinished};
 
 use crate::Error;
 
 /// The bytes that may wait for a slow disk before the solve waits too.
-pub(crate) const BACKLOG: usize = 400 << 20;
+pub(crate) const BACKLOG: usize = 128 << 20;
 
 pub(crate) enum Job {
+    /// Adds blocks to a file.
+    Append(FileName, Vec<Vec<u8>>),
+    /// Finishes a file whose blocks have all been added.
     Publish(TableImage),
     /// Replaces a table by its counts, in every metric.
     Discard(Material),
@@ -25,6 +29,8 @@ pub(crate) struct Writer {
     results: Receiver<Result<(), morris_db::Error>>,
     /// The table and the size of each job that has not reported yet.
     unfinished: VecDeque<(Material, usize)>,
+    /// The sum of those sizes.
+    backlog: usize,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -32,8 +38,9 @@ impl Writer {
     pub fn start(folder: Arc<LockedFolder>) -> Result<Writer, Error> {
         let ((jobs, queue), (report, results)) = (channel(), channel());
         let thread = std::thread::Builder::new().spawn(move || {
+            let mut begun = BTreeMap::new();
             for job in queue {
-                let result = carry_out(&folder, job);
+                let result = carry_out(&folder, &mut begun, job);
                 // After a failure, a later job could discard what the lost table is rebuilt from.
                 let failed = result.is_err();
                 if report.send(result).is_err() || failed {
@@ -42,20 +49,22 @@ impl Writer {
             }
         });
         let thread = Some(thread.map_err(Error::resources("a thread"))?);
-        Ok(Writer { jobs: Some(jobs), results, unfinished: VecDeque::new(), thread })
+        Ok(Writer { jobs: Some(jobs), results, unfinished: VecDeque::new(), backlog: 0, thread })
     }
 
     /// Queues a job, and fails if an earlier one has.
     pub fn submit(&mut self, job: Job) -> Result<(), Error> {
         while let Ok(result) = self.results.try_recv() {
-            self.unfinished.pop_front();
+            self.note_report();
             result?;
         }
         let entry = match &job {
-            Job::Publish(image) => (image.summary().material(), image.bytes()),
+            Job::Append(name, blocks) => (name.table, blocks.iter().map(Vec::capacity).sum()),
+            Job::Publish(image) => (image.name().table, 0),
             Job::Discard(table) => (*table, 0),
         };
-        self.wait_while(|jobs| entry.1 + jobs.iter().map(|job| job.1).sum::<usize>() > BACKLOG)?;
+        self.wait_while(|writer| writer.backlog + entry.1 > BACKLOG)?;
+        self.backlog += entry.1;
         self.unfinished.push_back(entry);
         // The thread stops taking jobs only after a failure, which is then waiting to be read.
         if self.jobs.as_ref().is_some_and(|jobs| jobs.send(job).is_ok()) {
@@ -67,20 +76,21 @@ impl Writer {
 
     /// Waits until a table can be read back.
     pub fn wait_for(&mut self, table: Material) -> Result<(), Error> {
-        self.wait_while(|jobs| jobs.iter().any(|job| job.0 == table))
+        self.wait_while(|writer| writer.unfinished.iter().any(|job| job.0 == table))
     }
 
     pub fn finish(&mut self) -> Result<(), Error> {
         self.wait_while(|_| true)
     }
 
-    fn wait_while(
-        &mut self,
-        busy: impl Fn(&VecDeque<(Material, usize)>) -> bool,
-    ) -> Result<(), Error> {
-        while !self.unfinished.is_empty() && busy(&self.unfinished) {
+    fn note_report(&mut self) {
+        self.backlog -= self.unfinished.pop_front().map_or(0, |job| job.1);
+    }
+
+    fn wait_while(&mut self, busy: impl Fn(&Writer) -> bool) -> Result<(), Error> {
+        while !self.unfinished.is_empty() && busy(self) {
             let result = self.results.recv().map_err(std::io::Error::other);
-            self.unfinished.pop_front();
+            self.note_report();
             result.map_err(Error::resources("an answer from the writing thread"))??;
         }
         Ok(())
@@ -97,10 +107,19 @@ impl Drop for Writer {
     }
 }
 
-fn carry_out(folder: &LockedFolder, job: Job) -> Result<(), morris_db::Error> {
+fn carry_out(
+    folder: &LockedFolder,
+    begun: &mut BTreeMap<FileName, Unfinished>,
+    job: Job,
+) -> Result<(), morris_db::Error> {
     match job {
+        Job::Append(name, blocks) => match begun.entry(name) {
+            Entry::Occupied(file) => file.into_mut(),
+            Entry::Vacant(room) => room.insert(folder.begin(name)?),
+        }
+        .append(&blocks),
         Job::Publish(image) => {
-            folder.publish(&image)?;
+            begun.remove(&image.name()).expect("every table has a block").finish(&image)?;
             folder.remove(FileName::counts(image.name().table, image.name().metric))
         }
         Job::Discard(table) => Metric::ALL.into_iter().try_for_each(|metric| {

@@ -24,7 +24,9 @@ fn threads_and_vector_paths_change_no_byte() {
     for metric in [Metric::Outcome, Metric::Distance] {
         let mut expected = files(FIVE.path(), "");
         expected.retain(|name, _| metric == Metric::Distance || !name.ends_with(".dist"));
-        for (&vector_path, threads) in VectorPath::available().iter().cycle().zip([1, 3, 8]) {
+        let paths = VectorPath::available();
+        let runs = paths.iter().cycle().zip([1, 3, 8].into_iter().cycle());
+        for (&vector_path, threads) in runs.take(paths.len().max(3)) {
             let mut options = options(stones(5), metric);
             (options.vector_path, options.threads) = (vector_path, Some(threads));
             assert!(

@@ -14,6 +14,8 @@ pub struct Pattern {
     pub classes: u32,
     /// How many positions, symmetric ones counted apart, a cell stands for, in 64ths.
     pub weight: u32,
+    /// Its place in [`Pattern::all`].
+    pub number: usize,
 }
 
 /// The subgroups of the square's symmetries.
@@ -30,10 +32,15 @@ static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
         patterns.extend((0..GROUPS).map(|inner| Pattern::new(middle, outer, group(inner), false)));
         patterns.push(Pattern::new(middle, outer, outer, true));
     }
+    patterns.iter_mut().enumerate().for_each(|(number, pattern)| pattern.number = number);
     patterns
 });
 
 impl Pattern {
+    pub fn all() -> &'static [Pattern] {
+        &PATTERNS
+    }
+
     /// The pattern of the tile with these shapes.
     #[inline]
     pub fn of(middle: Shape, outer: Shape, inner: Shape) -> &'static Pattern {
@@ -66,8 +73,14 @@ impl Pattern {
         let weight: u32 =
             [middle, outer, inner].iter().map(|group| 8 / group.len() as u32).product();
         let weight = if same_shape { weight } else { 2 * weight };
-        let mut pattern =
-            Pattern { rank_of_cell: [0; 64], cell_of_rank: [0; 64], kept: 0, classes: 0, weight };
+        let mut pattern = Pattern {
+            rank_of_cell: [0; 64],
+            cell_of_rank: [0; 64],
+            kept: 0,
+            classes: 0,
+            weight,
+            number: 0,
+        };
         for cell in 0..64 {
             let twins = middle.iter().map(|whole_board| {
                 let a = lowest_outer[whole_board.after(Twist::from_index(cell / 8)).index()];

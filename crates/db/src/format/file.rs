@@ -104,8 +104,13 @@ impl TableFile {
 
     /// Where in the file a block starts, or with one past the last, where the file ends.
     fn start_of(&self, block: usize) -> u64 {
-        let first = Header::len(self.summary.metric) + size_of_val(&self.index[..]);
+        let first = TableFile::first_block(self.summary.metric, self.blocks());
         let end_of = |previous: usize| u64::from_le_bytes(self.index[previous][0]);
-        block.checked_sub(1).map_or(0, end_of).saturating_add(first as u64)
+        block.checked_sub(1).map_or(0, end_of).saturating_add(first)
+    }
+
+    /// Where the first of a file's blocks starts: after the header and the index.
+    pub(crate) fn first_block(metric: Metric, blocks: usize) -> u64 {
+        (Header::len(metric) + blocks * size_of::<Entry>()) as u64
     }
 }

@@ -13,11 +13,13 @@ use crate::{Counts, Metric, Summary};
 /// A compressor at level 1: higher levels gain under 5% in size at seven times the time.
 fn compressor(metric: Metric) -> io::Result<Compressor<'static>> {
     let mut compressor = Compressor::new(1)?;
-    compressor.set_parameter(CParameter::MinMatch(7))?;
+    // A block is too short to fill the usual table of hashes, which only crowds the cache.
+    compressor.set_parameter(CParameter::HashLog(12))?;
+    compressor.set_parameter(CParameter::MinMatch(if metric.bits() == 2 { 6 } else { 7 }))?;
     if metric == Metric::Distance {
         // Distances seldom repeat, so looking for matches only now and then makes them 4% larger
         // in a third of the time. Their entropy coding, which that would turn off, must stay.
-        compressor.set_parameter(CParameter::TargetLength(64))?;
+        compressor.set_parameter(CParameter::TargetLength(128))?;
         compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
     }
     Ok(compressor)
@@ -35,7 +37,6 @@ pub struct Blocks {
 pub struct Encoder {
     /// By metric.
     compressors: Vec<Compressor<'static>>,
-    packed: Vec<u8>,
     compressed: Vec<u8>,
 }
 
@@ -43,24 +44,31 @@ impl Encoder {
     pub fn new() -> io::Result<Encoder> {
         let compressed = Vec::with_capacity(zstd::compress_bound(Metric::Distance.block_len()));
         let compressors = Metric::ALL.into_iter().map(compressor).collect::<Result<_, _>>()?;
-        Ok(Encoder { compressors, packed: Vec::new(), compressed })
+        Ok(Encoder { compressors, compressed })
     }
 
     /// Encodes outcomes or scores, given one a byte. Only a table's last run may end within a block.
-    #[inline(always)]
     pub fn encode(&mut self, metric: Metric, codes: &[u8]) -> io::Result<Blocks> {
-        let (mut run, mut outcomes) = (Blocks::new(metric), std::mem::take(&mut self.packed));
-        for block in codes.chunks(metric.block_len()) {
-            let packed = if metric.bits() == 2 {
-                codes::pack_outcomes(block, &mut outcomes);
-                &outcomes
-            } else {
-                block
-            };
-            run.tally.add_block(packed, block.len());
-            self.compress(metric, packed, &mut run)?;
+        let mut packed = codes.to_vec();
+        if metric.bits() == 2 {
+            codes::pack_outcomes(codes, &mut packed);
         }
-        self.packed = outcomes;
+        self.encode_packed(metric, &packed, codes.len())
+    }
+
+    /// [`Encoder::encode`] for `len` codes that are packed as in a block.
+    #[inline(always)]
+    pub fn encode_packed(
+        &mut self,
+        metric: Metric,
+        packed: &[u8],
+        len: usize,
+    ) -> io::Result<Blocks> {
+        let (mut run, full) = (Blocks::new(metric), metric.block_len());
+        for (index, block) in packed.chunks(full * metric.bits() / 8).enumerate() {
+            run.tally.add_block(block, full.min(len - index * full));
+            self.compress(metric, block, &mut run)?;
+        }
         Ok(run)
     }
 
@@ -87,9 +95,14 @@ impl Blocks {
     fn new(metric: Metric) -> Blocks {
         Blocks { tally: Tally::new(metric), bytes: Vec::new(), entries: Vec::new() }
     }
+
+    /// Takes the blocks out, to be written ahead of their [`TableImage`].
+    pub fn take_bytes(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.bytes)
+    }
 }
 
-/// A whole table file, in memory.
+/// A table file in memory, but for any blocks that were taken out.
 pub struct TableImage {
     summary: Summary,
     content: Content,
@@ -137,11 +150,6 @@ impl TableImage {
 
     pub const fn summary(&self) -> &Summary {
         &self.summary
-    }
-
-    /// The memory that the image holds.
-    pub fn bytes(&self) -> usize {
-        self.runs.iter().map(|run| run.bytes.capacity()).sum()
     }
 
     pub fn write(&self, rules: Rules, out: &mut impl Write) -> io::Result<()> {

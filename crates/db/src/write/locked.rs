@@ -1,18 +1,17 @@
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter};
+use std::io;
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
 use morris_board::Rules;
+use morris_board::tiling::Layout;
 
 use super::TableImage;
+use super::unfinished::{self, Unfinished};
 use crate::Error;
-use crate::format::{FileName, Folder};
+use crate::format::{FileName, Folder, TableFile};
 use crate::storage::Directory;
-
-/// The ending of a file that is still being written.
-const UNFINISHED: &str = ".part";
 
 /// A folder on disk that this process alone may change, until this is dropped.
 pub struct LockedFolder {
@@ -47,20 +46,14 @@ impl LockedFolder {
 
     /// Writes a file so that it appears whole, even after a power cut, or not at all.
     pub fn publish(&self, image: &TableImage) -> Result<(), Error> {
-        let path = self.path_of(image.name());
-        let mut unfinished = path.clone().into_os_string();
-        unfinished.push(UNFINISHED);
-        let written = File::create(&unfinished).and_then(|file| {
-            let mut out = BufWriter::with_capacity(1 << 16, file);
-            image.write(self.rules(), &mut out)?;
-            out.into_inner()?.sync_all()?;
-            fs::rename(&unfinished, &path)
-        });
-        if written.is_err() {
-            // Best effort: the next solve removes it otherwise.
-            let _ = fs::remove_file(&unfinished);
-        }
-        written.map_err(Error::io("write", &path))
+        Unfinished::create(self.path_of(image.name()), self.rules(), 0)?.finish(image)
+    }
+
+    /// Starts a file whose blocks come before the rest of its image is known.
+    pub fn begin(&self, name: FileName) -> Result<Unfinished, Error> {
+        let classes = Layout::of(name.table).classes() as usize;
+        let front = TableFile::first_block(name.metric, classes.div_ceil(name.metric.block_len()));
+        Unfinished::create(self.path_of(name), self.rules(), front)
     }
 
     /// Deletes a file, if it is there.
@@ -75,7 +68,7 @@ impl LockedFolder {
     /// Deletes what a killed solve was writing.
     pub fn remove_unfinished(&self) -> Result<(), Error> {
         for name in self.names()? {
-            if name.strip_suffix(UNFINISHED).and_then(FileName::parse).is_some() {
+            if name.strip_suffix(unfinished::ENDING).and_then(FileName::parse).is_some() {
                 let path = self.path().join(name);
                 fs::remove_file(&path).map_err(Error::io("delete", &path))?;
             }

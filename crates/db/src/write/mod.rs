@@ -5,8 +5,10 @@ mod encode;
 mod locked;
 mod pack;
 mod tally;
+mod unfinished;
 
 pub use encode::{Blocks, Encoder, TableImage};
 pub use locked::LockedFolder;
 pub use pack::{PackWriter, SectionImage};
 pub use tally::Tally;
+pub use unfinished::Unfinished;

@@ -3,8 +3,10 @@
 use fearless_simd::Simd;
 use morris_board::tiling::{Layout, Sheet};
 
+use crate::moves::BATCH;
 use crate::parallel::task_size;
 use crate::tile::Tile;
+use crate::vector::prefetch;
 
 /// Where a tile is. Places are ordered as their tiles are.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +26,17 @@ impl Place {
     #[inline(always)]
     pub fn within(self, layout: &Layout) -> (&Sheet, usize, usize) {
         (&layout.sheets()[usize::from(self.sheet)], self.row.into(), self.column.into())
+    }
+
+    /// Splits off the first places that can share a [`Batch`](crate::moves::Batch).
+    #[inline(always)]
+    pub fn next_batch<'a>(places: &mut &'a [Place], layout: &Layout) -> Option<&'a [Place]> {
+        let first = *places.first()?;
+        let middle = first.within(layout).0.middle;
+        let end = usize::from(first.sheet) - middle.rank() + middle.family().size();
+        let len = places[..places.len().min(BATCH)]
+            .partition_point(|place| usize::from(place.sheet) < end);
+        places.split_off(..len)
     }
 
     #[inline(always)]
@@ -86,11 +99,16 @@ impl<'a, T: Tile> Changes<'a, T> {
         self.tiles[..self.len].iter().zip(self.places.iter().copied())
     }
 
+    #[inline(always)]
+    pub fn as_slices(&self) -> (&[T], &[Place]) {
+        (&self.tiles[..self.len], &self.places[..self.len])
+    }
+
     /// The same changes in lists that are neither empty nor too long for one task.
     pub fn balanced(lists: Vec<Self>) -> Vec<Self> {
         let most = task_size(lists.iter().map(Changes::len).sum());
         let pieces = lists.into_iter().flat_map(|Changes { tiles, places, len }| {
-            tiles[..len].chunks_mut(most).zip(places.chunks_mut(most))
+            tiles[..len].chunks_mut(most).zip(places[..len].chunks_mut(most))
         });
         pieces.map(|(tiles, places)| Changes { len: tiles.len(), tiles, places }).collect()
     }
@@ -116,7 +134,8 @@ impl<'a, T: Tile> Changes<'a, T> {
     #[inline(always)]
     pub fn write(&mut self, layout: &Layout, stretch: &mut [T]) {
         let first = self.places[0].tile(layout);
-        for (tile, place) in self.tiles.iter_mut().zip(&*self.places) {
+        for (index, (tile, place)) in self.tiles.iter_mut().zip(&*self.places).enumerate() {
+            prefetch(&stretch[self.places.get(index + 16).unwrap_or(place).tile(layout) - first]);
             std::mem::swap(tile, &mut stretch[place.tile(layout) - first]);
         }
     }

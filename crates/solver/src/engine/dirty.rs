@@ -1,4 +1,4 @@
-//! The tiles that the next sweep must evaluate.
+//! The tiles that must be evaluated again.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -6,65 +6,67 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use morris_board::tiling::Layout;
 
 use super::changes::Place;
+use crate::vector::prefetch;
 
 /// A set of tiles that any thread can add to. It is read only in later parallel regions, so the
 /// additions need no ordering among themselves.
 pub struct Dirty {
     words: Vec<AtomicU64>,
-    /// Whether the set has every tile, whatever the words say.
-    pub is_full: bool,
 }
 
 impl Dirty {
-    pub fn full(tiles: usize) -> Dirty {
-        Dirty { words: (0..tiles.div_ceil(64)).map(|_| AtomicU64::new(0)).collect(), is_full: true }
-    }
-
-    pub fn clear(&mut self) {
-        self.words.iter_mut().for_each(|word| *word.get_mut() = 0);
-        self.is_full = false;
+    pub fn new(tiles: usize) -> Dirty {
+        Dirty { words: (0..tiles.div_ceil(64)).map(|_| AtomicU64::new(0)).collect() }
     }
 
     #[inline(always)]
-    pub fn insert(&self, tile: usize) {
-        let (word, bit) = (&self.words[tile / 64], 1 << (tile % 64));
-        if word.load(Relaxed) & bit == 0 {
-            word.fetch_or(bit, Relaxed);
+    pub fn extend(&self, tiles: &[usize]) {
+        // An atomic change waits for everything before it, so their cache misses would not overlap.
+        tiles.iter().for_each(|tile| prefetch(&self.words[tile / 64]));
+        for tile in tiles {
+            self.words[tile / 64].fetch_or(1 << (tile % 64), Relaxed);
         }
     }
 
-    /// The tiles of some sheets that are in the set, in order. In a square, either copy of a tile
-    /// brings the other with it.
-    pub fn places(&self, layout: &Layout, sheets: Range<usize>) -> Vec<Place> {
-        let all = layout.sheets();
-        let tiles = all[sheets.start].tile(0, 0)
-            ..all.get(sheets.end).map_or(layout.tiles(), |next| next.tile(0, 0));
-        let (mut places, mut index, mut has_copies) = (Vec::new(), sheets.start, false);
-        for at in tiles.start / 64..tiles.end.div_ceil(64) {
-            let mut word = self.words[at].load(Relaxed);
-            while word != 0 {
-                let tile = 64 * at + word.trailing_zeros() as usize;
-                word &= word - 1;
-                if !tiles.contains(&tile) {
-                    continue;
-                }
-                while tile >= all[index].tile(0, 0) + all[index].tiles() {
-                    index += 1;
-                }
-                let (offset, width) =
-                    (tile as u32 - all[index].first_tile, all[index].inner.size() as u32);
-                let (row, column) = ((offset / width) as usize, (offset % width) as usize);
-                places.push(Place::new(index, row, column));
-                if all[index].is_square() {
-                    places.push(Place::new(index, column, row));
-                    has_copies = true;
-                }
+    /// Takes the tiles of a sheet out of the set, and appends them in order. In a square, either
+    /// copy of a tile brings the other with it.
+    pub fn take(&self, layout: &Layout, index: usize, places: &mut Vec<Place>) {
+        let (sheet, before) = (&layout.sheets()[index], places.len());
+        let (first, width) = (sheet.tile(0, 0), sheet.inner.size() as u32);
+        self.drain(first..first + sheet.tiles(), |tile| {
+            let offset = (tile - first) as u32;
+            let (row, column) = ((offset / width) as usize, (offset % width) as usize);
+            places.push(Place::new(index, row, column));
+            places.extend(sheet.is_square().then(|| Place::new(index, column, row)));
+        });
+        if sheet.is_square() {
+            let mut own = places.split_off(before);
+            own.sort_unstable();
+            own.dedup();
+            places.append(&mut own);
+        }
+    }
+
+    fn drain(&self, tiles: Range<usize>, mut visit: impl FnMut(usize)) {
+        let first = tiles.start / 64;
+        for (at, word) in (first..).zip(&self.words[first..tiles.end.div_ceil(64)]) {
+            let all = word.load(Relaxed);
+            if all == 0 {
+                continue;
+            }
+            let [below, above] =
+                [tiles.start.saturating_sub(64 * at), (64 * at + 64).saturating_sub(tiles.end)];
+            let mut bits = all & !0 << below & !0 >> above;
+            // Only a word at either end can be shared with another thread's sheet.
+            if below + above == 0 {
+                word.store(0, Relaxed);
+            } else {
+                word.fetch_and(!bits, Relaxed);
+            }
+            while bits != 0 {
+                visit(64 * at + bits.trailing_zeros() as usize);
+                bits &= bits - 1;
             }
         }
-        if has_copies {
-            places.sort();
-            places.dedup();
-        }
-        places
     }
 }

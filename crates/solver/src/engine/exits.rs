@@ -83,9 +83,8 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         before_reading: BeforeReading,
     ) -> Result<Table<T>, Error> {
         if material.fills_board() {
-            let mut table = self.pool.blank(material)?;
-            self.fill(&mut table, if self.rules.full_board_draws() { T::DRAW } else { T::LOST });
-            return Ok(table);
+            return self
+                .filled(material, if self.rules.full_board_draws() { T::DRAW } else { T::LOST });
         }
         self.best_of(material, &ways(material, self.rules), true, before_reading)
     }
@@ -109,17 +108,26 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         negate: bool,
         before_reading: BeforeReading,
     ) -> Result<Table<T>, Error> {
-        let mut best = self.pool.blank(material)?;
-        if ways.is_empty() {
-            self.fill(&mut best, T::NO_MOVE);
+        // A pass takes two ways at once, which keeps to three tables in memory.
+        let mut best = None;
+        for (index, together) in ways.chunks(2).enumerate() {
+            // The table that the quiet moves lead to was solved last, and must not be pushed out.
+            let mut sources = Vec::new();
+            for way in together {
+                sources.push(self.after_taking(way.into, way.takes, before_reading)?);
+            }
+            let best = match &mut best {
+                Some(best) => best,
+                None => best.insert(self.pool.blank(material)?),
+            };
+            let routes = Vec::from_iter(together.iter().map(|way| way.route).zip(&sources));
+            let negate = negate && 2 * index + 2 >= ways.len();
+            self.pass(best, &routes, Pass { is_first: index == 0, negate });
+            for (way, source) in together.iter().zip(sources) {
+                self.put_back(source, way.takes);
+            }
         }
-        for (index, way) in ways.iter().enumerate() {
-            let source = self.after_taking(way.into, way.takes, before_reading)?;
-            let negate = negate && index + 1 == ways.len();
-            self.pass(&mut best, &source, Pass { route: way.route, is_first: index == 0, negate });
-            self.put_back(source, way.takes);
-        }
-        Ok(best)
+        best.map_or_else(|| self.filled(material, T::NO_MOVE), Ok)
     }
 
     /// For each position, the best result of taking `takes` stones from the side to move. Where
@@ -137,13 +145,13 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         let mut source = self.after_taking(smaller, takes - 1, before_reading)?;
         if let Some(route) = skipping(self.rules).filter(|_| takes > 1) {
             let untaken = self.fetch(smaller, before_reading)?;
-            self.pass(&mut source, &untaken, Pass { route, is_first: false, negate: false });
+            self.pass(&mut source, &[(route, &untaken)], Pass { is_first: false, negate: false });
             self.pool.keep(untaken);
         }
 
         let route = taking(self.rules);
         let mut after = self.pool.blank(material)?;
-        self.pass(&mut after, &source, Pass { route, is_first: true, negate: false });
+        self.pass(&mut after, &[(route, &source)], Pass { is_first: true, negate: false });
         self.put_back(source, takes - 1);
         Ok(after)
     }

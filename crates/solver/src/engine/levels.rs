@@ -9,10 +9,12 @@ use fearless_simd::Simd;
 use morris_board::Material;
 
 use super::changes::{ChangeBuffer, Changes};
-use super::dirty::Dirty;
+
+use super::band::bands;
 use super::exits::route_in_pair;
+use super::half::Half;
 use super::pool::Table;
-use super::sweep::{Member, bands, many_changes};
+use super::sweep::Member;
 use super::{BeforeReading, Tiles};
 use crate::Error;
 use crate::moves::{Mills, Motion, Route};
@@ -38,18 +40,12 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
             exits.push((partner, Route::new(Motion::Slide, Mills::NEVER)));
         }
         let (mut members, mut plies) = (Vec::new(), Vec::new());
-        for (exits, route) in exits {
-            let (mut values, mut counts) =
-                (self.pool.blank(exits.material)?, self.plies_pool.blank(exits.material)?);
-            self.fill(&mut values, T::DRAW);
+        for (mut values, route) in exits {
+            let mut counts = self.plies_pool.blank(values.material)?;
             self.fill(&mut counts, Scores::NO_MOVE);
-            members.push(Member {
-                dirty: Dirty::full(values.len()),
-                values,
-                exits,
-                route,
-                changed: 0,
-            });
+            // An exit that wins takes a ply too, so it is left for the first sweep to find.
+            let held = self.hold_exits(&mut values, false)?;
+            members.push(Member::new(values, held, route));
             plies.push(counts);
         }
 
@@ -63,7 +59,7 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
             },
         );
         self.plies = plies;
-        Ok(self.values_of(members))
+        Ok(members.into_iter().map(|member| member.values).collect())
     }
 
     /// Decides the cells that need `level` plies, and says whether there were any.
@@ -77,9 +73,10 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         let last = members.len() - 1;
         let mut changes = Vec::new();
         for (own, buffer) in buffers.iter_mut().enumerate() {
-            let scattered = self.take_dirty(&mut members[own]);
-            let tasks =
-                bands(members[own].values.layout, scattered.as_deref()).into_iter().flatten();
+            let scattered = self.take_dirty(&mut members[own], Half::WHOLE);
+            let tasks = bands(members[own].values.layout, Half::WHOLE, scattered.as_deref())
+                .into_iter()
+                .flatten();
             let found = self.evaluate(
                 &members[own],
                 &members[last - own].values,
@@ -90,16 +87,17 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         for ((member, plies), changes) in members.iter_mut().zip(plies).zip(&mut changes) {
             self.note_level(level, &member.values, plies, changes);
             self.write(&mut member.values, changes);
-            member.changed = changes.iter().map(Changes::len).sum();
+            member.changed =
+                changes.iter().map(Changes::len).sum::<usize>() as f64 / member.values.len() as f64;
         }
         for (own, changes) in changes.iter().enumerate() {
-            if members[own].changed > many_changes(members[own].values.layout) {
-                members[last - own].dirty.is_full = true;
+            if members[own].changed > T::MANY {
+                members[last - own].is_all_dirty = [true; 2];
             } else {
                 self.mark_parents(&members[own].values, &members[last - own], changes);
             }
         }
-        members.iter().any(|member| member.changed > 0)
+        members.iter().any(|member| member.changed > 0.0)
     }
 
     fn note_level(

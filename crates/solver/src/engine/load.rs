@@ -1,14 +1,15 @@
 //! From a table's file to its tiles.
 
-use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use std::ops::Range;
+
+use fearless_simd::Simd;
 use morris_db::Metric;
-use morris_db::store::{TableFile, code};
+use morris_db::store::TableFile;
 
 use super::Tiles;
 use super::pool::{Part, Table};
 use crate::Error;
-use crate::tile::Tile;
+use crate::tile::{SLACK, Tile};
 
 impl<S: Simd, T: Tile> Tiles<S, T> {
     pub(super) fn load<U: Tile>(
@@ -18,61 +19,79 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
     ) -> Result<(), Error> {
         let (simd, layout) = (self.simd, table.layout);
         let file = TableFile::open(&self.folder, table.material, metric)?;
-        let loaded = self.regions.run(
+        let loaded = self.regions.run_vectorized(
+            simd,
             table.tasks(),
-            || (vec![0; metric.block_len()], Vec::new()),
-            |(packed, codes), part| {
+            || vec![0; 2 * metric.block_len() + SLACK],
+            #[inline(always)]
+            |packed, part| {
                 let last = &part.sheets[part.sheets.len() - 1];
                 let after = layout.sheets().partition_point(|s| s.first_tile <= last.first_tile);
                 let end =
                     layout.sheets().get(after).map_or(layout.classes(), |s| s.first_class.into());
-                simd.vectorize(
-                    #[inline(always)]
-                    || load_part(simd, &file, part, end as usize, packed, codes),
-                )
+                let classes = part.sheets[0].first_class as usize..end as usize;
+                load_part(simd, part, Window::new(&file, classes, packed))
             },
         );
         Ok(loaded.into_iter().collect::<Result<(), _>>()?)
     }
 }
 
-/// Loads a part whose last class is before `end`.
+/// A view that moves along a file, a block at a time, so that codes are used while they are cached.
+struct Window<'a> {
+    file: &'a TableFile,
+    /// The blocks still to come.
+    blocks: Range<usize>,
+    packed: &'a mut [u8],
+    /// The classes in `packed` that are decoded and not yet used.
+    unused: Range<usize>,
+}
+
+impl<'a> Window<'a> {
+    fn new(file: &'a TableFile, classes: Range<usize>, packed: &'a mut [u8]) -> Window<'a> {
+        let len = file.summary().metric().block_len();
+        let blocks = classes.start / len..classes.end.div_ceil(len);
+        Window { file, blocks, packed, unused: classes.start % len..0 }
+    }
+
+    /// Decodes until so many classes are in view, or all that are left.
+    #[inline(always)]
+    fn widen(&mut self, classes: usize) -> Result<(), morris_db::Error> {
+        while self.unused.start + classes > self.unused.end
+            && let Some(block) = self.blocks.next()
+        {
+            let per_byte = 8 / self.file.summary().metric().bits();
+            let (used, end) =
+                (self.unused.start.min(self.unused.end) / per_byte, self.unused.end / per_byte);
+            self.packed.copy_within(used..end, 0);
+            self.file.decode(block, &mut self.packed[end - used..])?;
+            self.unused.start -= used * per_byte;
+            self.unused.end += self.file.block_len(block);
+            self.unused.end -= used * per_byte;
+        }
+        Ok(())
+    }
+}
+
 #[inline(always)]
 fn load_part<S: Simd, T: Tile>(
     simd: S,
-    file: &TableFile,
     mut part: Part<T>,
-    end: usize,
-    packed: &mut [u8],
-    codes: &mut Vec<u8>,
+    mut window: Window,
 ) -> Result<(), morris_db::Error> {
-    let (start, block_len) =
-        (part.sheets[0].first_class as usize, file.summary().metric().block_len());
-    let blocks = start / block_len..end.div_ceil(block_len);
-    // The last tile reads a whole vector, however few cells it keeps.
-    codes.resize(codes.len().max(blocks.len() * block_len + 64), 0);
-    for (block, codes) in blocks.zip(codes.chunks_mut(block_len)) {
-        if T::METRIC == Metric::Outcome {
-            file.decode(block, packed)?;
-            code::unpack_outcomes(&packed[..file.packed_len(block)], codes);
-        } else {
-            file.decode(block, codes)?;
-        }
-    }
-
-    let mut next = start % block_len;
     for sheet in part.sheets {
         let (tiles, width) = (part.sheet(sheet), sheet.inner.size());
         for row in 0..sheet.outer.size() {
+            window.widen(64 * width)?;
+            let (packed, mut at) = (&*window.packed, window.unused.start);
+            let own = &mut tiles[row * width..][..width];
             for (column, pattern) in sheet.patterns(row) {
-                let kept = u8x64::from_slice(simd, &codes[next..next + 64]);
-                let cells = kept.swizzle_dyn(u8x64::load_array_ref(simd, &pattern.rank_of_cell));
-                let tile = T::from_codes(cells);
-                if sheet.is_square() {
-                    tiles[column * width + row] = tile.transposed(simd);
-                }
-                tiles[row * width + column] = tile;
-                next += pattern.classes as usize;
+                own[column] = T::unpack(simd, pattern, packed, at);
+                at += pattern.classes as usize;
+            }
+            window.unused.start = at;
+            for column in 0..sheet.first_column(row) {
+                tiles[row * width + column] = tiles[column * width + row].transposed(simd);
             }
         }
     }

@@ -3,13 +3,18 @@
 //! Every move that leaves a table is handled by a *pass* over it. Tables that lead into each other
 //! are then *swept* until nothing changes.
 
+mod ahead;
+mod band;
 mod changes;
 mod dense;
 mod dirty;
 mod exits;
 mod gather;
+mod half;
+mod held;
 mod levels;
 mod load;
+mod masks;
 mod pass;
 mod pool;
 mod reach;
@@ -19,10 +24,10 @@ mod sweep;
 
 use std::time::{Duration, Instant};
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, dispatch};
 use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
-use morris_db::store::{Folder, TableImage};
+use morris_db::store::{FileName, Folder, TableImage};
 use morris_db::{Metric, Stop};
 
 use self::pool::{Pool, Table};
@@ -30,19 +35,27 @@ pub(crate) use self::reach::{reachable, reachable_memory};
 use crate::parallel::Regions;
 use crate::plan::Unit;
 use crate::tile::{Planes, Scores, Tile};
-use crate::vector::on_path;
+
 use crate::{Error, Timings, VectorPath};
 
 /// Called before a table is read from the folder.
 pub(crate) type BeforeReading<'a> = &'a mut dyn FnMut(Material) -> Result<(), Error>;
+
+/// Takes the next blocks of a file.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(FileName, Vec<Vec<u8>>) -> Result<(), Error>;
 
 /// The solver, whatever its vector path and metric.
 pub(crate) trait Engine {
     /// Solves a unit whose inputs are in the folder, and keeps its tables in memory.
     fn solve(&mut self, unit: &Unit, before_reading: BeforeReading) -> Result<(), Error>;
 
-    /// The files of a table that has just been solved.
-    fn encode(&mut self, table: Material, metrics: &[Metric]) -> Result<Vec<TableImage>, Error>;
+    /// The files of a table that has just been solved, but for their blocks, which go to `sink`.
+    fn encode(
+        &mut self,
+        table: Material,
+        metrics: &[Metric],
+        sink: Sink,
+    ) -> Result<Vec<TableImage>, Error>;
 
     /// The indexes of up to `most` stored values that do not follow from their successors' values.
     fn inconsistencies(&mut self, table: Material, most: usize) -> Result<Vec<u64>, Error>;
@@ -63,8 +76,8 @@ pub(crate) fn new(
     folder: &Folder,
     largest: usize,
 ) -> Box<dyn Engine> {
-    on_path!(path, simd => match metric {
-        Metric::Distance => Box::new(Tiles::<_, Scores>::new(simd, folder, largest)),
+    dispatch!(path.level, simd => match metric {
+        Metric::Distance => Box::new(Tiles::<_, Scores>::new(simd, folder, largest)) as Box<dyn Engine>,
         _ => Box::new(Tiles::<_, Planes>::new(simd, folder, largest)),
     })
 }
@@ -77,14 +90,21 @@ pub(crate) fn largest_table(rules: Rules, tables: impl Iterator<Item = Material>
 
 /// The bytes that an engine for tables of up to `largest` tiles uses.
 pub(crate) fn memory(rules: Rules, metric: Metric, largest: usize) -> u64 {
-    const SCRATCH: u64 = 100 << 20;
-    if rules.draw_after().is_some() {
-        // Each table of a pair also has its plies, and room for a change to every tile.
-        let more = size_of::<Scores>() + size_of::<Planes>() + 2 * size_of::<changes::Place>();
-        return ((pool::BUFFERS * size_of::<Planes>() + 2 * more) * largest) as u64 + SCRATCH;
-    }
+    const SCRATCH: usize = 100 << 20;
     let tile = if metric == Metric::Distance { size_of::<Scores>() } else { size_of::<Planes>() };
-    ((pool::BUFFERS * largest + largest.min(2 * sweep::BAND)) * tile) as u64 + SCRATCH
+    // The exits that a pair holds are at most two more tables, beside any idle buffer that is not
+    // given back. In the standard game, what the largest pairs hold fits in one buffer.
+    let buffers = match pool::is_large(largest * tile) {
+        true if rules == Rules::default() => pool::BUFFERS,
+        true => pool::BUFFERS + 1,
+        false => pool::BUFFERS + 2,
+    };
+    let changes = match rules.draw_after() {
+        // Each table of a pair also has its plies, and room for a change to every tile.
+        Some(_) => 2 * largest * (size_of::<Scores>() + tile + 2 * size_of::<changes::Place>()),
+        None => largest.min(2 * band::BAND) * tile,
+    };
+    (buffers * largest * tile + changes + SCRATCH) as u64
 }
 
 /// The solver for one vector path and one representation of tiles.
@@ -143,17 +163,12 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         if let Some(table) = self.pool.find(material) {
             return Ok(table);
         }
-        let mut table = self.pool.blank(material)?;
         if material.is_lost() {
-            self.fill(&mut table, T::LOST);
-        } else {
-            before_reading(material)?;
-            self.timed(
-                material,
-                |time| &mut time.reading,
-                |this| this.load(&mut table, T::METRIC),
-            )?;
+            return self.filled(material, T::LOST);
         }
+        before_reading(material)?;
+        let mut table = self.pool.blank(material)?;
+        self.timed(material, |time| &mut time.reading, |this| this.load(&mut table, T::METRIC))?;
         Ok(table)
     }
 }
@@ -174,13 +189,21 @@ impl<S: Simd, T: Tile> Engine for Tiles<S, T> {
         Ok(())
     }
 
-    fn encode(&mut self, material: Material, metrics: &[Metric]) -> Result<Vec<TableImage>, Error> {
+    fn encode(
+        &mut self,
+        material: Material,
+        metrics: &[Metric],
+        sink: Sink,
+    ) -> Result<Vec<TableImage>, Error> {
         if metrics.is_empty() {
             return Ok(Vec::new());
         }
         let table = self.fetch(material, &mut |_| Ok(()))?;
-        let images =
-            self.timed(material, |time| &mut time.encoding, |this| this.save(&table, metrics));
+        let images = self.timed(
+            material,
+            |time| &mut time.encoding,
+            |this| this.save(&table, metrics, sink),
+        );
         self.pool.keep(table);
         images
     }

@@ -1,17 +1,17 @@
 //! Passes: work that visits every tile of a table once.
 
 use fearless_simd::Simd;
+use morris_board::Material;
 
 use super::Tiles;
 use super::dense::Dense;
-use super::gather::Source;
 use super::pool::{Part, Table, runs};
-use crate::moves::{Links, Route};
+use crate::Error;
+use crate::moves::Route;
 use crate::tile::Tile;
 
 #[derive(Clone, Copy)]
 pub struct Pass {
-    pub route: Route,
     /// Whether to start from no move, and not from the table's best moves so far.
     pub is_first: bool,
     /// Whether to store the positions' values, and not their best moves.
@@ -19,30 +19,28 @@ pub struct Pass {
 }
 
 impl<S: Simd, T: Tile> Tiles<S, T> {
-    /// Improves each cell of `best` by the moves of a route into `source`.
-    pub(super) fn pass(&mut self, best: &mut Table<T>, source: &Table<T>, pass: Pass) {
+    /// Improves each cell of `best` by the moves of some routes, each into its table.
+    pub(super) fn pass(&mut self, best: &mut Table<T>, routes: &[(Route, &Table<T>)], pass: Pass) {
         let (simd, rules) = (self.simd, self.rules);
         self.timed(
             best.material,
             |time| &mut time.passes,
             |this| {
-                this.regions.run(
+                this.regions.run_vectorized(
+                    simd,
                     best.tasks(),
-                    || {
-                        Dense::new(
-                            Links::new(pass.route, rules, source.layout),
-                            Source::new(simd, source),
-                        )
-                    },
-                    |dense, part| {
-                        simd.vectorize(
-                            #[inline(always)]
-                            || pass_over(simd, part, dense, pass),
-                        )
-                    },
+                    || Dense::new(simd, rules, routes),
+                    #[inline(always)]
+                    |dense, part| pass_over(simd, part, dense, pass),
                 );
             },
         );
+    }
+
+    pub(super) fn filled(&mut self, material: Material, tile: T) -> Result<Table<T>, Error> {
+        let mut table = self.pool.blank(material)?;
+        self.fill(&mut table, tile);
+        Ok(table)
     }
 
     pub(super) fn fill<U: Tile>(&mut self, table: &mut Table<U>, tile: U) {
@@ -108,18 +106,22 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
 
 #[inline(always)]
 fn pass_over<S: Simd, T: Tile>(simd: S, mut part: Part<T>, dense: &mut Dense<S, T>, pass: Pass) {
-    for sheet in part.sheets {
-        let (tiles, width) = (part.sheet(sheet), sheet.inner.size());
-        dense.best_moves(
-            sheet,
-            #[inline(always)]
-            |row, column, mut best| {
-                let tile = &mut tiles[row * width + column];
-                if !pass.is_first {
-                    best = T::improve(best, tile.load(simd), !0);
-                }
-                *tile = T::store(if pass.negate { T::negate(best) } else { best });
-            },
-        );
+    for (index, sheet) in part.sheets.iter().enumerate() {
+        let next = part.sheets.get(index + 1);
+        let tiles = part.sheet(sheet);
+        dense.evaluate(sheet, &[tiles], next);
+        for (row, tiles) in tiles.chunks_mut(sheet.inner.size()).enumerate() {
+            dense.row(
+                sheet,
+                row,
+                #[inline(always)]
+                |column, mut best| {
+                    if !pass.is_first {
+                        best = T::improve(best, tiles[column].load(simd), !0);
+                    }
+                    tiles[column] = T::store(if pass.negate { T::negate(best) } else { best });
+                },
+            );
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Range};
 
+use bytemuck::Pod;
 use memmap2::MmapMut;
 use morris_board::Material;
 use morris_board::tiling::{Layout, Sheet};
@@ -11,31 +12,69 @@ use crate::Error;
 use crate::parallel::task_size;
 use crate::tile::Tile;
 
-/// A pair of tables and the best exits of each are the most that is in use at once.
-pub const BUFFERS: usize = 4;
+/// A table, the one that its quiet moves lead to and its after-mill table are the most that the
+/// standard game uses at once.
+pub const BUFFERS: usize = 3;
 
-/// More than three rows of the largest sheet.
+/// Whether a buffer of so many bytes is worth giving back while it is idle.
+pub const fn is_large(bytes: usize) -> bool {
+    bytes >= 500 << 20
+}
+
+/// More than four rows of the largest sheet.
 const PADDING: usize = 512;
+
+/// Tiles in pages of their own.
+pub struct Buffer<T> {
+    memory: MmapMut,
+    tile: PhantomData<T>,
+}
+
+impl<T> Buffer<T> {
+    /// Pages that are never touched cost nothing.
+    pub fn new(tiles: usize) -> Result<Buffer<T>, Error> {
+        let memory =
+            MmapMut::map_anon(tiles * size_of::<T>()).map_err(Error::resources("memory"))?;
+        // Only advice: without huge pages the solve is slower, and as right.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Buffer { memory, tile: PhantomData })
+    }
+}
+
+impl<T: Pod> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.memory)
+    }
+}
+
+impl<T: Pod> DerefMut for Buffer<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.memory)
+    }
+}
 
 /// A tile for every place in a material's layout.
 pub struct Table<T> {
     pub material: Material,
     pub layout: &'static Layout,
-    memory: MmapMut,
-    tile: PhantomData<T>,
+    memory: Buffer<T>,
 }
 
 impl<T: Tile> Deref for Table<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        &bytemuck::cast_slice(&self.memory)[..self.layout.tiles()]
+        &self.memory[..self.layout.tiles()]
     }
 }
 
 impl<T: Tile> DerefMut for Table<T> {
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut bytemuck::cast_slice_mut(&mut self.memory)[..self.layout.tiles()]
+        &mut self.memory[..self.layout.tiles()]
     }
 }
 
@@ -60,7 +99,7 @@ impl<T> Part<'_, T> {
 impl<T: Tile> Table<T> {
     /// The tiles, and after them enough arbitrary ones for a block to run past the last row.
     pub fn padded(&self) -> &[T] {
-        &bytemuck::cast_slice(&self.memory)[..self.layout.tiles() + PADDING]
+        &self.memory[..self.layout.tiles() + PADDING]
     }
 
     /// The whole table as tasks, each with its number of tiles.
@@ -97,7 +136,7 @@ pub struct Pool<T> {
     /// The size of every buffer, in tiles. Pages that no table touches cost nothing.
     capacity: usize,
     made: usize,
-    free: Vec<MmapMut>,
+    free: Vec<Buffer<T>>,
     /// Finished tables that may be wanted again, oldest first.
     kept: Vec<Table<T>>,
 }
@@ -114,7 +153,7 @@ impl<T: Tile> Pool<T> {
             None if self.made >= BUFFERS && !self.kept.is_empty() => self.kept.remove(0).memory,
             None => self.allocate()?,
         };
-        Ok(Table { material, layout: Layout::of(material), memory, tile: PhantomData })
+        Ok(Table { material, layout: Layout::of(material), memory })
     }
 
     /// Takes out a finished table, if it is still here.
@@ -133,12 +172,18 @@ impl<T: Tile> Pool<T> {
         self.free.push(table.memory);
     }
 
-    fn allocate(&mut self) -> Result<MmapMut, Error> {
-        let memory = MmapMut::map_anon((self.capacity + PADDING) * size_of::<T>())
-            .map_err(Error::resources("memory"))?;
-        // Only advice: without huge pages the solve is slower, and as right.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+    /// Gives back to the system every buffer that is not in use, if they are large enough to matter.
+    pub fn make_room(&mut self) {
+        if !is_large(self.capacity * size_of::<T>()) {
+            return;
+        }
+        self.made -= self.free.len() + self.kept.len();
+        self.free.clear();
+        self.kept.clear();
+    }
+
+    fn allocate(&mut self) -> Result<Buffer<T>, Error> {
+        let memory = Buffer::new(self.capacity + PADDING)?;
         self.made += 1;
         Ok(memory)
     }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{dispatch, u8x64};
 use morris_board::tiling::{Cells, Layout, Pattern};
 use morris_board::{Material, Rules};
 use morris_db::store::{Folder, TableImage};
@@ -16,11 +16,12 @@ use morris_db::{Counts, Metric, Stop};
 use super::exits::{route_in_pair, skipping, taking, ways};
 use super::pool::runs;
 use super::save::count;
-use super::{Tiles, largest_table};
-use crate::moves::{Link, Links, Route};
+use super::{Sink, Tiles, largest_table};
+use crate::moves::{BATCH, Batch, Links, Route};
 use crate::plan::{self, Unit};
 use crate::tile::{Planes, SHUFFLES, Tile, inverse};
-use crate::vector::{on_path, prefetch};
+use crate::vector::prefetch_at;
+use crate::writer::Job;
 use crate::{Error, Progress, VectorPath};
 
 /// A set of cells for each tile of a table, which any thread can add to. A cell that is missed by
@@ -57,14 +58,14 @@ pub(crate) fn reachable_memory(rules: Rules) -> u64 {
     (size_of::<Cells>() * most + scratch + (100 << 20)) as u64
 }
 
-/// Finds the reachable positions of a game, and gives `publish` the file of each wanted table.
+/// Finds the reachable positions of a game, and submits the file of each wanted table.
 pub(crate) fn reachable(
     path: VectorPath,
     folder: &Folder,
     wanted: &BTreeSet<Material>,
     stop: &Stop,
     report: &mut dyn FnMut(Progress),
-    publish: &mut dyn FnMut(TableImage) -> Result<(), Error>,
+    submit: &mut dyn FnMut(Job) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let rules = folder.rules();
     let (mut done, total) = (0, forwards(rules).map(|unit| unit.work()).sum());
@@ -72,14 +73,15 @@ pub(crate) fn reachable(
         BTreeMap::from_iter(rules.starts().into_iter().map(|start| (start, Reached::new(start))));
     sets.values().for_each(|start| start.tiles[0].store(!0, Relaxed));
     let mut left = wanted.len();
-    on_path!(path, simd => {
+    dispatch!(path.level, simd => {
         let mut engine = Tiles::<_, Planes>::new(simd, folder, largest_table(rules, wanted.iter().copied()));
         engine.regions.stop = stop.clone();
         for unit in forwards(rules) {
             stop.check()?;
             report(Progress { table: unit.tables[0], done, total });
             for (table, reached) in engine.spread(&unit, &mut sets).into_iter().filter(|(table, _)| wanted.contains(table)) {
-                publish(engine.image(table, &reached)?)?;
+                let image = engine.image(table, &reached, &mut |name, blocks| submit(Job::Append(name, blocks)))?;
+                submit(Job::Publish(image))?;
                 left -= 1;
             }
             done += unit.work();
@@ -87,8 +89,8 @@ pub(crate) fn reachable(
                 break;
             }
         }
-    });
-    Ok(())
+        Ok(())
+    })
 }
 
 type Sets = BTreeMap<Material, Reached>;
@@ -168,64 +170,63 @@ impl<S: Simd> Tiles<S, Planes> {
         route: Route,
         into: &Reached,
     ) -> bool {
-        let (simd, rules, shuffles) = (self.simd, self.rules, Planes::shuffles());
-        let scratch = || (Links::new(route, rules, into.layout), Vec::<Link>::new());
-        let found = self.regions.run(runs(from.layout), scratch, |(links, batch), sheets| {
-            simd.vectorize(
-                #[inline(always)]
-                || {
-                    let mut is_any = false;
-                    for sheet in &from.layout.sheets()[sheets] {
-                        for row in 0..sheet.outer.size() {
-                            for column in 0..sheet.inner.size() {
-                                let tile = sheet.tile(row, column);
-                                let all = from.tiles[tile].load(Relaxed);
-                                let new = pushed
-                                    .map_or(all, |pushed| all & !pushed.tiles[tile].load(Relaxed));
-                                if new == 0 {
-                                    continue;
-                                }
+        let (simd, rules) = (self.simd, self.rules);
+        let scratch = || (Links::new(route, rules, into.layout), Batch::default(), Vec::new());
+        let found = self.regions.run_vectorized(
+            simd,
+            runs(from.layout),
+            scratch,
+            #[inline(always)]
+            |(links, batch, news), sheets| {
+                let mut is_any = false;
+                for sheet in &from.layout.sheets()[sheets] {
+                    news.clear();
+                    for row in 0..sheet.outer.size() {
+                        for column in 0..sheet.inner.size() {
+                            let tile = sheet.tile(row, column);
+                            let all = from.tiles[tile].load(Relaxed);
+                            let new = pushed
+                                .map_or(all, |pushed| all & !pushed.tiles[tile].load(Relaxed));
+                            if new != 0 {
                                 pushed.inspect(|pushed| pushed.tiles[tile].store(all, Relaxed));
-                                is_any = true;
-                                links.enter(sheet);
-                                let view = links.view(row, column);
-                                let seen = shuffled(simd, shuffles, new, links.shuffle_into(view))
-                                    .wins_and_losses(simd)
-                                    .0;
-                                links.for_each(
-                                    view,
-                                    #[inline(always)]
-                                    |link| {
-                                        prefetch(&into.tiles, link.tile as usize);
-                                        batch.push(Link { cells: link.cells & seen, ..link });
-                                    },
-                                );
-                            }
-                            // A row's links are followed together, so that their cache misses overlap.
-                            for link in batch.drain(..) {
-                                let (target, cells) = (
-                                    &into.tiles[link.tile as usize],
-                                    shuffled(simd, shuffles, link.cells, inverse(link.shuffle)),
-                                );
-                                let cells =
-                                    if link.transposed { cells.transposed(simd) } else { cells }
-                                        .wins_and_losses(simd)
-                                        .0;
-                                if cells & !target.load(Relaxed) != 0 {
-                                    target.fetch_or(cells, Relaxed);
-                                }
+                                let view = links.views.of(sheet, row, column);
+                                news.push((view.ranks, unshuffled(simd, new, view.shuffle, false)));
                             }
                         }
                     }
-                    is_any
-                },
-            )
-        });
+                    for news in news.chunks(BATCH) {
+                        is_any = true;
+                        links.enter(sheet);
+                        batch.clear();
+                        news.iter().for_each(|new| _ = batch.push(new.0));
+                        batch.list(simd, links);
+                        batch.links().iter().for_each(|link| prefetch_at(&into.tiles, link.tile()));
+                        let plain = batch.links().iter().map(|&link| (link, !0));
+                        for (link, cells) in plain.chain(batch.shielded_links()) {
+                            let cells =
+                                cells & links.crossings[link.crossing()] & news[link.owner()].1;
+                            let cells =
+                                unshuffled(simd, cells, link.shuffle(), link.is_transposed());
+                            let target = &into.tiles[link.tile()];
+                            if cells & !target.load(Relaxed) != 0 {
+                                target.fetch_or(cells, Relaxed);
+                            }
+                        }
+                    }
+                }
+                is_any
+            },
+        );
         found.contains(&true)
     }
 
     /// The file of a finished set, with the outcomes of its positions counted.
-    fn image(&mut self, material: Material, reached: &Reached) -> Result<TableImage, Error> {
+    fn image(
+        &mut self,
+        material: Material,
+        reached: &Reached,
+        sink: Sink,
+    ) -> Result<TableImage, Error> {
         let (simd, mut table) = (self.simd, self.pool.blank(material)?);
         self.load(&mut table, Metric::Outcome)?;
         let counts = self.regions.run(
@@ -275,20 +276,18 @@ impl<S: Simd> Tiles<S, Planes> {
         );
         let Counts { wins, draws, losses } = counts.iter().map(|counts| counts.0).sum();
         let raw = Counts { wins: wins / 64, draws: draws / 64, losses: losses / 64 };
-        let image = self.save(&table, &[Metric::Reachable])?.remove(0);
+        let image = self.save(&table, &[Metric::Reachable], sink)?.remove(0);
         self.pool.release(table);
         Ok(image.with_counts(raw, counts.iter().map(|counts| counts.1).sum()))
     }
 }
 
+/// The cells that a shuffle reads for these.
 #[inline(always)]
-fn shuffled<S: Simd>(
-    simd: S,
-    shuffles: &[<Planes as Tile>::Shuffle; SHUFFLES],
-    cells: Cells,
-    shuffle: u16,
-) -> Planes {
-    Planes::store(Planes::winning(cells).shuffled(simd, &shuffles[usize::from(shuffle) % SHUFFLES]))
+fn unshuffled<S: Simd>(simd: S, cells: Cells, shuffle: u16, transposed: bool) -> Cells {
+    let back = &Planes::shuffles()[usize::from(inverse(shuffle)) % SHUFFLES];
+    let tile = Planes::store(Planes::winning(cells).shuffled(simd, back, false));
+    if transposed { tile.transposed(simd) } else { tile }.wins_and_losses(simd).0
 }
 
 /// Some cells, and all that repeat their positions: a push may reach just one cell of a class.

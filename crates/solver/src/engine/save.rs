@@ -3,20 +3,23 @@
 use std::io;
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
-use morris_board::tiling::{Cells, Layout, Pattern, Sheet};
-use morris_db::store::{Blocks, Encoder, TableImage, code};
+use fearless_simd::Simd;
+use morris_board::tiling::{Cells, Layout, Sheet};
+use morris_db::store::{Blocks, Encoder, FileName, TableImage, code};
 use morris_db::{Counts, Metric};
 
-use super::Tiles;
 use super::pool::Table;
+use super::{Sink, Tiles};
 use crate::Error;
 use crate::gasser::GasserFilter;
-use crate::tile::Tile;
+use crate::tile::{Planes, Scores, Tile};
 
 /// The classes that one task encodes: whole blocks in either metric.
 const TASK_CLASSES: usize = 4 * Metric::Outcome.block_len();
+/// Blocks go to the disk after at most so many tasks, so that no large file is ever in memory.
+const WAVE: usize = 256;
+/// A task packs whole rows, so it needs room for the longest before its classes, and after them.
+const MARGIN: usize = 128 * 64;
 
 #[derive(Clone, Copy, Default)]
 struct Census {
@@ -25,136 +28,198 @@ struct Census {
     gasser: Counts,
 }
 
+/// What is saved: scores give distances and outcomes; planes give outcomes, and under a limit have
+/// their plies beside them.
+struct Values<'a, T> {
+    layout: &'static Layout,
+    tiles: &'a [T],
+    plies: Option<&'a [Scores]>,
+    filter: Option<GasserFilter>,
+}
+
+/// One task's codes, in the order of the classes.
+struct Codes {
+    /// Four to a byte.
+    outcomes: Vec<u8>,
+    /// Distances or plies.
+    bytes: Vec<u8>,
+}
+
 impl<S: Simd, T: Tile> Tiles<S, T> {
-    /// The table's file in each metric. Scores give distances and outcomes; planes give outcomes,
-    /// and under a limit have their plies beside them.
+    /// Gives `sink` the blocks of the table's file in each metric, and returns the rest of each.
     pub(super) fn save(
         &mut self,
         table: &Table<T>,
         metrics: &[Metric],
+        sink: Sink,
     ) -> Result<Vec<TableImage>, Error> {
-        let (simd, layout, tiles) = (self.simd, table.layout, &table[..]);
-        let plies = self
-            .plies
-            .iter()
-            .find(|plies| plies.material == table.material)
-            .map(|plies| &plies[..]);
-        let filter = GasserFilter::of(table.material, self.rules);
-        let classes = layout.classes() as usize;
-        let tasks = (0..classes)
-            .step_by(TASK_CLASSES)
-            .map(|start| start..classes.min(start + TASK_CLASSES));
-        let encoded = self.regions.run(
-            tasks.map(|classes| (classes.len() / 32, classes)).collect(),
-            || (Encoder::new(), vec![0; TASK_CLASSES.min(classes) + 128], Vec::new()),
-            |(encoder, buffer, other), classes| {
-                let encoder = encoder.as_mut().map_err(|error| error.kind())?;
-                simd.vectorize(
-                    #[inline(always)]
-                    || {
-                        let mut census = Census::default();
-                        let codes = kept_codes(
-                            simd,
-                            layout,
-                            tiles,
-                            classes.clone(),
-                            buffer,
-                            #[inline(always)]
-                            |sheet: &Sheet, row, column, pattern: &Pattern, tile: &T| {
-                                let outcomes = tile.wins_and_losses(simd);
-                                count(&mut census.raw, outcomes, !0, pattern.weight);
-                                if let Some(filter) = &filter {
-                                    count(
-                                        &mut census.gasser,
-                                        outcomes,
-                                        pattern.kept & filter.cells(sheet, row, column),
-                                        1,
-                                    );
-                                }
-                            },
-                        );
-                        let mut runs = Vec::new();
-                        for &metric in metrics {
-                            runs.push(if metric == T::METRIC || metric == Metric::Reachable {
-                                encoder.encode(metric, codes)?
-                            } else if let Some(plies) = plies {
-                                other.resize(classes.len() + 128, 0);
-                                let plies = kept_codes(
-                                    simd,
-                                    layout,
-                                    plies,
-                                    classes.clone(),
-                                    other,
-                                    |_, _, _, _, _| (),
-                                );
-                                encoder.encode_plies(plies, codes)?
-                            } else {
-                                other.resize(codes.len(), 0);
-                                for (outcome, &score) in other.iter_mut().zip(codes) {
-                                    *outcome = code::outcome_of_score(score);
-                                }
-                                encoder.encode(metric, other)?
-                            });
-                        }
-                        io::Result::Ok((runs, census))
-                    },
-                )
-            },
-        );
+        let (simd, material, classes) =
+            (self.simd, table.material, table.layout.classes() as usize);
+        let plies =
+            self.plies.iter().find(|plies| plies.material == material).map(|plies| &plies[..]);
+        let filter = GasserFilter::of(material, self.rules);
+        let values = Values { layout: table.layout, tiles: table, plies, filter };
+        let task = |start: usize| {
+            let classes = start..classes.min(start + TASK_CLASSES);
+            (classes.len() / 32, classes)
+        };
+        let tasks = Vec::from_iter((0..classes).step_by(TASK_CLASSES).map(task));
+        let room = MARGIN + TASK_CLASSES.min(classes) + MARGIN;
 
         let mut files: Vec<Vec<Blocks>> = metrics.iter().map(|_| Vec::new()).collect();
         let mut total = Census::default();
-        for result in encoded {
-            let (runs, census) = result.map_err(Error::resources("memory for compressing"))?;
-            files.iter_mut().zip(runs).for_each(|(file, run)| file.push(run));
-            total = Census { raw: total.raw + census.raw, gasser: total.gasser + census.gasser };
+        for wave in tasks.chunks(tasks.len().div_ceil(tasks.len().div_ceil(WAVE))) {
+            let encoded = self.regions.run_vectorized(
+                simd,
+                wave.to_vec(),
+                || (Encoder::new(), Codes { outcomes: vec![0; room / 4], bytes: vec![0; room] }),
+                #[inline(always)]
+                |(encoder, codes), classes| {
+                    let encoder = encoder.as_mut().map_err(|error| error.kind())?;
+                    let (census, mut runs) =
+                        (values.pack(simd, classes.clone(), codes), Vec::new());
+                    for &metric in metrics {
+                        runs.push(codes.encode(encoder, metric, classes.len())?);
+                    }
+                    io::Result::Ok((runs, census))
+                },
+            );
+            let sent = files[0].len();
+            for result in encoded {
+                let (runs, census) = result.map_err(Error::resources("memory for compressing"))?;
+                files.iter_mut().zip(runs).for_each(|(file, run)| file.push(run));
+                total =
+                    Census { raw: total.raw + census.raw, gasser: total.gasser + census.gasser };
+            }
+            for (file, &metric) in files.iter_mut().zip(metrics) {
+                sink(
+                    FileName::values(material, metric),
+                    file[sent..].iter_mut().map(Blocks::take_bytes).collect(),
+                )?;
+            }
         }
         let Counts { wins, draws, losses } = total.raw;
         let raw = Counts { wins: wins / 64, draws: draws / 64, losses: losses / 64 };
-        let gasser = filter.map(|_| total.gasser);
-        let image = |(&metric, runs)| TableImage::new(table.material, metric, runs, raw, gasser);
+        let gasser = values.filter.map(|_| total.gasser);
+        let image = |(&metric, runs)| TableImage::new(material, metric, runs, raw, gasser);
         Ok(metrics.iter().zip(files).map(image).collect())
     }
 }
 
-/// The codes of a range of classes. `visit` is called with each tile that starts in that range.
-#[inline(always)]
-fn kept_codes<'a, S: Simd, T: Tile>(
-    simd: S,
-    layout: &Layout,
-    tiles: &[T],
-    classes: Range<usize>,
-    buffer: &'a mut [u8],
-    mut visit: impl FnMut(&Sheet, usize, usize, &Pattern, &T),
-) -> &'a [u8] {
-    let (start, skipped) = layout.locate(classes.start as u64);
-    let (mut first_row, mut first_column) = (start.row, start.column);
-    let mut len = 0;
-    'tiles: for sheet in &layout.sheets()[start.sheet..] {
-        for row in std::mem::take(&mut first_row)..sheet.outer.size() {
-            let behind = std::mem::take(&mut first_column).saturating_sub(sheet.first_column(row));
-            for (column, pattern) in sheet.patterns(row).skip(behind) {
-                let tile = &tiles[sheet.tile(row, column)];
-                if len >= skipped {
-                    visit(sheet, row, column, pattern, tile);
+impl<T: Tile> Values<'_, T> {
+    /// Packs a range of classes, and counts the rows that start in it.
+    #[inline(always)]
+    fn pack<S: Simd>(&self, simd: S, classes: Range<usize>, codes: &mut Codes) -> Census {
+        let (start, rank) = self.layout.locate(classes.start as u64);
+        let sheets = &self.layout.sheets()[start.sheet..];
+        let before = sheets[0].patterns(start.row).take_while(|tile| tile.0 < start.column);
+        let mut at = MARGIN - rank - before.map(|tile| tile.1.classes as usize).sum::<usize>();
+        let (mut first_row, mut census) = (start.row, Census::default());
+        codes.outcomes[at / 4] = 0;
+        for sheet in sheets {
+            for row in std::mem::take(&mut first_row)..sheet.outer.size() {
+                let tiles = &self.tiles[sheet.tile(row, 0)..][..sheet.inner.size()];
+                if T::METRIC == Metric::Distance {
+                    pack_row(
+                        simd,
+                        sheet,
+                        row,
+                        &mut codes.bytes,
+                        at,
+                        #[inline(always)]
+                        |column| tiles[column],
+                    );
+                } else if let Some(plies) = self.plies {
+                    pack_row(
+                        simd,
+                        sheet,
+                        row,
+                        &mut codes.bytes,
+                        at,
+                        #[inline(always)]
+                        |column| plies[sheet.tile(row, column)],
+                    );
                 }
-                let kept = tile
-                    .codes(simd)
-                    .swizzle_dyn(u8x64::load_array_ref(simd, &pattern.cell_of_rank));
-                kept.store_slice(&mut buffer[len..len + 64]);
-                len += pattern.classes as usize;
-                if len >= skipped + classes.len() {
-                    break 'tiles;
+                if at >= MARGIN {
+                    self.count(simd, sheet, row, tiles, &mut census);
+                }
+                at = pack_row(
+                    simd,
+                    sheet,
+                    row,
+                    &mut codes.outcomes,
+                    at,
+                    #[inline(always)]
+                    |column| Planes::of(simd, &tiles[column]),
+                );
+                if at >= MARGIN + classes.len() {
+                    return census;
                 }
             }
         }
+        census
     }
-    &buffer[skipped..][..classes.len()]
+
+    #[inline(always)]
+    fn count<S: Simd>(&self, simd: S, sheet: &Sheet, row: usize, tiles: &[T], census: &mut Census) {
+        let (mut raw, mut gasser) = Default::default();
+        for (column, pattern) in sheet.patterns(row) {
+            count(&mut raw, tiles[column].wins_and_losses(simd), !0, pattern.weight);
+        }
+        if let Some(filter) = &self.filter {
+            let filter = filter.row(sheet, row);
+            for (column, pattern) in sheet.patterns(row) {
+                count(
+                    &mut gasser,
+                    tiles[column].wins_and_losses(simd),
+                    pattern.kept & filter.cells(column),
+                    1,
+                );
+            }
+        }
+        *census = Census { raw: census.raw + raw, gasser: census.gasser + gasser };
+    }
+}
+
+/// Packs the tile of each column from class `at` on, and returns the class after the last.
+#[inline(always)]
+fn pack_row<S: Simd, T: Tile>(
+    simd: S,
+    sheet: &Sheet,
+    row: usize,
+    packed: &mut [u8],
+    mut at: usize,
+    tile: impl Fn(usize) -> T,
+) -> usize {
+    for (column, pattern) in sheet.patterns(row) {
+        tile(column).pack(simd, pattern, packed, at);
+        at += pattern.classes as usize;
+    }
+    at
+}
+
+impl Codes {
+    #[inline(always)]
+    fn encode(&self, encoder: &mut Encoder, metric: Metric, len: usize) -> io::Result<Blocks> {
+        let (outcomes, bytes) =
+            (&self.outcomes[MARGIN / 4..][..len.div_ceil(4)], &self.bytes[MARGIN..][..len]);
+        if metric == Metric::ToCapture {
+            let mut unpacked = vec![0; len.next_multiple_of(4)];
+            code::unpack_outcomes(outcomes, &mut unpacked);
+            return encoder.encode_plies(bytes, &unpacked);
+        }
+        encoder.encode_packed(
+            metric,
+            if metric == Metric::Distance { bytes } else { outcomes },
+            len,
+        )
+    }
 }
 
 #[inline(always)]
 pub fn count(counts: &mut Counts, (wins, losses): (Cells, Cells), cells: Cells, weight: u32) {
-    let [all, wins, losses] = [cells, cells & wins, cells & losses].map(Cells::count_ones);
+    let (all, wins, losses) =
+        (cells.count_ones(), (cells & wins).count_ones(), (cells & losses).count_ones());
     counts.wins += u64::from(weight * wins);
     counts.draws += u64::from(weight * (all - wins - losses));
     counts.losses += u64::from(weight * losses);

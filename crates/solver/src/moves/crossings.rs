@@ -19,11 +19,11 @@ pub const fn lines_of(places: u8, kind: usize) -> u8 {
 
 pub const CORNERS: u8 = 0b1010_1010;
 pub const ALL_LINES: u8 = 15;
+/// Added to an index, asks for diagonals in place of spokes.
+pub const KIND: u16 = 1 << 12;
 /// Added to an index, gives the other cells.
 pub const COMPLEMENT: u16 = 1 << 13;
 pub const ENTRIES: usize = 1 << 14;
-/// The index of all 64 cells.
-pub const EVERYWHERE: u16 = index(0, [ALL_LINES; 3]);
 
 /// Where in an index each ring's set of lines is.
 pub const SHIFTS: [u32; 3] = [8, 4, 0];
@@ -31,7 +31,7 @@ pub const SHIFTS: [u32; 3] = [8, 4, 0];
 /// The index of the cells in which some line is in all three sets: middle, outer and inner.
 #[inline(always)]
 pub const fn index(kind: usize, [middle, outer, inner]: [u8; 3]) -> u16 {
-    (kind as u16) << 12 | (middle as u16) << 8 | (outer as u16) << 4 | inner as u16
+    (kind as u16 * KIND) | (middle as u16) << 8 | (outer as u16) << 4 | inner as u16
 }
 
 pub static CROSSINGS: LazyLock<Box<[Cells; ENTRIES]>> = LazyLock::new(|| {

@@ -1,14 +1,18 @@
-//! What a move does to one ring, listed once for every shape.
+//! What a kind of move does to one ring, listed once for every shape.
 
-use std::sync::LazyLock;
+use std::ops::Range;
 
 use morris_board::tiling::{Family, Ring, Shape};
 
-use super::crossings::{self, kind_of, lines_of};
+use super::batch::LANES;
+use super::crossings::{ALL_LINES, COMPLEMENT, KIND, lines_of};
+use super::link::Step;
+use super::route::Mills;
 
-/// A change to one side's stones on a ring.
+/// A change to the acting side's stones on a ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
+    Stay,
     /// A stone goes to an adjacent place.
     Slide,
     /// A stone goes to any place.
@@ -17,131 +21,150 @@ pub enum Edit {
     Lift,
     /// A stone arrives on the ring.
     Drop,
-    LiftFromSpoke,
-    DropOnSpoke,
-    LiftFromCorner,
-    DropOnCorner,
 }
 
-const EDITS: [Edit; 8] = {
-    use Edit::*;
-    [Slide, Jump, Lift, Drop, LiftFromSpoke, DropOnSpoke, LiftFromCorner, DropOnCorner]
-};
-
-impl Edit {
-    /// The change in the number of stones, and the places that a stone may leave or arrive on.
-    const fn effect(self) -> (i8, u8) {
-        match self {
-            Edit::Slide | Edit::Jump => (0, 0xFF),
-            Edit::Lift => (-1, 0xFF),
-            Edit::Drop => (1, 0xFF),
-            Edit::LiftFromSpoke => (-1, !crossings::CORNERS),
-            Edit::DropOnSpoke => (1, !crossings::CORNERS),
-            Edit::LiftFromCorner => (-1, crossings::CORNERS),
-            Edit::DropOnCorner => (1, crossings::CORNERS),
-        }
-    }
-}
-
-/// One way to edit a shape's ring. The result is the shape of rank `rank`, twisted by `twist`.
+/// What a ring contributes to the cells in which a move exists. Those are where the three rings
+/// have a line in common.
 #[derive(Clone, Copy)]
-#[repr(align(8))]
-pub struct Step {
-    pub rank: u8,
-    pub twist: u8,
-    /// The kind of line across the rings, and the one line, that the stone arrives on or leaves.
-    pub kind: u8,
-    pub line: u8,
-    /// How many mills on the ring pass through that stone.
-    pub mills: u8,
-    /// The acting side's stones afterwards, as lines of each kind.
-    pub lines: [u8; 2],
+pub enum Role {
+    /// Nothing: it has every line.
+    Aside,
+    /// Its stones after the edit, which may complete a mill across the rings.
+    Support,
+    /// The line that a stone slides along between two rings, if it has these mills on the ring.
+    /// It leaves that line, so it closes no mill across the rings.
+    Passage(Mills),
+    /// The line of the stone that arrives or is taken, which must have these mills in all.
+    Focus(Mills),
 }
 
-/// Every step of every shape, for one acting side.
+/// One ring's part in a kind of move.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub edit: Edit,
+    pub role: Role,
+    /// The places that the stone may arrive on, or be lifted from.
+    pub places: u8,
+}
+
+/// What the three parts of a kind of move share.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub by_opponent: bool,
+    /// The kind of line across the rings that matters to the move.
+    pub line_kind: usize,
+}
+
+/// The steps of every shape, for one part.
 pub struct Steps {
+    pub part: Part,
     by_opponent: bool,
-    steps: Vec<Step>,
-    /// By shape and edit, where its steps start. The next entry is where they end.
-    starts: Vec<u16>,
-    /// By kind of line and by shape, the acting side's stones. Padded for reads of whole blocks.
-    pub lines: [Vec<u8>; 2],
-    /// By shape, the acting side's stones that are in no mill on the ring.
-    pub loose: Vec<u8>,
+    /// Padded, so that a whole vector can be read from any step on.
+    pub(super) steps: Vec<Step>,
+    /// For each step, the rank of the shape that makes it.
+    pub(super) ranks: Vec<u8>,
+    /// By shape, where its steps start. The next entry is where they end.
+    pub(super) starts: Box<[u16; SLOTS + RANKS + 1]>,
 }
 
-pub static BY_MOVER: LazyLock<Steps> = LazyLock::new(|| Steps::new(false));
-pub static BY_OPPONENT: LazyLock<Steps> = LazyLock::new(|| Steps::new(true));
+/// A power of two, so that an index needs no check.
+const SLOTS: usize = Shape::COUNT.next_power_of_two();
+/// Likewise, any byte can be a rank.
+pub(super) const RANKS: usize = 256;
 
 fn places(set: u8) -> impl Iterator<Item = u8> {
     (0..8).filter(move |place| set >> place & 1 == 1)
 }
 
 /// The sides of the ring that `stones` fill.
-fn ring_mills(stones: u8) -> impl Iterator<Item = u8> {
+pub fn ring_mills(stones: u8) -> impl Iterator<Item = u8> {
     let sides = [0, 2, 4, 6].map(|spoke| 0b1000_0011u8.rotate_left(spoke));
     sides.into_iter().filter(move |side| stones & side == *side)
 }
 
-impl Steps {
-    fn new(by_opponent: bool) -> Steps {
-        let (lines, loose) = Default::default();
-        let mut table = Steps { by_opponent, steps: Vec::new(), starts: vec![0], lines, loose };
-        for shape in Shape::all() {
-            let ring = table.with_actor_as_mover(shape.ring());
-            table.loose.push(ring_mills(ring.mover).fold(ring.mover, |loose, mill| loose & !mill));
-            (0..2).for_each(|kind| table.lines[kind].push(lines_of(ring.mover, kind)));
-            for edit in EDITS {
-                table.add_steps(ring, edit);
-                table.starts.push(table.steps.len() as u16);
-            }
-        }
-        table.lines.iter_mut().for_each(|lines| lines.extend([0; 4]));
-        table
-    }
-
-    fn with_actor_as_mover(&self, ring: Ring) -> Ring {
-        if self.by_opponent { ring.swapped() } else { ring }
-    }
-
-    fn add_steps(&mut self, ring: Ring, edit: Edit) {
-        let (own, empty, (change, allowed)) = (ring.mover, ring.empty(), edit.effect());
-        let mut add = |mover: u8, place: u8| {
-            let (shape, twist) = self.with_actor_as_mover(Ring { mover, ..ring }).shape();
-            let with_stone = if change < 0 { own } else { mover };
-            self.steps.push(Step {
-                rank: shape.rank() as u8,
-                twist: twist.index() as u8,
-                kind: kind_of(place) as u8,
-                line: 1 << (place / 2),
-                mills: ring_mills(with_stone).filter(|mill| mill >> place & 1 == 1).count() as u8,
-                lines: [0, 1].map(|kind| lines_of(mover, kind)),
-            });
+impl Edit {
+    /// Each way to make the edit: the stones afterwards, and the place of the one that it is about.
+    fn results(self, own: u8, empty: u8) -> Vec<(u8, u8)> {
+        let moved = |reach: fn(u8) -> u8| {
+            let from_each = |from: u8| {
+                places(reach(from) & empty).map(move |to| (own ^ 1 << from | 1 << to, to))
+            };
+            places(own).flat_map(from_each).collect()
         };
-        match change {
-            ..0 => places(own & allowed).for_each(|from| add(own ^ 1 << from, from)),
-            1.. => places(empty & allowed).for_each(|to| add(own | 1 << to, to)),
-            0 => {
-                for from in places(own) {
-                    let adjacent = 0b1000_0010u8.rotate_left(from.into());
-                    let reach = if edit == Edit::Slide { adjacent } else { allowed };
-                    places(reach & empty).for_each(|to| add(own ^ 1 << from | 1 << to, to));
+        match self {
+            Edit::Stay => vec![(own, 0)],
+            Edit::Slide => moved(|from| 0b1000_0010u8.rotate_left(from.into())),
+            Edit::Jump => moved(|_| !0),
+            Edit::Lift => places(own).map(|from| (own ^ 1 << from, from)).collect(),
+            Edit::Drop => places(empty).map(|to| (own | 1 << to, to)).collect(),
+        }
+    }
+}
+
+impl Part {
+    /// The lines and the flags of a step from `own` to `after`, unless it exists in no cell.
+    fn lines(self, own: u8, after: u8, place: u8, line_kind: usize) -> Option<(u8, u16)> {
+        let (line, kind) = (lines_of(1 << place, line_kind), line_kind as u16 * KIND);
+        let with_stone = if self.edit == Edit::Lift { own } else { after };
+        let mills = ring_mills(with_stone).filter(|mill| mill >> place & 1 == 1).count() as u8;
+        match self.role {
+            Role::Aside => Some((ALL_LINES, 0)),
+            Role::Support => Some((lines_of(after, line_kind), 0)),
+            // Of a slide's two passages, one tells the kind of line.
+            Role::Passage(wanted) if self.edit == Edit::Lift => {
+                wanted.allows(mills).then_some((line, 0))
+            }
+            Role::Passage(wanted) => wanted.allows(mills).then_some((line, kind)),
+            // Without a line the rings never meet, so the complement is every cell.
+            Role::Focus(wanted) => {
+                match (wanted.allows(mills), wanted.allows(mills + u8::from(line != 0))) {
+                    (true, true) => Some((0, COMPLEMENT)),
+                    (true, false) => Some((line, kind + COMPLEMENT)),
+                    (false, true) => Some((line, kind)),
+                    (false, false) => None,
                 }
             }
         }
     }
+}
 
-    #[inline(always)]
-    pub fn of(&self, shape: Shape, edit: Edit) -> &[Step] {
-        let list = shape.index() * EDITS.len() + edit as usize;
-        &self.steps[self.starts[list].into()..self.starts[list + 1].into()]
+impl Steps {
+    pub fn new(ring: usize, part: Part, Setting { by_opponent, line_kind }: Setting) -> Steps {
+        let actor_as_mover = |ring: Ring| if by_opponent { ring.swapped() } else { ring };
+        let (mut steps, mut ranks, mut starts) = (Vec::new(), Vec::new(), Box::new([0; _]));
+        for shape in Shape::all() {
+            let before = actor_as_mover(shape.ring());
+            for (mover, place) in part.edit.results(before.mover, before.empty()) {
+                let lines = part.lines(before.mover, mover, place, line_kind);
+                let Some((lines, flags)) = lines.filter(|_| part.places >> place & 1 == 1) else {
+                    continue;
+                };
+                let (after, twist) = actor_as_mover(Ring { mover, ..before }).shape();
+                steps.push(Step::new(ring, after.rank(), twist.index(), lines, flags));
+                ranks.push(shape.rank() as u8);
+            }
+            starts[shape.index() + 1] = steps.len() as u16;
+        }
+        steps.extend([Step::default(); LANES]);
+        Steps { part, by_opponent, steps, ranks, starts }
     }
 
-    /// The family that an edit leads to, unless the family has no such step.
-    pub fn family_after(&self, family: Family, edit: Edit) -> Option<Family> {
+    /// Where the steps of some shapes are, given the first one's index.
+    #[inline(always)]
+    pub(super) fn span(&self, first: usize, shapes: usize) -> Range<usize> {
+        self.starts[first % SLOTS].into()..self.starts[first % SLOTS + shapes].into()
+    }
+
+    /// The family that the steps lead to, unless the family has none.
+    pub fn family_after(&self, family: Family) -> Option<Family> {
         let mut counts = [family.mover, family.opponent];
         let actor = &mut counts[usize::from(self.by_opponent)];
-        *actor = actor.checked_add_signed(edit.effect().0)?;
-        Family::of(counts[0], counts[1])
+        *actor = match self.part.edit {
+            Edit::Lift => actor.checked_sub(1)?,
+            Edit::Drop => *actor + 1,
+            _ => *actor,
+        };
+        let has_steps = !self.span(family.shape(0).index(), family.size()).is_empty();
+        Family::of(counts[0], counts[1]).filter(|_| has_steps)
     }
 }

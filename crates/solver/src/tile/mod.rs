@@ -4,18 +4,22 @@
 //! the greatest. There are two representations: [`Scores`] keeps distances in a byte a cell, and
 //! [`Planes`] keeps outcomes in two bits.
 
+mod picks;
 mod planes;
 mod scores;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, u8x64};
-use morris_board::tiling::{Cells, Twist};
+use morris_board::tiling::{Cells, Pattern, Twist};
 use morris_db::Metric;
 pub use planes::Planes;
 pub use scores::Scores;
 
 /// A shuffle is chosen by how a move twists the three rings: `64 * middle + 8 * outer + inner`.
 pub const SHUFFLES: usize = 512;
+
+/// The classes that packing or unpacking a tile may touch, however few cells it keeps.
+pub const SLACK: usize = 72;
 
 /// For a shuffle, the row that each row reads and the column that each column reads.
 fn shuffle_axes(shuffle: usize) -> [[u8; 8]; 2] {
@@ -32,6 +36,16 @@ pub const fn inverse(shuffle: u16) -> u16 {
     shuffle ^ (shuffle >> 1 & !(shuffle >> 2) & 0o111)
 }
 
+/// What a shuffle does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    /// It is known to leave the columns in place.
+    Rows,
+    Both,
+    /// It reads the transposition of a tile.
+    Transposed,
+}
+
 /// A tile in memory. Its methods are all inlined, so that they compile for the caller's vector path.
 pub trait Tile: Pod + Send + Sync {
     const METRIC: Metric;
@@ -40,6 +54,8 @@ pub trait Tile: Pod + Send + Sync {
     const DRAW: Self;
     /// The side to move has already lost.
     const LOST: Self;
+    /// Once more than this share of the tiles changes, evaluating them all beats marking parents.
+    const MANY: f64;
 
     /// A tile in registers.
     type Vector<S: Simd>: Copy;
@@ -56,8 +72,13 @@ pub trait Tile: Pod + Send + Sync {
     /// The tile with the outer and inner rings exchanged.
     fn transposed<S: Simd>(&self, simd: S) -> Self;
 
-    /// The values that each cell reaches by a move into this tile.
-    fn shuffled<S: Simd>(&self, simd: S, shuffle: &Self::Shuffle) -> Self::Vector<S>;
+    /// The values that each cell reaches by a move into this tile, or into its transposition.
+    fn shuffled<S: Simd>(
+        &self,
+        simd: S,
+        shuffle: &Self::Shuffle,
+        transposed: bool,
+    ) -> Self::Vector<S>;
 
     /// The better of two values in the given cells, and `best` in the others.
     fn improve<S: Simd>(
@@ -71,16 +92,18 @@ pub trait Tile: Pod + Send + Sync {
         simd: S,
         tiles: &[Self],
         stride: usize,
-        transposed: bool,
         shuffle: &Self::Shuffle,
+        turn: Turn,
     ) -> u8x64<S>;
 
-    /// [`Tile::improve`] for a block, given the cells of each of its tiles.
-    fn improve_block<S: Simd>(
-        best: u8x64<S>,
-        other: u8x64<S>,
-        cells: impl Fn(usize) -> Cells,
-    ) -> u8x64<S>;
+    /// The bits of a block that belong to some cells of each of its tiles.
+    fn mask<S: Simd>(simd: S, cells: impl Fn(usize) -> Cells) -> u8x64<S>;
+
+    /// The better of two values, in every cell of a block.
+    fn best_of_blocks<S: Simd>(one: u8x64<S>, other: u8x64<S>) -> u8x64<S>;
+
+    /// The `new` values, but where the `old` ones are faster wins.
+    fn keep_wins<S: Simd>(new: Self::Vector<S>, old: Self::Vector<S>) -> Self::Vector<S>;
 
     /// The value of each position, from the value of its best move.
     fn negate<S: Simd>(best: Self::Vector<S>) -> Self::Vector<S>;
@@ -96,10 +119,12 @@ pub trait Tile: Pod + Send + Sync {
     /// The cells that the side to move wins, and those that it loses.
     fn wins_and_losses<S: Simd>(&self, simd: S) -> (Cells, Cells);
 
-    /// The file's code for each cell.
-    fn codes<S: Simd>(&self, simd: S) -> u8x64<S>;
+    /// Puts the codes of the kept cells into `packed`, from class `at` on, as a file has them. It may
+    /// spoil what follows them, and needs room for [`SLACK`] classes.
+    fn pack<S: Simd>(&self, simd: S, pattern: &Pattern, packed: &mut [u8], at: usize);
 
-    fn from_codes<S: Simd>(codes: u8x64<S>) -> Self;
+    /// The tile that [`Tile::pack`] put there.
+    fn unpack<S: Simd>(simd: S, pattern: &Pattern, packed: &[u8], at: usize) -> Self;
 }
 
 /// [`Tile::PER_BLOCK`] tiles. The default is [`Tile::NO_MOVE`] in each.

@@ -2,12 +2,13 @@ use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x16, u8x64, u64x2, u64x8};
-use morris_board::tiling::Cells;
+use fearless_simd::{u8x16, u8x64, u64x2, u64x8};
+use morris_board::tiling::{Cells, Pattern};
 use morris_db::Metric;
 use morris_db::store::code::{DRAW, LOSS, WIN};
 
-use super::{SHUFFLES, Tile, shuffle_axes};
+use super::picks::TO_FILE;
+use super::{SHUFFLES, Tile, Turn, shuffle_axes};
 
 /// Two bits a cell, in two words: the cells that the side to move does not win, and those that it
 /// loses. Each better value has more bits set, so the best of two moves is their bitwise or.
@@ -17,6 +18,9 @@ pub struct Planes([Cells; 2]);
 
 // A row must be a byte of its word, in order.
 const _: () = assert!(cfg!(target_endian = "little"), "big-endian processors are not supported");
+
+// A code must be a bit for a win, and then a bit for a loss.
+const _: () = assert!(DRAW == 0 && WIN == 1 && LOSS == 2);
 
 /// A row is a byte, so rows are shuffled as bytes and columns by looking up each half of a row.
 #[derive(Clone, Copy)]
@@ -73,6 +77,13 @@ impl Planes {
     pub const fn winning(cells: Cells) -> Planes {
         Planes([!cells, 0])
     }
+
+    /// The outcomes of any tile.
+    #[inline(always)]
+    pub fn of<S: Simd>(simd: S, tile: &impl Tile) -> Planes {
+        let (wins, losses) = tile.wins_and_losses(simd);
+        Planes([!wins, losses])
+    }
 }
 
 impl Tile for Planes {
@@ -80,6 +91,7 @@ impl Tile for Planes {
     const NO_MOVE: Planes = Planes([0, 0]);
     const DRAW: Planes = Planes([!0, 0]);
     const LOST: Planes = Planes([!0, !0]);
+    const MANY: f64 = 1.0 / 16.0;
 
     type Vector<S: Simd> = u64x2<S>;
     type Shuffle = Shuffle;
@@ -104,8 +116,9 @@ impl Tile for Planes {
     }
 
     #[inline(always)]
-    fn shuffled<S: Simd>(&self, simd: S, shuffle: &Shuffle) -> u64x2<S> {
-        u64x2::from_bytes(shuffle.apply(simd, self.load(simd).to_bytes()))
+    fn shuffled<S: Simd>(&self, simd: S, shuffle: &Shuffle, transposed: bool) -> u64x2<S> {
+        let bits = if transposed { transpose(simd, self.load(simd)) } else { self.load(simd) };
+        u64x2::from_bytes(shuffle.apply(simd, bits.to_bytes()))
     }
 
     #[inline(always)]
@@ -113,27 +126,38 @@ impl Tile for Planes {
         simd: S,
         tiles: &[Planes],
         stride: usize,
-        transposed: bool,
         shuffle: &Shuffle,
+        turn: Turn,
     ) -> u8x64<S> {
         let bits = if stride == 1 {
             u64x8::from_slice(simd, bytemuck::cast_slice(&tiles[..4]))
         } else {
-            let tiles = &tiles[..=3 * stride];
             let low = tiles[0].load(simd).combine(tiles[stride].load(simd));
             low.combine(tiles[2 * stride].load(simd).combine(tiles[3 * stride].load(simd)))
         };
-        shuffle.apply(simd, if transposed { transpose(simd, bits) } else { bits }.to_bytes())
+        match turn {
+            Turn::Rows => bits.to_bytes().swizzle_dyn_within_blocks(u8x64::block_splat(
+                u8x16::load_array(simd, shuffle.rows),
+            )),
+            Turn::Both => shuffle.apply(simd, bits.to_bytes()),
+            Turn::Transposed => shuffle.apply(simd, transpose(simd, bits).to_bytes()),
+        }
     }
 
     #[inline(always)]
-    fn improve_block<S: Simd>(
-        best: u8x64<S>,
-        other: u8x64<S>,
-        cells: impl Fn(usize) -> Cells,
-    ) -> u8x64<S> {
+    fn mask<S: Simd>(simd: S, cells: impl Fn(usize) -> Cells) -> u8x64<S> {
         let [a, b, c, d] = [cells(0), cells(1), cells(2), cells(3)];
-        best | (other & u64x8::load_array(best.simd, [a, a, b, b, c, c, d, d]).to_bytes())
+        u64x8::load_array(simd, [a, a, b, b, c, c, d, d]).to_bytes()
+    }
+
+    #[inline(always)]
+    fn best_of_blocks<S: Simd>(one: u8x64<S>, other: u8x64<S>) -> u8x64<S> {
+        one | other
+    }
+
+    #[inline(always)]
+    fn keep_wins<S: Simd>(new: u64x2<S>, old: u64x2<S>) -> u64x2<S> {
+        new & old.zip_low(old)
     }
 
     #[inline(always)]
@@ -169,15 +193,30 @@ impl Tile for Planes {
     }
 
     #[inline(always)]
-    fn codes<S: Simd>(&self, simd: S) -> u8x64<S> {
-        let not_won = mask8x64::from_bitmask(simd, self.0[0]);
-        let lost = mask8x64::from_bitmask(simd, self.0[1]);
-        let drawn_or_won = not_won.select(u8x64::splat(simd, DRAW), u8x64::splat(simd, WIN));
-        lost.select(u8x64::splat(simd, LOSS), drawn_or_won)
+    fn pack<S: Simd>(&self, simd: S, pattern: &Pattern, packed: &mut [u8], at: usize) {
+        let wins_and_losses = self.load(simd) ^ Planes::DRAW.load(simd);
+        let [low, high] = TO_FILE[pattern.number].of(wins_and_losses.to_bytes());
+        // The first byte holds up to three codes of the tile before, and is clear above them.
+        let (room, shift) = (&mut packed[at / 4..at / 4 + 17], at % 4 * 2);
+        let before = room[0];
+        let codes = u128::from(high) << 64 | u128::from(low);
+        room[..16].copy_from_slice(&(codes << shift | u128::from(before)).to_le_bytes());
+        room[16] = (high >> 56 << shift >> 8) as u8;
     }
 
     #[inline(always)]
-    fn from_codes<S: Simd>(codes: u8x64<S>) -> Planes {
-        Planes([!codes.simd_eq(WIN).to_bitmask(), codes.simd_eq(LOSS).to_bitmask()])
+    fn unpack<S: Simd>(simd: S, pattern: &Pattern, packed: &[u8], at: usize) -> Planes {
+        let (room, shift) = (&packed[at / 4..at / 4 + 17], at as u32 % 4 * 2);
+        let first = u64x2::from_bytes(u8x16::from_slice(simd, &room[..16]));
+        let second = u64x2::from_bytes(u8x16::from_slice(simd, &room[1..]));
+        let codes = u8x64::block_splat((first >> shift | second << (8 - shift)).to_bytes());
+        // Each cell fetches the byte that has its code, and tests its own two bits of that.
+        let ranks = u8x64::load_array_ref(simd, &pattern.rank_of_cell);
+        let bytes = codes.swizzle_dyn_within_blocks(ranks >> 2);
+        let win_bits = u8x16::load_array(simd, [1, 4, 16, 64, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+        let win = u8x64::block_splat(win_bits).swizzle_dyn_within_blocks(ranks & 3);
+        let not_won = (bytes & win).simd_eq(0).to_bitmask();
+        // No cell is both won and lost, whatever a file says.
+        Planes([not_won, not_won & !(bytes & (win + win)).simd_eq(0).to_bitmask()])
     }
 }

@@ -3,11 +3,11 @@ use std::sync::LazyLock;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x16, u8x64};
-use morris_board::tiling::Cells;
+use morris_board::tiling::{Cells, Pattern};
 use morris_db::Metric;
 use morris_db::store::code::DRAW_SCORE;
 
-use super::{SHUFFLES, Tile, shuffle_axes};
+use super::{SHUFFLES, Tile, Turn, shuffle_axes};
 
 /// A byte a cell, and so one cache line: `255 - k` where the side to move loses after `k` moves,
 /// 128 for a draw, `k` where it wins with its `k`th move, and 0 for no move at all.
@@ -19,16 +19,18 @@ pub struct Scores([u8; 64]);
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Shuffle {
-    whole: [u8; 64],
-    /// Within a lane of two rows. Lane `k` reads lane `k ^ (whole[0] / 16)`.
+    /// For a tile as it is, and for its transposition.
+    whole: [[u8; 64]; 2],
+    /// Within a lane of two rows. Lane `k` reads lane `k ^ (whole[0][0] / 16)`.
     within_lanes: [u8; 64],
 }
 
 static SHUFFLE_TABLE: LazyLock<[Shuffle; SHUFFLES]> = LazyLock::new(|| {
     std::array::from_fn(|shuffle| {
         let [rows, columns] = shuffle_axes(shuffle);
-        let whole = std::array::from_fn(|cell| 8 * rows[cell / 8] + columns[cell % 8]);
-        Shuffle { whole, within_lanes: whole.map(|cell| cell % 16) }
+        let whole: [u8; 64] = std::array::from_fn(|cell| 8 * rows[cell / 8] + columns[cell % 8]);
+        let transposed = whole.map(|cell| TRANSPOSE[usize::from(cell)]);
+        Shuffle { whole: [whole, transposed], within_lanes: whole.map(|cell| cell % 16) }
     })
 });
 
@@ -54,6 +56,7 @@ impl Tile for Scores {
     const NO_MOVE: Scores = Scores([0; 64]);
     const DRAW: Scores = Scores([DRAW_SCORE; 64]);
     const LOST: Scores = Scores([255; 64]);
+    const MANY: f64 = 1.0 / 7.0;
 
     type Vector<S: Simd> = u8x64<S>;
     type Shuffle = Shuffle;
@@ -74,15 +77,27 @@ impl Tile for Scores {
 
     #[inline(always)]
     fn transposed<S: Simd>(&self, simd: S) -> Scores {
-        Scores::store(self.load(simd).swizzle_dyn(u8x64::load_array(simd, TRANSPOSE)))
+        if S::u8s::LEN == 64 {
+            return Scores::store(self.load(simd).swizzle_dyn(u8x64::load_array(simd, TRANSPOSE)));
+        }
+        // Interleaving the two halves turns the six bits of a cell's number by one.
+        let mut cells = self.load(simd);
+        for _ in 0..3 {
+            let (low, high) = cells.split();
+            cells = low.zip_low(high).combine(low.zip_high(high));
+        }
+        Scores::store(cells)
     }
 
     #[inline(always)]
-    fn shuffled<S: Simd>(&self, simd: S, shuffle: &Shuffle) -> u8x64<S> {
+    fn shuffled<S: Simd>(&self, simd: S, shuffle: &Shuffle, transposed: bool) -> u8x64<S> {
         if S::u8s::LEN == 64 {
-            return self.load(simd).swizzle_dyn(u8x64::load_array_ref(simd, &shuffle.whole));
+            let cells = u8x64::load_array_ref(simd, &shuffle.whole[usize::from(transposed)]);
+            return self.load(simd).swizzle_dyn(cells);
         }
-        let (lanes, first) = (self.0.as_chunks::<16>().0, usize::from(shuffle.whole[0] / 16 % 4));
+        let tile = if transposed { &self.transposed(simd) } else { self };
+        let (lanes, first) =
+            (tile.0.as_chunks::<16>().0, usize::from(shuffle.whole[0][0] / 16 % 4));
         let low = u8x16::load_array_ref(simd, &lanes[first]).combine(lanes[first ^ 1]);
         let high = u8x16::load_array_ref(simd, &lanes[first ^ 2]).combine(lanes[first ^ 3]);
         low.combine(high)
@@ -100,23 +115,25 @@ impl Tile for Scores {
         simd: S,
         tiles: &[Scores],
         _: usize,
-        transposed: bool,
         shuffle: &Shuffle,
+        turn: Turn,
     ) -> u8x64<S> {
-        if transposed {
-            tiles[0].transposed(simd).shuffled(simd, shuffle)
-        } else {
-            tiles[0].shuffled(simd, shuffle)
-        }
+        tiles[0].shuffled(simd, shuffle, turn == Turn::Transposed)
     }
 
     #[inline(always)]
-    fn improve_block<S: Simd>(
-        best: u8x64<S>,
-        other: u8x64<S>,
-        cells: impl Fn(usize) -> Cells,
-    ) -> u8x64<S> {
-        Scores::improve(best, other, cells(0))
+    fn mask<S: Simd>(simd: S, cells: impl Fn(usize) -> Cells) -> u8x64<S> {
+        mask8x64::from_bitmask(simd, cells(0)).select(u8x64::splat(simd, !0), u8x64::splat(simd, 0))
+    }
+
+    #[inline(always)]
+    fn best_of_blocks<S: Simd>(one: u8x64<S>, other: u8x64<S>) -> u8x64<S> {
+        one.max(other)
+    }
+
+    #[inline(always)]
+    fn keep_wins<S: Simd>(new: u8x64<S>, old: u8x64<S>) -> u8x64<S> {
+        old.simd_lt(DRAW_SCORE).select(new.min(old), new)
     }
 
     #[inline(always)]
@@ -131,7 +148,7 @@ impl Tile for Scores {
         !self.load(simd).simd_eq(other.load(simd)).to_bitmask()
     }
 
-    /// A shorter way may always twist up.
+    /// A shorter way may always turn up.
     #[inline(always)]
     fn is_final(&self) -> bool {
         false
@@ -151,12 +168,14 @@ impl Tile for Scores {
     }
 
     #[inline(always)]
-    fn codes<S: Simd>(&self, simd: S) -> u8x64<S> {
-        self.load(simd)
+    fn pack<S: Simd>(&self, simd: S, pattern: &Pattern, packed: &mut [u8], at: usize) {
+        let kept = self.load(simd).swizzle_dyn(u8x64::load_array_ref(simd, &pattern.cell_of_rank));
+        kept.store_slice(&mut packed[at..at + 64]);
     }
 
     #[inline(always)]
-    fn from_codes<S: Simd>(codes: u8x64<S>) -> Scores {
-        Scores::store(codes)
+    fn unpack<S: Simd>(simd: S, pattern: &Pattern, packed: &[u8], at: usize) -> Scores {
+        let kept = u8x64::from_slice(simd, &packed[at..at + 64]);
+        Scores::store(kept.swizzle_dyn(u8x64::load_array_ref(simd, &pattern.rank_of_cell)))
     }
 }

@@ -1,6 +1,6 @@
 //! Decoding a table's files in full, and comparing them with their headers and with each other.
 
-use fearless_simd::Simd;
+use fearless_simd::dispatch;
 use morris_board::{Material, PerfectHash};
 use morris_db::store::{FileName, TableFile, Tally, code};
 use morris_db::{Error, Metric, Tablebase};
@@ -8,7 +8,6 @@ use rayon::prelude::*;
 
 use super::{Failure, Verification};
 use crate::VectorPath;
-use crate::vector::on_path;
 
 /// The values that one task decodes: whole blocks in either metric.
 const STRETCH: usize = 4 * Metric::Outcome.block_len();
@@ -67,9 +66,10 @@ fn check_together(
     let path = VectorPath::default();
     let stretches: Vec<Stretch> = (0..classes.div_ceil(STRETCH))
         .into_par_iter()
-        .map_init(Default::default, |buffers, index| {
-            on_path!(path, simd => simd.vectorize(#[inline(always)] || read(&files, index, buffers)))
-        })
+        .map_init(
+            Default::default,
+            |buffers, index| dispatch!(path.level, _ => read(&files, index, buffers)),
+        )
         .collect();
 
     let mut tallies: Vec<_> =
