@@ -1,7 +1,7 @@
 //! How a position looks without the tables. Guesses order searches and stand for fallible players,
 //! so they decide how long an answer takes or which good move is played, and never a value.
 
-use morris_board::{Outcome, Position, Rules};
+use morris_board::{Outcome, Position, Rules, Side};
 
 use crate::shifts::{across, ahead, behind, fed_from, thirds};
 
@@ -21,23 +21,25 @@ pub struct Means {
 /// The means of the side to move, and of the other.
 #[inline]
 pub fn means(position: &Position, rules: Rules) -> [Means; 2] {
+    [means_of(position, rules, position.turn()), means_of(position, rules, position.turn().other())]
+}
+
+#[inline(always)]
+fn means_of(position: &Position, rules: Rules, side: Side) -> Means {
     let empty = position.empty().bits();
-    [position.turn(), position.turn().other()].map(|side| {
-        let (own, hand) = (position.stones(side), position.hand(side));
-        let (stones, own) = (own.len() + hand, own.bits());
-        let lines @ [a, b, c, d] = thirds(own, own);
-        let goes_anywhere = hand > 0 || (stones == 3 && rules.flying());
-        let threats = if goes_anywhere { a | b | c | d } else { fed_from(lines, own) };
-        let along_rings = u64::from(ahead(own) & empty) << 32 | u64::from(behind(own) & empty);
-        let (inwards, outwards) =
-            (across(own & 0xFF) | across(own & 0xFF00), across(own & 0xFF_0000));
-        let between_rings = u64::from(inwards & empty) << 32 | u64::from(outwards & empty);
-        Means {
-            stones: stones.into(),
-            slides: (along_rings.count_ones() + between_rings.count_ones()) as i32,
-            threats: (threats & empty).count_ones() as i32,
-        }
-    })
+    let (own, hand) = (position.stones(side), position.hand(side));
+    let (stones, own) = (own.len() + hand, own.bits());
+    let lines @ [a, b, c, d] = thirds(own, own);
+    let goes_anywhere = hand > 0 || (stones == 3 && rules.flying());
+    let threats = if goes_anywhere { a | b | c | d } else { fed_from(lines, own) };
+    let along_rings = u64::from(ahead(own) & empty) << 32 | u64::from(behind(own) & empty);
+    let (inwards, outwards) = (across(own & 0xFF) | across(own & 0xFF00), across(own & 0xFF_0000));
+    let between_rings = u64::from(inwards & empty) << 32 | u64::from(outwards & empty);
+    Means {
+        stones: stones.into(),
+        slides: (along_rings.count_ones() + between_rings.count_ones()) as i32,
+        threats: (threats & empty).count_ones() as i32,
+    }
 }
 
 /// How good a position looks for the side that has just moved, for ordering a search.

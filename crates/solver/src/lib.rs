@@ -26,6 +26,7 @@ pub mod plain;
 mod plan;
 mod progress;
 mod prove;
+mod search;
 mod solve;
 mod tile;
 mod transpositions;

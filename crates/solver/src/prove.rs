@@ -1,18 +1,14 @@
 //! The value of the opening by Gasser's method: an alpha-beta search of the placing phase, down to
 //! the moving tables. It uses the ordinary move generator and reads no placing table.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use morris_board::{CountedPosition, Material, Move, Outcome, PerfectHash, Position, Rules};
-use morris_db::{Metric, Tablebase, promise};
+use morris_board::{CountedPosition, Material, Move, Outcome, Position};
+use morris_db::{Metric, Tablebase};
 use rayon::prelude::*;
 
 use crate::Error;
 use crate::parallel::with_threads;
+use crate::search::Shared;
 use crate::transpositions::Transpositions;
-
-/// How many nodes a thread searches between reports.
-const REPORT_EVERY: u64 = 1 << 16;
 
 /// What a search established, for the side to move.
 #[derive(Clone, Debug)]
@@ -30,8 +26,8 @@ pub struct Proof {
 }
 
 impl Proof {
-    /// A cache for [`Tablebase::open_with_cache`] that holds every block a proof reads.
-    pub const CACHE: u64 = 2 << 30;
+    /// A cache for [`Tablebase::open_with_cache`] that holds the blocks that a proof comes back to.
+    pub const CACHE: u64 = 600 << 20;
 
     /// Searches a position, and reports the number of nodes so far from time to time.
     ///
@@ -64,27 +60,14 @@ impl Proof {
         moves.retain(|&turn| seen.insert(position.after(turn).canonical()));
 
         let known = Transpositions::for_plies(position.material().mover_hand * 2);
-        let (nodes, probes) = (AtomicU64::new(0), AtomicU64::new(0));
+        let (nodes, probes) = Default::default();
+        let search = Shared { tables, known, report: &report, nodes, probes };
         // Two yes-or-no questions for each move cut off far more than one three-valued search.
         let questions =
             moves.iter().flat_map(|&turn| [(turn, Outcome::Draw), (turn, Outcome::Win)]);
         let questions: Vec<_> = questions.collect();
-        let answer = |&(turn, goal): &(Move, Outcome)| {
-            let report = |more| report(nodes.fetch_add(more, Relaxed) + more);
-            let mut search = Search {
-                tables,
-                rules,
-                known: &known,
-                report: &report,
-                stack: Vec::new(),
-                nodes: 0,
-                probes: 0,
-            };
-            let reached = search.reaches(&start.after(rules, turn), goal)?;
-            report(search.nodes % REPORT_EVERY);
-            probes.fetch_add(search.probes, Relaxed);
-            Ok(reached)
-        };
+        let answer =
+            |&(turn, goal): &(Move, Outcome)| search.reaches(&start.after(rules, turn), goal);
         let answers: Vec<bool> =
             with_threads(threads, || questions.par_iter().with_max_len(1).map(answer).collect())?;
 
@@ -97,7 +80,12 @@ impl Proof {
         moves.sort_by_key(|&(turn, outcome)| (outcome.reversed(), turn.to_string()));
         let ending = position.ending(rules).filter(|_| !start.is_out_of_plies(rules));
         let outcome = moves.first().map(|best| best.1).or(ending).unwrap_or(Outcome::Draw);
-        Ok(Proof { outcome, moves, nodes: nodes.into_inner(), probes: probes.into_inner() })
+        Ok(Proof {
+            outcome,
+            moves,
+            nodes: search.nodes.into_inner(),
+            probes: search.probes.into_inner(),
+        })
     }
 
     /// Whether the placing tables give the same outcomes; `None` if the folder lacks them.
@@ -137,63 +125,4 @@ fn check_searchable(tables: &Tablebase, position: &Position) -> Result<(), Error
     let needed = next.into_iter().flat_map(|material| material.reachable(rules));
     let mut needed = needed.filter(|table| table.is_moving());
     Ok(needed.try_for_each(|table| tables.require(table, Metric::Outcome))?)
-}
-
-/// One thread's search.
-struct Search<'a> {
-    tables: &'a Tablebase,
-    rules: Rules,
-    known: &'a Transpositions,
-    report: &'a dyn Fn(u64),
-    /// The successors of every position on the current line, each with its [`promise`].
-    stack: Vec<(i32, CountedPosition)>,
-    nodes: u64,
-    probes: u64,
-}
-
-impl Search<'_> {
-    /// Whether the side to move can force `goal`, a draw or a win, or better.
-    fn reaches(&mut self, counted: &CountedPosition, goal: Outcome) -> Result<bool, Error> {
-        let (position, material) = (&counted.position, counted.position.material());
-        if counted.is_out_of_plies(self.rules) {
-            return Ok(goal == Outcome::Draw);
-        }
-        let hash =
-            PerfectHash::new(material).filter(|_| !material.is_moving() && !material.is_lost());
-        let Some(class) = hash.and_then(|hash| hash.index(position)) else {
-            self.probes += u64::from(!material.is_lost());
-            let outcome = match counted.counter {
-                0 => self.tables.outcome(position)?,
-                _ => self.tables.evaluate(counted)?.outcome,
-            };
-            return Ok(outcome >= goal);
-        };
-        self.nodes += 1;
-        if self.nodes.is_multiple_of(REPORT_EVERY) {
-            (self.report)(REPORT_EVERY);
-        }
-        if let Some(reached) = self.known.get(material, class, goal) {
-            return Ok(reached);
-        }
-
-        let first = self.stack.len();
-        position.for_each_move(self.rules, |turn| {
-            let next = counted.after(self.rules, turn);
-            self.stack.push((promise(&next.position, self.rules), next));
-        });
-        self.stack[first..].sort_unstable_by_key(|&(promise, _)| -promise);
-        // To draw, keep the opponent from winning; to win, keep it from drawing.
-        let denied = if goal == Outcome::Draw { Outcome::Win } else { Outcome::Draw };
-        let mut reached = false;
-        for index in first..self.stack.len() {
-            let next = self.stack[index].1;
-            if !self.reaches(&next, denied)? {
-                reached = true;
-                break;
-            }
-        }
-        self.stack.truncate(first);
-        self.known.set(material, class, goal, reached);
-        Ok(reached)
-    }
 }

@@ -2,24 +2,45 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use morris_board::{Material, Outcome};
+use morris_board::tiling::Ring;
+use morris_board::{Outcome, Position};
 
-/// 512 MiB.
-const MOST_ENTRIES_LOG2: u8 = 26;
+use crate::vector::prefetch;
+
+/// 128 MiB.
+const MOST_ENTRIES_LOG2: u8 = 24;
 const BUCKET: usize = 4;
+
+/// Whether the side to move in a position can force a goal. The stones in hand are the highest
+/// bits, so the greater question stands for the larger search.
+#[derive(Clone, Copy)]
+pub(crate) struct Question(u64);
+
+impl Question {
+    /// The position is turned by a symmetry that its middle ring decides. That gives most symmetric
+    /// positions one question, in a fraction of the time that would give it to all.
+    pub fn new(position: &Position, goal: Outcome) -> Question {
+        let (mover, opponent) = (position.turn(), position.turn().other());
+        let own = position.stones(mover).bits().to_le_bytes();
+        let others = position.stones(opponent).bits().to_le_bytes();
+        let ring = |index: usize| Ring { mover: own[index], opponent: others[index] };
+        let twist = ring(1).shape().1.inverse();
+        let bits = |index: usize| {
+            let Ring { mover, opponent } = ring(index).twisted(twist);
+            u64::from(mover) << 8 | u64::from(opponent)
+        };
+        let (inner, middle, outer) = (bits(0), bits(1), bits(2));
+        let hands =
+            1 << 8 | u64::from(position.hand(mover)) << 4 | u64::from(position.hand(opponent));
+        let board = middle << 32 | inner.min(outer) << 16 | inner.max(outer);
+        Question((hands << 48 | board) << 1 | u64::from(goal == Outcome::Win))
+    }
+}
 
 /// An entry is one word with a whole question and its answer, so it is never torn, and never
 /// mistaken for another position's. An entry that is pushed out is only searched again.
 pub(crate) struct Transpositions {
     entries: Vec<AtomicU64>,
-}
-
-/// The stones in hand are the highest bits: the greater entry stands for the larger search.
-fn question(material: Material, class: u64, goal: Outcome) -> u64 {
-    let Material { mover, opponent, mover_hand, opponent_hand } = material;
-    let counts = [mover_hand, opponent_hand, mover, opponent];
-    let table = counts.into_iter().fold(1, |table, count| table << 4 | u64::from(count));
-    (table << 32 | class) << 1 | u64::from(goal == Outcome::Win)
 }
 
 impl Transpositions {
@@ -29,23 +50,25 @@ impl Transpositions {
         Transpositions { entries: (0..entries).map(|_| AtomicU64::new(0)).collect() }
     }
 
-    pub fn get(&self, material: Material, class: u64, goal: Outcome) -> Option<bool> {
-        let question = question(material, class, goal);
-        let mut entries = self.bucket(question).iter().map(|entry| entry.load(Relaxed));
-        entries.find(|entry| entry >> 1 == question).map(|entry| entry & 1 == 1)
+    pub fn prefetch(&self, question: Question) {
+        prefetch(&self.bucket(question)[0]);
     }
 
-    pub fn set(&self, material: Material, class: u64, goal: Outcome, reached: bool) {
-        let question = question(material, class, goal);
+    pub fn get(&self, question: Question) -> Option<bool> {
+        let mut entries = self.bucket(question).iter().map(|entry| entry.load(Relaxed));
+        entries.find(|entry| entry >> 1 == question.0).map(|entry| entry & 1 == 1)
+    }
+
+    pub fn set(&self, question: Question, reached: bool) {
         if let Some(cheapest) = self.bucket(question).iter().min_by_key(|entry| entry.load(Relaxed))
         {
-            cheapest.store(question << 1 | u64::from(reached), Relaxed);
+            cheapest.store(question.0 << 1 | u64::from(reached), Relaxed);
         }
     }
 
-    fn bucket(&self, question: u64) -> &[AtomicU64] {
+    fn bucket(&self, question: Question) -> &[AtomicU64] {
         const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
-        let index = question.wrapping_mul(GOLDEN_RATIO) >> (64 - self.entries.len().ilog2());
+        let index = question.0.wrapping_mul(GOLDEN_RATIO) >> (64 - self.entries.len().ilog2());
         &self.entries[index as usize / BUCKET * BUCKET..][..BUCKET]
     }
 }
