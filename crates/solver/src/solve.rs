@@ -258,7 +258,10 @@ impl Solve {
                     }
                 }
                 options.stop.check()?;
-                last_use_of.iter().try_for_each(|&table| discard(&mut writer, table))?;
+                for &table in last_use_of {
+                    engine.forget(table);
+                    discard(&mut writer, table)?;
+                }
                 done += unit.work();
             }
             writer.finish()?;

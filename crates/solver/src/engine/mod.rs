@@ -57,6 +57,9 @@ pub(crate) trait Engine {
         sink: Sink,
     ) -> Result<Vec<TableImage>, Error>;
 
+    /// Says that no later unit reads a table.
+    fn forget(&mut self, table: Material);
+
     /// The indexes of up to `most` stored values that do not follow from their successors' values.
     fn inconsistencies(&mut self, table: Material, most: usize) -> Result<Vec<u64>, Error>;
 
@@ -97,7 +100,7 @@ pub(crate) fn memory(rules: Rules, metric: Metric, largest: usize) -> u64 {
     let buffers = match pool::is_large(largest * tile) {
         true if rules == Rules::default() => pool::BUFFERS,
         true => pool::BUFFERS + 1,
-        false => pool::BUFFERS + 2,
+        false => pool::SMALL_BUFFERS + 2,
     };
     let changes = match rules.draw_after() {
         // Each table of a pair also has its plies, and room for a change to every tile.
@@ -225,6 +228,10 @@ impl<S: Simd, T: Tile> Engine for Tiles<S, T> {
         let best = self.best_of(material, &ways[..ways.len().min(1)], true, &mut |_| Ok(()))?;
         self.pool.release(best);
         Ok(())
+    }
+
+    fn forget(&mut self, table: Material) {
+        self.pool.forget(table);
     }
 
     fn heed(&mut self, stop: Stop) {

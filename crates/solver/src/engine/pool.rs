@@ -15,6 +15,8 @@ use crate::tile::Tile;
 /// A table, the one that its quiet moves lead to and its after-mill table are the most that the
 /// standard game uses at once.
 pub const BUFFERS: usize = 3;
+/// With twice as many, a solve reads back half as much. It has them unless they are [large](is_large).
+pub const SMALL_BUFFERS: usize = 2 * BUFFERS;
 
 /// Whether a buffer of so many bytes is worth giving back while it is idle.
 pub const fn is_large(bytes: usize) -> bool {
@@ -139,18 +141,19 @@ pub struct Pool<T> {
     free: Vec<Buffer<T>>,
     /// Finished tables that may be wanted again, oldest first.
     kept: Vec<Table<T>>,
+    /// Whether it is told which tables will not be wanted again.
+    is_told: bool,
 }
 
 impl<T: Tile> Pool<T> {
     pub fn new(capacity: usize) -> Pool<T> {
-        Pool { capacity, made: 0, free: Vec::new(), kept: Vec::new() }
+        Pool { capacity, made: 0, free: Vec::new(), kept: Vec::new(), is_told: false }
     }
 
     /// A table with arbitrary contents.
     pub fn blank(&mut self, material: Material) -> Result<Table<T>, Error> {
-        let memory = match self.free.pop() {
+        let memory = match self.free.pop().or_else(|| self.evict()) {
             Some(memory) => memory,
-            None if self.made >= BUFFERS && !self.kept.is_empty() => self.kept.remove(0).memory,
             None => self.allocate()?,
         };
         Ok(Table { material, layout: Layout::of(material), memory })
@@ -167,6 +170,14 @@ impl<T: Tile> Pool<T> {
         self.kept.push(table);
     }
 
+    /// Notes that a finished table will not be wanted again.
+    pub fn forget(&mut self, material: Material) {
+        self.is_told = true;
+        if let Some(table) = self.find(material) {
+            self.release(table);
+        }
+    }
+
     /// Takes back a table that holds anything else.
     pub fn release(&mut self, table: Table<T>) {
         self.free.push(table.memory);
@@ -180,6 +191,16 @@ impl<T: Tile> Pool<T> {
         self.made -= self.free.len() + self.kept.len();
         self.free.clear();
         self.kept.clear();
+    }
+
+    /// The buffer of a finished table, if no more should be made. Where every table here is known
+    /// to be wanted, it is the one that is quickest to read back, and otherwise the oldest.
+    fn evict(&mut self) -> Option<Buffer<T>> {
+        let has_more = self.is_told && !is_large(self.capacity * size_of::<T>());
+        let cost = |&index: &usize| if has_more { self.kept[index].len() } else { index };
+        let index = (0..self.kept.len()).min_by_key(cost)?;
+        (self.made >= if has_more { SMALL_BUFFERS } else { BUFFERS })
+            .then(|| self.kept.remove(index).memory)
     }
 
     fn allocate(&mut self) -> Result<Buffer<T>, Error> {
