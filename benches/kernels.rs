@@ -51,16 +51,15 @@ fn block_coding(criterion: &mut Criterion, folder: &Folder) {
         let file = TableFile::open(folder, MOVING, metric).unwrap();
         let (block, mut packed) = (file.blocks() / 2, vec![0; metric.block_len()]);
         file.decode(block, &mut packed).unwrap();
-        let codes =
-            Vec::from_iter((0..metric.block_len()).map(|index| metric.code_at(&packed, index)));
+        let codes = packed[..file.packed_len(block)].to_vec();
         let (mut group, mut encoder) =
             (criterion.benchmark_group("block"), Encoder::new().unwrap());
-        group.throughput(Throughput::Elements(codes.len() as u64));
+        group.throughput(Throughput::Elements(metric.block_len() as u64));
         group.bench_function(format!("decode/{metric:?}"), |b| {
             b.iter(|| file.decode(block, &mut packed).unwrap())
         });
         group.bench_function(format!("encode/{metric:?}"), |b| {
-            b.iter(|| encoder.encode(metric, &codes).unwrap())
+            b.iter(|| encoder.encode_packed(metric, &codes, metric.block_len()).unwrap())
         });
     }
 }

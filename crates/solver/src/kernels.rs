@@ -19,7 +19,7 @@ impl Kernels {
     /// An engine with room for any table of the folder's game.
     pub fn new(path: VectorPath, metric: Metric, folder: &Folder) -> Kernels {
         let largest = engine::largest_table(folder.rules(), folder.rules().tables().into_iter());
-        Kernels(engine::new(path, metric, folder, largest))
+        Kernels(engine::new(path, metric, folder, largest, engine::Keep::Latest))
     }
 
     /// Evaluates every tile of a table over its moves that take nothing. For a moving table that is

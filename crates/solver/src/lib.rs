@@ -21,6 +21,7 @@ mod hint;
 mod kernels;
 mod moves;
 mod pack;
+mod pages;
 mod parallel;
 pub mod plain;
 mod plan;

@@ -59,7 +59,7 @@ impl Proof {
         let mut seen = std::collections::HashSet::new();
         moves.retain(|&turn| seen.insert(position.after(turn).canonical()));
 
-        let known = Transpositions::for_plies(position.material().mover_hand * 2);
+        let known = Transpositions::for_plies(position.material().mover_hand * 2)?;
         let (nodes, probes) = Default::default();
         let search = Shared { tables, known, report: &report, nodes, probes };
         // Two yes-or-no questions for each move cut off far more than one three-valued search.

@@ -240,6 +240,7 @@ impl Solve {
                 options.metric,
                 &self.folder,
                 self.largest_table(),
+                engine::Keep::UntilForgotten,
             );
             engine.heed(options.stop.clone());
             let (mut done, total) = (0, self.stages.iter().map(|stage| stage.unit.work()).sum());

@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use morris_board::tiling::Ring;
 use morris_board::{Outcome, Position};
 
+use crate::Error;
+use crate::pages::SharedWords;
 use crate::vector::prefetch;
 
 /// 128 MiB.
@@ -40,14 +42,14 @@ impl Question {
 /// An entry is one word with a whole question and its answer, so it is never torn, and never
 /// mistaken for another position's. An entry that is pushed out is only searched again.
 pub(crate) struct Transpositions {
-    entries: Vec<AtomicU64>,
+    entries: SharedWords,
 }
 
 impl Transpositions {
     /// A table large enough for a search of that many plies.
-    pub fn for_plies(plies: u8) -> Transpositions {
+    pub fn for_plies(plies: u8) -> Result<Transpositions, Error> {
         let entries = 1 << (8 + plies + plies / 4).min(MOST_ENTRIES_LOG2);
-        Transpositions { entries: (0..entries).map(|_| AtomicU64::new(0)).collect() }
+        Ok(Transpositions { entries: SharedWords::new(entries)? })
     }
 
     pub fn prefetch(&self, question: Question) {

@@ -39,11 +39,12 @@ impl Sheet {
     }
 
     /// The columns of a row from [`Sheet::first_column`] on, each with its tile's pattern.
-    #[inline]
+    #[inline(always)]
     pub fn patterns(&self, row: usize) -> impl Iterator<Item = (usize, &'static Pattern)> {
         let patterns = Pattern::along_row(self.middle, self.outer.shape(row));
         let diagonal = if self.is_square() { row } else { usize::MAX };
-        self.inner.stabilisers().enumerate().skip(self.first_column(row)).map(
+        let first = self.first_column(row);
+        (first..self.inner.size()).zip(self.inner.stabilisers_from(first)).map(
             move |(column, group)| {
                 (column, &patterns[if column == diagonal { SAME_SHAPE } else { group }])
             },

@@ -130,10 +130,10 @@ impl Family {
         Shape(self.first + rank as u16)
     }
 
-    /// The [`Shape::stabiliser`] of each shape.
-    #[inline]
-    pub(super) fn stabilisers(self) -> impl Iterator<Item = usize> {
-        let entries = &CATALOGUE.shapes[usize::from(self.first)..][..self.size()];
+    /// The [`Shape::stabiliser`] of each shape from a rank on.
+    #[inline(always)]
+    pub(super) fn stabilisers_from(self, rank: usize) -> impl Iterator<Item = usize> {
+        let entries = &CATALOGUE.shapes[usize::from(self.first)..][rank..self.size()];
         entries.iter().map(|entry| usize::from(entry.stabiliser))
     }
 

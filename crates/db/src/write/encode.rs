@@ -49,10 +49,11 @@ impl Encoder {
 
     /// Encodes outcomes or scores, given one a byte. Only a table's last run may end within a block.
     pub fn encode(&mut self, metric: Metric, codes: &[u8]) -> io::Result<Blocks> {
-        let mut packed = codes.to_vec();
-        if metric.bits() == 2 {
-            codes::pack_outcomes(codes, &mut packed);
+        if metric.bits() == 8 {
+            return self.encode_packed(metric, codes, codes.len());
         }
+        let mut packed = Vec::new();
+        codes::pack_outcomes(codes, &mut packed);
         self.encode_packed(metric, &packed, codes.len())
     }
 

@@ -5,16 +5,17 @@
 //! it is written, even in a table that is its own partner, and the fixed point is the same for any
 //! number of threads.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 use fearless_simd::Simd;
-use morris_board::tiling::Layout;
+use morris_board::tiling::{Layout, Sheet};
 
 use super::Tiles;
 use super::changes::{Changes, Place};
 use super::dense::Dense;
 use super::gather::{Source, value_of};
 use super::half::Half;
+use super::held::Exits;
 use super::pool::{Table, runs_of};
 use super::sparse::{Evaluator, Marker};
 use super::sweep::Member;
@@ -40,41 +41,26 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         half: Half,
         partner: &Table<T>,
     ) -> usize {
-        let (simd, rules, route, exits) =
-            (self.simd, self.rules, member.route, member.exits.view());
+        let (simd, rules, route, exits) = (self.simd, self.rules, member.route, member.exits);
         let changed = self.regions.run_vectorized(
             simd,
             member.values.tasks(),
             || Dense::new(simd, rules, &[(route, partner)]),
             #[inline(always)]
             |dense, mut part| {
-                // A copy of its own stays in registers.
-                let (mut changed, exits) = (0, exits);
-                let mut sheets = part.sheets.iter().filter(|sheet| half.has(sheet)).peekable();
-                while let Some(sheet) = sheets.next() {
-                    let (values, first) = (part.sheet(sheet), sheet.tile(0, 0));
-                    if values.iter().all(T::is_final) {
-                        continue;
-                    }
-                    dense.evaluate(
-                        sheet,
-                        &[values, exits.among(first, values.len())],
-                        sheets.peek().copied(),
+                let mut changed = 0;
+                for (_, sheet, next) in half.among(part.sheets) {
+                    evaluate_sheet(
+                        dense,
+                        (sheet, next),
+                        part.sheet(sheet),
+                        exits,
+                        #[inline(always)]
+                        |own, at, _, new| {
+                            changed += usize::from(new.differences(simd, &own[at]) != 0);
+                            own[at] = new;
+                        },
                     );
-                    for (row, values) in values.chunks_mut(sheet.inner.size()).enumerate() {
-                        let first = sheet.tile(row, 0);
-                        dense.row(
-                            sheet,
-                            row,
-                            #[inline(always)]
-                            |column, best| {
-                                let old = &mut values[column];
-                                let new = value_of(simd, best, exits.of(first + column), old);
-                                changed += usize::from(new.differences(simd, old) != 0);
-                                *old = new;
-                            },
-                        );
-                    }
                 }
                 changed
             },
@@ -89,7 +75,7 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         tasks: Vec<(usize, (Work, Changes<'a, T>))>,
     ) -> Vec<Changes<'a, T>> {
         let (simd, rules, layout) = (self.simd, self.rules, member.values.layout);
-        let (values, exits) = (&member.values[..], member.exits.view());
+        let (values, exits) = (&member.values[..], member.exits);
         let scratch = || {
             let (links, source) =
                 (Links::new(member.route, rules, partner.layout), Source::new(simd, partner));
@@ -111,33 +97,18 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
                     }
                     Work::Sheets(sheets, half) => (sheets, half),
                 };
-                let sheets = sheets.map(|index| (index, &layout.sheets()[index]));
-                let mut sheets = sheets.filter(|(_, sheet)| half.has(sheet)).peekable();
-                while let Some((index, sheet)) = sheets.next() {
-                    let own = &values[sheet.tile(0, 0)..][..sheet.tiles()];
-                    if own.iter().all(T::is_final) {
-                        continue;
-                    }
-                    let next = sheets.peek().map(|next| next.1);
-                    dense.evaluate(sheet, &[own, exits.among(sheet.tile(0, 0), own.len())], next);
-                    for (row, own) in own.chunks(sheet.inner.size()).enumerate() {
-                        let first = sheet.tile(row, 0);
-                        dense.row(
-                            sheet,
-                            row,
-                            #[inline(always)]
-                            |column, best| {
-                                let new =
-                                    value_of(simd, best, exits.of(first + column), &own[column]);
-                                changes.note(
-                                    simd,
-                                    Place::new(index, row, column),
-                                    &own[column],
-                                    new,
-                                );
-                            },
-                        );
-                    }
+                for (index, sheet, next) in half.among(&layout.sheets()[sheets.clone()]) {
+                    evaluate_sheet(
+                        dense,
+                        (sheet, next),
+                        &values[sheet.tile(0, 0)..][..sheet.tiles()],
+                        exits,
+                        #[inline(always)]
+                        |own, at, (row, column), new| {
+                            let place = Place::new(sheets.start + index, row, column);
+                            changes.note(simd, place, &own[at], new);
+                        },
+                    );
                 }
                 changes
             },
@@ -174,6 +145,36 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
             marker,
             #[inline(always)]
             |marker, changes| marker.mark_parents(changes),
+        );
+    }
+}
+
+/// Unless a sheet is settled, gives `visit` the sheet's `own` tiles back with each one's index among
+/// them, its row and column, and its new values.
+#[inline(always)]
+fn evaluate_sheet<S: Simd, T: Tile, Own: Deref<Target = [T]>>(
+    dense: &mut Dense<S, T>,
+    (sheet, next): (&Sheet, Option<&Sheet>),
+    mut own: Own,
+    exits: Exits<T>,
+    mut visit: impl FnMut(&mut Own, usize, (usize, usize), T),
+) {
+    if own.iter().all(T::is_final) {
+        return;
+    }
+    let (simd, first, width) = (dense.simd, sheet.tile(0, 0), sheet.inner.size());
+    dense.evaluate(sheet, &[&own, exits.among(first, own.len())], next);
+    let mut exits = exits.from(first);
+    for row in 0..sheet.outer.size() {
+        dense.row(
+            sheet,
+            row,
+            #[inline(always)]
+            |column, best| {
+                let at = row * width + column;
+                let new = value_of(simd, best, exits.step(), &own[at]);
+                visit(&mut own, at, (row, column), new);
+            },
         );
     }
 }

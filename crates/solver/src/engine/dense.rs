@@ -17,7 +17,7 @@ use super::gather::Source;
 use super::masks::Masks;
 use super::pool::Table;
 use crate::moves::{Axis, Batch, INNER, Link, Links, MIDDLE, OUTER, Route, Target, Views};
-use crate::tile::{Block, Tile, Turn};
+use crate::tile::{Block, Effect, Tile};
 
 /// The moves of one route.
 struct Leg<'a, S, T: Tile> {
@@ -62,7 +62,7 @@ impl Lines {
 }
 
 pub struct Dense<'a, S, T: Tile> {
-    simd: S,
+    pub simd: S,
     legs: Vec<Leg<'a, S, T>>,
     views: Views,
     rows: Lines,
@@ -156,12 +156,12 @@ fn improve_by_bundles<S: Simd, T: Tile>(
             let mut improve = Improve { source, bundle, moving, still, best, masks, ahead };
             match (still.stride == 1, bundle.is_transposed()) {
                 (true, false) if inner.stays() && bundle.shuffle() == 0 => {
-                    improve.lines::<true>(links, Turn::Rows)
+                    improve.lines::<true>(links, Effect::Rows)
                 }
-                (true, false) => improve.lines::<true>(links, Turn::Both),
-                (true, true) => improve.lines::<true>(links, Turn::Transposed),
-                (false, false) => improve.lines::<false>(links, Turn::Both),
-                (false, true) => improve.lines::<false>(links, Turn::Transposed),
+                (true, false) => improve.lines::<true>(links, Effect::Both),
+                (true, true) => improve.lines::<true>(links, Effect::Transposed),
+                (false, false) => improve.lines::<false>(links, Effect::Both),
+                (false, true) => improve.lines::<false>(links, Effect::Transposed),
             }
         }
     }
@@ -180,7 +180,7 @@ struct Improve<'b, 'a, S, T: Tile> {
 
 impl<S: Simd, T: Tile> Improve<'_, '_, S, T> {
     #[inline(always)]
-    fn lines<const ADJACENT: bool>(&mut self, links: &Links, turn: Turn) {
+    fn lines<const ADJACENT: bool>(&mut self, links: &Links, effect: Effect) {
         let (source, bundle, moving, still) = (*self.source, self.bundle, *self.moving, self.still);
         let (simd, stride) = (source.simd, if ADJACENT { 1 } else { still.stride as usize });
         let aside = still.is_aside().then(|| still.of(0)[0].crossing());
@@ -193,7 +193,7 @@ impl<S: Simd, T: Tile> Improve<'_, '_, S, T> {
             let tiles = &source.tiles[link.tile()..][..len * T::PER_BLOCK * stride];
             if let Some(aside) = aside {
                 let mask = T::mask(simd, |_| links.crossings[link.crossing() | aside]);
-                let line = Line { tiles, stride, shuffle, turn, ahead: self.ahead.take(len) };
+                let line = Line { tiles, stride, shuffle, effect, ahead: self.ahead.take(len) };
                 line.improve::<S, ADJACENT>(
                     simd,
                     best.iter_mut().map(
@@ -203,7 +203,7 @@ impl<S: Simd, T: Tile> Improve<'_, '_, S, T> {
                 );
             } else if let Some(masks) = self.masks.line::<S, T>(simd, links, still, link.crossing())
             {
-                let line = Line { tiles, stride, shuffle, turn, ahead: self.ahead.take(len) };
+                let line = Line { tiles, stride, shuffle, effect, ahead: self.ahead.take(len) };
                 let masks = masks[..len].iter().map(
                     #[inline(always)]
                     |mask| u8x64::load_array_ref(simd, &mask.0),
@@ -219,7 +219,7 @@ struct Line<'a, T: Tile> {
     tiles: &'a [T],
     stride: usize,
     shuffle: T::Shuffle,
-    turn: Turn,
+    effect: Effect,
     ahead: Cursor,
 }
 
@@ -257,7 +257,8 @@ impl<T: Tile> Line<'_, T> {
         tiles: &[T],
     ) {
         self.ahead.prefetch(index);
-        let reached = T::shuffled_block(simd, tiles, self.stride, &self.shuffle, self.turn) & mask;
+        let reached =
+            T::shuffled_block(simd, tiles, self.stride, &self.shuffle, self.effect) & mask;
         T::best_of_blocks(u8x64::load_array_ref(simd, best), reached).store_array(best);
     }
 }

@@ -36,6 +36,15 @@ impl Half {
         counted.count_ones() as usize % 2 == self.parity
     }
 
+    /// The half's sheets among some, each with its index there and with the next of them.
+    #[inline(always)]
+    pub fn among(self, sheets: &[Sheet]) -> impl Iterator<Item = (usize, &Sheet, Option<&Sheet>)> {
+        let mut own = sheets.iter().enumerate().filter(move |own| self.has(own.1)).peekable();
+        std::iter::from_fn(move || {
+            own.next().map(|(index, sheet)| (index, sheet, own.peek().map(|next| next.1)))
+        })
+    }
+
     pub fn tiles_in(self, layout: &Layout) -> usize {
         layout.sheets().iter().filter(|sheet| self.has(sheet)).map(Sheet::tiles).sum()
     }

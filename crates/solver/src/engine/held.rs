@@ -6,8 +6,9 @@
 use fearless_simd::Simd;
 
 use super::Tiles;
-use super::pool::{Buffer, Table};
+use super::pool::Table;
 use crate::Error;
+use crate::pages::Buffer;
 use crate::parallel::task_size;
 use crate::tile::Tile;
 use crate::vector::{prefetch, prefetch_at};
@@ -19,19 +20,21 @@ struct Group {
     first: usize,
 }
 
+/// The exits of the tables of a pair, in one of the pool's buffers.
 pub struct HeldExits<T> {
-    groups: Vec<Group>,
+    /// By table.
+    groups: Vec<Vec<Group>>,
     /// The first is [`Tile::NO_MOVE`], which stands for all that are left out.
-    tiles: Buffer<T>,
+    pub tiles: Buffer<T>,
 }
 
 impl<T: Tile> HeldExits<T> {
-    pub fn view(&self) -> Exits<'_, T> {
-        Exits { groups: &self.groups, tiles: &self.tiles }
+    pub fn by_table(&self) -> impl Iterator<Item = Exits<'_, T>> {
+        self.groups.iter().map(|groups| Exits { groups, tiles: &self.tiles })
     }
 }
 
-/// [`HeldExits`] as plain slices, which a loop can keep in registers.
+/// One table's [`HeldExits`] as plain slices, which a loop can keep in registers.
 #[derive(Clone, Copy)]
 pub struct Exits<'a, T> {
     groups: &'a [Group],
@@ -52,6 +55,12 @@ impl<'a, T: Tile> Exits<'a, T> {
         &self.tiles[index * usize::from(is_held)]
     }
 
+    /// The exits of consecutive tiles, which need no search after the `first`.
+    #[inline(always)]
+    pub fn from(self, first: usize) -> Walk<'a, T> {
+        Walk { exits: self, tile: first, index: self.find(first).0 }
+    }
+
     /// The first of two cache misses on the way to a tile's exits.
     #[inline(always)]
     pub fn prefetch_index(&self, tile: usize) {
@@ -70,13 +79,46 @@ impl<'a, T: Tile> Exits<'a, T> {
     }
 }
 
+pub struct Walk<'a, T> {
+    exits: Exits<'a, T>,
+    tile: usize,
+    /// That of the next exits that are held.
+    index: usize,
+}
+
+impl<'a, T> Walk<'a, T> {
+    #[inline(always)]
+    pub fn step(&mut self) -> &'a T {
+        let held = (self.exits.groups[self.tile / 64].held >> (self.tile % 64) & 1) as usize;
+        let exits = &self.exits.tiles[self.index * held];
+        (self.tile, self.index) = (self.tile + 1, self.index + held);
+        exits
+    }
+}
+
 impl<S: Simd, T: Tile> Tiles<S, T> {
-    /// Turns a table of best exits into draws, or `with_wins` into wins where an exit wins.
+    /// Turns tables of best exits into draws, or `with_wins` into wins where an exit wins.
     pub(super) fn hold_exits(
         &mut self,
-        table: &mut Table<T>,
+        tables: &mut [Table<T>],
         with_wins: bool,
     ) -> Result<HeldExits<T>, Error> {
+        let mut groups =
+            Vec::from_iter(tables.iter().map(|table| self.find_held(table, with_wins)));
+        let mut count = 1;
+        for group in groups.iter_mut().flatten() {
+            group.first = count;
+            count += group.held.count_ones() as usize;
+        }
+        let mut tiles = self.pool.lend(count)?;
+        tiles[0] = T::NO_MOVE;
+        for (table, groups) in tables.iter_mut().zip(&groups) {
+            self.move_held(table, groups, &mut tiles[groups[0].first..], with_wins);
+        }
+        Ok(HeldExits { groups, tiles })
+    }
+
+    fn find_held(&mut self, table: &Table<T>, with_wins: bool) -> Vec<Group> {
         let (simd, task) = (self.simd, task_size(table.len()).next_multiple_of(64));
         let mut groups = vec![Group::default(); table.len().div_ceil(64)];
         let tasks = table.chunks(task).zip(groups.chunks_mut(task / 64));
@@ -95,14 +137,17 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
                 }
             },
         );
-        let mut count = 1;
-        for group in &mut groups {
-            group.first = count;
-            count += group.held.count_ones() as usize;
-        }
-        let mut tiles = Buffer::new(count)?;
-        tiles[0] = T::NO_MOVE;
-        let mut rest = &mut tiles[1..];
+        groups
+    }
+
+    fn move_held(
+        &mut self,
+        table: &mut Table<T>,
+        groups: &[Group],
+        mut rest: &mut [T],
+        with_wins: bool,
+    ) {
+        let (simd, task) = (self.simd, task_size(table.len()).next_multiple_of(64));
         let tasks =
             table.chunks_mut(task).zip(groups.chunks(task / 64)).filter_map(|(own, groups)| {
                 let count = groups.iter().map(|group| group.held.count_ones() as usize).sum();
@@ -128,6 +173,5 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
                 }
             },
         );
-        Ok(HeldExits { groups, tiles })
     }
 }

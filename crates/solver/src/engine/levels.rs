@@ -8,9 +8,8 @@
 use fearless_simd::Simd;
 use morris_board::Material;
 
-use super::changes::{ChangeBuffer, Changes};
-
 use super::band::bands;
+use super::changes::{ChangeBuffer, Changes};
 use super::exits::route_in_pair;
 use super::half::Half;
 use super::pool::Table;
@@ -29,23 +28,25 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         unit: &Unit,
         before_reading: BeforeReading,
     ) -> Result<Vec<Table<T>>, Error> {
-        let mut exits = Vec::new();
+        let (mut tables, mut routes) = (Vec::new(), Vec::new());
         for &table in &unit.tables {
-            exits.push((self.best_exits(table, before_reading)?, route_in_pair(table, self.rules)));
+            tables.push(self.best_exits(table, before_reading)?);
+            routes.push(route_in_pair(table, self.rules));
         }
         if !unit.is_cyclic {
             // The partner is finished and must place, so its values are its exits turned back.
             let mut partner = self.fetch(unit.tables[0].swapped(), before_reading)?;
             self.negate(&mut partner);
-            exits.push((partner, Route::new(Motion::Slide, Mills::NEVER)));
+            tables.push(partner);
+            routes.push(Route::new(Motion::Slide, Mills::NEVER));
         }
+        // An exit that wins takes a ply too, so it is left for the first sweep to find.
+        let held = self.hold_exits(&mut tables, false)?;
         let (mut members, mut plies) = (Vec::new(), Vec::new());
-        for (mut values, route) in exits {
+        for ((values, exits), route) in tables.drain(..).zip(held.by_table()).zip(routes) {
             let mut counts = self.plies_pool.blank(values.material)?;
             self.fill(&mut counts, Scores::NO_MOVE);
-            // An exit that wins takes a ply too, so it is left for the first sweep to find.
-            let held = self.hold_exits(&mut values, false)?;
-            members.push(Member::new(values, held, route));
+            members.push(Member::new(values, exits, route));
             plies.push(counts);
         }
 
@@ -59,7 +60,9 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
             },
         );
         self.plies = plies;
-        Ok(members.into_iter().map(|member| member.values).collect())
+        tables.extend(members.into_iter().map(|member| member.values));
+        self.pool.take_back(held.tiles);
+        Ok(tables)
     }
 
     /// Decides the cells that need `level` plies, and says whether there were any.

@@ -30,6 +30,7 @@ use morris_board::{Material, Rules};
 use morris_db::store::{FileName, Folder, TableImage};
 use morris_db::{Metric, Stop};
 
+pub(crate) use self::pool::Keep;
 use self::pool::{Pool, Table};
 pub(crate) use self::reach::{reachable, reachable_memory};
 use crate::parallel::Regions;
@@ -78,10 +79,11 @@ pub(crate) fn new(
     metric: Metric,
     folder: &Folder,
     largest: usize,
+    keep: Keep,
 ) -> Box<dyn Engine> {
     dispatch!(path.level, simd => match metric {
-        Metric::Distance => Box::new(Tiles::<_, Scores>::new(simd, folder, largest)) as Box<dyn Engine>,
-        _ => Box::new(Tiles::<_, Planes>::new(simd, folder, largest)),
+        Metric::Distance => Box::new(Tiles::<_, Scores>::new(simd, folder, largest, keep)) as Box<dyn Engine>,
+        _ => Box::new(Tiles::<_, Planes>::new(simd, folder, largest, keep)),
     })
 }
 
@@ -95,12 +97,11 @@ pub(crate) fn largest_table(rules: Rules, tables: impl Iterator<Item = Material>
 pub(crate) fn memory(rules: Rules, metric: Metric, largest: usize) -> u64 {
     const SCRATCH: usize = 100 << 20;
     let tile = if metric == Metric::Distance { size_of::<Scores>() } else { size_of::<Planes>() };
-    // The exits that a pair holds are at most two more tables, beside any idle buffer that is not
-    // given back. In the standard game, what the largest pairs hold fits in one buffer.
+    // The exits that a pair holds fill up to two buffers, and in the standard game only one.
     let buffers = match pool::is_large(largest * tile) {
         true if rules == Rules::default() => pool::BUFFERS,
         true => pool::BUFFERS + 1,
-        false => pool::SMALL_BUFFERS + 2,
+        false => pool::SMALL_BUFFERS + 1,
     };
     let changes = match rules.draw_after() {
         // Each table of a pair also has its plies, and room for a change to every tile.
@@ -124,15 +125,15 @@ struct Tiles<S, T> {
 }
 
 impl<S: Simd, T: Tile> Tiles<S, T> {
-    fn new(simd: S, folder: &Folder, largest: usize) -> Self {
-        let (rules, folder, pool) = (folder.rules(), folder.clone(), Pool::new(largest));
+    fn new(simd: S, folder: &Folder, largest: usize, keep: Keep) -> Self {
+        let (rules, folder, pool) = (folder.rules(), folder.clone(), Pool::new(largest, keep));
         Tiles {
             simd,
             rules,
             folder,
             pool,
             plies: Vec::new(),
-            plies_pool: Pool::new(largest),
+            plies_pool: Pool::new(largest, Keep::Latest),
             regions: Regions::default(),
             timings: Timings::default(),
         }

@@ -1,14 +1,12 @@
 //! The few large buffers that tables live in. Fresh pages are slow to get, so they are reused.
 
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Range};
 
-use bytemuck::Pod;
-use memmap2::MmapMut;
 use morris_board::Material;
 use morris_board::tiling::{Layout, Sheet};
 
 use crate::Error;
+use crate::pages::Buffer;
 use crate::parallel::task_size;
 use crate::tile::Tile;
 
@@ -18,46 +16,13 @@ pub const BUFFERS: usize = 3;
 /// With twice as many, a solve reads back half as much. It has them unless they are [large](is_large).
 pub const SMALL_BUFFERS: usize = 2 * BUFFERS;
 
-/// Whether a buffer of so many bytes is worth giving back while it is idle.
+/// Whether a buffer of so many bytes is too large to have more than are needed.
 pub const fn is_large(bytes: usize) -> bool {
     bytes >= 500 << 20
 }
 
 /// More than four rows of the largest sheet.
 const PADDING: usize = 512;
-
-/// Tiles in pages of their own.
-pub struct Buffer<T> {
-    memory: MmapMut,
-    tile: PhantomData<T>,
-}
-
-impl<T> Buffer<T> {
-    /// Pages that are never touched cost nothing.
-    pub fn new(tiles: usize) -> Result<Buffer<T>, Error> {
-        let memory =
-            MmapMut::map_anon(tiles * size_of::<T>()).map_err(Error::resources("memory"))?;
-        // Only advice: without huge pages the solve is slower, and as right.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Buffer { memory, tile: PhantomData })
-    }
-}
-
-impl<T: Pod> Deref for Buffer<T> {
-    type Target = [T];
-
-    #[inline(always)]
-    fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.memory)
-    }
-}
-
-impl<T: Pod> DerefMut for Buffer<T> {
-    fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.memory)
-    }
-}
 
 /// A tile for every place in a material's layout.
 pub struct Table<T> {
@@ -134,29 +99,53 @@ pub fn runs_of(layout: &Layout, tiles: usize) -> Vec<(usize, Range<usize>)> {
     runs
 }
 
+/// Which finished tables stay in memory while there is room.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    /// Those that were used last.
+    Latest,
+    /// Every table is wanted again until it is [forgotten](Pool::forget). So where there are spare
+    /// buffers, those that are slowest to read back.
+    UntilForgotten,
+}
+
 pub struct Pool<T> {
     /// The size of every buffer, in tiles. Pages that no table touches cost nothing.
     capacity: usize,
+    has_spares: bool,
     made: usize,
     free: Vec<Buffer<T>>,
     /// Finished tables that may be wanted again, oldest first.
     kept: Vec<Table<T>>,
-    /// Whether it is told which tables will not be wanted again.
-    is_told: bool,
 }
 
 impl<T: Tile> Pool<T> {
-    pub fn new(capacity: usize) -> Pool<T> {
-        Pool { capacity, made: 0, free: Vec::new(), kept: Vec::new(), is_told: false }
+    /// For tables of up to `largest` tiles.
+    pub fn new(largest: usize, keep: Keep) -> Pool<T> {
+        let has_spares = keep == Keep::UntilForgotten && !is_large(largest * size_of::<T>());
+        let (free, kept) = Default::default();
+        Pool { capacity: largest + PADDING, has_spares, made: 0, free, kept }
     }
 
     /// A table with arbitrary contents.
     pub fn blank(&mut self, material: Material) -> Result<Table<T>, Error> {
-        let memory = match self.free.pop().or_else(|| self.evict()) {
-            Some(memory) => memory,
-            None => self.allocate()?,
-        };
-        Ok(Table { material, layout: Layout::of(material), memory })
+        Ok(Table { material, layout: Layout::of(material), memory: self.lend(self.capacity)? })
+    }
+
+    /// Room for at least so many tiles, with arbitrary contents.
+    pub fn lend(&mut self, tiles: usize) -> Result<Buffer<T>, Error> {
+        match self.free.pop().or_else(|| self.evict()) {
+            Some(buffer) if tiles <= self.capacity => return Ok(buffer),
+            // A buffer that is too small gives way to a larger one.
+            Some(_) => {}
+            None => self.made += 1,
+        }
+        Buffer::new(tiles.max(self.capacity))
+    }
+
+    /// Takes back what was lent.
+    pub fn take_back(&mut self, buffer: Buffer<T>) {
+        if buffer.len() == self.capacity { self.free.push(buffer) } else { self.made -= 1 }
     }
 
     /// Takes out a finished table, if it is still here.
@@ -172,7 +161,6 @@ impl<T: Tile> Pool<T> {
 
     /// Notes that a finished table will not be wanted again.
     pub fn forget(&mut self, material: Material) {
-        self.is_told = true;
         if let Some(table) = self.find(material) {
             self.release(table);
         }
@@ -180,32 +168,14 @@ impl<T: Tile> Pool<T> {
 
     /// Takes back a table that holds anything else.
     pub fn release(&mut self, table: Table<T>) {
-        self.free.push(table.memory);
+        self.take_back(table.memory);
     }
 
-    /// Gives back to the system every buffer that is not in use, if they are large enough to matter.
-    pub fn make_room(&mut self) {
-        if !is_large(self.capacity * size_of::<T>()) {
-            return;
-        }
-        self.made -= self.free.len() + self.kept.len();
-        self.free.clear();
-        self.kept.clear();
-    }
-
-    /// The buffer of a finished table, if no more should be made. Where every table here is known
-    /// to be wanted, it is the one that is quickest to read back, and otherwise the oldest.
+    /// The buffer of a finished table, if no more should be made.
     fn evict(&mut self) -> Option<Buffer<T>> {
-        let has_more = self.is_told && !is_large(self.capacity * size_of::<T>());
-        let cost = |&index: &usize| if has_more { self.kept[index].len() } else { index };
+        let cost = |&index: &usize| if self.has_spares { self.kept[index].len() } else { index };
         let index = (0..self.kept.len()).min_by_key(cost)?;
-        (self.made >= if has_more { SMALL_BUFFERS } else { BUFFERS })
+        (self.made >= if self.has_spares { SMALL_BUFFERS } else { BUFFERS })
             .then(|| self.kept.remove(index).memory)
-    }
-
-    fn allocate(&mut self) -> Result<Buffer<T>, Error> {
-        let memory = Buffer::new(self.capacity + PADDING)?;
-        self.made += 1;
-        Ok(memory)
     }
 }

@@ -15,8 +15,8 @@ use morris_db::{Counts, Metric, Stop};
 
 use super::exits::{route_in_pair, skipping, taking, ways};
 use super::pool::runs;
-use super::save::count;
-use super::{Sink, Tiles, largest_table};
+use super::save::Counter;
+use super::{Keep, Sink, Tiles, largest_table};
 use crate::moves::{BATCH, Batch, Links, Route};
 use crate::plan::{self, Unit};
 use crate::tile::{Planes, SHUFFLES, Tile, inverse};
@@ -74,7 +74,7 @@ pub(crate) fn reachable(
     sets.values().for_each(|start| start.tiles[0].store(!0, Relaxed));
     let mut left = wanted.len();
     dispatch!(path.level, simd => {
-        let mut engine = Tiles::<_, Planes>::new(simd, folder, largest_table(rules, wanted.iter().copied()));
+        let mut engine = Tiles::<_, Planes>::new(simd, folder, largest_table(rules, wanted.iter().copied()), Keep::Latest);
         engine.regions.stop = stop.clone();
         for unit in forwards(rules) {
             stop.check()?;
@@ -236,7 +236,7 @@ impl<S: Simd> Tiles<S, Planes> {
                 simd.vectorize(
                     #[inline(always)]
                     || {
-                        let (mut raw, mut classes) = (Counts::default(), Counts::default());
+                        let (mut raw, mut classes) = (Counter::default(), Counter::default());
                         for sheet in part.sheets {
                             let (tiles, width) = (part.sheet(sheet), sheet.inner.size());
                             for row in 0..sheet.outer.size() {
@@ -253,14 +253,8 @@ impl<S: Simd> Tiles<S, Planes> {
                                         whole_classes(simd, cells, pattern),
                                         &mut tiles[row * width + column],
                                     );
-                                    count(
-                                        &mut raw,
-                                        tile.wins_and_losses(simd),
-                                        cells,
-                                        pattern.weight,
-                                    );
-                                    count(
-                                        &mut classes,
+                                    raw.add(tile.wins_and_losses(simd), cells, pattern.weight);
+                                    classes.add(
                                         tile.wins_and_losses(simd),
                                         cells & pattern.kept,
                                         1,
@@ -269,7 +263,7 @@ impl<S: Simd> Tiles<S, Planes> {
                                 }
                             }
                         }
-                        (raw, classes)
+                        (raw.counts(), classes.counts())
                     },
                 )
             },

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Range;
 
 use fearless_simd::Simd;
-use morris_board::tiling::{Cells, Layout, Sheet};
+use morris_board::tiling::{Cells, Layout, Pattern, Sheet};
 use morris_db::store::{Blocks, Encoder, FileName, TableImage, code};
 use morris_db::{Counts, Metric};
 
@@ -12,7 +12,8 @@ use super::pool::Table;
 use super::{Sink, Tiles};
 use crate::Error;
 use crate::gasser::GasserFilter;
-use crate::tile::{Planes, Scores, Tile};
+use crate::tile::{Picks, Scores, Tile};
+use crate::vector::prefetch_at;
 
 /// The classes that one task encodes: whole blocks in either metric.
 const TASK_CLASSES: usize = 4 * Metric::Outcome.block_len();
@@ -20,6 +21,8 @@ const TASK_CLASSES: usize = 4 * Metric::Outcome.block_len();
 const WAVE: usize = 256;
 /// A task packs whole rows, so it needs room for the longest before its classes, and after them.
 const MARGIN: usize = 128 * 64;
+/// How many tiles ahead to prefetch.
+const AHEAD: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 struct Census {
@@ -33,7 +36,8 @@ struct Census {
 struct Values<'a, T> {
     layout: &'static Layout,
     tiles: &'a [T],
-    plies: Option<&'a [Scores]>,
+    /// Distances or plies.
+    bytes: Option<&'a [Scores]>,
     filter: Option<GasserFilter>,
 }
 
@@ -58,7 +62,9 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         let plies =
             self.plies.iter().find(|plies| plies.material == material).map(|plies| &plies[..]);
         let filter = GasserFilter::of(material, self.rules);
-        let values = Values { layout: table.layout, tiles: table, plies, filter };
+        let distances = (T::METRIC == Metric::Distance).then(|| bytemuck::cast_slice(table));
+        let values =
+            Values { layout: table.layout, tiles: table, bytes: distances.or(plies), filter };
         let task = |start: usize| {
             let classes = start..classes.min(start + TASK_CLASSES);
             (classes.len() / 32, classes)
@@ -118,40 +124,18 @@ impl<T: Tile> Values<'_, T> {
         codes.outcomes[at / 4] = 0;
         for sheet in sheets {
             for row in std::mem::take(&mut first_row)..sheet.outer.size() {
-                let tiles = &self.tiles[sheet.tile(row, 0)..][..sheet.inner.size()];
-                if T::METRIC == Metric::Distance {
-                    pack_row(
-                        simd,
-                        sheet,
-                        row,
-                        &mut codes.bytes,
-                        at,
-                        #[inline(always)]
-                        |column| tiles[column],
-                    );
-                } else if let Some(plies) = self.plies {
-                    pack_row(
-                        simd,
-                        sheet,
-                        row,
-                        &mut codes.bytes,
-                        at,
-                        #[inline(always)]
-                        |column| plies[sheet.tile(row, column)],
-                    );
+                let stretch = sheet.tile(row, 0)..sheet.tile(row + 1, 0);
+                let tiles = &self.tiles[stretch.clone()];
+                if let Some(bytes) = self.bytes {
+                    pack_bytes(simd, sheet.patterns(row), &bytes[stretch], &mut codes.bytes, at);
                 }
+                let (end, raw) =
+                    pack_outcomes(simd, sheet.patterns(row), tiles, &mut codes.outcomes, at);
                 if at >= MARGIN {
-                    self.count(simd, sheet, row, tiles, &mut census);
+                    let gasser = self.count_filtered(simd, sheet, row, tiles);
+                    census = Census { raw: census.raw + raw, gasser: census.gasser + gasser };
                 }
-                at = pack_row(
-                    simd,
-                    sheet,
-                    row,
-                    &mut codes.outcomes,
-                    at,
-                    #[inline(always)]
-                    |column| Planes::of(simd, &tiles[column]),
-                );
+                at = end;
                 if at >= MARGIN + classes.len() {
                     return census;
                 }
@@ -161,41 +145,54 @@ impl<T: Tile> Values<'_, T> {
     }
 
     #[inline(always)]
-    fn count<S: Simd>(&self, simd: S, sheet: &Sheet, row: usize, tiles: &[T], census: &mut Census) {
-        let (mut raw, mut gasser) = Default::default();
-        for (column, pattern) in sheet.patterns(row) {
-            count(&mut raw, tiles[column].wins_and_losses(simd), !0, pattern.weight);
-        }
+    fn count_filtered<S: Simd>(&self, simd: S, sheet: &Sheet, row: usize, tiles: &[T]) -> Counts {
+        let mut counter = Counter::default();
         if let Some(filter) = &self.filter {
             let filter = filter.row(sheet, row);
             for (column, pattern) in sheet.patterns(row) {
-                count(
-                    &mut gasser,
-                    tiles[column].wins_and_losses(simd),
-                    pattern.kept & filter.cells(column),
-                    1,
-                );
+                let cells = pattern.kept & filter.cells(column);
+                counter.add(tiles[column].wins_and_losses(simd), cells, 1);
             }
         }
-        *census = Census { raw: census.raw + raw, gasser: census.gasser + gasser };
+        counter.counts()
     }
 }
 
-/// Packs the tile of each column from class `at` on, and returns the class after the last.
+/// Packs the bytes of a row from class `at` on.
 #[inline(always)]
-fn pack_row<S: Simd, T: Tile>(
+fn pack_bytes<S: Simd>(
     simd: S,
-    sheet: &Sheet,
-    row: usize,
+    patterns: impl Iterator<Item = (usize, &'static Pattern)>,
+    tiles: &[Scores],
     packed: &mut [u8],
     mut at: usize,
-    tile: impl Fn(usize) -> T,
-) -> usize {
-    for (column, pattern) in sheet.patterns(row) {
-        tile(column).pack(simd, pattern, packed, at);
+) {
+    for (column, pattern) in patterns {
+        prefetch_at(tiles, column + AHEAD);
+        tiles[column].pack(simd, pattern, packed, at);
         at += pattern.classes as usize;
     }
-    at
+}
+
+/// Packs the outcomes of a row from class `at` on. Returns the class after the last, and the counts
+/// in 64ths of a position.
+#[inline(always)]
+fn pack_outcomes<S: Simd, T: Tile>(
+    simd: S,
+    patterns: impl Iterator<Item = (usize, &'static Pattern)>,
+    tiles: &[T],
+    packed: &mut [u8],
+    mut at: usize,
+) -> (usize, Counts) {
+    let (picks, mut counter) = (Picks::all(), Counter::default());
+    for (column, pattern) in patterns {
+        prefetch_at(tiles, column + AHEAD);
+        let outcomes = tiles[column].wins_and_losses(simd);
+        counter.add(outcomes, !0, pattern.weight);
+        picks[pattern.number].pack(simd, outcomes, packed, at);
+        at += pattern.classes as usize;
+    }
+    (at, counter.counts())
 }
 
 impl Codes {
@@ -216,11 +213,25 @@ impl Codes {
     }
 }
 
-#[inline(always)]
-pub fn count(counts: &mut Counts, (wins, losses): (Cells, Cells), cells: Cells, weight: u32) {
-    let (all, wins, losses) =
-        (cells.count_ones(), (cells & wins).count_ones(), (cells & losses).count_ones());
-    counts.wins += u64::from(weight * wins);
-    counts.draws += u64::from(weight * (all - wins - losses));
-    counts.losses += u64::from(weight * losses);
+/// Adds up outcomes. The draws are what is left, so they need no counting.
+#[derive(Default)]
+pub struct Counter {
+    all: u64,
+    wins: u64,
+    losses: u64,
+}
+
+impl Counter {
+    #[inline(always)]
+    pub fn add(&mut self, (wins, losses): (Cells, Cells), cells: Cells, weight: u32) {
+        let weighed = |cells: Cells| u64::from(weight) * u64::from(cells.count_ones());
+        self.all += weighed(cells);
+        self.wins += weighed(cells & wins);
+        self.losses += weighed(cells & losses);
+    }
+
+    #[inline(always)]
+    pub fn counts(self) -> Counts {
+        Counts { wins: self.wins, draws: self.all - self.wins - self.losses, losses: self.losses }
+    }
 }

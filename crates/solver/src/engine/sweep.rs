@@ -11,16 +11,16 @@ use super::changes::{ChangeBuffer, Changes, Place};
 use super::dirty::Dirty;
 use super::exits::route_in_pair;
 use super::half::Half;
-use super::held::HeldExits;
+use super::held::Exits;
 use super::pool::{Table, runs};
 use crate::Error;
 use crate::moves::Route;
 use crate::tile::Tile;
 
 /// One table of a pair.
-pub struct Member<T> {
+pub struct Member<'a, T> {
     pub values: Table<T>,
-    pub exits: HeldExits<T>,
+    pub exits: Exits<'a, T>,
     /// The moves that lead to the partner.
     pub route: Route,
     pub dirty: Dirty,
@@ -30,8 +30,8 @@ pub struct Member<T> {
     pub changed: f64,
 }
 
-impl<T: Tile> Member<T> {
-    pub fn new(values: Table<T>, exits: HeldExits<T>, route: Route) -> Member<T> {
+impl<'a, T: Tile> Member<'a, T> {
+    pub fn new(values: Table<T>, exits: Exits<'a, T>, route: Route) -> Self {
         let dirty = Dirty::new(values.len());
         Member { values, exits, route, dirty, is_all_dirty: [true; 2], changed: 1.0 }
     }
@@ -39,13 +39,11 @@ impl<T: Tile> Member<T> {
 
 impl<S: Simd, T: Tile> Tiles<S, T> {
     /// The values of one or two tables that lead into each other, given their best exits.
-    pub(super) fn settle(&mut self, exits: Vec<Table<T>>) -> Result<Vec<Table<T>>, Error> {
-        self.pool.make_room();
-        let mut members = Vec::new();
-        for mut table in exits {
-            let (held, route) =
-                (self.hold_exits(&mut table, true)?, route_in_pair(table.material, self.rules));
-            members.push(Member::new(table, held, route));
+    pub(super) fn settle(&mut self, mut tables: Vec<Table<T>>) -> Result<Vec<Table<T>>, Error> {
+        let (held, mut members) = (self.hold_exits(&mut tables, true)?, Vec::new());
+        for (table, exits) in tables.drain(..).zip(held.by_table()) {
+            let route = route_in_pair(table.material, self.rules);
+            members.push(Member::new(table, exits, route));
         }
         let (round, mut buffer, mut quiet) = (Half::round(members.len()), ChangeBuffer::new(), 0);
         for &(own, half) in round.iter().cycle() {
@@ -55,7 +53,9 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
                 break;
             }
         }
-        Ok(members.into_iter().map(|member| member.values).collect())
+        tables.extend(members.into_iter().map(|member| member.values));
+        self.pool.take_back(held.tiles);
+        Ok(tables)
     }
 
     /// Takes a half's tiles out of the dirty set. Returns them, unless all are dirty.

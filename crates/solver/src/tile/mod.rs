@@ -12,6 +12,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, u8x64};
 use morris_board::tiling::{Cells, Pattern, Twist};
 use morris_db::Metric;
+pub use picks::Picks;
 pub use planes::Planes;
 pub use scores::Scores;
 
@@ -38,7 +39,7 @@ pub const fn inverse(shuffle: u16) -> u16 {
 
 /// What a shuffle does.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Turn {
+pub enum Effect {
     /// It is known to leave the columns in place.
     Rows,
     Both,
@@ -93,7 +94,7 @@ pub trait Tile: Pod + Send + Sync {
         tiles: &[Self],
         stride: usize,
         shuffle: &Self::Shuffle,
-        turn: Turn,
+        effect: Effect,
     ) -> u8x64<S>;
 
     /// The bits of a block that belong to some cells of each of its tiles.
@@ -119,11 +120,8 @@ pub trait Tile: Pod + Send + Sync {
     /// The cells that the side to move wins, and those that it loses.
     fn wins_and_losses<S: Simd>(&self, simd: S) -> (Cells, Cells);
 
-    /// Puts the codes of the kept cells into `packed`, from class `at` on, as a file has them. It may
-    /// spoil what follows them, and needs room for [`SLACK`] classes.
-    fn pack<S: Simd>(&self, simd: S, pattern: &Pattern, packed: &mut [u8], at: usize);
-
-    /// The tile that [`Tile::pack`] put there.
+    /// The tile whose kept cells have their codes in `packed` from class `at` on, as a file has them.
+    /// It reads [`SLACK`] classes.
     fn unpack<S: Simd>(simd: S, pattern: &Pattern, packed: &[u8], at: usize) -> Self;
 }
 

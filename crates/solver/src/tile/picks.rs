@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64};
-use morris_board::tiling::Pattern;
+use fearless_simd::{u8x64, u64x2};
+use morris_board::tiling::{Cells, Pattern};
 
 /// For each of 128 bits, the bit of another 128 that it is a copy of.
 #[repr(C, align(64))]
@@ -14,11 +14,15 @@ pub struct Picks {
     bits: [[u8; 64]; 2],
 }
 
-/// By pattern: from a word of wins and a word of losses to the codes of the kept cells.
-pub static TO_FILE: LazyLock<Vec<Picks>> =
-    LazyLock::new(|| Pattern::all().iter().map(Picks::to_file).collect());
-
 impl Picks {
+    /// By [`Pattern::number`].
+    #[inline(always)]
+    pub fn all() -> &'static [Picks] {
+        static ALL: LazyLock<Vec<Picks>> =
+            LazyLock::new(|| Pattern::all().iter().map(Picks::to_file).collect());
+        &ALL
+    }
+
     fn to_file(pattern: &Pattern) -> Picks {
         let mut picks = Picks { bytes: [[0; 64]; 2], bits: [[0; 64]; 2] };
         for bit in 0..2 * pattern.classes as usize {
@@ -29,10 +33,17 @@ impl Picks {
         picks
     }
 
+    /// [`Scores::pack`](super::Scores::pack) for a tile's wins and losses.
     #[inline(always)]
-    pub fn of<S: Simd>(&self, source: u8x16<S>) -> [u64; 2] {
-        let source = u8x64::block_splat(source);
-        [self.word(source, 0), self.word(source, 1)]
+    pub fn pack<S: Simd>(&self, simd: S, outcomes: (Cells, Cells), packed: &mut [u8], at: usize) {
+        let source = u8x64::block_splat(u64x2::load_array(simd, outcomes.into()).to_bytes());
+        let (low, high) = (self.word(source, 0), self.word(source, 1));
+        // The first byte holds up to three codes of the tile before, and is clear above them.
+        let (room, shift) = (&mut packed[at / 4..at / 4 + 17], at % 4 * 2);
+        let before = room[0];
+        let codes = u128::from(high) << 64 | u128::from(low);
+        room[..16].copy_from_slice(&(codes << shift | u128::from(before)).to_le_bytes());
+        room[16] = (high >> 56 << shift >> 8) as u8;
     }
 
     #[inline(always)]

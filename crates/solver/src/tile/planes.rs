@@ -7,8 +7,7 @@ use morris_board::tiling::{Cells, Pattern};
 use morris_db::Metric;
 use morris_db::store::code::{DRAW, LOSS, WIN};
 
-use super::picks::TO_FILE;
-use super::{SHUFFLES, Tile, Turn, shuffle_axes};
+use super::{Effect, SHUFFLES, Tile, shuffle_axes};
 
 /// Two bits a cell, in two words: the cells that the side to move does not win, and those that it
 /// loses. Each better value has more bits set, so the best of two moves is their bitwise or.
@@ -77,13 +76,6 @@ impl Planes {
     pub const fn winning(cells: Cells) -> Planes {
         Planes([!cells, 0])
     }
-
-    /// The outcomes of any tile.
-    #[inline(always)]
-    pub fn of<S: Simd>(simd: S, tile: &impl Tile) -> Planes {
-        let (wins, losses) = tile.wins_and_losses(simd);
-        Planes([!wins, losses])
-    }
 }
 
 impl Tile for Planes {
@@ -127,7 +119,7 @@ impl Tile for Planes {
         tiles: &[Planes],
         stride: usize,
         shuffle: &Shuffle,
-        turn: Turn,
+        effect: Effect,
     ) -> u8x64<S> {
         let bits = if stride == 1 {
             u64x8::from_slice(simd, bytemuck::cast_slice(&tiles[..4]))
@@ -135,12 +127,12 @@ impl Tile for Planes {
             let low = tiles[0].load(simd).combine(tiles[stride].load(simd));
             low.combine(tiles[2 * stride].load(simd).combine(tiles[3 * stride].load(simd)))
         };
-        match turn {
-            Turn::Rows => bits.to_bytes().swizzle_dyn_within_blocks(u8x64::block_splat(
+        match effect {
+            Effect::Rows => bits.to_bytes().swizzle_dyn_within_blocks(u8x64::block_splat(
                 u8x16::load_array(simd, shuffle.rows),
             )),
-            Turn::Both => shuffle.apply(simd, bits.to_bytes()),
-            Turn::Transposed => shuffle.apply(simd, transpose(simd, bits).to_bytes()),
+            Effect::Both => shuffle.apply(simd, bits.to_bytes()),
+            Effect::Transposed => shuffle.apply(simd, transpose(simd, bits).to_bytes()),
         }
     }
 
@@ -190,18 +182,6 @@ impl Tile for Planes {
     #[inline(always)]
     fn wins_and_losses<S: Simd>(&self, _: S) -> (Cells, Cells) {
         (!self.0[0], self.0[1])
-    }
-
-    #[inline(always)]
-    fn pack<S: Simd>(&self, simd: S, pattern: &Pattern, packed: &mut [u8], at: usize) {
-        let wins_and_losses = self.load(simd) ^ Planes::DRAW.load(simd);
-        let [low, high] = TO_FILE[pattern.number].of(wins_and_losses.to_bytes());
-        // The first byte holds up to three codes of the tile before, and is clear above them.
-        let (room, shift) = (&mut packed[at / 4..at / 4 + 17], at % 4 * 2);
-        let before = room[0];
-        let codes = u128::from(high) << 64 | u128::from(low);
-        room[..16].copy_from_slice(&(codes << shift | u128::from(before)).to_le_bytes());
-        room[16] = (high >> 56 << shift >> 8) as u8;
     }
 
     #[inline(always)]

@@ -2,12 +2,12 @@ use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x16, u8x64};
+use fearless_simd::{mask8x64, u8x16, u8x64, u16x32};
 use morris_board::tiling::{Cells, Pattern};
 use morris_db::Metric;
 use morris_db::store::code::DRAW_SCORE;
 
-use super::{SHUFFLES, Tile, Turn, shuffle_axes};
+use super::{Effect, SHUFFLES, Tile, shuffle_axes};
 
 /// A byte a cell, and so one cache line: `255 - k` where the side to move loses after `k` moves,
 /// 128 for a draw, `k` where it wins with its `k`th move, and 0 for no move at all.
@@ -15,39 +15,39 @@ use super::{SHUFFLES, Tile, Turn, shuffle_axes};
 #[repr(C, align(64))]
 pub struct Scores([u8; 64]);
 
-/// The cell that each cell reads, in the two forms that processors want.
+/// The cell that each cell reads.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Shuffle {
     /// For a tile as it is, and for its transposition.
     whole: [[u8; 64]; 2],
-    /// Within a lane of two rows. Lane `k` reads lane `k ^ (whole[0][0] / 16)`.
-    within_lanes: [u8; 64],
+    /// The same for processors that shuffle only within lanes, which are two rows. Lane `k` reads
+    /// lane `k ^ (first cell / 16)`. So a transposition can only be begun, by interleaving those rows.
+    by_lanes: [[u8; 64]; 2],
 }
 
 static SHUFFLE_TABLE: LazyLock<[Shuffle; SHUFFLES]> = LazyLock::new(|| {
     std::array::from_fn(|shuffle| {
         let [rows, columns] = shuffle_axes(shuffle);
-        let whole: [u8; 64] = std::array::from_fn(|cell| 8 * rows[cell / 8] + columns[cell % 8]);
-        let transposed = whole.map(|cell| TRANSPOSE[usize::from(cell)]);
-        Shuffle { whole: [whole, transposed], within_lanes: whole.map(|cell| cell % 16) }
+        let plain = std::array::from_fn(|cell| 8 * rows[cell / 8] + columns[cell % 8]);
+        let transposed = std::array::from_fn(|cell| 8 * columns[cell % 8] + rows[cell / 8]);
+        let begun = std::array::from_fn(|at| transposed[at % 16 / 2 * 8 + at / 16 * 2 + at % 2]);
+        Shuffle { whole: [plain, transposed], by_lanes: [plain, begun] }
     })
 });
-
-const TRANSPOSE: [u8; 64] = {
-    let mut cells = [0; 64];
-    let mut cell = 0;
-    while cell < 64 {
-        cells[cell] = (cell % 8 * 8 + cell / 8) as u8;
-        cell += 1;
-    }
-    cells
-};
 
 impl Scores {
     #[inline(always)]
     pub const fn splat(byte: u8) -> Scores {
         Scores([byte; 64])
+    }
+
+    /// Puts the kept cells into `packed` from class `at` on, as a file has them. It may spoil what
+    /// follows them, and needs room for [`SLACK`](super::SLACK) classes.
+    #[inline(always)]
+    pub fn pack<S: Simd>(&self, simd: S, pattern: &Pattern, packed: &mut [u8], at: usize) {
+        let kept = self.load(simd).swizzle_dyn(u8x64::load_array_ref(simd, &pattern.cell_of_rank));
+        kept.store_slice(&mut packed[at..at + 64]);
     }
 }
 
@@ -77,16 +77,7 @@ impl Tile for Scores {
 
     #[inline(always)]
     fn transposed<S: Simd>(&self, simd: S) -> Scores {
-        if S::u8s::LEN == 64 {
-            return Scores::store(self.load(simd).swizzle_dyn(u8x64::load_array(simd, TRANSPOSE)));
-        }
-        // Interleaving the two halves turns the six bits of a cell's number by one.
-        let mut cells = self.load(simd);
-        for _ in 0..3 {
-            let (low, high) = cells.split();
-            cells = low.zip_low(high).combine(low.zip_high(high));
-        }
-        Scores::store(cells)
+        Scores::store(self.shuffled(simd, &SHUFFLE_TABLE[0], true))
     }
 
     #[inline(always)]
@@ -95,13 +86,20 @@ impl Tile for Scores {
             let cells = u8x64::load_array_ref(simd, &shuffle.whole[usize::from(transposed)]);
             return self.load(simd).swizzle_dyn(cells);
         }
-        let tile = if transposed { &self.transposed(simd) } else { self };
-        let (lanes, first) =
-            (tile.0.as_chunks::<16>().0, usize::from(shuffle.whole[0][0] / 16 % 4));
+        let cells = &shuffle.by_lanes[usize::from(transposed)];
+        let (lanes, first) = (self.0.as_chunks::<16>().0, usize::from(cells[0] / 16 % 4));
         let low = u8x16::load_array_ref(simd, &lanes[first]).combine(lanes[first ^ 1]);
         let high = u8x16::load_array_ref(simd, &lanes[first ^ 2]).combine(lanes[first ^ 3]);
-        low.combine(high)
-            .swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, &shuffle.within_lanes))
+        let within = u8x64::load_array_ref(simd, cells) & 15;
+        let mut pairs = u16x32::from_bytes(low.combine(high).swizzle_dyn_within_blocks(within));
+        if transposed {
+            // Each interleaving of the two halves rotates the five bits of a pair's number by one.
+            for _ in 0..2 {
+                let (low, high) = pairs.split();
+                pairs = low.zip_low(high).combine(low.zip_high(high));
+            }
+        }
+        pairs.to_bytes()
     }
 
     #[inline(always)]
@@ -116,14 +114,16 @@ impl Tile for Scores {
         tiles: &[Scores],
         _: usize,
         shuffle: &Shuffle,
-        turn: Turn,
+        effect: Effect,
     ) -> u8x64<S> {
-        tiles[0].shuffled(simd, shuffle, turn == Turn::Transposed)
+        tiles[0].shuffled(simd, shuffle, effect == Effect::Transposed)
     }
 
     #[inline(always)]
     fn mask<S: Simd>(simd: S, cells: impl Fn(usize) -> Cells) -> u8x64<S> {
-        mask8x64::from_bitmask(simd, cells(0)).select(u8x64::splat(simd, !0), u8x64::splat(simd, 0))
+        let mask = mask8x64::from_bitmask(simd, cells(0));
+        // Seen for what it is, the mask would be applied by a blend, at twice the cost of an and.
+        std::hint::black_box(mask.select(u8x64::splat(simd, !0), u8x64::splat(simd, 0)))
     }
 
     #[inline(always)]
@@ -148,7 +148,7 @@ impl Tile for Scores {
         !self.load(simd).simd_eq(other.load(simd)).to_bitmask()
     }
 
-    /// A shorter way may always turn up.
+    /// A shorter way may always effect up.
     #[inline(always)]
     fn is_final(&self) -> bool {
         false
@@ -165,12 +165,6 @@ impl Tile for Scores {
     fn wins_and_losses<S: Simd>(&self, simd: S) -> (Cells, Cells) {
         let scores = self.load(simd);
         (scores.simd_lt(DRAW_SCORE).to_bitmask(), scores.simd_gt(DRAW_SCORE).to_bitmask())
-    }
-
-    #[inline(always)]
-    fn pack<S: Simd>(&self, simd: S, pattern: &Pattern, packed: &mut [u8], at: usize) {
-        let kept = self.load(simd).swizzle_dyn(u8x64::load_array_ref(simd, &pattern.cell_of_rank));
-        kept.store_slice(&mut packed[at..at + 64]);
     }
 
     #[inline(always)]

@@ -205,7 +205,15 @@ impl Verification {
                     result.covered(metric).sampled += suspects.len() as u64;
                     let mut flagged = Vec::new();
                     if !std::mem::replace(&mut is_checked_in_full, true) {
-                        let new = || engine::new(VectorPath::default(), metric, folder, largest);
+                        let new = || {
+                            engine::new(
+                                VectorPath::default(),
+                                metric,
+                                folder,
+                                largest,
+                                engine::Keep::Latest,
+                            )
+                        };
                         flagged = engines
                             .entry(metric == Metric::Distance)
                             .or_insert_with(new)
