@@ -19,7 +19,7 @@ pub struct Means {
 }
 
 /// The means of the side to move, and of the other.
-#[inline]
+#[inline(always)]
 pub fn means(position: &Position, rules: Rules) -> [Means; 2] {
     [means_of(position, rules, position.turn()), means_of(position, rules, position.turn().other())]
 }
@@ -44,7 +44,7 @@ fn means_of(position: &Position, rules: Rules, side: Side) -> Means {
 
 /// How good a position looks for the side that has just moved, for ordering a search.
 #[doc(hidden)]
-#[inline]
+#[inline(always)]
 pub fn promise(position: &Position, rules: Rules) -> i32 {
     let [theirs, ours] = means(position, rules);
     // A capture counts most, then leaving no mill to close, then two threats at once.

@@ -1,6 +1,7 @@
 //! The value of the opening by Gasser's method: an alpha-beta search of the placing phase, down to
 //! the moving tables. It uses the ordinary move generator and reads no placing table.
 
+use fearless_simd::Level;
 use morris_board::{CountedPosition, Material, Move, Outcome, Position};
 use morris_db::{Metric, Tablebase};
 use rayon::prelude::*;
@@ -61,7 +62,7 @@ impl Proof {
 
         let known = Transpositions::for_plies(position.material().mover_hand * 2)?;
         let (nodes, probes) = Default::default();
-        let search = Shared { tables, known, report: &report, nodes, probes };
+        let search = Shared { tables, known, level: Level::new(), report: &report, nodes, probes };
         // Two yes-or-no questions for each move cut off far more than one three-valued search.
         let questions =
             moves.iter().flat_map(|&turn| [(turn, Outcome::Draw), (turn, Outcome::Win)]);

@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use morris_board::{CountedPosition, Outcome, Rules};
+use fearless_simd::{Level, dispatch};
+use morris_board::{CountedPosition, Move, Outcome, Rules};
 use morris_db::{Tablebase, promise};
 use rayon::prelude::*;
 
@@ -18,6 +19,7 @@ const SHARED_FROM: u8 = 11;
 pub(crate) struct Shared<'a> {
     pub tables: &'a Tablebase,
     pub known: Transpositions,
+    pub level: Level,
     pub report: &'a (dyn Fn(u64) + Sync),
     pub nodes: AtomicU64,
     pub probes: AtomicU64,
@@ -29,6 +31,7 @@ impl Shared<'_> {
         let mut search = Search {
             shared: self,
             rules: self.tables.rules(),
+            moves: Vec::new(),
             stack: Vec::new(),
             nodes: 0,
             probes: 0,
@@ -51,6 +54,7 @@ struct Node {
 struct Search<'a> {
     shared: &'a Shared<'a>,
     rules: Rules,
+    moves: Vec<Move>,
     /// The successors of every position on the current line.
     stack: Vec<Node>,
     /// Since the last report.
@@ -59,14 +63,29 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    #[inline]
+    #[inline(always)]
     fn node(&self, counted: CountedPosition, goal: Outcome) -> Node {
         let material = counted.position.material();
         let ends =
             material.is_moving() || material.is_lost() || counted.is_out_of_plies(self.rules);
         let question = (!ends).then(|| Question::new(&counted.position, goal));
-        question.inspect(|&question| self.shared.known.prefetch(question));
-        Node { counted, question, promise: 0 }
+        if let Some(question) = question {
+            self.shared.known.prefetch(question);
+        }
+        // This is not always needed, but it fills the wait for memory.
+        Node { counted, question, promise: promise(&counted.position, self.rules) }
+    }
+
+    /// Pushes the successors of a position. They are the bulk of the work, and count many bits, so this
+    /// is compiled for the processor.
+    fn expand(&mut self, counted: &CountedPosition, goal: Outcome) {
+        self.moves.clear();
+        counted.position.for_each_move(self.rules, |turn| self.moves.push(turn));
+        dispatch!(self.shared.level, _ => {
+            for &turn in &self.moves {
+                self.stack.push(self.node(counted.after(self.rules, turn), goal));
+            }
+        });
     }
 
     fn reaches(&mut self, node: &Node, goal: Outcome) -> Result<bool, Error> {
@@ -83,9 +102,7 @@ impl Search<'_> {
         // To draw, keep the opponent from winning; to win, keep it from drawing.
         let denied = if goal == Outcome::Draw { Outcome::Win } else { Outcome::Draw };
         let first = self.stack.len();
-        counted.position.for_each_move(self.rules, |turn| {
-            self.stack.push(self.node(counted.after(self.rules, turn), denied));
-        });
+        self.expand(counted, denied);
         let material = counted.position.material();
         let is_shared = material.mover_hand + material.opponent_hand >= SHARED_FROM;
         let reached = self.is_known_to_deny(first) || self.denies(first, denied, is_shared)?;
@@ -112,11 +129,7 @@ impl Search<'_> {
 
     /// Whether any successor from `first` on fails to reach `denied`.
     fn denies(&mut self, first: usize, denied: Outcome, is_shared: bool) -> Result<bool, Error> {
-        let successors = &mut self.stack[first..];
-        successors
-            .iter_mut()
-            .for_each(|next| next.promise = promise(&next.counted.position, self.rules));
-        successors.sort_unstable_by_key(|next| -next.promise);
+        self.stack[first..].sort_unstable_by_key(|next| -next.promise);
         for index in first..self.stack.len() {
             // If the most promising move does not do it, all will most likely have to be searched.
             if is_shared && index > first {

@@ -244,8 +244,14 @@ impl Solve {
             );
             engine.heed(options.stop.clone());
             let (mut done, total) = (0, self.stages.iter().map(|stage| stage.unit.work()).sum());
-            for Stage { unit, last_use_of } in &self.stages {
+            for (index, Stage { unit, last_use_of }) in self.stages.iter().enumerate() {
                 report(Progress { table: unit.tables[0], done, total });
+                let soon = self.stages.get(index + 1).map(|next| next.unit.inputs(options.rules));
+                for input in soon.into_iter().flatten() {
+                    if !unit.tables.contains(&input) && !engine.has_in_memory(input) {
+                        writer.submit(Job::ReadAhead(FileName::values(input, options.metric)))?;
+                    }
+                }
                 engine.solve(unit, &mut |input| writer.wait_for(input))?;
                 for &table in &unit.tables {
                     let metrics: Vec<_> = self.missing_metrics(table).collect();

@@ -21,6 +21,7 @@ pub(crate) struct Question(u64);
 impl Question {
     /// The position is turned by a symmetry that its middle ring decides. That gives most symmetric
     /// positions one question, in a fraction of the time that would give it to all.
+    #[inline(always)]
     pub fn new(position: &Position, goal: Outcome) -> Question {
         let (mover, opponent) = (position.turn(), position.turn().other());
         let own = position.stones(mover).bits().to_le_bytes();

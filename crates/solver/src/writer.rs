@@ -1,7 +1,10 @@
 //! Puts finished tables on disk in the background, in order, while the next ones are solved.
+//! The same thread fetches those that are about to be read back.
 
 use std::collections::VecDeque;
 use std::collections::btree_map::{BTreeMap, Entry};
+use std::fs::File;
+use std::io::{self, BufReader};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
@@ -20,6 +23,8 @@ pub(crate) enum Job {
     Append(FileName, Vec<Vec<u8>>),
     /// Finishes a file whose blocks have all been added.
     Publish(TableImage),
+    /// Reads a file that will soon be wanted, so that by then the system has it in its cache.
+    ReadAhead(FileName),
     /// Replaces a table by its counts, in every metric.
     Discard(Material),
 }
@@ -61,6 +66,7 @@ impl Writer {
         let entry = match &job {
             Job::Append(name, blocks) => (name.table, blocks.iter().map(Vec::capacity).sum()),
             Job::Publish(image) => (image.name().table, 0),
+            Job::ReadAhead(name) => (name.table, 0),
             Job::Discard(table) => (*table, 0),
         };
         self.wait_while(|writer| writer.backlog + entry.1 > BACKLOG)?;
@@ -89,7 +95,7 @@ impl Writer {
 
     fn wait_while(&mut self, busy: impl Fn(&Writer) -> bool) -> Result<(), Error> {
         while !self.unfinished.is_empty() && busy(self) {
-            let result = self.results.recv().map_err(std::io::Error::other);
+            let result = self.results.recv().map_err(io::Error::other);
             self.note_report();
             result.map_err(Error::resources("an answer from the writing thread"))??;
         }
@@ -121,6 +127,13 @@ fn carry_out(
         Job::Publish(image) => {
             begun.remove(&image.name()).expect("every table has a block").finish(&image)?;
             folder.remove(FileName::counts(image.name().table, image.name().metric))
+        }
+        Job::ReadAhead(name) => {
+            // Any fault is met again, and reported, when the file is wanted.
+            let _ = File::open(folder.path_of(name)).and_then(|file| {
+                io::copy(&mut BufReader::with_capacity(1 << 17, file), &mut io::sink())
+            });
+            Ok(())
         }
         Job::Discard(table) => Metric::ALL.into_iter().try_for_each(|metric| {
             let values = FileName::values(table, metric);

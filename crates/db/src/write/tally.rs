@@ -64,7 +64,7 @@ impl Tally {
     ) {
         let longest = (1..=last).rfind(|&code| self.histogram[usize::from(code)] > 0);
         if longest > self.longest_win.map(|(code, _)| code) {
-            let index = codes.iter().position(|&code| Some(code) == longest.map(C::from));
+            let index = longest.and_then(|longest| position(codes, longest.into()));
             self.longest_win = longest.zip(index.map(|index| before + index as u64));
         }
     }
@@ -103,6 +103,15 @@ impl Tally {
             checksum: checksum(&checksums),
         }
     }
+}
+
+/// Where a code first is. A search that may not stop within a stretch is done in vectors.
+#[inline(always)]
+fn position<C: Copy + PartialEq>(codes: &[C], wanted: C) -> Option<usize> {
+    const STRETCH: usize = 256;
+    let has_it = |codes: &[C]| codes.iter().fold(false, |found, &code| found | (code == wanted));
+    let start = STRETCH * codes.chunks(STRETCH).position(has_it)?;
+    Some(start + codes[start..].iter().position(|&code| code == wanted)?)
 }
 
 #[inline(always)]

@@ -5,6 +5,7 @@
 //! shuffle; and likewise for columns. So the innermost loop has nothing to look up and nothing to
 //! decide, and memory is read sheet by sheet.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -192,7 +193,8 @@ impl<S: Simd, T: Tile> Improve<'_, '_, S, T> {
             // The last block may run past the line.
             let tiles = &source.tiles[link.tile()..][..len * T::PER_BLOCK * stride];
             if let Some(aside) = aside {
-                let mask = T::mask(simd, |_| links.crossings[link.crossing() | aside]);
+                // Seen for what it is, a mask of bytes is applied by a blend, at twice an and's cost.
+                let mask = black_box(T::mask(simd, |_| links.crossings[link.crossing() | aside]));
                 let line = Line { tiles, stride, shuffle, effect, ahead: self.ahead.take(len) };
                 line.improve::<S, ADJACENT>(
                     simd,

@@ -58,6 +58,8 @@ pub(crate) trait Engine {
         sink: Sink,
     ) -> Result<Vec<TableImage>, Error>;
 
+    fn has_in_memory(&self, table: Material) -> bool;
+
     /// Says that no later unit reads a table.
     fn forget(&mut self, table: Material);
 
@@ -229,6 +231,10 @@ impl<S: Simd, T: Tile> Engine for Tiles<S, T> {
         let best = self.best_of(material, &ways[..ways.len().min(1)], true, &mut |_| Ok(()))?;
         self.pool.release(best);
         Ok(())
+    }
+
+    fn has_in_memory(&self, table: Material) -> bool {
+        self.pool.has(table)
     }
 
     fn forget(&mut self, table: Material) {

@@ -148,6 +148,10 @@ impl<T: Tile> Pool<T> {
         if buffer.len() == self.capacity { self.free.push(buffer) } else { self.made -= 1 }
     }
 
+    pub fn has(&self, material: Material) -> bool {
+        self.kept.iter().any(|table| table.material == material)
+    }
+
     /// Takes out a finished table, if it is still here.
     pub fn find(&mut self, material: Material) -> Option<Table<T>> {
         let index = self.kept.iter().position(|table| table.material == material)?;

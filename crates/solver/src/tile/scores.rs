@@ -121,9 +121,7 @@ impl Tile for Scores {
 
     #[inline(always)]
     fn mask<S: Simd>(simd: S, cells: impl Fn(usize) -> Cells) -> u8x64<S> {
-        let mask = mask8x64::from_bitmask(simd, cells(0));
-        // Seen for what it is, the mask would be applied by a blend, at twice the cost of an and.
-        std::hint::black_box(mask.select(u8x64::splat(simd, !0), u8x64::splat(simd, 0)))
+        mask8x64::from_bitmask(simd, cells(0)).select(u8x64::splat(simd, !0), u8x64::splat(simd, 0))
     }
 
     #[inline(always)]
