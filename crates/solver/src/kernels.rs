@@ -34,8 +34,7 @@ impl Kernels {
         let (start, tables) = (Instant::now(), into.rules().tables());
         let mut writer = Writer::start(Arc::new(into))?;
         for table in tables {
-            let mut append = |name, blocks| writer.submit(Job::Append(name, blocks));
-            for image in self.0.encode(table, metrics, &mut append)? {
+            for image in self.0.encode(table, metrics, &mut |job| writer.submit(job))? {
                 writer.submit(Job::Publish(image))?;
             }
         }

@@ -255,8 +255,8 @@ impl Solve {
                 engine.solve(unit, &mut |input| writer.wait_for(input))?;
                 for &table in &unit.tables {
                     let metrics: Vec<_> = self.missing_metrics(table).collect();
-                    let mut append = |name, blocks| writer.submit(Job::Append(name, blocks));
-                    for image in engine.encode(table, &metrics, &mut append)? {
+
+                    for image in engine.encode(table, &metrics, &mut |job| writer.submit(job))? {
                         options.stop.check()?;
                         if image.is_saturated() {
                             return Err(Error::DistanceTooLong { table });

@@ -43,7 +43,7 @@ impl TableFile {
         }
     }
 
-    #[cfg(any(feature = "query", feature = "write"))]
+    #[cfg(feature = "write")]
     pub const fn summary(&self) -> &Summary {
         &self.summary
     }
@@ -59,7 +59,7 @@ impl TableFile {
     }
 
     /// The number of values.
-    #[cfg(any(feature = "query", feature = "write"))]
+    #[cfg(feature = "write")]
     pub const fn classes(&self) -> usize {
         self.classes
     }

@@ -33,18 +33,16 @@ pub struct Blocks {
     entries: Vec<(usize, u64)>,
 }
 
-/// One thread's compressor and scratch space.
+/// One thread's compressors.
 pub struct Encoder {
     /// By metric.
     compressors: Vec<Compressor<'static>>,
-    compressed: Vec<u8>,
 }
 
 impl Encoder {
     pub fn new() -> io::Result<Encoder> {
-        let compressed = Vec::with_capacity(zstd::compress_bound(Metric::Distance.block_len()));
         let compressors = Metric::ALL.into_iter().map(compressor).collect::<Result<_, _>>()?;
-        Ok(Encoder { compressors, compressed })
+        Ok(Encoder { compressors })
     }
 
     /// Encodes outcomes or scores, given one a byte. Only a table's last run may end within a block.
@@ -65,7 +63,7 @@ impl Encoder {
         packed: &[u8],
         len: usize,
     ) -> io::Result<Blocks> {
-        let (mut run, full) = (Blocks::new(metric), metric.block_len());
+        let (mut run, full) = (Blocks::new(metric, packed.len()), metric.block_len());
         for (index, block) in packed.chunks(full * metric.bits() / 8).enumerate() {
             run.tally.add_block(block, full.min(len - index * full));
             self.compress(metric, block, &mut run)?;
@@ -76,7 +74,8 @@ impl Encoder {
     /// [`Encoder::encode`] for the plies to the next capture, which are counted by their outcomes.
     #[inline(always)]
     pub fn encode_plies(&mut self, plies: &[u8], outcomes: &[u8]) -> io::Result<Blocks> {
-        let (mut run, len) = (Blocks::new(Metric::ToCapture), Metric::ToCapture.block_len());
+        let (mut run, len) =
+            (Blocks::new(Metric::ToCapture, plies.len()), Metric::ToCapture.block_len());
         for (plies, outcomes) in plies.chunks(len).zip(outcomes.chunks(len)) {
             run.tally.add_plies(plies, outcomes);
             self.compress(Metric::ToCapture, plies, &mut run)?;
@@ -85,16 +84,21 @@ impl Encoder {
     }
 
     fn compress(&mut self, metric: Metric, packed: &[u8], run: &mut Blocks) -> io::Result<()> {
-        self.compressors[metric as usize].compress_to_buffer(packed, &mut self.compressed)?;
-        run.entries.push((self.compressed.len(), checksum(&self.compressed)));
-        run.bytes.extend_from_slice(&self.compressed);
+        let start = run.bytes.len();
+        run.bytes.reserve(zstd::compress_bound(packed.len()));
+        let mut end = io::Cursor::new(&mut run.bytes);
+        end.set_position(start as u64);
+        let len = self.compressors[metric as usize].compress_to_buffer(packed, &mut end)?;
+        run.entries.push((len, checksum(&run.bytes[start..])));
         Ok(())
     }
 }
 
 impl Blocks {
-    fn new(metric: Metric) -> Blocks {
-        Blocks { tally: Tally::new(metric), bytes: Vec::new(), entries: Vec::new() }
+    /// With room for what most runs make of their `packed` bytes, so that they are never moved.
+    fn new(metric: Metric, packed: usize) -> Blocks {
+        let bytes = Vec::with_capacity(packed * 5 / 8);
+        Blocks { tally: Tally::new(metric), bytes, entries: Vec::new() }
     }
 
     /// Takes the blocks out, to be written ahead of their [`TableImage`].

@@ -27,7 +27,7 @@ use std::time::{Duration, Instant};
 use fearless_simd::{Simd, dispatch};
 use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
-use morris_db::store::{FileName, Folder, TableImage};
+use morris_db::store::{Folder, TableImage};
 use morris_db::{Metric, Stop};
 
 pub(crate) use self::pool::Keep;
@@ -36,14 +36,14 @@ pub(crate) use self::reach::{reachable, reachable_memory};
 use crate::parallel::Regions;
 use crate::plan::Unit;
 use crate::tile::{Planes, Scores, Tile};
-
+use crate::writer::Job;
 use crate::{Error, Timings, VectorPath};
 
 /// Called before a table is read from the folder.
 pub(crate) type BeforeReading<'a> = &'a mut dyn FnMut(Material) -> Result<(), Error>;
 
-/// Takes the next blocks of a file.
-pub(crate) type Sink<'a> = &'a mut dyn FnMut(FileName, Vec<Vec<u8>>) -> Result<(), Error>;
+/// Takes jobs for the writer.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(Job) -> Result<(), Error>;
 
 /// The solver, whatever its vector path and metric.
 pub(crate) trait Engine {

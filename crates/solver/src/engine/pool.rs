@@ -134,10 +134,13 @@ impl<T: Tile> Pool<T> {
 
     /// Room for at least so many tiles, with arbitrary contents.
     pub fn lend(&mut self, tiles: usize) -> Result<Buffer<T>, Error> {
+        if tiles > self.capacity && !self.has_spares {
+            // Without memory to spare, every idle buffer gives way to a larger one.
+            self.made -= self.free.drain(..).len() + self.kept.drain(..).len();
+        }
         match self.free.pop().or_else(|| self.evict()) {
             Some(buffer) if tiles <= self.capacity => return Ok(buffer),
-            // A buffer that is too small gives way to a larger one.
-            Some(_) => {}
+            Some(too_small) => drop(too_small),
             None => self.made += 1,
         }
         Buffer::new(tiles.max(self.capacity))

@@ -65,7 +65,7 @@ pub(crate) fn reachable(
     wanted: &BTreeSet<Material>,
     stop: &Stop,
     report: &mut dyn FnMut(Progress),
-    submit: &mut dyn FnMut(Job) -> Result<(), Error>,
+    submit: Sink,
 ) -> Result<(), Error> {
     let rules = folder.rules();
     let (mut done, total) = (0, forwards(rules).map(|unit| unit.work()).sum());
@@ -80,7 +80,7 @@ pub(crate) fn reachable(
             stop.check()?;
             report(Progress { table: unit.tables[0], done, total });
             for (table, reached) in engine.spread(&unit, &mut sets).into_iter().filter(|(table, _)| wanted.contains(table)) {
-                let image = engine.image(table, &reached, &mut |name, blocks| submit(Job::Append(name, blocks)))?;
+                let image = engine.image(table, &reached, submit)?;
                 submit(Job::Publish(image))?;
                 left -= 1;
             }

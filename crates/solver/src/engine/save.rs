@@ -14,6 +14,7 @@ use crate::Error;
 use crate::gasser::GasserFilter;
 use crate::tile::{Picks, Scores, Tile};
 use crate::vector::prefetch_at;
+use crate::writer::Job;
 
 /// The classes that one task encodes: whole blocks in either metric.
 const TASK_CLASSES: usize = 4 * Metric::Outcome.block_len();
@@ -84,6 +85,9 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
                     let encoder = encoder.as_mut().map_err(|error| error.kind())?;
                     let (census, mut runs) =
                         (values.pack(simd, classes.clone(), codes), Vec::new());
+                    if T::METRIC == Metric::Distance {
+                        codes.derive_outcomes(simd, classes.len());
+                    }
                     for &metric in metrics {
                         runs.push(codes.encode(encoder, metric, classes.len())?);
                     }
@@ -98,10 +102,8 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
                     Census { raw: total.raw + census.raw, gasser: total.gasser + census.gasser };
             }
             for (file, &metric) in files.iter_mut().zip(metrics) {
-                sink(
-                    FileName::values(material, metric),
-                    file[sent..].iter_mut().map(Blocks::take_bytes).collect(),
-                )?;
+                let blocks = file[sent..].iter_mut().map(Blocks::take_bytes).collect();
+                sink(Job::Append(FileName::values(material, metric), blocks))?;
             }
         }
         let Counts { wins, draws, losses } = total.raw;
@@ -130,7 +132,7 @@ impl<T: Tile> Values<'_, T> {
                     pack_bytes(simd, sheet.patterns(row), &bytes[stretch], &mut codes.bytes, at);
                 }
                 let (end, raw) =
-                    pack_outcomes(simd, sheet.patterns(row), tiles, &mut codes.outcomes, at);
+                    count_and_pack(simd, sheet.patterns(row), tiles, &mut codes.outcomes, at);
                 if at >= MARGIN {
                     let gasser = self.count_filtered(simd, sheet, row, tiles);
                     census = Census { raw: census.raw + raw, gasser: census.gasser + gasser };
@@ -174,10 +176,10 @@ fn pack_bytes<S: Simd>(
     }
 }
 
-/// Packs the outcomes of a row from class `at` on. Returns the class after the last, and the counts
-/// in 64ths of a position.
+/// Counts a row in 64ths of a position, and packs planes from class `at` on. Also returns the class
+/// after the last.
 #[inline(always)]
-fn pack_outcomes<S: Simd, T: Tile>(
+fn count_and_pack<S: Simd, T: Tile>(
     simd: S,
     patterns: impl Iterator<Item = (usize, &'static Pattern)>,
     tiles: &[T],
@@ -189,13 +191,28 @@ fn pack_outcomes<S: Simd, T: Tile>(
         prefetch_at(tiles, column + AHEAD);
         let outcomes = tiles[column].wins_and_losses(simd);
         counter.add(outcomes, !0, pattern.weight);
-        picks[pattern.number].pack(simd, outcomes, packed, at);
+        // Those of scores are quicker to take from their packed bytes, which have no repeats.
+        if T::METRIC == Metric::Outcome {
+            picks[pattern.number].pack(simd, outcomes, packed, at);
+        }
         at += pattern.classes as usize;
     }
     (at, counter.counts())
 }
 
 impl Codes {
+    /// Takes the outcomes from `len` distances.
+    #[inline(always)]
+    fn derive_outcomes<S: Simd>(&mut self, simd: S, len: usize) {
+        let scores = &mut self.bytes[MARGIN..][..len.next_multiple_of(64)];
+        // A file's last byte is clear above its last code.
+        scores[len..].fill(code::DRAW_SCORE);
+        let outcomes = self.outcomes[MARGIN / 4..].as_chunks_mut().0;
+        for (outcomes, scores) in outcomes.iter_mut().zip(scores.as_chunks().0) {
+            *outcomes = Scores::outcome_codes(simd, scores);
+        }
+    }
+
     #[inline(always)]
     fn encode(&self, encoder: &mut Encoder, metric: Metric, len: usize) -> io::Result<Blocks> {
         let (outcomes, bytes) =

@@ -5,14 +5,14 @@
 //! of which only the real ones are kept.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u32x8, u64x4};
+use fearless_simd::{u32x16, u64x8};
 use morris_board::tiling::Cells;
 
 use super::link::{BATCH, Link};
 use super::links::{Axis, Links, Target};
 
 /// The steps that are read at once. A list of steps has this many more at its end.
-pub(super) const LANES: usize = 4;
+pub(super) const LANES: usize = 8;
 /// The most steps that a shape has: the flights of four stones to four places.
 const MOST_STEPS: usize = 16;
 
@@ -152,7 +152,7 @@ impl List {
             let (first, end) = (usize::from(starts[rank]), usize::from(starts[rank + 1]));
             let (sums, mut done) = (pairs(simd, bytemuck::cast(link)), 0);
             loop {
-                let read = u32x8::from_slice(
+                let read = u32x16::from_slice(
                     simd,
                     bytemuck::cast_slice(&steps[first + done..first + done + LANES]),
                 );
@@ -171,6 +171,6 @@ impl List {
 }
 
 #[inline(always)]
-fn pairs<S: Simd>(simd: S, pair: u64) -> u32x8<S> {
-    u32x8::from_bytes(u64x4::splat(simd, pair).to_bytes())
+fn pairs<S: Simd>(simd: S, pair: u64) -> u32x16<S> {
+    u32x16::from_bytes(u64x8::splat(simd, pair).to_bytes())
 }

@@ -2,10 +2,10 @@ use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x16, u8x64, u16x32};
+use fearless_simd::{mask8x64, u8x16, u8x64, u16x32, u32x16};
 use morris_board::tiling::{Cells, Pattern};
 use morris_db::Metric;
-use morris_db::store::code::DRAW_SCORE;
+use morris_db::store::code::{DRAW, DRAW_SCORE, LOSS, WIN};
 
 use super::{Effect, SHUFFLES, Tile, shuffle_axes};
 
@@ -48,6 +48,23 @@ impl Scores {
     pub fn pack<S: Simd>(&self, simd: S, pattern: &Pattern, packed: &mut [u8], at: usize) {
         let kept = self.load(simd).swizzle_dyn(u8x64::load_array_ref(simd, &pattern.cell_of_rank));
         kept.store_slice(&mut packed[at..at + 64]);
+    }
+
+    /// The outcomes of some scores, four to a byte as a file has them.
+    #[inline(always)]
+    pub fn outcome_codes<S: Simd>(simd: S, scores: &[u8; 64]) -> [u8; 16] {
+        let scores = u8x64::load_array_ref(simd, scores);
+        let (win, draw, loss) =
+            (u8x64::splat(simd, WIN), u8x64::splat(simd, DRAW), u8x64::splat(simd, LOSS));
+        let codes =
+            scores.simd_gt(DRAW_SCORE).select(loss, scores.simd_lt(DRAW_SCORE).select(win, draw));
+        let fours = u32x16::from_bytes(codes);
+        let pairs = fours | fours >> 6;
+        let (words, mut bytes) = ((pairs | pairs >> 12).to_array(), [0; 16]);
+        for (byte, word) in bytes.iter_mut().zip(words) {
+            *byte = word as u8;
+        }
+        bytes
     }
 }
 
