@@ -14,7 +14,8 @@ fn every_reading_command_takes_a_pack_as_it_takes_its_folder() {
         &["probe", "--json", "--moves", "d6 f4 b4"],
         &["report", "--phase", "all", "--format", "csv"],
         &["checksums"],
-        &["prove", "--moves", "d6 f4 b4 d2 b6"],
+        // Threads race for the same positions, which changes the count of nodes.
+        &["prove", "--threads", "1", "--moves", "d6 f4 b4 d2 b6"],
         &["sample", "50", "--seed", "1", "--best-moves"],
         &["find", "--table", "3-3", "--outcome", "draw"],
         &["analyze", "-"],
