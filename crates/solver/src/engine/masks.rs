@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use morris_board::tiling::Family;
 
-use crate::moves::{Axis, Links};
+use crate::moves::{Axis, Links, Step};
 use crate::tile::{Block, Tile};
 
 /// Along a line, the cells vary with the stones of the ring that stays. Sheets of the same families
@@ -57,15 +57,17 @@ impl Masks {
         simd.vectorize(
             #[inline(always)]
             || {
-                let last = still.family().size() - 1;
-                let cells = |rank: usize| {
-                    links.crossings[crossing | still.of(rank.min(last))[0].crossing()]
-                };
+                let (crossings, stays) =
+                    (links.crossings, &still.stays_by_rank()[..still.family().size()]);
+                let cells = |step: &Step| crossings[(crossing | step.crossing()) % crossings.len()];
                 let mut start = NOWHERE;
-                if (0..=last).any(|rank| cells(rank) != 0) {
+                if stays.iter().any(|step| cells(step) != 0) {
                     start = self.blocks.len() as u32;
-                    for first in (0..=last).step_by(T::PER_BLOCK) {
-                        self.blocks.push(Block(T::mask(simd, |at| cells(first + at)).to_array()));
+                    // The last block may run past the line, where any mask will do.
+                    let stays =
+                        &still.stays_by_rank()[..stays.len().next_multiple_of(T::PER_BLOCK)];
+                    for steps in stays.chunks_exact(T::PER_BLOCK) {
+                        self.blocks.push(Block(T::mask(simd, |at| cells(&steps[at])).to_array()));
                     }
                 }
                 self.starts.resize(links.crossings.len(), UNKNOWN);

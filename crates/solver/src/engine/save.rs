@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 use morris_board::tiling::{Cells, Layout, Pattern, Sheet};
 use morris_db::store::{Blocks, Encoder, FileName, TableImage, code};
 use morris_db::{Counts, Metric};
@@ -37,8 +37,7 @@ struct Census {
 struct Values<'a, T> {
     layout: &'static Layout,
     tiles: &'a [T],
-    /// Distances or plies.
-    bytes: Option<&'a [Scores]>,
+    plies: Option<&'a [Scores]>,
     filter: Option<GasserFilter>,
 }
 
@@ -46,8 +45,14 @@ struct Values<'a, T> {
 struct Codes {
     /// Four to a byte.
     outcomes: Vec<u8>,
-    /// Distances or plies.
-    bytes: Vec<u8>,
+    scores: Vec<u8>,
+    plies: Vec<u8>,
+}
+
+/// Whether tiles are packed as scores, which have no repeats by the time that their outcomes are
+/// taken. For planes that pays only where one shuffle can reach every cell.
+const fn packs_scores<S: Simd, T: Tile>() -> bool {
+    matches!(T::METRIC, Metric::Distance) || S::u8s::LEN == 64
 }
 
 impl<S: Simd, T: Tile> Tiles<S, T> {
@@ -63,9 +68,7 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         let plies =
             self.plies.iter().find(|plies| plies.material == material).map(|plies| &plies[..]);
         let filter = GasserFilter::of(material, self.rules);
-        let distances = (T::METRIC == Metric::Distance).then(|| bytemuck::cast_slice(table));
-        let values =
-            Values { layout: table.layout, tiles: table, bytes: distances.or(plies), filter };
+        let values = Values { layout: table.layout, tiles: table, plies, filter };
         let task = |start: usize| {
             let classes = start..classes.min(start + TASK_CLASSES);
             (classes.len() / 32, classes)
@@ -79,13 +82,13 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
             let encoded = self.regions.run_vectorized(
                 simd,
                 wave.to_vec(),
-                || (Encoder::new(), Codes { outcomes: vec![0; room / 4], bytes: vec![0; room] }),
+                || (Encoder::new(), values.codes::<S>(room)),
                 #[inline(always)]
                 |(encoder, codes), classes| {
                     let encoder = encoder.as_mut().map_err(|error| error.kind())?;
                     let (census, mut runs) =
                         (values.pack(simd, classes.clone(), codes), Vec::new());
-                    if T::METRIC == Metric::Distance {
+                    if packs_scores::<S, T>() {
                         codes.derive_outcomes(simd, classes.len());
                     }
                     for &metric in metrics {
@@ -115,6 +118,13 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
 }
 
 impl<T: Tile> Values<'_, T> {
+    /// Room for so many classes.
+    fn codes<S: Simd>(&self, room: usize) -> Codes {
+        let bytes = |is_used: bool| vec![0; if is_used { room } else { 0 }];
+        let (scores, plies) = (bytes(packs_scores::<S, T>()), bytes(self.plies.is_some()));
+        Codes { outcomes: vec![0; room / 4], scores, plies }
+    }
+
     /// Packs a range of classes, and counts the rows that start in it.
     #[inline(always)]
     fn pack<S: Simd>(&self, simd: S, classes: Range<usize>, codes: &mut Codes) -> Census {
@@ -128,11 +138,10 @@ impl<T: Tile> Values<'_, T> {
             for row in std::mem::take(&mut first_row)..sheet.outer.size() {
                 let stretch = sheet.tile(row, 0)..sheet.tile(row + 1, 0);
                 let tiles = &self.tiles[stretch.clone()];
-                if let Some(bytes) = self.bytes {
-                    pack_bytes(simd, sheet.patterns(row), &bytes[stretch], &mut codes.bytes, at);
+                if let Some(plies) = self.plies {
+                    pack_plies(simd, sheet.patterns(row), &plies[stretch], &mut codes.plies, at);
                 }
-                let (end, raw) =
-                    count_and_pack(simd, sheet.patterns(row), tiles, &mut codes.outcomes, at);
+                let (end, raw) = count_and_pack(simd, sheet.patterns(row), tiles, codes, at);
                 if at >= MARGIN {
                     let gasser = self.count_filtered(simd, sheet, row, tiles);
                     census = Census { raw: census.raw + raw, gasser: census.gasser + gasser };
@@ -160,9 +169,9 @@ impl<T: Tile> Values<'_, T> {
     }
 }
 
-/// Packs the bytes of a row from class `at` on.
+/// Packs the plies of a row from class `at` on.
 #[inline(always)]
-fn pack_bytes<S: Simd>(
+fn pack_plies<S: Simd>(
     simd: S,
     patterns: impl Iterator<Item = (usize, &'static Pattern)>,
     tiles: &[Scores],
@@ -176,23 +185,25 @@ fn pack_bytes<S: Simd>(
     }
 }
 
-/// Counts a row in 64ths of a position, and packs planes from class `at` on. Also returns the class
+/// Counts a row in 64ths of a position, and packs it from class `at` on. Also returns the class
 /// after the last.
 #[inline(always)]
 fn count_and_pack<S: Simd, T: Tile>(
     simd: S,
     patterns: impl Iterator<Item = (usize, &'static Pattern)>,
     tiles: &[T],
-    packed: &mut [u8],
+    codes: &mut Codes,
     mut at: usize,
 ) -> (usize, Counts) {
     let (picks, mut counter) = (Picks::all(), Counter::default());
+    let packed = if packs_scores::<S, T>() { &mut codes.scores[..] } else { &mut codes.outcomes };
     for (column, pattern) in patterns {
         prefetch_at(tiles, column + AHEAD);
         let outcomes = tiles[column].wins_and_losses(simd);
         counter.add(outcomes, !0, pattern.weight);
-        // Those of scores are quicker to take from their packed bytes, which have no repeats.
-        if T::METRIC == Metric::Outcome {
+        if packs_scores::<S, T>() {
+            tiles[column].scores(simd).pack(simd, pattern, packed, at);
+        } else {
             picks[pattern.number].pack(simd, outcomes, packed, at);
         }
         at += pattern.classes as usize;
@@ -201,10 +212,10 @@ fn count_and_pack<S: Simd, T: Tile>(
 }
 
 impl Codes {
-    /// Takes the outcomes from `len` distances.
+    /// Takes the outcomes from `len` scores.
     #[inline(always)]
     fn derive_outcomes<S: Simd>(&mut self, simd: S, len: usize) {
-        let scores = &mut self.bytes[MARGIN..][..len.next_multiple_of(64)];
+        let scores = &mut self.scores[MARGIN..][..len.next_multiple_of(64)];
         // A file's last byte is clear above its last code.
         scores[len..].fill(code::DRAW_SCORE);
         let outcomes = self.outcomes[MARGIN / 4..].as_chunks_mut().0;
@@ -215,18 +226,16 @@ impl Codes {
 
     #[inline(always)]
     fn encode(&self, encoder: &mut Encoder, metric: Metric, len: usize) -> io::Result<Blocks> {
-        let (outcomes, bytes) =
-            (&self.outcomes[MARGIN / 4..][..len.div_ceil(4)], &self.bytes[MARGIN..][..len]);
-        if metric == Metric::ToCapture {
-            let mut unpacked = vec![0; len.next_multiple_of(4)];
-            code::unpack_outcomes(outcomes, &mut unpacked);
-            return encoder.encode_plies(bytes, &unpacked);
+        let outcomes = &self.outcomes[MARGIN / 4..][..len.div_ceil(4)];
+        match metric {
+            Metric::Distance => encoder.encode_packed(metric, &self.scores[MARGIN..][..len], len),
+            Metric::ToCapture => {
+                let mut unpacked = vec![0; len.next_multiple_of(4)];
+                code::unpack_outcomes(outcomes, &mut unpacked);
+                encoder.encode_plies(&self.plies[MARGIN..][..len], &unpacked)
+            }
+            _ => encoder.encode_packed(metric, outcomes, len),
         }
-        encoder.encode_packed(
-            metric,
-            if metric == Metric::Distance { bytes } else { outcomes },
-            len,
-        )
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Member<'a, T> {
     /// The moves that lead to the partner.
     pub route: Route,
     pub dirty: Dirty,
+    /// Its [`runs`], which take as long to find as a small sweep takes.
+    runs: Vec<(usize, Range<usize>)>,
     /// By parity, whether every tile of the half is dirty, whatever the set says.
     pub is_all_dirty: [bool; 2],
     /// The share of its tiles that the last sweep changed.
@@ -32,8 +34,8 @@ pub struct Member<'a, T> {
 
 impl<'a, T: Tile> Member<'a, T> {
     pub fn new(values: Table<T>, exits: Exits<'a, T>, route: Route) -> Self {
-        let dirty = Dirty::new(values.len());
-        Member { values, exits, route, dirty, is_all_dirty: [true; 2], changed: 1.0 }
+        let (dirty, runs) = (Dirty::new(values.len()), runs(values.layout));
+        Member { values, exits, route, dirty, runs, is_all_dirty: [true; 2], changed: 1.0 }
     }
 }
 
@@ -67,7 +69,7 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
             sheets.for_each(|index| dirty.take(layout, index, &mut places));
             places
         };
-        let places = self.regions.run(runs(layout), || (), take);
+        let places = self.regions.run(member.runs.clone(), || (), take);
         let is_all = std::mem::take(&mut member.is_all_dirty[half.parity]);
         let scattered = (!is_all).then(|| places.concat());
         self.timings.evaluations +=

@@ -42,7 +42,7 @@ impl Axis {
 
     /// For a ring that [stays](Axis::stays), the one step of each rank.
     #[inline(always)]
-    pub(super) fn stays_by_rank(&self) -> &'static [Step] {
+    pub fn stays_by_rank(&self) -> &'static [Step] {
         &self.steps.steps[self.family.shape(0).index()..]
     }
 

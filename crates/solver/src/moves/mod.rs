@@ -22,7 +22,7 @@ mod steps;
 mod view;
 
 pub use batch::Batch;
-pub use link::{BATCH, Link};
+pub use link::{BATCH, Link, Step};
 pub use links::{Axis, Links, Target};
 pub use route::{INNER, MIDDLE, Mills, Motion, OUTER, Route};
 pub use view::Views;

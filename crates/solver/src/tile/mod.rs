@@ -4,6 +4,8 @@
 //! the greatest. There are two representations: [`Scores`] keeps distances in a byte a cell, and
 //! [`Planes`] keeps outcomes in two bits.
 
+#[cfg(target_arch = "x86_64")]
+mod gfni;
 mod picks;
 mod planes;
 mod scores;
@@ -119,6 +121,9 @@ pub trait Tile: Pod + Send + Sync {
 
     /// The cells that the side to move wins, and those that it loses.
     fn wins_and_losses<S: Simd>(&self, simd: S) -> (Cells, Cells);
+
+    /// Scores with the same outcomes.
+    fn scores<S: Simd>(&self, simd: S) -> Scores;
 
     /// The tile whose kept cells have their codes in `packed` from class `at` on, as a file has them.
     /// It reads [`SLACK`] classes.

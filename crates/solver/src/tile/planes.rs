@@ -2,12 +2,12 @@ use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x64, u64x2, u64x8};
+use fearless_simd::{mask8x64, u8x16, u8x64, u64x2, u64x8};
 use morris_board::tiling::{Cells, Pattern};
 use morris_db::Metric;
 use morris_db::store::code::{DRAW, LOSS, WIN};
 
-use super::{Effect, SHUFFLES, Tile, shuffle_axes};
+use super::{Effect, SHUFFLES, Scores, Tile, shuffle_axes};
 
 /// Two bits a cell, in two words: the cells that the side to move does not win, and those that it
 /// loses. Each better value has more bits set, so the best of two moves is their bitwise or.
@@ -21,11 +21,14 @@ const _: () = assert!(cfg!(target_endian = "little"), "big-endian processors are
 // A code must be a bit for a win, and then a bit for a loss.
 const _: () = assert!(DRAW == 0 && WIN == 1 && LOSS == 2);
 
-/// A row is a byte, so rows are shuffled as bytes and columns by looking up each half of a row.
+/// A row is a byte, so rows are shuffled as bytes. Columns are shuffled by looking up each half of a
+/// row, or by multiplying with a matrix.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Shuffle {
     rows: [u8; 16],
+    /// For columns as they are, and for mirrored ones.
+    matrices: [u64; 2],
     low_columns: [u8; 16],
     high_columns: [u8; 16],
 }
@@ -36,6 +39,7 @@ static SHUFFLE_TABLE: LazyLock<[Shuffle; SHUFFLES]> = LazyLock::new(|| {
         let shuffled = |row: usize| (0..8).map(|to| ((row >> columns[to] & 1) as u8) << to).sum();
         Shuffle {
             rows: std::array::from_fn(|byte| rows[byte % 8] + byte as u8 / 8 * 8),
+            matrices: [0, 7].map(|flip| u64::from_be_bytes(columns.map(|from| 1 << (from ^ flip)))),
             low_columns: std::array::from_fn(shuffled),
             high_columns: std::array::from_fn(|half| shuffled(half << 4)),
         }
@@ -43,17 +47,31 @@ static SHUFFLE_TABLE: LazyLock<[Shuffle; SHUFFLES]> = LazyLock::new(|| {
 });
 
 impl Shuffle {
-    /// Shuffles every tile of a vector.
+    /// Shuffles every tile of a vector, or its transposition.
     #[inline(always)]
-    fn apply<S: Simd, V>(&self, simd: S, tiles: V) -> V
+    fn apply<S: Simd, V>(&self, simd: S, tiles: V, transposed: bool) -> V
     where
-        V: SimdInt<S, Element = u8, Block = u8x16<S>, ByteVector = V>,
+        V: SimdInt<S, Element = u64, ByteVector: SimdInt<S, Block = u8x16<S>>>,
     {
-        let rows =
-            tiles.swizzle_dyn_within_blocks(V::block_splat(u8x16::load_array(simd, self.rows)));
-        let low = V::block_splat(u8x16::load_array(simd, self.low_columns));
-        let high = V::block_splat(u8x16::load_array(simd, self.high_columns));
-        low.swizzle_dyn_within_blocks(rows & 15) | high.swizzle_dyn_within_blocks(rows >> 4)
+        let rows = V::ByteVector::block_splat(u8x16::load_array(simd, self.rows));
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx512) = simd.level().as_avx512() {
+            // Multiplying the diagonal by a tile transposes the tile, and mirrors its columns.
+            let (mut tiles, diagonal) = (tiles.to_bytes(), V::splat(simd, 0x8040_2010_0804_0201));
+            if transposed {
+                tiles = super::gfni::multiply(avx512, diagonal.to_bytes(), tiles);
+            }
+            let matrix = V::splat(simd, self.matrices[usize::from(transposed)]).to_bytes();
+            let tiles = tiles.swizzle_dyn_within_blocks(rows);
+            return V::from_bytes(super::gfni::multiply(avx512, tiles, matrix));
+        }
+        let tiles = if transposed { transpose(simd, tiles) } else { tiles };
+        let tiles = tiles.to_bytes().swizzle_dyn_within_blocks(rows);
+        let low = V::ByteVector::block_splat(u8x16::load_array(simd, self.low_columns));
+        let high = V::ByteVector::block_splat(u8x16::load_array(simd, self.high_columns));
+        V::from_bytes(
+            low.swizzle_dyn_within_blocks(tiles & 15) | high.swizzle_dyn_within_blocks(tiles >> 4),
+        )
     }
 }
 
@@ -109,8 +127,7 @@ impl Tile for Planes {
 
     #[inline(always)]
     fn shuffled<S: Simd>(&self, simd: S, shuffle: &Shuffle, transposed: bool) -> u64x2<S> {
-        let bits = if transposed { transpose(simd, self.load(simd)) } else { self.load(simd) };
-        u64x2::from_bytes(shuffle.apply(simd, bits.to_bytes()))
+        shuffle.apply(simd, self.load(simd), transposed)
     }
 
     #[inline(always)]
@@ -131,8 +148,7 @@ impl Tile for Planes {
             Effect::Rows => bits.to_bytes().swizzle_dyn_within_blocks(u8x64::block_splat(
                 u8x16::load_array(simd, shuffle.rows),
             )),
-            Effect::Both => shuffle.apply(simd, bits.to_bytes()),
-            Effect::Transposed => shuffle.apply(simd, transpose(simd, bits).to_bytes()),
+            _ => shuffle.apply(simd, bits, effect == Effect::Transposed).to_bytes(),
         }
     }
 
@@ -182,6 +198,14 @@ impl Tile for Planes {
     #[inline(always)]
     fn wins_and_losses<S: Simd>(&self, _: S) -> (Cells, Cells) {
         (!self.0[0], self.0[1])
+    }
+
+    #[inline(always)]
+    fn scores<S: Simd>(&self, simd: S) -> Scores {
+        let [not_won, lost] = self.0;
+        let draws = mask8x64::from_bitmask(simd, not_won)
+            .select(Scores::DRAW.load(simd), Scores::NO_MOVE.load(simd));
+        Scores::store(mask8x64::from_bitmask(simd, lost).select(Scores::LOST.load(simd), draws))
     }
 
     #[inline(always)]

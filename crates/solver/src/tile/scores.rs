@@ -163,7 +163,7 @@ impl Tile for Scores {
         !self.load(simd).simd_eq(other.load(simd)).to_bitmask()
     }
 
-    /// A shorter way may always effect up.
+    /// A shorter way may always turn up.
     #[inline(always)]
     fn is_final(&self) -> bool {
         false
@@ -180,6 +180,11 @@ impl Tile for Scores {
     fn wins_and_losses<S: Simd>(&self, simd: S) -> (Cells, Cells) {
         let scores = self.load(simd);
         (scores.simd_lt(DRAW_SCORE).to_bitmask(), scores.simd_gt(DRAW_SCORE).to_bitmask())
+    }
+
+    #[inline(always)]
+    fn scores<S: Simd>(&self, _: S) -> Scores {
+        *self
     }
 
     #[inline(always)]
