@@ -57,16 +57,13 @@ impl Masks {
         simd.vectorize(
             #[inline(always)]
             || {
-                let (crossings, stays) =
-                    (links.crossings, &still.stays_by_rank()[..still.family().size()]);
-                let cells = |step: &Step| crossings[(crossing | step.crossing()) % crossings.len()];
+                let (stays, len) = (still.stays_by_rank(), still.family().size());
+                let cells = |step: &Step| links.crossings[crossing | step.crossing()];
                 let mut start = NOWHERE;
-                if stays.iter().any(|step| cells(step) != 0) {
+                if stays[..len].iter().any(|step| cells(step) != 0) {
                     start = self.blocks.len() as u32;
                     // The last block may run past the line, where any mask will do.
-                    let stays =
-                        &still.stays_by_rank()[..stays.len().next_multiple_of(T::PER_BLOCK)];
-                    for steps in stays.chunks_exact(T::PER_BLOCK) {
+                    for steps in stays.chunks_exact(T::PER_BLOCK).take(len.div_ceil(T::PER_BLOCK)) {
                         self.blocks.push(Block(T::mask(simd, |at| cells(&steps[at])).to_array()));
                     }
                 }
