@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use morris_board::Numbers;
+use same_file::Handle;
 
 use crate::commands::{
     analyze, checksums, find, pack, play, probe, prove, report, site, solve, uci, verify,
 };
 use crate::failure::Result;
-use crate::{serve, show};
+use crate::{output, points, serve, show};
 
 /// Strongly solves Nine Men's Morris, and answers for any position.
 #[derive(Parser)]
@@ -32,9 +34,12 @@ pub struct Cli {
         display_order = 100
     )]
     db: PathBuf,
-    /// In text, name the points 1 to 24 and not a1 to g7
+    /// In text, name the points by number and not a1 to g7
     #[arg(long, global = true, display_order = 101)]
     numbers: bool,
+    /// The number of the point a7, wherever points are numbered
+    #[arg(long, global = true, value_name = "FIRST", default_value = "1", value_parser = ["0", "1"], display_order = 102)]
+    numbers_from: String,
     #[command(subcommand)]
     command: Command,
 }
@@ -65,8 +70,10 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> Result {
-        if self.numbers {
-            show::use_numbers();
+        let numbers = if self.numbers_from == "0" { Numbers::FromZero } else { Numbers::FromOne };
+        points::choose(numbers, self.numbers);
+        if self.db.is_file() {
+            output::protect(&self.db.display().to_string(), Handle::from_path(&self.db))?;
         }
         match self.command {
             Command::Solve(args) => args.run(&self.db),

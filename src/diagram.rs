@@ -1,8 +1,8 @@
 //! The board as text.
 
-use morris_board::{Point, Position, Rules, Side};
+use morris_board::{Plies, Point, Position, Rules, Side};
 
-use crate::show::uses_numbers;
+use crate::points;
 
 /// The board, with each side's stones in hand beside it.
 pub fn board(position: &Position, rules: Rules) -> String {
@@ -30,7 +30,7 @@ pub fn board(position: &Position, rules: Rules) -> String {
         let (row, column) = spot(point);
         let label = match position.at(point) {
             Some(side) => mark(side).to_string(),
-            None if uses_numbers() => point.number().to_string(),
+            None if let Some(numbers) = points::shown() => numbers.of(point).to_string(),
             None => ".".into(),
         };
         let start = column.min(grid[row].len() - label.len());
@@ -39,7 +39,7 @@ pub fn board(position: &Position, rules: Rules) -> String {
 
     let mut lines: Vec<String> = (grid.iter().enumerate())
         .map(|(row, cells)| {
-            let rank = if row % 2 == 0 && !uses_numbers() {
+            let rank = if row % 2 == 0 && points::shown().is_none() {
                 (7 - row / 2).to_string()
             } else {
                 " ".into()
@@ -47,13 +47,14 @@ pub fn board(position: &Position, rules: Rules) -> String {
             format!("{rank}  {}", String::from_iter(cells))
         })
         .collect();
-    for (line, side) in lines.iter_mut().zip([Side::White, Side::Black]) {
+    for (line, side) in lines.iter_mut().zip(Side::BOTH) {
         let (stones, hand) = (position.stones(side).len(), position.hand(side));
         *line += &format!("    {} {side}: {stones} on the board, {hand} in hand", mark(side));
     }
-    if uses_numbers() {
-        for (line, side) in lines[3..].iter_mut().zip([Side::White, Side::Black]) {
-            let mut numbers = Vec::from_iter(position.stones(side).iter().map(Point::number));
+    if let Some(counting) = points::shown() {
+        for (line, side) in lines[3..].iter_mut().zip(Side::BOTH) {
+            let mut numbers =
+                Vec::from_iter(position.stones(side).iter().map(|point| counting.of(point)));
             numbers.sort();
             *line += &format!("    {}", mark(side));
             line.extend(numbers.iter().map(|number| format!(" {number}")));
@@ -61,4 +62,11 @@ pub fn board(position: &Position, rules: Rules) -> String {
         return Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n");
     }
     lines.join("\n") + "\n   a   b   c   d   e   f   g"
+}
+
+/// "12 of 100 plies without a capture", while there is a limit and the counter runs.
+pub fn counter(position: &Position, rules: Rules) -> Option<String> {
+    let (counter, limit) = (position.counter(), Plies(position.material().limit(rules)?.into()));
+    (counter > 0 && !position.is_out_of_plies(rules))
+        .then(|| format!("{counter} of {limit} without a capture"))
 }

@@ -1,19 +1,18 @@
 //! Positions with their values, for other programs: CSV, lines of JSON, or NumPy's arrays.
 
+use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use morris_board::Plies;
 use morris_db::{Found, Query, Tablebase};
 
 use crate::failure::{Failure, Result};
-use crate::npz::Npz;
+use crate::npz::{self, Row};
 use crate::output::OutputFile;
 use crate::progress::Meter;
 use crate::show;
-
-/// Text is written in pieces of about this many bytes.
-const PIECE: usize = 1 << 14;
 
 #[derive(clap::Args)]
 pub struct ExportOptions {
@@ -50,22 +49,28 @@ impl ExportOptions {
         let implied =
             ending.and_then(|ending| Format::from_str(&ending.replace("jsonl", "json"), true).ok());
         let format = self.format.or(implied).unwrap_or(Format::Csv);
-        let (file, has_limit) = (
-            self.out.as_deref().map(OutputFile::create).transpose()?,
-            tables.rules().draw_after().is_some(),
-        );
-        let meter = file.is_some().then(|| Meter::spinner_saying("writing"));
-        let written = match (format, file) {
+        let file = self.out.as_deref().map(OutputFile::create).transpose()?;
+        let (meter, mut written) =
+            (file.is_some().then(|| Meter::spinner_saying("writing")), Ok(0));
+        let rows = |write: Row| drain(source, limit, write, &mut written);
+        let has_limit = tables.rules().draw_after().is_some();
+        match (format, file) {
             (Format::Npz, None) => {
                 return Err(Failure::bad_input("npz is not text").hint("name a file with --out"));
             }
-            (Format::Npz, Some(file)) => {
-                let mut arrays = Npz::new(file, tables.columns(query))?;
-                let written = drain(source, limit, |found| arrays.push(found))?;
-                arrays.finish().map(|()| written)
+            (_, None) => show::stream(|out| {
+                self.write_text(&mut BufWriter::new(out), format, has_limit, rows)
+            })?,
+            (_, Some(mut file)) => {
+                let scratch = file.scratch_folder();
+                file.write(|out| match format {
+                    Format::Npz => npz::write(out, &query.columns(tables.rules()), &scratch, rows),
+                    _ => self.write_text(out, format, has_limit, rows),
+                })?;
+                written.clone().and_then(|_| file.finish())?;
             }
-            (_, file) => self.write_text(file, format, has_limit, limit, source),
-        }?;
+        }
+        let written = written?;
         drop(meter);
         if let Some(out) = &self.out {
             show::note(format_args!("Positions in {}: {}.", out.display(), show::number(written)));
@@ -75,65 +80,66 @@ impl ExportOptions {
 
     fn write_text(
         &self,
-        mut file: Option<OutputFile>,
+        out: &mut dyn Write,
         format: Format,
         has_limit: bool,
-        limit: u64,
-        source: impl FnOnce(Visit) -> Result,
-    ) -> Result<u64> {
-        let columns = [true, true, true, has_limit, self.best_moves];
-        let row = |cells: [String; 5]| {
-            Vec::from_iter(
-                cells
-                    .into_iter()
-                    .zip(columns)
-                    .filter_map(|(cell, is_shown)| is_shown.then_some(cell)),
-            )
-            .join(",")
-                + "\n"
+        rows: impl FnOnce(Row) -> io::Result<()>,
+    ) -> io::Result<()> {
+        if format == Format::Json {
+            rows(&mut |found| {
+                serde_json::to_writer(&mut *out, found)
+                    .map_err(io::Error::from)
+                    .and_then(|()| writeln!(out))
+            })?;
+            return out.flush();
+        }
+        let mut csv = csv::Writer::from_writer(out);
+        let mut add = |cells: [String; 5]| {
+            let cells = cells.into_iter().zip([true, true, true, has_limit, self.best_moves]);
+            let written =
+                csv.write_record(cells.filter_map(|(cell, is_shown)| is_shown.then_some(cell)));
+            // The system's own error tells a closed pipe from a full disk.
+            written.map_err(|error| match error.into_kind() {
+                csv::ErrorKind::Io(cause) => cause,
+                other => io::Error::other(format!("{other:?}")),
+            })
         };
-        let header = row(["fen", "outcome", "plies", "to_capture", "best_move"].map(String::from));
-        let mut text = if format == Format::Csv { header } else { String::new() };
-        let mut flush = |text: String| match (&mut file, text.strip_suffix('\n')) {
-            (Some(file), _) => file.write(text.as_bytes()),
-            (None, lines) => lines.map_or(Ok(()), show::print),
-        };
-        let written = drain(source, limit, |found| {
-            let (value, number) = (found.evaluation, |plies: Option<u16>| {
-                String::from_iter(plies.map(|plies| plies.to_string()))
-            });
-            text += &match format {
-                Format::Json => format!("{}\n", serde_json::json!(found)),
-                _ => row([
-                    found.position.to_string(),
-                    value.outcome.to_string(),
-                    number(value.plies.map(|plies| plies.0)),
-                    number(value.to_capture.map(|plies| plies.0)),
-                    String::from_iter(found.best_move.map(|turn| turn.to_string())),
-                ]),
-            };
-            if text.len() < PIECE { Ok(()) } else { flush(std::mem::take(&mut text)) }
+        add(["fen", "outcome", "plies", "to_capture", "best_move"].map(String::from))?;
+        rows(&mut |Found { position, value, best_move, .. }| {
+            let number =
+                |plies: Option<Plies>| String::from_iter(plies.map(|plies| plies.0.to_string()));
+            let best_move = String::from_iter(best_move.map(|turn| turn.to_string()));
+            add([
+                position.to_string(),
+                value.outcome().to_string(),
+                number(value.plies()),
+                number(value.to_capture()),
+                best_move,
+            ])
         })?;
-        flush(text)?;
-        file.map_or(Ok(()), OutputFile::finish).map(|()| written)
+        csv.flush()
     }
 }
 
-/// Writes what a source gives, until the limit, a failure or a closed pipe. Returns how many.
+/// Writes what a source gives, until the limit or a failure to write. `written` gets how many, or
+/// the source's own failure.
 fn drain(
     source: impl FnOnce(Visit) -> Result,
     limit: u64,
-    mut write: impl FnMut(&Found) -> Result,
-) -> Result<u64> {
-    let (mut written, mut result) = (0, Ok(()));
+    write: Row,
+    written: &mut Result<u64>,
+) -> io::Result<()> {
+    let (mut count, mut result) = (0, Ok(()));
     if limit > 0 {
-        source(&mut |found| {
-            (written, result) = (written + 1, write(&found));
-            match written < limit && result.is_ok() && !show::is_closed() {
-                true => ControlFlow::Continue(()),
-                false => ControlFlow::Break(()),
+        let ended = source(&mut |found| {
+            (count, result) = (count + 1, write(&found));
+            if count < limit && result.is_ok() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
             }
-        })?;
+        });
+        *written = ended.map(|()| count);
     }
-    result.map(|()| written)
+    result
 }

@@ -48,6 +48,12 @@ impl Failure {
     }
 }
 
+/// A failure, where JSON is expected.
+#[derive(serde::Serialize)]
+pub struct ErrorJson<'a> {
+    pub error: &'a str,
+}
+
 /// Counts the items of a stream that failed, while the rest go on.
 #[derive(Default)]
 pub struct Failures {

@@ -1,31 +1,22 @@
 //! Text as people save and paste it.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+use std::path::Path;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use morris_board::{Game, Rules};
 use same_file::Handle;
 
 use crate::failure::{Failure, Result};
+use crate::{output, points};
 
 /// The longest line that is read, in bytes.
 pub const MAX_LINE: usize = 1 << 20;
 
 /// The game that starts at a position, or else at the empty board, after a list of moves.
 pub fn game(rules: Rules, position: Option<&str>, moves: Option<&str>) -> Result<Game> {
-    Ok(morris_explorer::start::game(rules, position, moves)?)
-}
-
-/// Refuses an input that the results are appended to, since it would never end.
-pub fn refuse_own_output(input: &Handle, name: &str) -> Result {
-    let is_file = input.as_file().metadata().is_ok_and(|file| file.is_file());
-    if is_file && Handle::stdout().is_ok_and(|out| out == *input) {
-        let failure =
-            Failure::bad_input(format!("the output goes into {name}, which is being read"));
-        return Err(failure.hint("send it to another file"));
-    }
-    Ok(())
+    Ok(morris_explorer::start::game(points::dialect(rules), position, moves)?)
 }
 
 /// A line of more than [`MAX_LINE`] bytes.
@@ -37,43 +28,47 @@ impl From<LongLine> for Failure {
     }
 }
 
-/// The lines of UTF-8, UTF-16 or Latin-1 text with any line ending, in bounded memory.
-pub struct Lines<'a> {
-    name: String,
-    reader: BufReader<Box<dyn Read + 'a>>,
+/// The lines of a text with any line ending, in bounded memory. It is read as UTF-8, or as UTF-16
+/// if it has a byte-order mark.
+pub struct Lines {
+    pub name: String,
+    reader: BufReader<Box<dyn Read>>,
     /// Whether the last line ended in a carriage return, which a line feed may yet follow.
     after_return: bool,
     /// Whether the rest of a long line, which has been reported, is still to be skipped.
     is_skipping: bool,
+    /// Whether a line has had bytes that are not UTF-8.
+    pub is_lossy: bool,
 }
 
-impl<'a> Lines<'a> {
-    pub fn stdin() -> Result<Lines<'static>> {
-        Handle::stdin().map_or(Ok(()), |input| refuse_own_output(&input, "standard input"))?;
-        Lines::new("standard input", io::stdin().lock())
+impl Lines {
+    pub fn stdin() -> Result<Lines> {
+        let (name, input) = ("standard input", io::stdin().lock());
+        output::protect(name, Handle::stdin())?;
+        // The decoder would wait for three bytes, and a person's first line may be shorter.
+        Ok(Lines::new(name, if input.is_terminal() { Box::new(input) } else { decoded(input) }))
     }
 
-    pub fn new(name: &str, source: impl Read + 'a) -> Result<Lines<'a>> {
-        let mut source = BufReader::new(source);
-        // Without a byte-order mark, UTF-16 shows in the zero halves of its first characters.
-        let encoding = match source.fill_buf().map_err(unreadable(name))? {
-            [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
-            [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
-            _ => None,
-        };
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        let reader: Box<dyn Read> = match (encoding, source.buffer()) {
-            (Some(_), _) | (_, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) => {
-                Box::new(decoder.encoding(encoding).strip_bom(true).build(source))
-            }
-            _ => Box::new(source),
-        };
-        Ok(Lines {
-            name: name.to_owned(),
-            reader: BufReader::new(reader),
-            after_return: false,
-            is_skipping: false,
-        })
+    /// Opens a file, or for `-` the standard input.
+    pub fn open(path: &Path) -> Result<Lines> {
+        if path == "-" {
+            return Lines::stdin();
+        }
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(unreadable(&name))?;
+        output::protect(&name, file.try_clone().and_then(Handle::from_file))?;
+        Ok(Lines::new(&name, decoded(file)))
+    }
+
+    fn new(name: &str, source: Box<dyn Read>) -> Lines {
+        let (name, reader) = (name.to_owned(), BufReader::new(source));
+        Lines { name, reader, after_return: false, is_skipping: false, is_lossy: false }
+    }
+
+    /// A failure, with the likely cause if some text could not be decoded.
+    pub fn explain(&self, failure: Failure) -> Failure {
+        let hint = format!("{} is not all UTF-8: save it as UTF-8", self.name);
+        if self.is_lossy { failure.hint(hint) } else { failure }
     }
 
     /// Whether the start of another line can be had without waiting.
@@ -87,7 +82,7 @@ impl<'a> Lines<'a> {
         loop {
             let buffer = self.reader.fill_buf().map_err(unreadable(&self.name))?;
             let Some(&first) = buffer.first() else {
-                return Ok((!line.is_empty()).then(|| Ok(decode(line))));
+                return (!line.is_empty()).then(|| self.text(&line).map(Ok)).transpose();
             };
             if std::mem::take(&mut self.after_return) && first == b'\n' {
                 self.reader.consume(1);
@@ -105,20 +100,29 @@ impl<'a> Lines<'a> {
                 return Ok(Some(Err(LongLine)));
             }
             if end.is_some() && !std::mem::take(&mut self.is_skipping) {
-                return Ok(Some(Ok(decode(line))));
+                return Ok(Some(Ok(self.text(&line)?)));
             }
         }
     }
+
+    fn text(&mut self, line: &[u8]) -> Result<String> {
+        let line = String::from_utf8_lossy(line);
+        let line = line.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}\0".contains(c));
+        self.is_lossy |= line.contains(char::REPLACEMENT_CHARACTER);
+        if line.contains('\0') {
+            let cause = "it is UTF-16 without a byte-order mark, or no text at all";
+            let failure = Failure::bad_input(format!("{} has zero bytes: {cause}", self.name));
+            return Err(failure.hint("save it as UTF-8"));
+        }
+        Ok(line.to_owned())
+    }
 }
 
-fn decode(line: Vec<u8>) -> String {
-    let line = String::from_utf8(line).unwrap_or_else(|error| {
-        WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-    });
-    line.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c)).to_owned()
+fn decoded(source: impl Read + 'static) -> Box<dyn Read> {
+    Box::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(source))
 }
 
-pub fn unreadable(name: &str) -> impl Fn(io::Error) -> Failure {
+fn unreadable(name: &str) -> impl Fn(io::Error) -> Failure {
     move |error| Failure::bad_input(format!("cannot read {name}: {error}")).hint("check the path")
 }
 
@@ -127,7 +131,7 @@ mod tests {
     use super::*;
 
     fn read(bytes: &[u8]) -> Vec<Option<String>> {
-        let mut lines = Lines::new("test", bytes).unwrap();
+        let mut lines = Lines::new("test", decoded(io::Cursor::new(bytes.to_vec())));
         std::iter::from_fn(|| lines.next().unwrap().map(|line| line.ok())).collect()
     }
 
@@ -137,6 +141,7 @@ mod tests {
         for text in ["g7×b6\n\né", "g7×b6\r\n\r\né\r\n", "g7×b6\r\ré\r", "\u{feff}g7×b6\n\né\n"]
         {
             assert_eq!(read(text.as_bytes()), expected);
+            let text = format!("\u{feff}{text}");
             assert_eq!(
                 read(&Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))),
                 expected
@@ -146,7 +151,6 @@ mod tests {
                 expected
             );
         }
-        assert_eq!(read(b"g7\xD7b6\n\n\xE9"), expected);
     }
 
     #[test]

@@ -1,6 +1,5 @@
 //! The `morris` command. Each subcommand is a thin layer over the library crates.
 
-mod annotate;
 mod cli;
 mod commands;
 mod diagram;
@@ -12,6 +11,7 @@ mod npz;
 mod options;
 mod output;
 mod page;
+mod points;
 mod progress;
 mod room;
 mod serve;

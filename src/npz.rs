@@ -1,60 +1,67 @@
-//! NumPy's npz format: a zip file of arrays, each with a short header.
+//! NumPy's npz format: a zip file of arrays.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
+use std::path::Path;
 
 use morris_db::{Column, Found};
+use npyz::{AutoSerialize, NpyWriter, WriteOptions, WriterBuilder};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::failure::{Failure, Result};
-use crate::output::OutputFile;
+/// Writes one position.
+pub type Row<'a> = &'a mut dyn FnMut(&Found) -> io::Result<()>;
 
-/// Found positions as arrays, written a position at a time.
-pub struct Npz {
-    file: OutputFile,
-    /// A header starts with the length, so each array's entries wait in a file of their own.
-    arrays: Vec<(Column, BufWriter<File>)>,
-    rows: u64,
+/// An array of any type.
+trait Array {
+    fn push(&mut self, found: &Found) -> io::Result<()>;
+    fn finish(self: Box<Self>) -> io::Result<()>;
 }
 
-impl Npz {
-    pub fn new(file: OutputFile, columns: Vec<Column>) -> Result<Npz> {
-        let arrays =
-            columns.into_iter().map(|column| Ok((column, BufWriter::new(file.scratch()?))));
-        Ok(Npz { arrays: arrays.collect::<Result<_>>()?, file, rows: 0 })
+impl<T: AutoSerialize> Array for (fn(&Found) -> T, NpyWriter<T, BufWriter<File>>) {
+    fn push(&mut self, found: &Found) -> io::Result<()> {
+        self.1.push(&self.0(found))
     }
 
-    pub fn push(&mut self, found: &Found) -> Result {
-        self.rows += 1;
-        let mut arrays = self.arrays.iter_mut();
-        let written = arrays.try_for_each(|(column, out)| {
-            column.entry(found).try_for_each(|byte| out.write_all(&[byte]))
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        self.1.finish()
+    }
+}
+
+fn array<T: AutoSerialize + 'static>(
+    entry: fn(&Found) -> T,
+    file: &File,
+) -> io::Result<Box<dyn Array>> {
+    let out = BufWriter::new(file.try_clone()?);
+    Ok(Box::new((entry, WriteOptions::new().default_dtype().writer(out).begin_1d()?)))
+}
+
+/// Writes the positions that `rows` gives. A zip file takes one array after another, so each waits
+/// in a nameless file in the folder `scratch`.
+pub fn write(
+    out: impl Write,
+    columns: &[Column],
+    scratch: &Path,
+    rows: impl FnOnce(Row) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut arrays = Vec::new();
+    for &column in columns {
+        let file = tempfile::tempfile_in(scratch)?;
+        arrays.push(match column {
+            Column::U32(name, entry) => (name, array(entry, &file)?, file),
+            Column::U8(name, entry) => (name, array(entry, &file)?, file),
+            Column::I8(name, entry) => (name, array(entry, &file)?, file),
+            Column::I16(name, entry) => (name, array(entry, &file)?, file),
         });
-        written.map_err(Failure::writing(self.file.name()))
     }
-
-    pub fn finish(mut self) -> Result {
-        let name = self.file.name().to_owned();
-        zip(self.arrays, self.rows, self.file.writer()).map_err(Failure::writing(&name))?;
-        self.file.finish()
-    }
-}
-
-fn zip(arrays: Vec<(Column, BufWriter<File>)>, rows: u64, out: impl Write) -> io::Result<()> {
-    /// The magic, version 1.0, and the length that brings the header to 128 bytes.
-    const START: &[u8] = b"\x93NUMPY\x01\x00\x76\x00";
+    rows(&mut |found| arrays.iter_mut().try_for_each(|array| array.1.push(found)))?;
     let mut zip = ZipWriter::new_stream(out);
-    for (column, entries) in arrays {
-        let (name, dtype) = (column.name(), column.dtype());
-        let header =
-            format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({rows},), }}");
-        let options = SimpleFileOptions::default().large_file(rows >= 1 << 29);
+    for (name, array, mut file) in arrays {
+        array.finish()?;
+        let options = SimpleFileOptions::default().large_file(file.metadata()?.len() >= 1 << 31);
         zip.start_file(format!("{name}.npy"), options)?;
-        zip.write_all(&[START, format!("{header:<117}\n").as_bytes()].concat())?;
-        let mut entries = entries.into_inner()?;
-        entries.rewind()?;
-        io::copy(&mut entries, &mut zip)?;
+        file.rewind()?;
+        io::copy(&mut file, &mut zip)?;
     }
     Ok(zip.finish().map(drop)?)
 }

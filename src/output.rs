@@ -1,87 +1,127 @@
-//! Files that the user asks for. They appear whole or not at all.
+//! Files that the user asks for. Each passes one guard, and appears whole or not at all.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use tempfile::TempPath;
+use morris_db::FileKind;
+use morris_db::store::WholeFile;
+use same_file::Handle;
 
 use crate::failure::{Failure, Result};
 
-/// A file that is written beside its target, which is untouched until [`OutputFile::finish`].
+/// The files that the command reads, each with its name.
+static INPUTS: Mutex<Vec<(String, Handle)>> = Mutex::new(Vec::new());
+
+/// Keeps every output from an input. That includes the standard output, since an input that the
+/// results are appended to would never end.
+pub fn protect(name: &str, input: io::Result<Handle>) -> Result {
+    let is_file = |input: &Handle| input.as_file().metadata().is_ok_and(|file| file.is_file());
+    let Some(input) = input.ok().filter(is_file) else { return Ok(()) };
+    if Handle::stdout().is_ok_and(|out| out == input) {
+        let failure =
+            Failure::bad_input(format!("the output goes into {name}, which is being read"));
+        return Err(failure.hint("send it to another file"));
+    }
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).push((name.to_owned(), input));
+    Ok(())
+}
+
+/// Whether a path has, or is named as, a table or a pack.
+pub fn kind_of(path: &Path) -> Option<FileKind> {
+    let (path, mut start) = (path.canonicalize().unwrap_or(path.into()), Vec::new());
+    if path.is_file() {
+        let _ = File::open(&path).and_then(|file| file.take(8).read_to_end(&mut start));
+    }
+    FileKind::of(&path.file_name()?.to_string_lossy(), &start)
+}
+
+/// Refuses to write over an input, a table or a pack, but for one of the output's `own` kind.
+pub fn guard(path: &Path, own: Option<FileKind>) -> Result {
+    let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let input = inputs.iter().find(|input| is_file(&input.1, path));
+    let (name, what) = match (input, kind_of(path).filter(|&kind| Some(kind) != own)) {
+        (Some((name, _)), _) => (name.clone(), "is being read"),
+        (_, Some(FileKind::Table)) => (path.display().to_string(), "belongs to a table"),
+        (_, Some(FileKind::Pack)) => (path.display().to_string(), "is a pack"),
+        _ => return Ok(()),
+    };
+    Err(Failure::bad_input(format!("this would overwrite {name}, which {what}"))
+        .hint("name another file"))
+}
+
 pub struct OutputFile {
     name: PathBuf,
-    file: BufWriter<File>,
-    /// The file's own path and its target. A device or a pipe is written directly.
-    rename: Option<(TempPath, PathBuf)>,
+    target: Target,
+}
+
+enum Target {
+    File(WholeFile),
+    /// A device, a pipe or the standard output, which cannot be replaced.
+    Stream(BufWriter<File>),
 }
 
 impl OutputFile {
     pub fn create(name: &Path) -> Result<OutputFile> {
-        let (file, rename) = open(name).map_err(Failure::writing(name))?;
-        Ok(OutputFile { name: name.to_owned(), file: BufWriter::new(file), rename })
+        OutputFile::of_kind(name, None)
     }
 
-    pub fn write(&mut self, bytes: &[u8]) -> Result {
-        self.file.write_all(bytes).map_err(Failure::writing(&self.name))
+    /// A file that is a copy of a table or of a pack, and so may replace an earlier copy.
+    pub fn of_kind(name: &Path, kind: Option<FileKind>) -> Result<OutputFile> {
+        guard(name, kind)?;
+        Ok(OutputFile {
+            name: name.to_owned(),
+            target: open(name).map_err(Failure::writing(name))?,
+        })
     }
 
-    pub fn name(&self) -> &Path {
-        &self.name
+    /// Runs some writing, and names the file if it fails.
+    pub fn write<T>(
+        &mut self,
+        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<T>,
+    ) -> Result<T> {
+        let (Target::File(WholeFile { out, .. }) | Target::Stream(out)) = &mut self.target;
+        write(out).map_err(Failure::writing(&self.name))
     }
 
-    pub fn writer(&mut self) -> impl Write {
-        &mut self.file
+    /// A folder on the same disk, for what must be gathered before it is written.
+    pub fn scratch_folder(&self) -> PathBuf {
+        match &self.target {
+            Target::File(file) => file.draft().with_file_name(""),
+            Target::Stream(_) => std::env::temp_dir(),
+        }
     }
 
-    /// A nameless file on the same disk, for what must be gathered before it is written.
-    pub fn scratch(&self) -> Result<File> {
-        let folder = self.rename.as_ref().and_then(|(own, _)| own.parent());
-        folder
-            .map_or_else(tempfile::tempfile, tempfile::tempfile_in)
-            .map_err(Failure::writing(&self.name))
-    }
-
-    pub fn finish(mut self) -> Result {
-        let finished = self.file.flush().and_then(|()| match self.rename {
-            Some((own, target)) => {
-                self.file.get_ref().sync_all().and_then(|()| Ok(own.persist(target)?))
-            }
-            None => Ok(()),
-        });
+    pub fn finish(self) -> Result {
+        let finished = match self.target {
+            Target::File(file) => file.finish(),
+            Target::Stream(mut out) => out.flush(),
+        };
         finished.map_err(Failure::writing(&self.name))
     }
 }
 
 pub fn write(name: &Path, bytes: &[u8]) -> Result {
     let mut file = OutputFile::create(name)?;
-    file.write(bytes)?;
+    file.write(|out| out.write_all(bytes))?;
     file.finish()
 }
 
-fn open(name: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
-    let old = fs::metadata(name).ok();
-    let is_stdout = same_file::Handle::stdout().is_ok_and(|out| is_file(&out, name));
-    if old.is_some() {
+fn open(name: &Path) -> io::Result<Target> {
+    if name.exists() {
         // A rename would pass over the file's own permissions, so they are tried first.
         let file = File::options().append(true).open(name)?;
-        if is_stdout || !file.metadata()?.is_file() {
-            return Ok((file, None));
+        if !name.is_file() || Handle::stdout().is_ok_and(|out| is_file(&out, name)) {
+            return Ok(Target::Stream(BufWriter::new(file)));
         }
     }
-    // A symbolic link stays one, and the file behind it is replaced.
-    let target = name.canonicalize().or_else(|_| std::path::absolute(name))?;
-    let folder = target.parent().unwrap_or(&target);
-    let created = tempfile::Builder::new()
-        .prefix(".morris-")
-        .suffix(".part")
-        .make_in(folder, |path| File::create_new(path))?;
-    let (file, own) = created.into_parts();
-    old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-    Ok((file, Some((own, target))))
+    let file = WholeFile::create(name)?;
+    file.clear_neighbours();
+    Ok(Target::File(file))
 }
 
 /// Whether a path leads to an ordinary file that is already open, by whatever name or link.
-pub fn is_file(open: &same_file::Handle, path: &Path) -> bool {
-    path.is_file() && same_file::Handle::from_path(path).is_ok_and(|other| other == *open)
+fn is_file(open: &Handle, path: &Path) -> bool {
+    path.is_file() && Handle::from_path(path).is_ok_and(|other| other == *open)
 }

@@ -14,8 +14,8 @@ macro_rules! files {
 /// The page as `morris serve` has it.
 pub const FILES: &[File] = files!["web":
     "index.html", "style.css", "icon.svg", "api.js", "app.js", "archive.js", "backend.js",
-    "board.js", "dom.js", "explorer.js", "history.js", "moves.js", "pack.js", "session.js",
-    "setup.js", "sharing.js", "stats.js", "tree.js",
+    "board.js", "dom.js", "explorer.js", "history.js", "inquiry.js", "moves.js", "outline.js",
+    "pack.js", "queue.js", "session.js", "setup.js", "sharing.js", "stats.js", "view.js",
 ];
 
 /// What a static site has besides. Its `backend.js` replaces the server's.

@@ -1,23 +1,25 @@
-//! Writing for people: results to stdout, messages to stderr, and moves, times and sizes in words.
+//! Writing for people: results to stdout, messages to stderr, and times and sizes in words.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use morris_board::Move;
-
 use crate::failure::{Cause, Failure, Result};
 
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
-static USES_NUMBERS: AtomicBool = AtomicBool::new(false);
 
 /// Writes a result and a line break.
 ///
 /// A closed pipe is no failure, and no reason to stop: the command goes on to finish its files and
 /// its checks, and its exit status is theirs. One with nothing else to do asks [`is_closed`].
 pub fn print(text: impl Display) -> Result {
-    match (!is_closed()).then(|| writeln!(io::stdout().lock(), "{text}")) {
+    stream(|out| writeln!(out, "{text}"))
+}
+
+/// Writes any results, as [`print`] does.
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
+    match (!is_closed()).then(|| write(&mut io::stdout().lock())) {
         Some(Err(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
             IS_CLOSED.store(true, Relaxed)
         }
@@ -29,23 +31,18 @@ pub fn print(text: impl Display) -> Result {
     Ok(())
 }
 
+/// Writes a result as a line of JSON.
+pub fn json(result: &impl serde::Serialize) -> Result {
+    print(as_json(result)?)
+}
+
+pub fn as_json(result: &impl serde::Serialize) -> Result<String> {
+    serde_json::to_string(result).map_err(|error| Failure::new(Cause::Other, error))
+}
+
 /// Whether whoever was reading the results has had enough, as `head` does.
 pub fn is_closed() -> bool {
     IS_CLOSED.load(Relaxed)
-}
-
-/// Makes text for people name the points 1 to 24.
-pub fn use_numbers() {
-    USES_NUMBERS.store(true, Relaxed);
-}
-
-pub fn uses_numbers() -> bool {
-    USES_NUMBERS.load(Relaxed)
-}
-
-/// A move, with its points named as the user asked.
-pub fn turn(turn: Move) -> String {
-    if uses_numbers() { turn.numbered() } else { turn.to_string() }
 }
 
 /// Writes a message. If even that fails, there is nowhere left to say so.

@@ -104,7 +104,11 @@ fn plies(text: &str) -> std::result::Result<RangeInclusive<u16>, &'static str> {
 impl Filters {
     /// The tables and the query. Says which tables it will have to pass over.
     fn open(self, folder: &Path, export: &ExportOptions) -> Result<(Tablebase, Query)> {
-        let (tables, mut query) = (Tablebase::open_with_cache(folder, CACHE)?, Query::default());
+        // Without moves to follow, the tables are read in order, and no block is wanted twice.
+        let follows_moves = export.best_moves || self.only_move || self.zugzwang;
+        let most = morris_solver::free_memory().map_or(CACHE, |free| CACHE.min(free / 8));
+        let cache = if follows_moves { most } else { most.min(16 << 20) };
+        let (tables, mut query) = (Tablebase::open_with_cache(folder, cache)?, Query::default());
         if let Some(table) = self.table.filter(|table| !tables.rules().tables().contains(table)) {
             return Err(Failure::bad_input(format!("{} has no table {table}", tables.rules())));
         }
@@ -117,7 +121,7 @@ impl Filters {
         (query.blocked, query.zugzwang) = (self.blocked, self.zugzwang);
         (query.only_move, query.reachable) = (self.only_move, self.reachable);
         query.best_moves = export.best_moves;
-        let missing = tables.missing_for(&query).len();
+        let missing = query.missing(&tables).len();
         if missing > 0 && self.table.is_none() {
             show::note(format_args!(
                 "{missing} tables are missing, and are left out: {}.",

@@ -13,7 +13,7 @@ pub mod verify;
 
 use std::path::Path;
 
-use morris_db::{Metric, Tablebase};
+use morris_db::{Metric, Player, Tablebase};
 
 use crate::failure::{Cause, Failure, Result};
 use crate::hints;
@@ -21,7 +21,7 @@ use crate::hints;
 /// Opens the tables, unless they have outcomes alone, where a winning move need not make progress.
 pub fn open_for_play(folder: &Path) -> Result<Tablebase> {
     let tables = Tablebase::open(folder)?;
-    if tables.can_play() {
+    if Player::can_play(&tables) {
         return Ok(tables);
     }
     let message = "perfect play needs distances, from `solve --distance`, and the tables have none";

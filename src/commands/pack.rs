@@ -1,12 +1,17 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use morris_db::FileKind;
 use morris_solver::{Pack, PackOptions};
 
 use crate::failure::{Failure, Result};
 use crate::options::Threads;
 use crate::progress::Meter;
-use crate::{room, show};
+use crate::{output, room, show};
+
+/// How to need less memory, and less disk.
+const LESS: [&str; 2] =
+    ["close other programs, or use fewer --threads", "free some space, or write it elsewhere"];
 
 /// Put every value of a folder into one small file
 ///
@@ -31,7 +36,9 @@ impl Args {
         let (start, mut options) = (Instant::now(), PackOptions::default());
         (options.play, options.threads) = (self.play, self.threads.get());
         let pack = Pack::prepare(folder, options)?;
-        if !self.force && self.out.is_file() && !is_replaceable(&self.out) {
+        output::guard(&self.out, Some(FileKind::Pack))?;
+        let has_bytes = self.out.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        if !self.force && has_bytes && output::kind_of(&self.out).is_none() {
             return Err(Failure::bad_input(format!(
                 "{} is there, and is not a pack",
                 self.out.display()
@@ -47,7 +54,7 @@ impl Args {
             show::number(needs.classes),
         ));
         let place = self.out.parent().filter(|parent| *parent != Path::new(""));
-        room::announce(needs, room::Job::Pack, place.unwrap_or(Path::new(".")), self.force)?;
+        room::announce(needs, place.unwrap_or(Path::new(".")), self.force, LESS)?;
 
         let mut meter = Meter::bar();
         let bytes = pack.run(&self.out, |progress| meter.advance(progress))?;
@@ -58,14 +65,5 @@ impl Args {
             self.out.display(),
             show::number(bytes)
         ))
-    }
-}
-
-/// Whether a file is empty or a pack, sound or not. A slip must not cost a table or a game.
-fn is_replaceable(file: &Path) -> bool {
-    match morris_db::Tablebase::open(file) {
-        Ok(tables) => tables.is_pack(),
-        Err(morris_db::Error::DamagedPack { .. }) => true,
-        Err(_) => file.metadata().is_ok_and(|file| file.len() == 0),
     }
 }

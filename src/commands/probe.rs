@@ -1,14 +1,14 @@
 use std::path::{Path, PathBuf};
 
-use morris_board::{Game, Move, Outcome, Record, Side};
+use morris_board::{Game, Move, Record, Side};
 use morris_db::{Answer, Tablebase};
-use morris_explorer::{Traps, words};
-use serde_json::json;
+use morris_explorer::words;
+use serde::Serialize;
 
-use crate::failure::{Failure, Failures, Result};
+use crate::failure::{ErrorJson, Failure, Failures, Result};
 use crate::input::{self, Lines};
 use crate::options::Start;
-use crate::{diagram, output, show};
+use crate::{diagram, output, points, show};
 
 /// Sanmill's limit on plies without a capture.
 const USUAL_LIMIT: usize = 100;
@@ -42,60 +42,67 @@ pub struct Args {
     diagram: Option<PathBuf>,
 }
 
+/// What `--json` prints, and the server's API answers.
+#[derive(Serialize)]
+pub struct Json {
+    #[serde(flatten)]
+    answer: Answer,
+    /// Absent unless it is asked for, and null where it leaves the tables that were kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best_line: Option<Option<Vec<Move>>>,
+}
+
+impl Json {
+    pub fn of(tables: &Tablebase, game: &Game, has_line: bool) -> Result<Json> {
+        let mut answer = answer(tables, game)?;
+        answer.count_replies(tables, game)?;
+        let best_line = match has_line.then(|| tables.best_line(game)) {
+            Some(Err(morris_db::Error::Missing { .. })) => Some(None),
+            line => line.transpose()?.map(Some),
+        };
+        Ok(Json { answer, best_line })
+    }
+}
+
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let tables = Tablebase::open(folder)?;
         match (self.start.position.as_deref(), &self.diagram) {
-            (Some("-"), None) => return self.stream(&tables),
-            (Some("-"), Some(_)) => {
-                return Err(Failure::bad_input("--diagram draws one position, not a stream"));
+            (Some("-"), None) => self.stream(&tables),
+            (Some("-"), _) => Err(Failure::bad_input("--diagram draws one position, not a stream")),
+            (_, diagram) => {
+                let game = self.start.game(tables.rules())?;
+                diagram.as_ref().map_or(Ok(()), |path| draw(&game, path))?;
+                match self.json {
+                    true => show::json(&Json::of(&tables, &game, true)?),
+                    false => print_answer(&tables, &game),
+                }
             }
-            (_, Some(path)) => draw(&self.start.game(tables.rules())?, path)?,
-            _ => {}
-        }
-        let answer = self.answer(&tables, self.start.position.as_deref())?;
-        if self.json {
-            show::print(json_with_line(&tables, &answer)?)
-        } else {
-            print_answer(&tables, &answer)
         }
     }
 
-    fn answer(&self, tables: &Tablebase, position: Option<&str>) -> Result<Answer> {
-        let rules = tables.rules();
-        let position =
-            input::game(rules, position, self.start.moves.as_deref())?.counted_position();
-        tables.answer_counted(&position).map_err(|error| {
-            let mut failure = Failure::from(error);
-            // At the edge of what `--keep opening` keeps, the position's own value is still known.
-            if let Ok(value) = tables.evaluate(&position) {
-                let verdict = words::verdict(&position, value, rules);
-                failure.message =
-                    format!("{verdict}, but the moves cannot be ranked: {}", failure.message);
-            }
-            failure
-        })
+    /// The one line that answers a position of a stream.
+    fn line_for(&self, tables: &Tablebase, position: &str) -> Result<String> {
+        let game = input::game(tables.rules(), Some(position), self.start.moves.as_deref())?;
+        if self.json {
+            return show::as_json(&Json::of(tables, &game, self.best_line)?);
+        }
+        let answer = answer(tables, &game)?;
+        let best = answer.moves.first().map(|best| format!("; best {}", points::turn(best.turn)));
+        Ok(words::verdict(&game, answer.value) + &best.unwrap_or_default())
     }
 
     /// Answers each line that is not blank or a header with one line.
     fn stream(&self, tables: &Tablebase) -> Result {
         let (mut lines, mut failures, mut total) = (Lines::stdin()?, Failures::default(), 0);
-        let mut answer = |line: Result<String>| {
+        let mut reply = |line: Result<String>| {
             total += 1;
-            let answer = line.and_then(|line| self.answer(tables, Some(&line)));
-            match answer.inspect_err(|failure| failures.add(failure)) {
-                Ok(answer) if self.best_line => show::print(json_with_line(tables, &answer)?),
-                Ok(answer) if self.json => show::print(json_with_traps(tables, &answer)?),
-                Ok(answer) => {
-                    let best = answer
-                        .moves
-                        .first()
-                        .map(|best| format!("; best {}", show::turn(best.turn)));
-                    let verdict =
-                        words::verdict(&answer.counted(), answer.evaluation(), tables.rules());
-                    show::print(verdict + &best.unwrap_or_default())
+            match line.and_then(|line| self.line_for(tables, &line)) {
+                Ok(line) => show::print(line),
+                Err(failure) => {
+                    failures.add(&failure);
+                    show::json(&ErrorJson { error: &failure.line() })
                 }
-                Err(failure) => show::print(json!({ "error": failure.line() })),
             }
         };
         // The first lines are titles if a header follows them. They wait for one only while more
@@ -117,15 +124,15 @@ impl Args {
                 }
                 line => {
                     is_at_top = false;
-                    titles.drain(..).try_for_each(|title| answer(Ok(title)))?;
+                    titles.drain(..).try_for_each(|title| reply(Ok(title)))?;
                     if !line.as_ref().is_ok_and(|line| is_empty_row(line)) {
-                        answer(line.map_err(Failure::from))?;
+                        reply(line.map_err(Failure::from))?;
                     }
                 }
             }
         }
-        titles.into_iter().try_for_each(|title| answer(Ok(title)))?;
-        failures.finish(total, "positions have no answer")
+        titles.into_iter().try_for_each(|title| reply(Ok(title)))?;
+        failures.finish(total, "positions have no answer").map_err(|failure| lines.explain(failure))
     }
 }
 
@@ -136,37 +143,23 @@ fn draw(game: &Game, path: &Path) -> Result {
     }
     output::write(
         path,
-        morris_stats::diagram_svg(&game.position(), game.rules(), show::uses_numbers()).as_bytes(),
+        morris_stats::diagram_svg(&game.position(), game.rules(), points::shown()).as_bytes(),
     )?;
     show::note(format_args!("The diagram is in {}.", path.display()));
     Ok(())
 }
 
-/// An answer whose drawing moves have their numbers of replies, and of those that lose.
-fn json_with_traps(tables: &Tablebase, answer: &Answer) -> Result<serde_json::Value> {
-    let (mut object, traps) = (json!(answer), Traps::of(tables, &game_of(tables, answer), answer)?);
-    for (at, ranked) in answer.moves.iter().enumerate() {
-        if let Some(prospect) = traps.after(ranked.turn) {
-            object["moves"][at]["replies"] = prospect.replies.into();
-            object["moves"][at]["losing_replies"] = prospect.losing_replies.into();
+fn answer(tables: &Tablebase, game: &Game) -> Result<Answer> {
+    Answer::in_game(tables, game).map_err(|error| {
+        let mut failure = Failure::from(error);
+        // At the edge of what `--keep opening` keeps, the position's own value is still known.
+        if let Ok(value) = tables.value(&game.position()) {
+            let verdict = words::verdict(game, value);
+            failure.message =
+                format!("{verdict}, but the moves cannot be ranked: {}", failure.message);
         }
-    }
-    Ok(object)
-}
-
-/// A probe is of a position, however it was reached.
-fn game_of(tables: &Tablebase, answer: &Answer) -> Game {
-    Game::counted(tables.rules(), answer.counted())
-}
-
-/// That with its best line, which is null where it leaves the tables that were kept.
-pub fn json_with_line(tables: &Tablebase, answer: &Answer) -> Result<serde_json::Value> {
-    let mut object = json_with_traps(tables, answer)?;
-    object["best_line"] = match tables.best_line_counted(&answer.counted()) {
-        Err(morris_db::Error::Missing { .. }) => serde_json::Value::Null,
-        line => line?.iter().map(Move::to_string).collect(),
-    };
-    Ok(object)
+        failure
+    })
 }
 
 fn cells(row: &str) -> impl Iterator<Item = &str> {
@@ -179,7 +172,7 @@ fn is_empty_row(row: &str) -> bool {
 
 /// Whether a line has nothing that looks like a position or a move.
 fn is_words(line: &str, tables: &Tablebase) -> bool {
-    Record::read_all(line, tables.rules()).is_empty()
+    Record::read_all(line, points::dialect(tables.rules())).is_empty()
 }
 
 /// Whether a row names columns, as the first that `sample` prints does.
@@ -189,24 +182,24 @@ fn is_header(row: &str) -> bool {
         && cells(row).any(|cell| ["fen", "position"].contains(&&*cell.to_lowercase()))
 }
 
-fn print_answer(tables: &Tablebase, answer: &Answer) -> Result {
-    let (counted, rules) = (&answer.counted(), tables.rules());
-    show::print(format_args!("{}\n\n{counted}", diagram::board(&answer.position, rules)))?;
-    show::print(format_args!("{}.", words::verdict(counted, answer.evaluation(), rules)))?;
-    if let Some(counter) = words::counter(counted, rules) {
-        let fresh = tables.evaluate(&answer.position.into())?;
-        let is_saved = answer.value.outcome() == Outcome::Draw && fresh.outcome != Outcome::Draw;
+fn print_answer(tables: &Tablebase, game: &Game) -> Result {
+    let (answer, position, rules) = (answer(tables, game)?, game.position(), tables.rules());
+    show::print(format_args!("{}\n\n{position}", diagram::board(&position, rules)))?;
+    show::print(format_args!("{}.", words::verdict(game, answer.value)))?;
+    if let Some(counter) = diagram::counter(&position, rules) {
+        let fresh = tables.value(&position.with_counter(0))?;
+        let is_saved = tables.outcome(&position)? != fresh.outcome();
         let otherwise = is_saved.then(|| format!("; on a fresh counter it is a {fresh}"));
         show::print(format_args!("{counter}{}.", otherwise.unwrap_or_default()))?;
     }
-    print_moves(tables, &game_of(tables, answer), answer)?;
-    match tables.best_line_counted(counted) {
+    print_moves(tables, game, answer)?;
+    match tables.best_line(game) {
         // The line can leave the tables that `--keep opening` has kept.
         Err(error @ morris_db::Error::Missing { .. }) => {
             show::note(format_args!("No best line: {error}"))
         }
         Ok(line) if line.is_empty() => {}
-        line => print_line(&line?, answer.position.turn(), rules.draw_after().is_some())?,
+        line => print_line(&line?, position.turn(), rules.draw_after().is_some())?,
     }
     Ok(())
 }
@@ -219,7 +212,7 @@ fn print_line(line: &[Move], first: Side, has_limit: bool) -> Result {
         ))?;
     }
     let numbered = (usize::from(first == Side::Black)..).zip(line).map(|(ply, &turn)| {
-        match (ply % 2, show::turn(turn)) {
+        match (ply % 2, points::turn(turn)) {
             (0, turn) => format!("{}. {turn}", ply / 2 + 1),
             (_, turn) if ply == 1 && first == Side::Black => format!("1... {turn}"),
             (_, turn) => turn,
@@ -228,15 +221,14 @@ fn print_line(line: &[Move], first: Side, has_limit: bool) -> Result {
     show::print(format_args!("\nBest line:\n{}", show::wrapped(numbered)))
 }
 
-pub fn print_moves(tables: &Tablebase, game: &Game, answer: &Answer) -> Result {
+pub fn print_moves(tables: &Tablebase, game: &Game, mut answer: Answer) -> Result {
     if !answer.moves.is_empty() {
         show::print(format_args!("\n{}'s moves, best first:", answer.position.turn()))?;
     }
-    let traps = Traps::of(tables, game, answer)?;
-    traps.ranked(answer).moves.iter().try_for_each(|ranked| {
-        let traps =
-            traps.after(ranked.turn).map(|prospect| format!("   {}", words::traps(prospect)));
-        let (turn, value) = (show::turn(ranked.turn), ranked.evaluation());
-        show::print(format_args!("  {turn:<12} {value}{}", traps.unwrap_or_default()))
+    answer.rank_draws(tables, game)?;
+    answer.moves.iter().try_for_each(|ranked| {
+        let (turn, words) =
+            (points::turn(ranked.turn), words::draw(ranked).map(|words| format!("   {words}")));
+        show::print(format_args!("  {turn:<12} {}{}", ranked.value, words.unwrap_or_default()))
     })
 }

@@ -2,16 +2,16 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use morris_board::{CountedPosition, Outcome, Value};
+use morris_board::{Game, Move, Outcome, Position, Side};
 use morris_db::Tablebase;
 use morris_explorer::words;
 use morris_solver::Proof;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::failure::{Cause, Failure, Result};
 use crate::options::{Start, Threads};
 use crate::progress::Meter;
-use crate::show;
+use crate::{points, show};
 
 /// Find the value of the opening a second way, by Gasser's search
 ///
@@ -28,13 +28,31 @@ pub struct Args {
     threads: Threads,
 }
 
+#[derive(Serialize)]
+struct Json {
+    fen: Position,
+    turn: Side,
+    outcome: Outcome,
+    at_least_draw: bool,
+    at_most_draw: bool,
+    moves: Vec<Proved>,
+    nodes: u64,
+    probes: u64,
+    placing_tables_agree: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct Proved {
+    r#move: Move,
+    outcome: Outcome,
+}
+
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let tables = Tablebase::open_with_cache(folder, Proof::CACHE)?;
-        let counted = self.start.game(tables.rules())?.counted_position();
-        let position = counted.position;
+        let position = self.start.game(tables.rules())?.position();
         let (start, meter) = (Instant::now(), Mutex::new(Meter::spinner()));
-        let proof = Proof::search_counted(&tables, &counted, self.threads.get(), |nodes| {
+        let proof = Proof::search(&tables, &position, self.threads.get(), |nodes| {
             if let Ok(mut meter) = meter.try_lock() {
                 meter.say(format!("searched {} nodes", show::number(nodes)));
             }
@@ -44,20 +62,24 @@ impl Args {
 
         let agrees = proof.agrees_with(&tables, &position)?;
         if self.json {
-            let moves = proof.moves.iter().map(|(turn, outcome)| json!({ "move": turn.to_string(), "outcome": outcome.to_string() }));
-            show::print(json!({
-                "fen": counted.to_string(),
-                "turn": position.turn().to_string().to_lowercase(),
-                "outcome": proof.outcome.to_string(),
-                "at_least_draw": proof.outcome >= Outcome::Draw,
-                "at_most_draw": proof.outcome <= Outcome::Draw,
-                "moves": Vec::from_iter(moves),
-                "nodes": proof.nodes,
-                "probes": proof.probes,
-                "placing_tables_agree": agrees,
-            }))?;
+            let Proof { outcome, nodes, probes, .. } = proof;
+            show::json(&Json {
+                fen: position,
+                turn: position.turn(),
+                outcome,
+                at_least_draw: outcome >= Outcome::Draw,
+                at_most_draw: outcome <= Outcome::Draw,
+                moves: proof
+                    .moves
+                    .iter()
+                    .map(|&(r#move, outcome)| Proved { r#move, outcome })
+                    .collect(),
+                nodes,
+                probes,
+                placing_tables_agree: agrees,
+            })?;
         } else {
-            print_proof(&tables, &counted, &proof, agrees)?;
+            print_proof(&Game::new(tables.rules(), position), &proof, agrees)?;
         }
         match agrees {
             Some(false) => {
@@ -69,13 +91,8 @@ impl Args {
     }
 }
 
-fn print_proof(
-    tables: &Tablebase,
-    counted: &CountedPosition,
-    proof: &Proof,
-    agrees: Option<bool>,
-) -> Result {
-    let side = counted.position.turn();
+fn print_proof(game: &Game, proof: &Proof, agrees: Option<bool>) -> Result {
+    let side = game.position().turn();
     let finding = |holds| if holds { "proved" } else { "refuted" };
     show::print(format_args!(
         "{side} at least draws: {}",
@@ -87,7 +104,7 @@ fn print_proof(
     ))?;
     show::print(format_args!("\nEach distinct move, for {side}:"))?;
     for (turn, outcome) in &proof.moves {
-        show::print(format_args!("  {:<10} {outcome}", show::turn(*turn)))?;
+        show::print(format_args!("  {:<10} {outcome}", points::turn(*turn)))?;
     }
     let (nodes, probes) = (show::number(proof.nodes), show::number(proof.probes));
     show::print(format_args!("\n{nodes} nodes, {probes} probes of the moving tables."))?;
@@ -96,8 +113,5 @@ fn print_proof(
         Some(false) => "The placing tables DISAGREE.",
         None => "There are no placing tables to compare with.",
     })?;
-    show::print(format_args!(
-        "{}.",
-        words::verdict(counted, Value::from(proof.outcome).into(), tables.rules())
-    ))
+    show::print(format_args!("{}.", words::verdict(game, proof.outcome.into())))
 }

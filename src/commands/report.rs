@@ -150,7 +150,7 @@ impl Args {
             }
         };
         let bytes = bytes.map_err(|error| match error {
-            morris_stats::Error::NoDistances(_) => {
+            morris_stats::Error::NoDistances => {
                 Failure::from(error).hint(hints::adds(tables, Metric::Distance))
             }
             other => other.into(),

@@ -4,10 +4,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use morris_board::Material;
-use morris_db::store::checksum;
 use morris_db::{Metric, Tablebase};
 use morris_solver::{Verification, VerifyOptions};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::failure::{Cause, Failure, Result};
 use crate::output::{self, OutputFile};
@@ -19,8 +18,14 @@ const PART: u64 = 16 << 20;
 /// The file that tells the page where the bytes are, and tells us that a folder is a site.
 const MANIFEST: &str = "morris-site.json";
 const WASM_FILES: [&str; 2] = ["reader.js", "reader_bg.wasm"];
-/// With the tables that have so many stones in hand, any placing position is a ply from a stored one.
-const HANDS_CARRIED: [u8; 3] = [2, 4, 6];
+
+#[derive(Serialize)]
+struct Manifest<'a> {
+    id: &'a str,
+    part: u64,
+    sizes: &'a BTreeMap<&'a String, u64>,
+    files: Vec<&'a String>,
+}
 
 /// Write the explorer as a static site, which needs no server of ours
 ///
@@ -39,43 +44,35 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, path: &Path) -> Result {
-        let pack = Tablebase::open(path)?;
-        if !pack.is_pack() {
-            return Err(Failure::bad_input(format!(
-                "a site reads a pack, and {} is none",
-                path.display()
-            ))
-            .hint("`morris pack OUT` makes one, and --db names it"));
+        let tables = Tablebase::open(path)?;
+        let pack = tables.pack().ok_or_else(|| {
+            Failure::bad_input(format!("a site reads a pack, and {} is none", path.display()))
+                .hint("`morris pack OUT` makes one, and --db names it")
+        })?;
+        let mut data = BTreeMap::from([("pack".to_owned(), path.to_owned())]);
+        if let Some(folder) = &self.tables {
+            data.extend(carried(folder, &tables, &pack.helpful_tables)?);
         }
         let mut files = self.wasm_files()?;
         let texts = page::FILES.iter().chain(page::SITE_FILES.into_iter().flatten());
         files.extend(texts.map(|file| (file.name.to_owned(), file.text.into())));
-        let mut data = BTreeMap::from([("pack".to_owned(), path.to_owned())]);
-        data.extend(
-            self.tables
-                .as_deref()
-                .map(|folder| carried(folder, &pack))
-                .transpose()?
-                .unwrap_or_default(),
-        );
         self.claim_folder()?;
 
         let meter = Meter::spinner_saying("checking and copying the pack");
         check(path)?;
         // Each pack has its own address, so that no cache mixes it with an earlier one.
-        let mut header = [0; 48];
-        File::open(path)
-            .and_then(|mut file| file.read_exact(&mut header))
-            .map_err(unreadable(path))?;
-        let id = format!("{:016x}", checksum(&header));
+        let id = format!("{:016x}", pack.id);
         let mut sizes = BTreeMap::new();
         for (name, source) in &data {
             sizes.insert(name, split(source, &self.subfolder(&format!("data/{id}"))?, name)?);
         }
         self.subfolder("pkg")?;
         files.iter().try_for_each(|(name, bytes)| output::write(&self.dir.join(name), bytes))?;
-        let manifest = json!({ "id": id, "part": PART, "sizes": sizes, "files": Vec::from_iter(files.keys()) });
-        output::write(&self.dir.join(MANIFEST), format!("{manifest}\n").as_bytes())?;
+        let manifest =
+            Manifest { id: &id, part: PART, sizes: &sizes, files: files.keys().collect() };
+        let mut file = OutputFile::create(&self.dir.join(MANIFEST))?;
+        file.write(|out| Ok(serde_json::to_writer(out, &manifest)?))?;
+        file.finish()?;
         self.remove_other_packs(&id).map_err(Failure::writing(&self.dir))?;
         drop(meter);
 
@@ -86,7 +83,7 @@ impl Args {
             self.dir.display(),
             show::bytes(bytes)
         ))?;
-        if self.tables.is_none() && !left_out(&pack).is_empty() {
+        if self.tables.is_none() && !pack.helpful_tables.is_empty() {
             show::note(
                 "Over a slow network, the last placements take many requests: --tables saves them.",
             );
@@ -157,38 +154,27 @@ fn check(pack: &Path) -> Result {
     }
 }
 
-/// The tables that a site would gain from.
-fn left_out(pack: &Tablebase) -> Vec<Material> {
-    let is_wanted = |table: &Material| {
-        HANDS_CARRIED.contains(&(table.mover_hand + table.opponent_hand))
-            && pack
-                .pack_file()
-                .is_some_and(|file| file.share(*table) == morris_db::store::pack::Share::Nothing)
-    };
-    pack.rules().tables().into_iter().filter(is_wanted).collect()
-}
-
-/// The name and the path of each of those in a folder, if it has the pack's values.
-fn carried(folder: &Path, pack: &Tablebase) -> Result<BTreeMap<String, PathBuf>> {
+/// The name and the path of some tables of a folder, if it has the pack's values.
+fn carried(folder: &Path, pack: &Tablebase, wanted: &[Material]) -> Result<Vec<(String, PathBuf)>> {
     let tables = Tablebase::open(folder)?;
-    let file = |table: Material| {
-        if tables.is_pack()
-            || tables.rules() != pack.rules()
-            || tables
-                .summary_in(table, Metric::Outcome)?
-                .is_some_and(|own| pack.summary_in(table, Metric::Outcome).ok() != Some(Some(own)))
-        {
-            return Err(Failure::bad_input(format!(
-                "{} is not the folder of this pack",
-                folder.display()
-            ))
-            .hint(format!("give --tables a folder for {}", pack.rules())));
-        }
+    let differs = |&table: &Material| {
+        let [own, packed] =
+            [&tables, pack].map(|tables| tables.summary_in(table, Metric::Outcome).ok());
+        own.flatten().is_some_and(|own| packed.flatten() != Some(own))
+    };
+    if tables.is_pack() || tables.rules() != pack.rules() || wanted.iter().any(differs) {
+        return Err(Failure::bad_input(format!(
+            "{} is not the folder of this pack",
+            folder.display()
+        ))
+        .hint(format!("give --tables a folder for {}", pack.rules())));
+    }
+    let file = |&table: &Material| {
         tables.require(table, Metric::Outcome)?;
         let name = format!("{table}.{}", Metric::Outcome.extension());
         Ok((name.clone(), folder.join(name)))
     };
-    left_out(pack).into_iter().map(file).collect()
+    wanted.iter().map(file).collect()
 }
 
 /// Copies a file in parts, and returns its size.
@@ -198,8 +184,8 @@ fn split(source: &Path, folder: &Path, name: &str) -> Result<u64> {
     for number in 0..size.div_ceil(PART) {
         // Hosts leave files of this ending uncompressed, as ranges need.
         let path = folder.join(format!("{name}-{number}.bin"));
-        let mut part = OutputFile::create(&path)?;
-        io::copy(&mut (&file).take(PART), &mut part.writer()).map_err(Failure::writing(&path))?;
+        let mut part = OutputFile::of_kind(&path, output::kind_of(source))?;
+        part.write(|out| io::copy(&mut (&file).take(PART), out))?;
         part.finish()?;
     }
     Ok(size)

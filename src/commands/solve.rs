@@ -11,6 +11,12 @@ use crate::progress::Meter;
 use crate::switches::RuleSwitches;
 use crate::{hints, output, room, show};
 
+/// How to need less memory, and less disk.
+const LESS: [&str; 2] = [
+    "close other programs, or solve less: without --distance, with --up-to, or with fewer --stones",
+    "free some space, name another folder with --db, or add --keep opening",
+];
+
 /// Build the tables
 ///
 /// Finished tables are skipped and damaged ones rebuilt, so a solve can be stopped and run again.
@@ -24,7 +30,7 @@ pub struct Args {
     reachable: bool,
     #[command(flatten)]
     part: Part,
-    /// To save disk, keep only the tables with up to six stones on the board, and the others' counts
+    /// To save disk, keep only the counts of the new tables that have over six stones on the board
     #[arg(long, value_parser = ["opening"], value_name = "WHAT")]
     keep: Option<String>,
     #[command(flatten)]
@@ -61,13 +67,6 @@ impl Args {
             show::note(format_args!("rebuilding: {damage}"));
         }
         let needs = solve.needs();
-        if needs.dropped > 0 {
-            show::note(format_args!(
-                "--keep opening will drop {} finished tables from {}, and keep their counts.",
-                show::number(needs.dropped as u64),
-                folder.display()
-            ));
-        }
         if needs.tables == 0 {
             show::note(format_args!("Every table is already in {}.", folder.display()));
         } else {
@@ -87,7 +86,7 @@ impl Args {
             ));
         }
         if needs.tables + needs.reachable > 0 {
-            room::announce(needs, room::Job::Solve, folder, self.force)?;
+            room::announce(needs, folder, self.force, LESS)?;
         }
 
         let mut meter = Meter::bar();

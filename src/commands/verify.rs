@@ -154,11 +154,17 @@ fn report_failures(result: &Verification, folder: &Path, part: &Part) -> Failure
     let has = |metric| result.coverage.contains_key(&metric);
     let metric = if has(Metric::Distance) { Metric::Distance } else { Metric::Outcome };
     let has_counts = result.coverage.values().any(|coverage| coverage.counts_only > 0);
+    let is_of_reachable = |failure: &morris_solver::Failure| {
+        matches!(
+            failure,
+            morris_solver::Failure::File(Error::Damaged { metric: Metric::Reachable, .. })
+        )
+    };
     let switches = part.switches()
-        + if has_counts {
-            " --keep opening"
-        } else if has(Metric::Reachable) {
+        + if result.failures.iter().any(is_of_reachable) {
             " --reachable"
+        } else if has_counts {
+            " --keep opening"
         } else {
             ""
         };

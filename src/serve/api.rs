@@ -10,12 +10,11 @@ use axum::response::{IntoResponse, Response};
 use morris_db::{Metric, Player, Tablebase};
 use morris_explorer::{Page, Question};
 use morris_stats::{ChartKind, Count, Phase, Report};
-use serde_json::json;
 
 use super::tables::LiveTables;
 use crate::commands::probe;
-use crate::failure::{Cause, Failure, Result};
-use crate::{hints, input};
+use crate::failure::{Cause, ErrorJson, Failure, Result};
+use crate::{hints, input, points};
 
 type Tables = State<Arc<LiveTables>>;
 type Asked = std::result::Result<Query<Question>, QueryRejection>;
@@ -25,7 +24,7 @@ fn question(asked: Asked) -> Result<Question> {
 }
 
 pub fn error(status: StatusCode, message: &str) -> Response {
-    (status, Json(json!({ "error": message }))).into_response()
+    (status, Json(ErrorJson { error: message })).into_response()
 }
 
 /// Does work that reads tables away from the event loop, and turns its failure into a status.
@@ -44,16 +43,18 @@ async fn off_loop<T: IntoResponse>(
             error(status, &failure.line())
         }
     };
-    let answered = tokio::task::spawn_blocking(answer).await;
+    // When a client leaves, this future is dropped, and its work is never started.
+    let mut work = tokio::task::JoinSet::new();
+    work.spawn_blocking(answer);
+    let answered = work.join_next().await.expect("there is one task");
     answered.unwrap_or_else(|cause| error(StatusCode::INTERNAL_SERVER_ERROR, &cause.to_string()))
 }
 
 pub async fn probe(tables: Tables, asked: Asked) -> Response {
     off_loop(tables, move |tables| {
         let Question { fen, moves, .. } = question(asked)?;
-        let position =
-            input::game(tables.rules(), fen.as_deref(), moves.as_deref())?.counted_position();
-        Ok(Json(probe::json_with_line(tables, &tables.answer_counted(&position)?)?))
+        let game = input::game(tables.rules(), fen.as_deref(), moves.as_deref())?;
+        Ok(Json(probe::Json::of(tables, &game, true)?))
     })
     .await
 }
@@ -72,6 +73,7 @@ pub async fn page(
     off_loop(tables, move |tables| {
         let page = Page {
             tables,
+            dialect: points::dialect(tables.rules()),
             describe: |error| Failure::from(error).line(),
             distances_advice: hints::adds(tables, Metric::Distance),
             effort: Player::USUAL_EFFORT,

@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use morris_board::{CountedPosition, Outcome, Position, Side, Stones};
+use morris_board::{Outcome, Position, Side, Stones};
 use morris_db::{Column, Found, Query};
+use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyDict};
+use pyo3::types::PyDict;
 
 use crate::errors::{bad_input, choice, reading};
 use crate::rules::OneOrTwo;
@@ -49,10 +50,7 @@ fn inputs<'py>(mapping: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> 
     }
 }
 
-fn position(
-    row: impl std::fmt::Display,
-    entry: impl Fn(usize) -> i64,
-) -> PyResult<CountedPosition> {
+fn position(row: impl std::fmt::Display, entry: impl Fn(usize) -> i64) -> PyResult<Position> {
     let within = |array: usize, most: i64| match entry(array) {
         value if (0..=most).contains(&value) => Ok(value),
         value => Err(bad_input(format!(
@@ -70,32 +68,22 @@ fn position(
     let position = position.ok_or_else(|| {
         bad_input(format!("position {row} has two stones on one point, or a side with over 12"))
     })?;
-    Ok(CountedPosition { position, counter: within(4, u16::MAX.into())? as u16 })
+    Ok(position.with_counter(within(4, u16::MAX.into())? as u16))
 }
 
-pub fn read(mapping: &Bound<'_, PyAny>) -> PyResult<Vec<CountedPosition>> {
-    let as_bytes = |array: &Bound<'_, PyAny>| {
-        Ok(array
-            .call_method1("astype", ("<i8",))?
-            .call_method0("tobytes")?
-            .cast_into::<PyBytes>()?
-            .unbind())
-    };
-    let owners = inputs(mapping)?.iter().map(as_bytes).collect::<PyResult<Vec<_>>>()?;
-    let arrays =
-        Vec::from_iter(owners.iter().map(|bytes| bytes.as_bytes(mapping.py()).as_chunks::<8>().0));
-    let entry = |array: usize, row: usize| {
-        arrays
-            .get(array)
-            .and_then(|entries| entries.get(row))
-            .map_or(0, |&bytes| i64::from_le_bytes(bytes))
-    };
+pub fn read<'py>(mapping: &Bound<'py, PyAny>) -> PyResult<Vec<Position>> {
+    let widened =
+        |array: &Bound<'py, PyAny>| Ok(array.call_method1("astype", ("i8",))?.extract()?);
+    let owners =
+        inputs(mapping)?.iter().map(widened).collect::<PyResult<Vec<PyReadonlyArray1<i64>>>>()?;
+    let arrays = owners.iter().map(|array| array.as_slice()).collect::<Result<Vec<_>, _>>()?;
+    let entry = |array: usize, row: usize| arrays.get(array).map_or(0, |entries| entries[row]);
     mapping.py().detach(|| {
         (0..arrays[0].len()).map(|row| position(row, |array| entry(array, row))).collect()
     })
 }
 
-pub fn read_row(mapping: &Bound<'_, PyAny>, row: isize) -> PyResult<CountedPosition> {
+pub fn read_row(mapping: &Bound<'_, PyAny>, row: isize) -> PyResult<Position> {
     let entries = inputs(mapping)?
         .iter()
         .map(|array| array.get_item(row)?.extract())
@@ -103,32 +91,51 @@ pub fn read_row(mapping: &Bound<'_, PyAny>, row: isize) -> PyResult<CountedPosit
     position(row, |array| entries.get(array).copied().unwrap_or(0))
 }
 
-/// An array that owns a copy of these bytes.
-pub fn write<'py>(py: Python<'py>, bytes: &[u8], dtype: &str) -> PyResult<Bound<'py, PyAny>> {
-    py.import("numpy")?.call_method1("frombuffer", (PyByteArray::new(py, bytes), dtype))
+/// An array of any type, while it is filled.
+pub trait Array: Send {
+    fn push(&mut self, found: &Found);
+    fn into_numpy(self: Box<Self>, py: Python<'_>) -> Bound<'_, PyAny>;
 }
 
-/// Up to `limit` of the positions that `source` gives, as the bytes of each column.
+impl<T: Element> Array for (fn(&Found) -> T, Vec<T>) {
+    fn push(&mut self, found: &Found) {
+        self.1.push(self.0(found));
+    }
+
+    fn into_numpy(self: Box<Self>, py: Python<'_>) -> Bound<'_, PyAny> {
+        PyArray1::from_vec(py, self.1).into_any()
+    }
+}
+
+type Named = (&'static str, Box<dyn Array>);
+
+fn empty(column: Column) -> Named {
+    match column {
+        Column::U32(name, entry) => (name, Box::new((entry, Vec::new()))),
+        Column::U8(name, entry) => (name, Box::new((entry, Vec::new()))),
+        Column::I8(name, entry) => (name, Box::new((entry, Vec::new()))),
+        Column::I16(name, entry) => (name, Box::new((entry, Vec::new()))),
+    }
+}
+
+/// Up to `limit` of the positions that `source` gives.
 pub fn gather(
-    columns: &[Column],
+    columns: Vec<Column>,
     limit: Option<u64>,
     source: impl FnOnce(&mut dyn FnMut(Found) -> ControlFlow<()>) -> Result<(), morris_db::Error>,
-) -> PyResult<Vec<Vec<u8>>> {
+) -> PyResult<Vec<Named>> {
     let too_many = || {
         bad_input(format!(
             "a query returns at most {MOST_ROWS} positions: give a limit, or more filters"
         ))
     };
     let (mut arrays, mut rows, most) =
-        (vec![Vec::new(); columns.len()], 0, limit.unwrap_or(MOST_ROWS + 1));
+        (Vec::from_iter(columns.into_iter().map(empty)), 0, limit.unwrap_or(MOST_ROWS + 1));
     if limit.is_some_and(|limit| limit > MOST_ROWS) {
         return Err(too_many());
     }
     let mut visit = |found: Found| {
-        arrays
-            .iter_mut()
-            .zip(columns)
-            .for_each(|(array, column)| array.extend(column.entry(&found)));
+        arrays.iter_mut().for_each(|array| array.1.push(&found));
         rows += 1;
         if rows < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };

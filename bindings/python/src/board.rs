@@ -1,6 +1,6 @@
 //! Moves and positions.
 
-use morris_board::{CountedPosition, Game, Side};
+use morris_board::{Game, Side};
 use pyo3::prelude::*;
 
 use crate::arrays;
@@ -63,7 +63,7 @@ impl Move {
 #[pyclass(module = "morris", frozen, eq, hash)]
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
-    pub counted: CountedPosition,
+    pub own: morris_board::Position,
     pub rules: morris_board::Rules,
 }
 
@@ -73,7 +73,7 @@ fn side(name: &str) -> PyResult<Side> {
 
 impl Position {
     pub fn of(game: &Game) -> Position {
-        Position { counted: game.counted_position(), rules: game.rules() }
+        Position { own: game.position(), rules: game.rules() }
     }
 }
 
@@ -83,9 +83,9 @@ impl Position {
     #[pyo3(signature = (text = None, rules = None))]
     pub fn new(text: Option<&str>, rules: Option<Rules>) -> PyResult<Position> {
         let rules = rules.unwrap_or_default().0;
-        let start = Ok(morris_board::Position::start(rules).into());
-        let counted = text.map_or(start, |text| CountedPosition::parse(text, rules));
-        Ok(Position { counted: counted.map_err(bad_input)?, rules })
+        let start = Ok(morris_board::Position::start(rules));
+        let own = text.map_or(start, |text| morris_board::Position::parse(text, rules));
+        Ok(Position { own: own.map_err(bad_input)?, rules })
     }
 
     /// One position of the arrays that a query gives. White is to move, unless the hands show
@@ -93,33 +93,33 @@ impl Position {
     #[staticmethod]
     #[pyo3(signature = (arrays, row, rules = None))]
     fn from_row(arrays: &Bound<'_, PyAny>, row: isize, rules: Option<Rules>) -> PyResult<Position> {
-        let (rules, mut counted) = (rules.unwrap_or_default().0, arrays::read_row(arrays, row)?);
+        let (rules, mut own) = (rules.unwrap_or_default().0, arrays::read_row(arrays, row)?);
         let (material, lead) = (
-            counted.position.material(),
+            own.material(),
             i16::from(rules.hand(Side::White)) - i16::from(rules.hand(Side::Black)),
         );
         if i16::from(material.opponent_hand) - i16::from(material.mover_hand) == lead - 1 {
-            counted.position = counted.position.with_mover(Side::Black);
+            own = own.with_mover(Side::Black);
         }
-        Ok(Position { counted, rules })
+        Ok(Position { own, rules })
     }
 
     /// The position as Sanmill FEN.
     #[getter]
     fn fen(&self) -> String {
-        self.counted.to_string()
+        self.own.to_string()
     }
 
     /// The side to move: "white" or "black".
     #[getter]
     fn turn(&self) -> String {
-        self.counted.position.turn().to_string().to_lowercase()
+        self.own.turn().to_string().to_lowercase()
     }
 
     /// Under a limit, the plies since the last capture or placement.
     #[getter]
     fn counter(&self) -> u16 {
-        self.counted.counter
+        self.own.counter()
     }
 
     /// The rules that its moves follow.
@@ -130,46 +130,34 @@ impl Position {
 
     /// The points of a side's stones.
     fn stones(&self, side: &str) -> PyResult<Vec<String>> {
-        Ok(self
-            .counted
-            .position
-            .stones(self::side(side)?)
-            .iter()
-            .map(|point| point.to_string())
-            .collect())
+        Ok(self.own.stones(self::side(side)?).iter().map(|point| point.to_string()).collect())
     }
 
     /// How many stones a side has yet to place.
     fn hand(&self, side: &str) -> PyResult<u8> {
-        Ok(self.counted.position.hand(self::side(side)?))
+        Ok(self.own.hand(self::side(side)?))
     }
 
     /// Every legal turn, with its captures. A finished game has none.
     fn moves(&self) -> Vec<Move> {
-        let moves = self.counted.position.moves(self.rules).into_iter();
-        moves.filter(|_| !self.counted.is_out_of_plies(self.rules)).map(Move).collect()
+        self.own.moves(self.rules).into_iter().map(Move).collect()
     }
 
     /// The position after a move. Raises ValueError if it is illegal.
     fn play(&self, r#move: &Bound<'_, PyAny>) -> PyResult<Position> {
-        let mut game = Game::counted(self.rules, self.counted);
-        game.play(Move::read(r#move)?).map_err(bad_input)?;
-        Ok(Position::of(&game))
+        Ok(Position {
+            own: self.own.play(self.rules, Move::read(r#move)?).map_err(bad_input)?,
+            ..*self
+        })
     }
 
     /// The one position that stands for all 16 symmetric images of this one.
     fn canonical(&self) -> Position {
-        Position {
-            counted: CountedPosition {
-                position: self.counted.position.canonical(),
-                ..self.counted
-            },
-            ..*self
-        }
+        Position { own: self.own.canonical(), ..*self }
     }
 
     pub fn _repr_svg_(&self) -> String {
-        morris_stats::diagram_svg(&self.counted.position, self.rules, false)
+        morris_stats::diagram_svg(&self.own, self.rules, None)
     }
 
     fn __str__(&self) -> String {
@@ -177,7 +165,7 @@ impl Position {
     }
 
     fn __repr__(&self) -> String {
-        format!("Position('{}')", self.counted)
+        format!("Position('{}')", self.own)
     }
 
     fn __getnewargs__(&self) -> (String, Rules) {

@@ -1,10 +1,10 @@
-use morris_board::Record;
+use morris_board::{Dialect, Numbers, Record};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::board::{Move, Position};
-use crate::errors::bad_input;
+use crate::errors::{bad_input, choice};
 use crate::rules::Rules;
 
 /// A game: a starting position, by default the standard game's, and the legal moves made since.
@@ -17,7 +17,7 @@ impl Game {
     #[pyo3(signature = (start = None))]
     fn new(start: Option<PyRef<'_, Position>>) -> PyResult<Game> {
         let start = start.map_or_else(|| Position::new(None, None), |start| Ok(*start))?;
-        Ok(Game(Record::new(morris_board::Game::counted(start.rules, start.counted))))
+        Ok(Game(Record::new(morris_board::Game::new(start.rules, start.own))))
     }
 
     /// The position now.
@@ -71,10 +71,22 @@ impl Game {
 }
 
 /// The games of a text: PGN or lists of moves. Raises ValueError, with its line, for any fault.
+///
+/// `numbers_from` and `any_variant` are the options of `morris analyze`.
 #[pyfunction]
-#[pyo3(signature = (text, rules = None))]
-pub fn read_games(py: Python<'_>, text: &str, rules: Option<Rules>) -> PyResult<Vec<Game>> {
-    let records = py.detach(|| Record::read_all(text, rules.unwrap_or_default().0));
+#[pyo3(signature = (text, rules = None, *, numbers_from = 1, any_variant = false))]
+pub fn read_games(
+    py: Python<'_>,
+    text: &str,
+    rules: Option<Rules>,
+    numbers_from: u8,
+    any_variant: bool,
+) -> PyResult<Vec<Game>> {
+    let mut dialect = Dialect::from(rules.unwrap_or_default().0);
+    let numbers = [("0", Numbers::FromZero), ("1", Numbers::FromOne)];
+    dialect.numbers = choice("numbers_from", &numbers_from.to_string(), &numbers)?;
+    dialect.any_variant = any_variant;
+    let records = py.detach(|| Record::read_all(text, dialect));
     let fault = records.iter().flat_map(Record::faults).next().map(bad_input);
     fault.map_or_else(|| Ok(records.into_iter().map(Game).collect()), Err)
 }

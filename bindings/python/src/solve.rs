@@ -16,9 +16,10 @@ use crate::tables::{Tables, open};
 /// `distance` also stores the plies to the end, and `reachable` the positions that legal play leads
 /// to. `only_moving` and `up_to="6-5"` solve a part. `progress(table, share)` is called as each
 /// table is started. The other keywords are those of `Rules`. Ctrl-C, or an exception from
-/// `progress`, stops the solve and loses no finished table.
+/// `progress`, stops the solve and loses no finished table. It raises TableError at once if there
+/// seems to be too little memory or disk, unless `force` is set.
 #[pyfunction]
-#[pyo3(signature = (path, *, distance = false, reachable = false, only_moving = false, up_to = None, threads = None, progress = None, **switches))]
+#[pyo3(signature = (path, *, distance = false, reachable = false, only_moving = false, up_to = None, threads = None, progress = None, force = false, **switches))]
 #[allow(clippy::too_many_arguments, reason = "they are keywords")]
 pub fn solve(
     py: Python<'_>,
@@ -29,6 +30,7 @@ pub fn solve(
     up_to: Option<&str>,
     threads: Option<usize>,
     progress: Option<Bound<'_, PyAny>>,
+    force: bool,
     switches: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Tables> {
     let mut options =
@@ -46,6 +48,10 @@ pub fn solve(
         &options.stop.clone(),
         |sender| {
             let solve = Solve::prepare(&path, options).map_err(solving)?;
+            let needs = solve.needs();
+            if !force && needs.tables + needs.reachable > 0 {
+                needs.check(&path).map_err(solving)?;
+            }
             // Nobody listens after an exception, which has already stopped the solve.
             solve.run(|step| sender.send(step).unwrap_or_default()).map_err(solving)
         },

@@ -1,12 +1,14 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use morris_board::{CountedPosition, Outcome};
-use morris_db::{Evaluation, Query, Stop, Tablebase};
+use morris_board::Outcome;
+use morris_db::{Query, Stop, Tablebase};
 use morris_stats::{Count, Phase, Report};
+use numpy::PyArray1;
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyTuple};
+use pythonize::pythonize;
 
 use crate::board::{Move, Position};
 use crate::errors::{bad_input, choice, reading, reporting};
@@ -17,26 +19,26 @@ use crate::{arrays, job};
 /// Who wins with perfect play, and how soon. Values compare from worst to best.
 #[pyclass(module = "morris", frozen, eq, ord)]
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Value(Evaluation);
+pub struct Value(morris_board::Value);
 
 #[pymethods]
 impl Value {
     /// "win", "draw" or "loss".
     #[getter]
     fn outcome(&self) -> String {
-        self.0.outcome.to_string()
+        self.0.outcome().to_string()
     }
 
     /// The distance to the end, unless the game is drawn or the tables lack distances.
     #[getter]
     fn plies(&self) -> Option<u16> {
-        self.0.plies.map(|plies| plies.0)
+        self.0.plies().map(|plies| plies.0)
     }
 
     /// Under a limit, the plies to the next capture, unless the game is drawn.
     #[getter(to_capture)]
     fn plies_to_capture(&self) -> Option<u16> {
-        self.0.to_capture.map(|plies| plies.0)
+        self.0.to_capture().map(|plies| plies.0)
     }
 
     fn __str__(&self) -> String {
@@ -62,10 +64,6 @@ pub fn open(py: Python<'_>, path: PathBuf) -> PyResult<Tables> {
     Ok(Tables(Mutex::new(Some(Arc::new(tables)))))
 }
 
-fn from_json<'py>(py: Python<'py>, json: &str) -> PyResult<Bound<'py, PyAny>> {
-    py.import("json")?.call_method1("loads", (json,))
-}
-
 impl Tables {
     fn get(&self) -> PyResult<Arc<Tablebase>> {
         let tables = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
@@ -76,7 +74,7 @@ impl Tables {
     fn ask<T: Send>(
         &self,
         position: &Bound<'_, PyAny>,
-        ask: fn(&Tablebase, &CountedPosition) -> Result<T, morris_db::Error>,
+        ask: fn(&Tablebase, &morris_board::Position) -> Result<T, morris_db::Error>,
     ) -> PyResult<T> {
         let tables = self.get()?;
         let own = position
@@ -89,7 +87,7 @@ impl Tables {
                 "the position is of {theirs}, but the tables are for {ours}; make it with `tables.position`"
             )));
         }
-        position.py().detach(|| ask(&tables, &own.counted)).map_err(reading)
+        position.py().detach(|| ask(&tables, &own.own)).map_err(reading)
     }
 
     /// The tables and a query on them, with a warning if it must pass some over.
@@ -99,7 +97,7 @@ impl Tables {
         filters: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<(Arc<Tablebase>, Query)> {
         let (tables, query) = (self.get()?, arrays::query(filters)?);
-        let missing = tables.missing_for(&query).len();
+        let missing = query.missing(&tables).len();
         if missing > 0 && query.table.is_none() {
             let message =
                 std::ffi::CString::new(format!("{missing} tables are missing, and are left out"))?;
@@ -119,17 +117,14 @@ impl Tables {
     ) -> PyResult<Bound<'py, PyDict>> {
         let (tables, mut query) = self.query(py, filters)?;
         query.best_moves = best_moves;
-        let columns = tables.columns(&query);
+        let columns = query.columns(tables.rules());
         let gathered = job::quietly(py, &query.stop, || {
-            arrays::gather(&columns, limit, |visit| match limit.zip(seed) {
+            arrays::gather(columns, limit, |visit| match limit.zip(seed) {
                 Some((count, seed)) => tables.sample(&query, count, seed, visit),
                 None => tables.find(&query, visit),
             })
         })?;
-        let named = columns.iter().zip(gathered).map(|(column, bytes)| {
-            Ok((column.name(), arrays::write(py, &bytes, &column.dtype())?))
-        });
-        named.collect::<PyResult<Vec<_>>>()?.into_py_dict(py)
+        gathered.into_iter().map(|(name, array)| (name, array.into_numpy(py))).into_py_dict(py)
     }
 }
 
@@ -149,20 +144,21 @@ impl Tables {
 
     /// The value of a position, or of its text, for the side to move.
     fn value(&self, position: &Bound<'_, PyAny>) -> PyResult<Value> {
-        self.ask(position, Tablebase::evaluate).map(Value)
+        self.ask(position, Tablebase::value).map(Value)
     }
 
     /// Each legal move, best first, with its value for the side that makes it.
     fn moves<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
-        let moves = self.ask(position, Tablebase::answer_counted)?.moves.into_iter();
-        moves
-            .map(|ranked| (Move(ranked.turn), Value(ranked.evaluation())))
-            .into_py_dict(position.py())
+        let moves = self.ask(position, Tablebase::answer)?.moves.into_iter();
+        moves.map(|ranked| (Move(ranked.turn), Value(ranked.value))).into_py_dict(position.py())
     }
 
     /// Best play to the end of the game. Empty for a draw, and for tables of outcomes alone.
     fn best_line(&self, position: &Bound<'_, PyAny>) -> PyResult<Vec<Move>> {
-        Ok(self.ask(position, Tablebase::best_line_counted)?.into_iter().map(Move).collect())
+        let line = |tables: &Tablebase, start: &_| {
+            tables.best_line(&morris_board::Game::new(tables.rules(), *start))
+        };
+        Ok(self.ask(position, line)?.into_iter().map(Move).collect())
     }
 
     /// A row for each move of a game, or of the text of one: its value, the best moves and theirs,
@@ -171,7 +167,7 @@ impl Tables {
         let (py, tables) = (game.py(), self.get()?);
         let game = match game.cast::<Game>() {
             Ok(game) => game.try_borrow()?.0.game.clone(),
-            Err(_) => match &read_games(py, game.extract()?, Some(self.rules()?))?[..] {
+            Err(_) => match &read_games(py, game.extract()?, Some(self.rules()?), 1, false)?[..] {
                 [game] => game.0.game.clone(),
                 games => {
                     return Err(bad_input(format!(
@@ -183,7 +179,7 @@ impl Tables {
         };
         let judged =
             py.detach(|| tables.judge(&game).collect::<Result<Vec<_>, _>>()).map_err(reading)?;
-        from_json(py, &serde_json::json!(judged).to_string())
+        Ok(pythonize(py, &judged)?)
     }
 
     /// A row for each solved table, with the columns of `morris report --format csv`.
@@ -207,9 +203,7 @@ impl Tables {
         ];
         let report = Report::new(&*self.get()?, phase, choice("count", count, &counts)?)
             .map_err(reporting)?;
-        let rows = from_json(py, &report.to_json())?.get_item("tables")?;
-        rows.try_iter()?.try_for_each(|row| row?.del_item("distances"))?;
-        Ok(rows)
+        Ok(pythonize(py, &report.fields())?)
     }
 
     /// The outcome of many positions for the side to move: 1 win, 0 draw, -1 loss.
@@ -221,11 +215,11 @@ impl Tables {
         let positions = arrays::read(positions)?;
         let outcomes =
             job::quietly(py, &stop, || tables.outcomes(&positions, &stop).map_err(reading))?;
-        arrays::write(
+        Ok(PyArray1::from_iter(
             py,
-            &Vec::from_iter(outcomes.iter().map(|outcome| outcome.cmp(&Outcome::Draw) as u8)),
-            "i1",
+            outcomes.iter().map(|outcome| outcome.cmp(&Outcome::Draw) as i8),
         )
+        .into_any())
     }
 
     /// The number of symmetry classes that pass the filters.

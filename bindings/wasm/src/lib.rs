@@ -5,14 +5,22 @@ mod chunks;
 
 use morris_db::storage::Storage;
 use morris_db::{Error, Tablebase};
-use morris_explorer::{Page, Question};
-use serde_json::{Value, json};
+use morris_explorer::{Page, Question, Reply};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use self::chunks::{CHUNK, Files};
 
 /// Each move that the program looks up may be a request, so it looks only one reply ahead.
 const EFFORT: usize = 0;
+
+/// What comes of a question: its answer, or the chunks that are wanted first.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Step {
+    Answer(Box<Reply>),
+    Wanted(Vec<(String, u64)>),
+}
 
 /// A pack, and any tables beside it.
 #[wasm_bindgen]
@@ -45,14 +53,12 @@ impl Reader {
     pub fn ask(&mut self, topic: &str, question: &str) -> Result<String, JsError> {
         let answer = self.answer(topic, &serde_json::from_str(question)?);
         let wanted = std::mem::take(&mut self.files.chunks().wanted);
-        let reply = match answer {
-            Ok(answer) => json!({ "answer": answer }),
-            Err(error) if error.is_awaited() => {
-                json!({ "wanted": Vec::from_iter(wanted.iter().map(|(name, number)| (&**name, number))) })
-            }
-            Err(error) => json!({ "answer": { "error": describe(&error) } }),
-        };
-        Ok(reply.to_string())
+        Ok(serde_json::to_string(&match answer {
+            Err(error) if error.is_awaited() => Step::Wanted(
+                wanted.iter().map(|(name, number)| (name.to_string(), *number)).collect(),
+            ),
+            answer => Step::Answer(answer.unwrap_or_else(|error| problem(describe(&error))).into()),
+        })?)
     }
 
     /// Takes the bytes of some chunks in a row.
@@ -60,22 +66,27 @@ impl Reader {
         self.files.supply(name, first.into(), bytes);
     }
 
-    fn answer(&mut self, topic: &str, question: &Question) -> Result<Value, Error> {
+    fn answer(&mut self, topic: &str, question: &Question) -> Result<Reply, Error> {
         let tables = match &mut self.tables {
             Some(tables) => tables,
             closed => {
                 let Ok(pack) = self.files.open(&self.pack) else {
-                    return Ok(json!({ "error": "the pack has no size" }));
+                    return Ok(problem("the pack has no size".into()));
                 };
                 let (path, beside) = (self.pack.as_ref(), self.files.clone());
                 closed.insert(Tablebase::from_pack(pack, path, beside, Tablebase::PACK_CACHE)?)
             }
         };
         let distances_advice = "a pack from `morris pack --play` has them".into();
-        Page { tables, describe, distances_advice, effort: EFFORT }.answer(topic, question)
+        let dialect = tables.rules().into();
+        Page { tables, dialect, describe, distances_advice, effort: EFFORT }.answer(topic, question)
     }
 }
 
 fn describe(error: &Error) -> String {
     format!("{error}; {}", error.remedy())
+}
+
+const fn problem(error: String) -> Reply {
+    Reply::Problem { error, waivable: false }
 }

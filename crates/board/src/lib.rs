@@ -15,38 +15,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod counter;
 mod game;
-mod hash;
-mod lines;
-mod material;
-mod movegen;
-mod moves;
-mod notation;
-mod options;
-mod point;
-mod position;
-mod record;
-mod referee;
-mod rules;
-mod stones;
-mod symmetry;
+mod text;
 #[doc(hidden)]
 pub mod tiling;
-mod value;
 
-pub use counter::{CountedPosition, ToCapture};
-pub use game::{Ending, Game};
-pub use hash::PerfectHash;
-pub use material::{Material, ParseMaterialError, Transition};
-pub use moves::{Move, ParseMoveError};
-pub use notation::ParsePositionError;
-pub use options::{OptionConflict, RuleOptions};
-pub use point::Point;
-pub use position::{Position, Side};
-pub use record::{Note, Record, RecordError, RecordFault, RecordReader};
-pub use referee::IllegalMove;
-pub use rules::{DoubleMill, Rules, RulesError, TakeFromMill, Variant};
-pub use stones::Stones;
-pub use symmetry::Symmetry;
-pub use value::{Outcome, Plies, Value};
+pub use game::*;
+pub use text::*;
+pub use tiling::{PerfectHash, Symmetry};

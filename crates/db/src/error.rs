@@ -13,22 +13,11 @@ pub enum Error {
     /// The folder does not exist, or holds no table.
     #[error("there are no tables in {}", folder.display())]
     #[non_exhaustive]
-    NoTables {
-        folder: PathBuf,
-        #[deprecated = "it names another program's commands"]
-        command: String,
-    },
+    NoTables { folder: PathBuf },
     /// A table has not been built, or was not kept.
     #[error("table {table} is missing: there is no {}", path.display())]
     #[non_exhaustive]
-    Missing {
-        table: Material,
-        path: PathBuf,
-        metric: Metric,
-        rules: Rules,
-        #[deprecated = "it names another program's commands"]
-        command: String,
-    },
+    Missing { table: Material, path: PathBuf, metric: Metric, rules: Rules },
     /// A file is cut, altered, or under the wrong name.
     #[error("table {table} is damaged: {} {damage}", path.display())]
     #[non_exhaustive]
@@ -40,8 +29,6 @@ pub enum Error {
         rules: Rules,
         /// Whether the file stood for a table of which only the counts were kept.
         counts_only: bool,
-        #[deprecated = "it names another program's commands"]
-        command: String,
     },
     /// A pack is cut or altered.
     #[error("the pack is damaged: {} {damage}", path.display())]

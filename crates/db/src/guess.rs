@@ -1,9 +1,7 @@
 //! How a position looks without the tables. Guesses order searches and stand for fallible players,
 //! so they decide how long an answer takes or which good move is played, and never a value.
 
-use morris_board::{Outcome, Position, Rules, Side};
-
-use crate::shifts::{across, ahead, behind, fed_from, thirds};
+use morris_board::{Move, Outcome, Position, Rules, Side};
 
 /// What a stone looks to be worth, where a slide is worth 1.
 pub const STONE: i32 = 10;
@@ -26,24 +24,29 @@ pub fn means(position: &Position, rules: Rules) -> [Means; 2] {
 
 #[inline(always)]
 fn means_of(position: &Position, rules: Rules, side: Side) -> Means {
-    let empty = position.empty().bits();
+    let (board, empty) = (rules.board(), position.empty());
     let (own, hand) = (position.stones(side), position.hand(side));
-    let (stones, own) = (own.len() + hand, own.bits());
-    let lines @ [a, b, c, d] = thirds(own, own);
+    let stones = own.len() + hand;
+    let lines @ [a, b, c, d] = board.thirds(own, own);
     let goes_anywhere = hand > 0 || (stones == 3 && rules.flying());
-    let threats = if goes_anywhere { a | b | c | d } else { fed_from(lines, own) };
-    let along_rings = u64::from(ahead(own) & empty) << 32 | u64::from(behind(own) & empty);
-    let (inwards, outwards) = (across(own & 0xFF) | across(own & 0xFF00), across(own & 0xFF_0000));
-    let between_rings = u64::from(inwards & empty) << 32 | u64::from(outwards & empty);
+    let threats = if goes_anywhere { a | b | c | d } else { board.fed_from(lines, own) };
+    // Two sets to a word, which halves the counting.
+    let [a, b, c, d] = board.slides(own).map(|to| u64::from((to & empty).bits()));
     Means {
         stones: stones.into(),
-        slides: (along_rings.count_ones() + between_rings.count_ones()) as i32,
-        threats: (threats & empty).count_ones() as i32,
+        slides: ((a << 32 | b).count_ones() + (c << 32 | d).count_ones()) as i32,
+        threats: (threats & empty).len().into(),
     }
 }
 
+/// A position's moves, the likeliest to be good first.
+pub fn promising_moves(position: &Position, rules: Rules) -> Vec<Move> {
+    let mut moves = position.moves(rules);
+    moves.sort_by_cached_key(|&turn| -promise(&position.after(rules, turn), rules));
+    moves
+}
+
 /// How good a position looks for the side that has just moved, for ordering a search.
-#[doc(hidden)]
 #[inline(always)]
 pub fn promise(position: &Position, rules: Rules) -> i32 {
     let [theirs, ours] = means(position, rules);
@@ -73,7 +76,7 @@ pub fn sight(position: &Position, rules: Rules, depth: u8, [mut least, most]: [i
     for captures in [true, false] {
         position.for_each_move(rules, |turn| {
             if least < most && captures == turn.takes().next().is_some() {
-                let score = -sight(&position.after(turn), rules, depth - 1, [-most, -least]);
+                let score = -sight(&position.after(rules, turn), rules, depth - 1, [-most, -least]);
                 (best, least) = (best.max(Some(score)), least.max(score));
             }
         });

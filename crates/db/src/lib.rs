@@ -34,11 +34,10 @@ mod error;
 #[allow(missing_docs, clippy::missing_errors_doc, reason = "most of it is hidden, in `store`")]
 mod format;
 mod guess;
-mod hint;
+mod metric;
 mod play;
 #[cfg(feature = "query")]
 mod query;
-mod shifts;
 mod stop;
 pub mod storage;
 mod values;
@@ -46,15 +45,17 @@ mod values;
 #[allow(missing_docs, clippy::missing_errors_doc, reason = "it is hidden, in `store`")]
 mod write;
 
-pub use answers::{Accuracy, Answer, Evaluation, Explanation, Judgement, Mistake, RankedMove};
+pub use answers::{Accuracy, Answer, Explanation, Judgement, Mistake, RankedMove, Replies};
 pub use error::Error;
-pub use format::{Counts, Metric, Summary};
+pub use format::{Counts, FileKind, Summary};
+#[doc(hidden)]
 pub use guess::promise;
-pub use play::{Level, Player, Prospect, Puzzle};
+pub use metric::Metric;
+pub use play::{Level, Player, Puzzle};
 #[cfg(feature = "query")]
 pub use query::{Column, Found, Query};
 pub use stop::Stop;
-pub use values::{Entries, Tablebase};
+pub use values::{Entries, PackInfo, Tablebase};
 
 /// Table files as the solver handles them. Not part of the stable interface.
 #[cfg(feature = "write")]
@@ -62,7 +63,6 @@ pub use values::{Entries, Tablebase};
 pub mod store {
     pub use crate::format::{Content, FileName, Folder, TableFile, checksum, pack};
     pub use crate::write::{
-        Blocks, Encoder, LockedFolder, PackWriter, SectionImage, TableImage, Tally, Unfinished,
-        codes as code,
+        Blocks, Encoder, LockedFolder, TableImage, Tally, Unfinished, WholeFile, codes as code,
     };
 }

@@ -1,42 +1,15 @@
-//! What the `morris` program and its page say about a game. The server and the WebAssembly both
+//! What the explorer's page shows, as types that `web/api.js` mirrors. The server and the WebAssembly both
 //! answer the page through [`Page::answer`], so rules, notation and analysis exist once.
 //!
 //! This crate is shared within the workspace only. It is not a stable interface.
 
+mod outline;
 mod page;
+mod paste;
+mod problem;
 pub mod start;
-mod traps;
-mod tree;
 mod view;
 pub mod words;
 
-pub use page::{Page, Question};
-pub use traps::Traps;
-
-/// Advice for a position that cannot be read.
-pub const POSITION_FORMS: &str = "write it as in \"@*******/********/OO@O**@* b\", or \"white d7 g7 g1 black d5 g4 a4 black to move\"";
-
-/// Why a question has no answer.
-#[derive(Debug, thiserror::Error)]
-pub enum Problem {
-    /// The user's text is at fault.
-    #[error("{0}")]
-    Input(String),
-    /// A position cannot be read.
-    #[error("cannot read the position: {error}")]
-    Position {
-        /// Why not.
-        error: morris_board::ParsePositionError,
-        /// Whether the text is a list of moves.
-        is_moves: bool,
-    },
-    /// The tables cannot answer.
-    #[error(transparent)]
-    Tables(#[from] morris_db::Error),
-}
-
-impl Problem {
-    fn input(message: impl ToString) -> Problem {
-        Problem::Input(message.to_string())
-    }
-}
+pub use page::{Page, Question, Reply};
+pub use problem::{POSITION_FORMS, Problem};

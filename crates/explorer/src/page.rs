@@ -1,11 +1,10 @@
 //! The questions that the page asks. `web/api.js` has the types of their answers.
 
-use morris_board::{Game, Outcome, Point};
-use morris_db::{Error, Level, Player, Tablebase};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use morris_board::{Dialect, Game, Move, Outcome, Plies, Point, Position};
+use morris_db::{Answer, Error, Level, Player, Puzzle, Tablebase};
+use serde::{Deserialize, Serialize};
 
-use crate::{POSITION_FORMS, Problem, start, tree, view, words};
+use crate::{POSITION_FORMS, Problem, outline, paste, start, view, words};
 
 /// What a question may come with.
 #[derive(Default, Deserialize)]
@@ -15,18 +14,75 @@ pub struct Question {
     pub fen: Option<String>,
     /// The moves from there.
     pub moves: Option<String>,
-    /// What was pasted, or a game tree to be written.
+    /// What was pasted, or the record in hand.
     pub text: String,
     level: Option<u8>,
     seed: u64,
     /// The least distance of a puzzle.
     least: usize,
+    /// Whether a game is read although it names other rules, if it can be.
+    any_variant: bool,
+}
+
+/// The answer to any question. It serialises as its fields alone.
+#[derive(Serialize)]
+#[serde(untagged)]
+#[allow(missing_docs, reason = "only the page reads them")]
+pub enum Reply {
+    Problem {
+        error: String,
+        /// Whether `any_variant` would help.
+        waivable: bool,
+    },
+    Rules {
+        name: String,
+        /// What games are stored under.
+        key: String,
+        stones: u8,
+        limit: Option<u8>,
+        most_takes: u8,
+        points: Vec<Point>,
+        lines: &'static [[Point; 3]],
+        /// How to get distances, if there are none.
+        distances_advice: Option<String>,
+    },
+    Probe(Answer),
+    Board(view::Board),
+    Values(view::Values),
+    Judged(view::Judged),
+    Played {
+        r#move: Option<Move>,
+    },
+    Puzzle {
+        fen: Position,
+        task: String,
+        distance: usize,
+    },
+    Read(paste::Read),
+    Extended(outline::Extended),
+    Migrated(outline::Outline),
+    Report {
+        tables: Vec<Table>,
+    },
+}
+
+/// A moving table's share of wins.
+#[derive(Serialize)]
+pub struct Table {
+    mover: u8,
+    opponent: u8,
+    wins: u64,
+    won_percent: f64,
+    longest_win: Option<Plies>,
+    longest_win_fen: Option<Position>,
 }
 
 /// The tables, and what only their host knows.
 pub struct Page<'a> {
     /// The tables.
     pub tables: &'a Tablebase,
+    /// How the user's texts are written.
+    pub dialect: Dialect,
     /// An error in words, with what the user can do about it.
     pub describe: fn(&Error) -> String,
     /// How the user gets tables that can be played from.
@@ -40,66 +96,75 @@ impl Page<'_> {
     ///
     /// # Errors
     /// Only if the tables [await](Error::is_awaited) bytes.
-    pub fn answer(&self, topic: &str, question: &Question) -> Result<Value, Error> {
-        let message = match self.try_answer(topic, question) {
+    pub fn answer(&self, topic: &str, question: &Question) -> Result<Reply, Error> {
+        let problem = match self.try_answer(topic, question) {
             Ok(answer) => return Ok(answer),
             Err(Problem::Tables(error)) if error.is_awaited() => return Err(error),
-            Err(Problem::Tables(error)) => (self.describe)(&error),
-            Err(problem @ Problem::Position { .. }) => format!("{problem}; {POSITION_FORMS}"),
-            Err(problem) => problem.to_string(),
+            Err(problem) => problem,
         };
-        Ok(json!({ "error": message }))
+        let error = match &problem {
+            Problem::Tables(error) => (self.describe)(error),
+            Problem::Position { .. } => format!("{problem}; {POSITION_FORMS}"),
+            _ => problem.to_string(),
+        };
+        let waivable = matches!(problem, Problem::OtherRules { is_waivable: true, .. });
+        Ok(Reply::Problem { error, waivable })
     }
 
-    fn try_answer(&self, topic: &str, question: &Question) -> Result<Value, Problem> {
-        let (tables, rules) = (self.tables, self.tables.rules());
-        let game = || start::game(rules, question.fen.as_deref(), question.moves.as_deref());
-        match topic {
-            "rules" => Ok(self.rules()),
-            "probe" => Ok(json!(tables.answer_counted(&game()?.counted_position())?)),
-            "board" => Ok(view::board(&game()?, tables)),
-            "values" => view::values(&game()?, self),
-            "traps" => view::traps(&game()?, tables),
-            "judge" => view::judgement(game()?, tables),
-            "reply" => self.reply(&game()?, question),
-            "puzzle" => self.puzzle(question),
-            "read" => tree::read(&question.text, tables),
-            "write" => tree::write(&question.text, rules),
-            "report" => self.report(),
-            _ => Err(Problem::input(format!("there is no question {topic:.40}"))),
-        }
-    }
-
-    fn rules(&self) -> Value {
-        let rules = self.tables.rules();
-        let lines = rules.lines().iter().map(|line| line.map(|point| point.to_string()));
-        json!({
-            "name": rules.to_string(),
-            "stones": rules.stones(),
-            "limit": rules.draw_after(),
-            "most_takes": rules.most_takes(),
-            "points": Vec::from_iter(Point::all().map(|point| point.to_string())),
-            "lines": Vec::from_iter(lines),
-            "distances_advice": (!self.tables.can_play()).then_some(&self.distances_advice),
+    fn try_answer(&self, topic: &str, question: &Question) -> Result<Reply, Problem> {
+        let Page { tables, mut dialect, .. } = *self;
+        let Question { fen, moves, text, .. } = question;
+        dialect.any_variant = question.any_variant;
+        let (fen, moves) = (fen.as_deref(), moves.as_deref().unwrap_or_default());
+        let game = || start::game(dialect, fen, Some(moves));
+        Ok(match topic {
+            "rules" => self.rules(),
+            "probe" => Reply::Probe(Answer::in_game(tables, &game()?)?),
+            "board" => Reply::Board(view::board(&game()?)),
+            "values" | "traps" => {
+                Reply::Values(view::values(&game()?, tables, topic == "traps", self.describe)?)
+            }
+            "judge" => Reply::Judged(view::judgement(&game()?, tables)?),
+            "reply" => self.reply(&game()?, question)?,
+            "puzzle" => self.puzzle(question)?,
+            "read" => Reply::Read(paste::read(text, dialect)?),
+            "extend" => Reply::Extended(outline::extend(dialect, text, fen, moves)?),
+            "migrate" => Reply::Migrated(outline::migrate(dialect, text)?),
+            "report" => self.report()?,
+            _ => return Err(Problem::input(format!("there is no question {topic:.40}"))),
         })
     }
 
-    /// The moving tables that are solved, by their share of wins.
-    fn report(&self) -> Result<Value, Problem> {
-        let mut rows = Vec::new();
+    fn rules(&self) -> Reply {
+        let (rules, can_play) = (self.tables.rules(), Player::can_play(self.tables));
+        Reply::Rules {
+            name: rules.to_string(),
+            key: self.tables.rules_key(),
+            stones: rules.stones(),
+            limit: rules.draw_after(),
+            most_takes: rules.most_takes(),
+            points: Point::all().collect(),
+            lines: rules.lines(),
+            distances_advice: (!can_play).then(|| self.distances_advice.clone()),
+        }
+    }
+
+    /// The moving tables that are solved.
+    fn report(&self) -> Result<Reply, Problem> {
+        let mut tables = Vec::new();
         for table in self.tables.rules().tables().into_iter().filter(|table| table.is_moving()) {
             let Some(summary) = self.tables.summary(table)? else { continue };
             let classes = summary.classes();
-            rows.push(json!({
-                "mover": table.mover,
-                "opponent": table.opponent,
-                "wins": classes.wins,
-                "won_percent": 100.0 * classes.wins as f64 / classes.total() as f64,
-                "longest_win": summary.longest(Outcome::Win).map(|plies| plies.0),
-                "longest_win_fen": summary.longest_win().map(|position| position.to_string()),
-            }));
+            tables.push(Table {
+                mover: table.mover,
+                opponent: table.opponent,
+                wins: classes.wins,
+                won_percent: 100.0 * classes.wins as f64 / classes.total() as f64,
+                longest_win: summary.longest(Outcome::Win),
+                longest_win_fen: summary.longest_win(),
+            });
         }
-        Ok(json!({ "tables": rows }))
+        Ok(Reply::Report { tables })
     }
 
     fn require_play(&self) -> Result<(), Problem> {
@@ -109,24 +174,27 @@ impl Page<'_> {
                 self.distances_advice
             )
         };
-        self.tables.can_play().then_some(()).ok_or_else(|| Problem::Input(lack()))
+        Player::can_play(self.tables).then_some(()).ok_or_else(|| Problem::Input(lack()))
     }
 
     /// The program's move at the end of a game.
-    fn reply(&self, game: &Game, question: &Question) -> Result<Value, Problem> {
+    fn reply(&self, game: &Game, question: &Question) -> Result<Reply, Problem> {
         self.require_play()?;
         let mut player = Player::new(question.seed);
         player.set_level(question.level.and_then(Level::new).unwrap_or_default());
         player.set_effort(self.effort);
-        Ok(json!({ "move": player.play(self.tables, game)?.map(|turn| turn.to_string()) }))
+        Ok(Reply::Played { r#move: player.play(self.tables, game)? })
     }
 
-    fn puzzle(&self, question: &Question) -> Result<Value, Problem> {
+    fn puzzle(&self, question: &Question) -> Result<Reply, Problem> {
         self.require_play()?;
-        let puzzle = self.tables.puzzle(question.seed, question.least.min(usize::from(u8::MAX)))?;
+        let puzzle =
+            Puzzle::find(self.tables, question.seed, question.least.min(usize::from(u8::MAX)))?;
         let puzzle = puzzle.ok_or_else(|| Problem::input("no puzzle was found this time"))?;
-        Ok(
-            json!({ "fen": puzzle.position.to_string(), "task": words::task(&puzzle), "distance": puzzle.distance }),
-        )
+        Ok(Reply::Puzzle {
+            fen: puzzle.position,
+            task: words::task(&puzzle),
+            distance: puzzle.distance,
+        })
     }
 }

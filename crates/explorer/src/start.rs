@@ -1,7 +1,7 @@
 //! Where a question starts: a position in any notation, an address of the explorer, or an engine's
 //! command, and the moves after it.
 
-use morris_board::{CountedPosition, Game, Position, Rules};
+use morris_board::{Dialect, Game, Position};
 
 use crate::Problem;
 
@@ -9,13 +9,21 @@ use crate::Problem;
 ///
 /// # Errors
 /// If either cannot be read, or a move is illegal.
-pub fn game(rules: Rules, position: Option<&str>, moves: Option<&str>) -> Result<Game, Problem> {
+pub fn game(
+    dialect: Dialect,
+    position: Option<&str>,
+    moves: Option<&str>,
+) -> Result<Game, Problem> {
     let mut game = match position {
-        Some(text) => pasted(text, rules)?,
-        None => Game::new(rules, Position::start(rules)),
+        Some(text) => pasted(text, dialect)?,
+        None => empty(dialect),
     };
-    game.play_list(moves.unwrap_or_default()).map_err(Problem::input)?;
+    dialect.numbers.play_list(&mut game, moves.unwrap_or_default()).map_err(Problem::input)?;
     Ok(game)
+}
+
+fn empty(Dialect { rules, .. }: Dialect) -> Game {
+    Game::new(rules, Position::start(rules))
 }
 
 /// The query of an address of the explorer.
@@ -38,9 +46,9 @@ impl<'a> Address<'a> {
         fields.find(|field| field.0 == name).map(|field| field.1.into_owned())
     }
 
-    pub fn start(&self, rules: Rules) -> Result<Game, Problem> {
-        let start = self.field("fen").map(|fen| position(&fen, rules)).transpose()?;
-        Ok(start.unwrap_or(Game::new(rules, Position::start(rules))))
+    pub fn start(&self, dialect: Dialect) -> Result<Game, Problem> {
+        let start = self.field("fen").map(|fen| position(&fen, dialect)).transpose()?;
+        Ok(start.unwrap_or(empty(dialect)))
     }
 
     /// How many of its moves lead to the position that it shows, if not all.
@@ -50,36 +58,33 @@ impl<'a> Address<'a> {
     }
 }
 
-fn pasted(text: &str, rules: Rules) -> Result<Game, Problem> {
+fn pasted(text: &str, dialect: Dialect) -> Result<Game, Problem> {
     if let Some(address) = Address::of(text) {
-        let (mut game, at) = (address.start(rules)?, address.at()?);
+        let (mut game, at) = (address.start(dialect)?, address.at()?);
         game.play_list(&address.field("moves").unwrap_or_default()).map_err(Problem::input)?;
-        while at.is_some_and(|at| game.turns_begun().len() > at) {
-            game.undo();
-        }
-        return Ok(game);
+        return Ok(game.until(at.unwrap_or(usize::MAX)));
     }
     match text.split_once(" moves ").unwrap_or((text, "")) {
         (start, moves) if ["startpos", "position startpos"].contains(&start.trim()) => {
-            game(rules, None, Some(moves))
+            game(dialect, None, Some(moves))
         }
         (start, moves)
             if !moves.is_empty()
-                && let Ok(mut game) = position(start, rules) =>
+                && let Ok(mut game) = position(start, dialect) =>
         {
-            game.play_list(moves).map_err(Problem::input)?;
+            dialect.numbers.play_list(&mut game, moves).map_err(Problem::input)?;
             Ok(game)
         }
-        _ => position(text, rules),
+        _ => position(text, dialect),
     }
 }
 
-fn position(text: &str, rules: Rules) -> Result<Game, Problem> {
-    CountedPosition::parse(text, rules).map(|start| Game::counted(rules, start)).map_err(|error| {
-        let mut game = Game::new(rules, Position::start(rules));
+fn position(text: &str, dialect: Dialect) -> Result<Game, Problem> {
+    Position::parse(text, dialect).map(|start| Game::new(dialect.rules, start)).map_err(|error| {
+        let mut game = empty(dialect);
         Problem::Position {
             error,
-            is_moves: game.play_list(text).is_ok() && game.turns().len() > 0,
+            is_moves: dialect.numbers.play_list(&mut game, text).is_ok() && game.turns().len() > 0,
         }
     })
 }

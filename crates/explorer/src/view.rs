@@ -3,32 +3,83 @@
 //! The board needs no table, its values need some, and its traps many. So they are three answers,
 //! and a slow one does not hold back the others.
 
-use morris_board::{Game, Move, Point, Position, Rules, Side, Stones};
-use morris_db::{Answer, Error, Tablebase};
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
-use crate::{Page, Problem, Traps, words};
+use morris_board::{Game, Move, Point, Position, Rules, Side};
+use morris_db::{Answer, Error, Explanation, Judgement, RankedMove, Tablebase};
+use serde::Serialize;
 
-fn side(side: Side) -> String {
-    side.to_string().to_lowercase()
+use crate::{Problem, words};
+
+#[derive(Serialize)]
+pub struct Board {
+    fen: Position,
+    counter: u16,
+    limit: Option<u8>,
+    turn: Side,
+    /// The side to move at the game's start.
+    first_turn: Side,
+    white: Stones,
+    black: Stones,
+    /// The stones that must be taken.
+    pending: u8,
+    ending: Option<String>,
+    /// What one click can do: a placement, a slide, a flight or a capture.
+    steps: Vec<Step>,
+    /// Why a stone cannot be taken.
+    protected: BTreeMap<Point, String>,
+    last: Option<Step>,
 }
 
-fn names(points: impl Iterator<Item = Point>) -> Vec<String> {
-    points.map(|point| point.to_string()).collect()
+#[derive(Serialize)]
+struct Stones {
+    points: Vec<Point>,
+    hand: u8,
 }
 
-fn step(turn: Move) -> Value {
-    let name = |point: Option<Point>| point.map(|point| point.to_string());
-    json!({ "move": turn.to_string(), "from": name(turn.from()), "to": name(turn.to()), "takes": names(turn.takes()) })
+#[derive(Serialize)]
+struct Step {
+    r#move: Move,
+    from: Option<Point>,
+    to: Option<Point>,
+    takes: Vec<Point>,
+}
+
+impl From<Move> for Step {
+    fn from(turn: Move) -> Step {
+        Step { r#move: turn, from: turn.from(), to: turn.to(), takes: turn.takes().collect() }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Values {
+    verdict: Option<String>,
+    /// Best first.
+    steps: Vec<Valued>,
+    problem: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Valued {
+    #[serde(flatten)]
+    step: RankedMove,
+    /// What there is to say of a draw.
+    words: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Judged {
+    #[serde(flatten)]
+    judgement: Judgement,
+    /// Why it was a mistake, if it was.
+    reasons: Vec<String>,
 }
 
 /// Why no game under these rules has a position, if its numbers of stones tell.
 pub(crate) fn impossibility(position: &Position, rules: Rules) -> Option<String> {
     let total = |side| position.stones(side).len() + position.hand(side);
     let (mover, other) = (position.turn(), position.turn().other());
-    if let Some(side) =
-        [Side::White, Side::Black].into_iter().find(|&side| total(side) > rules.stones())
-    {
+    if let Some(side) = Side::BOTH.into_iter().find(|&side| total(side) > rules.stones()) {
         Some(format!(
             "{side} has {} stones on the board and in hand, and a side has at most {}",
             total(side),
@@ -54,102 +105,64 @@ pub(crate) fn impossibility(position: &Position, rules: Rules) -> Option<String>
     }
 }
 
-pub fn board(game: &Game, tables: &Tablebase) -> Value {
-    let (counted, position, rules) = (game.counted_position(), game.position(), tables.rules());
-    let stones = |side| json!({ "points": names(position.stones(side).iter()), "hand": position.hand(side) });
+pub fn board(game: &Game) -> Board {
+    let (position, rules) = (game.position(), game.rules());
+    let stones =
+        |side| Stones { points: position.stones(side).iter().collect(), hand: position.hand(side) };
     let ending = match impossibility(&game.start(), rules) {
         Some(reason) => Some(format!("No game has this position: {reason}")),
         None => words::ending(game),
     };
-    // What one click can do: a placement, a slide, a flight or a capture.
-    let mut steps = Vec::from_iter(position.moves(rules).into_iter().flat_map(Move::steps));
-    steps.retain(|&first| ending.is_none() && position.play(rules, first).is_ok());
+    let moves = position.moves(rules).into_iter().filter(|_| ending.is_none());
+    let mut steps = Vec::from_iter(moves.flat_map(|turn| position.first_steps(rules, turn)));
     steps.sort_by_key(|step| step.alphabetical());
     steps.dedup();
-    let refusal = |point: Point| {
-        let error = position.play(rules, Move::take(point)).err()?;
-        Some((point.to_string(), Value::from(error.to_string())))
-    };
-    let victims = if position.pending_takes() > 0 {
-        position.stones(position.turn().other())
-    } else {
-        Stones::NONE
-    };
-    json!({
-        "fen": counted.to_string(),
-        "counter": counted.counter,
-        "limit": rules.limit(position.material()),
-        "turn": side(position.turn()),
-        "white": stones(Side::White),
-        "black": stones(Side::Black),
-        "pending": position.pending_takes(),
-        "ending": ending,
-        "steps": Vec::from_iter(steps.into_iter().map(step)),
-        "protected": Value::from_iter(victims.iter().filter_map(refusal)),
-        "last": game.turns_begun().last().map(|(_, turn)| step(turn)),
-        "first_turn": side(game.start().turn()),
-    })
+    let refusal = |point| Some((point, position.play(rules, Move::take(point)).err()?.to_string()));
+    let victims = position.stones(position.turn().other()).iter();
+    Board {
+        fen: position,
+        counter: position.counter(),
+        limit: position.material().limit(rules),
+        turn: position.turn(),
+        first_turn: game.start().turn(),
+        white: stones(Side::White),
+        black: stones(Side::Black),
+        pending: position.pending_takes(),
+        ending,
+        steps: steps.into_iter().map(Step::from).collect(),
+        protected: victims.filter(|_| position.pending_takes() > 0).filter_map(refusal).collect(),
+        last: game.turns_begun().last().map(|(_, turn)| turn.into()),
+    }
 }
 
-fn answer(game: &Game, tables: &Tablebase) -> Result<Answer, Error> {
-    Ok(tables.answer_counted(&game.counted_position())?.in_game(game))
-}
-
-/// The position's value, and each step's, best first.
-pub fn values(game: &Game, page: &Page) -> Result<Value, Problem> {
-    let (tables, counted) = (page.tables, game.counted_position());
-    let verdict = |value| words::verdict(&counted, value, tables.rules());
-    match answer(game, tables) {
-        Ok(answer) => {
-            let steps = answer.steps(tables.rules()).into_iter().map(|step| {
-                let mut entry = json!(step);
-                entry["repeats"] =
-                    (game.occurrences(&answer.position.after(step.turn)) >= 2).into();
-                entry
-            });
-            Ok(json!({ "verdict": verdict(answer.evaluation()), "steps": Vec::from_iter(steps) }))
-        }
+/// The position's value and each step's. With `traps`, draws come in the order of their chances.
+pub fn values(
+    game: &Game,
+    tables: &Tablebase,
+    traps: bool,
+    describe: fn(&Error) -> String,
+) -> Result<Values, Problem> {
+    let mut answer = match Answer::in_game(tables, game) {
         // At the edge of the tables that were kept, the position's own value may still be known.
         Err(error @ Error::Missing { .. }) => {
-            let own = tables.evaluate(&counted).map(verdict).ok();
-            Ok(json!({ "verdict": own, "steps": [], "problem": (page.describe)(&error) }))
+            let verdict = tables.value(&game.position()).ok().map(|own| words::verdict(game, own));
+            return Ok(Values { verdict, steps: Vec::new(), problem: Some(describe(&error)) });
         }
-        Err(error) => Err(error.into()),
-    }
-}
-
-/// The drawing steps, best chances first. One that closes a mill stands for its best capture.
-pub fn traps(game: &Game, tables: &Tablebase) -> Result<Value, Problem> {
-    let answer = answer(game, tables)?;
-    let (traps, mut steps) = (Traps::of(tables, game, &answer)?, Vec::<Value>::new());
-    for prospect in traps.ranked(&answer).moves.iter().filter_map(|ranked| traps.after(ranked.turn))
-    {
-        let firsts = prospect.turn.steps().take(if prospect.turn.to().is_none() { 2 } else { 1 });
-        for first in firsts.map(|first| first.to_string()) {
-            if steps.iter().all(|step| step["move"] != first) {
-                let (losing, replies) = (prospect.losing_replies, prospect.replies);
-                steps.push(json!({ "move": first, "losing_replies": losing, "replies": replies, "words": words::traps(prospect) }));
-            }
-        }
-    }
-    Ok(steps.into())
-}
-
-/// The verdict on a game's last turn, with the reasons if it was a mistake.
-pub fn judgement(mut game: Game, tables: &Tablebase) -> Result<Value, Problem> {
-    let is_whole = game.begun_turn().is_none();
-    let turn = game
-        .undo()
-        .filter(|_| is_whole)
-        .ok_or_else(|| Problem::input("there is no whole move to judge"))?;
-    let judgement = tables.judge_in_game(&game, turn)?;
-    let explanation = match tables.explain(&judgement) {
-        Err(Error::Missing { .. }) => None,
-        explanation => explanation?,
+        answer => answer?,
     };
-    let mut object = json!(judgement);
-    let reasons =
-        explanation.map(|why| words::explanation(&judgement, &why, |turn| turn.to_string()));
-    object["reasons"] = json!(reasons.unwrap_or_default());
-    Ok(object)
+    if traps {
+        answer.rank_draws(tables, game)?;
+    }
+    let steps = answer.steps(game.rules()).into_iter();
+    let steps = steps.map(|step| Valued { step, words: words::draw(&step) }).collect();
+    Ok(Values { verdict: Some(words::verdict(game, answer.value)), steps, problem: None })
+}
+
+/// The verdict on a game's last turn.
+pub fn judgement(game: &Game, tables: &Tablebase) -> Result<Judged, Problem> {
+    let judgement = Judgement::of_last(tables, game)?;
+    let judgement = judgement.ok_or_else(|| Problem::input("there is no whole move to judge"))?;
+    let why = Explanation::of(tables, game, &judgement)?;
+    let reasons = why.map(|why| words::explanation(&judgement, &why, |turn| turn.to_string()));
+    Ok(Judged { judgement, reasons: reasons.unwrap_or_default() })
 }

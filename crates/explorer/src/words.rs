@@ -1,23 +1,26 @@
-//! Values and verdicts in words.
+//! The sentences that the page and the command line both say.
 
-use morris_board::{CountedPosition, Ending, Game, Move, Outcome, Plies, Rules, Side};
-use morris_db::{Accuracy, Evaluation, Explanation, Judgement, Mistake, Prospect, Puzzle};
+use morris_board::{Ending, Game, Move, Outcome, Plies, Record, Value};
+use morris_db::{Explanation, Judgement, Mistake, Puzzle, RankedMove};
 
 /// The most better moves that are named.
 const BETTER_MOVES: usize = 8;
 
 /// "Black to move loses in 26 plies".
-pub fn verdict(counted: &CountedPosition, value: Evaluation, rules: Rules) -> String {
-    let (position, side) = (counted.position, counted.position.turn());
+pub fn verdict(game: &Game, value: Value) -> String {
+    let (position, side) = (game.position(), game.position().turn());
     let action = if position.pending_takes() > 0 { "take" } else { "move" };
-    let distance = match (value.plies, value.to_capture) {
+    let distance = match (value.plies(), value.to_capture()) {
         (Some(plies), _) => format!(" in {plies}"),
         (_, Some(plies)) if plies.0 > 1 => format!(", with {plies} to the next capture"),
         _ => String::new(),
     };
-    match (position.ending(rules), value.outcome) {
-        _ if counted.is_out_of_plies(rules) => {
-            format!("The game is a draw: {} without a capture", Plies(counted.counter))
+    match (position.ending(game.rules()), value.outcome()) {
+        _ if position.is_out_of_plies(game.rules()) => {
+            format!("The game is a draw: {} without a capture", Plies(position.counter()))
+        }
+        _ if game.ending() == Some(Ending::Repetition) => {
+            "The game is a draw: the position has come for the third time".into()
         }
         (Some(Outcome::Draw), _) => "The board is full: the game is a draw".into(),
         (Some(_), _) if position.material().fills_board() => {
@@ -29,14 +32,6 @@ pub fn verdict(counted: &CountedPosition, value: Evaluation, rules: Rules) -> St
         (None, Outcome::Draw) => format!("{side} to {action} draws"),
         (None, Outcome::Loss) => format!("{side} to {action} loses{distance}"),
     }
-}
-
-/// "12 of 100 plies without a capture", while there is a limit and the counter runs.
-pub fn counter(counted: &CountedPosition, rules: Rules) -> Option<String> {
-    let limit = rules.limit(counted.position.material()).filter(|_| counted.counter > 0)?;
-    let limit = Plies(limit.into());
-    (!counted.is_out_of_plies(rules))
-        .then(|| format!("{} of {limit} without a capture", counted.counter))
 }
 
 /// "throws away the win".
@@ -61,28 +56,30 @@ pub fn ending(game: &Game) -> Option<String> {
     })
 }
 
-/// An ending as PGN gives it.
-pub fn result(ending: Option<Ending>) -> &'static str {
-    match ending {
-        None => "*",
-        Some(Ending::Won(Side::White)) => "1-0",
-        Some(Ending::Won(Side::Black)) => "0-1",
-        Some(_) => "1/2-1/2",
+/// What there is to say of a draw: "3 of 20 replies lose", or how it repeats.
+pub fn draw(ranked: &RankedMove) -> Option<String> {
+    if ranked.repetition || ranked.allows_repetition {
+        return Some(
+            if ranked.repetition { "by repetition" } else { "lets the opponent repeat" }.into(),
+        );
     }
-}
-
-/// "3 of 20 replies lose".
-pub fn traps(prospect: &Prospect) -> String {
-    match (prospect.losing_replies, prospect.replies) {
+    Some(match ranked.replies.map(|replies| (replies.losing, replies.all))? {
         (_, 0) => "ends the game".into(),
         (losing, 1) => format!("{losing} of 1 reply loses"),
         (1, replies) => format!("1 of {replies} replies loses"),
         (losing, replies) => format!("{losing} of {replies} replies lose"),
-    }
+    })
+}
+
+/// That a game with a fault may be of other rules, and of which.
+pub fn other_rules(record: &Record) -> Option<String> {
+    let names = Vec::from_iter(record.fitting_rules.iter().map(ToString::to_string)).join("; ");
+    (!names.is_empty())
+        .then(|| format!("This may be a game of other rules. Its moves are legal in: {names}."))
 }
 
 /// The better moves and the deciding lines, a sentence each. `name` writes a move.
-pub fn reasons(why: &Explanation, name: fn(Move) -> String) -> Vec<String> {
+pub fn reasons(judgement: &Judgement, why: &Explanation, name: fn(Move) -> String) -> Vec<String> {
     let list = |moves: &[Move], joint| Vec::from_iter(moves.iter().copied().map(name)).join(joint);
     let (named, others) = why.better_moves.split_at(why.better_moves.len().min(BETTER_MOVES));
     let others =
@@ -90,7 +87,17 @@ pub fn reasons(why: &Explanation, name: fn(Move) -> String) -> Vec<String> {
     let lines = [("Punished by", &why.punishment), ("The win was", &why.missed_win)];
     let lines = lines.into_iter().filter(|line| !line.1.is_empty());
     let lines = lines.map(|(words, line)| format!("{words}: {}.", list(line, " ")));
-    [format!("Better: {}{others}.", list(named, ", "))].into_iter().chain(lines).collect()
+    let better = match named {
+        [] => "Every winning move now runs into a repetition.".into(),
+        _ => format!("Better: {}{others}.", list(named, ", ")),
+    };
+    let repeats = match (judgement.repetition, judgement.allows_repetition) {
+        (true, _) => Some("It repeats the position for the third time.".to_owned()),
+        (_, allows) => {
+            allows.then(|| "The opponent can now repeat a position for the third time.".into())
+        }
+    };
+    repeats.into_iter().chain([better]).chain(lines).collect()
 }
 
 /// What a move threw away, and then its [`reasons`].
@@ -99,22 +106,10 @@ pub fn explanation(
     why: &Explanation,
     name: fn(Move) -> String,
 ) -> Vec<String> {
-    let thrown = judgement.mistake().map(|thrown| {
-        format!("{} {}: {}.", name(judgement.turn), mistake(thrown), judgement.evaluation())
+    let thrown = judgement.mistake.map(|thrown| {
+        format!("{} {}: {}.", name(judgement.turn), mistake(thrown), judgement.value)
     });
-    thrown.into_iter().chain(reasons(why, name)).collect()
-}
-
-/// "White played 7 of 9 critical positions rightly (78%)."
-pub fn accuracy(side: Side, accuracy: Accuracy) -> String {
-    let Accuracy { critical, right, .. } = accuracy;
-    let positions = if critical == 1 { "position" } else { "positions" };
-    match (200 * right + critical).checked_div(2 * critical) {
-        None => format!("{side} met no critical position."),
-        Some(share) => {
-            format!("{side} played {right} of {critical} critical {positions} rightly ({share}%).")
-        }
-    }
+    thrown.into_iter().chain(reasons(judgement, why, name)).collect()
 }
 
 /// What a puzzle asks for.

@@ -4,6 +4,20 @@ use std::path::PathBuf;
 use morris_board::{Material, Rules};
 use morris_db::store::code::LONGEST;
 
+/// What a job can lack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Resource {
+    Memory,
+    Disk,
+}
+
+impl std::fmt::Display for Resource {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if *self == Resource::Memory { "memory" } else { "disk" })
+    }
+}
+
 /// Why a solve, a proof or a check could not go on.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -15,13 +29,7 @@ pub enum Error {
     /// The folder holds tables of another game.
     #[error("{} holds tables for {found}, not for {wanted}", folder.display())]
     #[non_exhaustive]
-    OtherRules {
-        folder: PathBuf,
-        found: Rules,
-        wanted: Rules,
-        #[deprecated = "it names another program's commands"]
-        command: String,
-    },
+    OtherRules { folder: PathBuf, found: Rules, wanted: Rules },
     /// Another process is solving into the folder.
     #[error("another solve is writing to {}", folder.display())]
     #[non_exhaustive]
@@ -44,6 +52,10 @@ pub enum Error {
     #[error("cannot get {what}: {cause}")]
     #[non_exhaustive]
     Resources { what: &'static str, cause: io::Error },
+    /// A job needs more than is free.
+    #[error("not enough {what}: this needs {} MB, and {} MB are free", needed / 1_000_000, free / 1_000_000)]
+    #[non_exhaustive]
+    NoRoom { what: Resource, needed: u64, free: u64 },
     /// Distances to the end were asked for under a limit.
     #[error(
         "a game with a limit has no distances to the end: the shortest win may run out of plies, so its tables hold the plies to the next capture"

@@ -14,34 +14,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod check;
 mod engine;
 mod error;
 mod gasser;
-mod hint;
 mod kernels;
 mod moves;
 mod pack;
 mod pages;
 mod parallel;
-pub mod plain;
 mod plan;
 mod progress;
-mod prove;
-mod search;
+mod room;
 mod solve;
 mod tile;
-mod transpositions;
 mod vector;
-mod verify;
 mod writer;
 
-pub use error::Error;
+pub use check::{Coverage, Failure, Proof, Verification, VerifyOptions, plain};
+pub use error::{Error, Resource};
 #[doc(hidden)]
 pub use kernels::Kernels;
 pub use pack::{Pack, PackOptions};
 pub use parallel::{Timings, most_threads};
 pub use progress::Progress;
-pub use prove::Proof;
-pub use solve::{Needs, Solve, SolveOptions};
+pub use room::{Needs, free_memory};
+pub use solve::{Solve, SolveOptions};
 pub use vector::{UnknownVectorPath, VectorPath};
-pub use verify::{Coverage, Failure, Verification, VerifyOptions};

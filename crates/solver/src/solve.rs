@@ -8,14 +8,14 @@ use std::time::Instant;
 use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
 use morris_db::storage::Directory;
-use morris_db::store::{FileName, Folder, LockedFolder, TableFile};
+use morris_db::store::{FileName, Folder, LockedFolder, TableFile, WholeFile};
 use morris_db::{Metric, Stop, Tablebase};
 use rayon::prelude::*;
 
 use crate::parallel::with_threads;
 use crate::plan::{self, Stage};
 use crate::writer::{self, Job, Writer};
-use crate::{Error, Progress, Timings, VectorPath, engine};
+use crate::{Error, Needs, Progress, Timings, VectorPath, engine};
 
 /// The most stones on the board in a table that [`SolveOptions::keep_opening`] keeps.
 const OPENING_STONES: u8 = 6;
@@ -34,6 +34,7 @@ pub struct SolveOptions {
     /// Build only this table, its partner and what they need.
     pub up_to: Option<Material>,
     /// Replace each table with over six stones on the board by its counts, once nothing needs it.
+    /// Tables that another kind of solve has made are kept.
     pub keep_opening: bool,
     /// Also find the positions that legal play reaches. It needs every table to be kept.
     pub reachable: bool,
@@ -72,27 +73,9 @@ impl SolveOptions {
     /// The metrics in which a table is written, in order.
     fn metrics(&self, table: Material) -> impl Iterator<Item = Metric> {
         let with_outcomes = self.metric == Metric::Distance && self.keeps(table);
-        let to_capture = self.rules.counts_plies_in(table).then_some(Metric::ToCapture);
+        let to_capture = table.counts_plies(self.rules).then_some(Metric::ToCapture);
         with_outcomes.then_some(Metric::Outcome).into_iter().chain([self.metric]).chain(to_capture)
     }
-}
-
-/// What a solve, or a [`Pack`](crate::Pack), will take.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Needs {
-    /// The tables to solve or to store.
-    pub tables: usize,
-    /// Their symmetry classes.
-    pub classes: u64,
-    /// Bytes of memory, at most.
-    pub memory: u64,
-    /// Further bytes of disk at the peak, estimated from how the standard game compresses.
-    pub disk: u64,
-    /// The finished tables that [`SolveOptions::keep_opening`] will replace by their counts.
-    pub dropped: usize,
-    /// The tables whose reachable positions are still to be found.
-    pub reachable: usize,
 }
 
 /// A solve that is ready to run. It holds the folder's lock until it is dropped.
@@ -103,8 +86,8 @@ pub struct Solve {
     /// The files that are there and whole.
     sound: BTreeSet<(Material, Metric)>,
     damaged: Vec<morris_db::Error>,
-    /// The finished tables that will be replaced by their counts.
-    dropped: BTreeSet<Material>,
+    /// The tables that an earlier solve made to be dropped, and did not get to drop.
+    leftovers: BTreeSet<Material>,
     /// The tables whose reachable positions are still to be found.
     unreached: BTreeSet<Material>,
 }
@@ -130,7 +113,7 @@ impl Solve {
         let folder = LockedFolder::lock(path, options.rules)?;
         let folder = Arc::new(folder.ok_or_else(|| Error::Busy { folder: path.to_owned() })?);
         check_rules(path, &options)?;
-        folder.remove_unfinished()?;
+        WholeFile::clear_drafts(path);
 
         let (mut sound, mut counted, mut damaged) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
         let mut is_sound = |checked: Result<(), morris_db::Error>| match checked {
@@ -162,21 +145,21 @@ impl Solve {
             Ok(())
         })?;
 
-        let mut dropped = BTreeSet::new();
-        for &table in tables.iter().filter(|&&table| !options.keeps(table)) {
-            for metric in Metric::ALL {
-                match folder.summary(FileName::values(table, metric)) {
-                    Err(morris_db::Error::Missing { .. }) => {}
-                    Ok(_) | Err(morris_db::Error::Damaged { .. }) => drop(dropped.insert(table)),
-                    Err(error) => return Err(error.into()),
-                }
+        let mut leftovers = BTreeSet::new();
+        for name in folder.files()?.into_iter().filter(|name| tables.contains(&name.table)) {
+            let counts = FileName::counts(name.table, name.metric);
+            if name != counts && !options.keeps(name.table) && folder.has(counts) {
+                leftovers.insert(name.table);
+            } else if name != counts && sound.contains(&(name.table, name.metric)) {
+                // Whoever has made it, it is now wanted.
+                folder.remove(counts)?;
             }
         }
 
         let is_done = |file| sound.contains(&file) || counted.contains(&file);
         let wanted = tables.into_iter().filter(|&t| !options.metrics(t).all(|m| is_done((t, m))));
         let stages = plan::stages(options.rules, wanted, |t| sound.contains(&(t, options.metric)));
-        Ok(Solve { options, folder, stages, sound, damaged, dropped, unreached })
+        Ok(Solve { options, folder, stages, sound, damaged, leftovers, unreached })
     }
 
     /// What is wrong with each of the files that the solve will replace.
@@ -213,7 +196,6 @@ impl Solve {
                     .iter()
                     .map(|&table| 4096 + Layout::of(table).classes() / 100)
                     .sum::<u64>(),
-            dropped: self.dropped.len(),
             reachable: self.unreached.len(),
         }
     }
@@ -230,7 +212,7 @@ impl Solve {
             false => writer.submit(Job::Discard(table)),
         };
         let used: BTreeSet<_> = self.stages.iter().flat_map(|stage| &stage.last_use_of).collect();
-        for table in self.dropped.iter().filter(|table| !used.contains(table)) {
+        for table in self.leftovers.iter().filter(|table| !used.contains(table)) {
             discard(&mut writer, *table)?;
         }
 
@@ -261,7 +243,14 @@ impl Solve {
                         if image.is_saturated() {
                             return Err(Error::DistanceTooLong { table });
                         }
-                        writer.submit(Job::Publish(image))?;
+                        let FileName { metric, .. } = image.name();
+                        // A damaged file of the user's is rebuilt to stay.
+                        let stays = options.keeps(table) || self.folder.keeps(table, metric);
+                        writer.submit(if stays {
+                            Job::Publish(image)
+                        } else {
+                            Job::Lend(image)
+                        })?;
                     }
                 }
                 options.stop.check()?;
@@ -315,11 +304,15 @@ impl Solve {
 }
 
 fn check_rules(path: &Path, options: &SolveOptions) -> Result<(), Error> {
-    match Tablebase::from_storage_with_cache(Directory::new(path), 0) {
+    match Tablebase::from_storage(Directory::new(path)) {
         _ if path.is_file() && Tablebase::open(path).is_ok_and(|file| file.is_pack()) => {
             Err(Error::NotAFolder { path: path.to_owned() })
         }
-        Ok(used) if used.rules() != options.rules => Err(Error::other_rules(&used, options)),
+        Ok(used) if used.rules() != options.rules => Err(Error::OtherRules {
+            folder: path.to_owned(),
+            found: used.rules(),
+            wanted: options.rules,
+        }),
         Ok(_) | Err(morris_db::Error::NoTables { .. } | morris_db::Error::Damaged { .. }) => Ok(()),
         Err(error) => Err(error.into()),
     }

@@ -23,9 +23,11 @@ pub(crate) enum Job {
     Append(FileName, Vec<Vec<u8>>),
     /// Finishes a file whose blocks have all been added.
     Publish(TableImage),
+    /// The same for a file that is only needed for a while. Its counts mark it as such.
+    Lend(TableImage),
     /// Reads a file that will soon be wanted, so that by then the system has it in its cache.
     ReadAhead(FileName),
-    /// Replaces a table by its counts, in every metric.
+    /// Deletes the files of a table that were lent.
     Discard(Material),
 }
 
@@ -65,7 +67,7 @@ impl Writer {
         }
         let entry = match &job {
             Job::Append(name, blocks) => (name.table, blocks.iter().map(Vec::capacity).sum()),
-            Job::Publish(image) => (image.name().table, 0),
+            Job::Publish(image) | Job::Lend(image) => (image.name().table, 0),
             Job::ReadAhead(name) => (name.table, 0),
             Job::Discard(table) => (*table, 0),
         };
@@ -125,8 +127,12 @@ fn carry_out(
         }
         .append(&blocks),
         Job::Publish(image) => {
-            begun.remove(&image.name()).expect("every table has a block").finish(&image)?;
-            folder.remove(FileName::counts(image.name().table, image.name().metric))
+            folder.remove(FileName::counts(image.name().table, image.name().metric))?;
+            begun.remove(&image.name()).expect("every table has a block").finish(&image)
+        }
+        Job::Lend(image) => {
+            folder.publish(&TableImage::counts_only(image.summary().clone()))?;
+            begun.remove(&image.name()).expect("every table has a block").finish(&image)
         }
         Job::ReadAhead(name) => {
             // Any fault is met again, and reported, when the file is wanted.
@@ -136,15 +142,12 @@ fn carry_out(
             Ok(())
         }
         Job::Discard(table) => Metric::ALL.into_iter().try_for_each(|metric| {
-            let values = FileName::values(table, metric);
-            match folder.summary(values) {
-                Ok(summary) => folder.publish(&TableImage::counts_only(summary))?,
-                Err(morris_db::Error::Missing { .. }) => return Ok(()),
-                // The solve has rebuilt what it needs, so this is a file of the other metric.
-                Err(morris_db::Error::Damaged { .. }) => {}
-                Err(error) => return Err(error),
+            match folder.summary(FileName::counts(table, metric)) {
+                Ok(_) => folder.remove(FileName::values(table, metric)),
+                // Without sound counts, the values are all that is known of the table.
+                Err(morris_db::Error::Missing { .. } | morris_db::Error::Damaged { .. }) => Ok(()),
+                Err(error) => Err(error),
             }
-            folder.remove(values)
         }),
     }
 }

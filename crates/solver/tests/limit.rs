@@ -94,7 +94,7 @@ fn last_chances(tables: &Tablebase, count: usize) -> Vec<CountedPosition> {
             value.to_capture.filter(|plies| value.outcome == Outcome::Win && plies.0 > 1)?;
         Some(CountedPosition {
             position,
-            counter: u16::from(rules.limit(position.material())?) - needed.0,
+            counter: u16::from(position.material().limit(rules)?) - needed.0,
         })
     });
     won.take(count).collect()

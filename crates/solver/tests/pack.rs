@@ -34,7 +34,7 @@ fn answers_as_its_folder(rules: Rules) {
         for trial in 0..if table.is_moving() { 400 } else { 12 } {
             let position = hash.position(random.u64(..hash.classes())).unwrap();
             let counter =
-                rules.limit(table).map_or(0, |limit| trial % 2 * random.u16(..=u16::from(limit)));
+                table.limit(rules).map_or(0, |limit| trial % 2 * random.u16(..=u16::from(limit)));
             let counted = CountedPosition { position, counter };
             assert_eq!(
                 pack.answer_counted(&counted).unwrap(),

@@ -1,83 +1,111 @@
 //! A report for other programs: CSV and JSON.
 
-use morris_board::{Material, Outcome};
+use morris_board::{Material, Outcome, Plies, Position};
 use morris_db::Metric;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::report::distances;
 use crate::{Report, Row};
 
-fn material_fields(table: Material) -> [(&'static str, Value); 4] {
-    [
-        ("mover", table.mover.into()),
-        ("opponent", table.opponent.into()),
-        ("mover_hand", table.mover_hand.into()),
-        ("opponent_hand", table.opponent_hand.into()),
-    ]
+const COLUMNS: &str = "mover,opponent,mover_hand,opponent_hand,wins,draws,losses,won_percent,\
+                       longest_win,longest_loss,count,longest_win_fen";
+
+/// A table's row, to be serialised. CSV has its percentage as text.
+#[derive(Clone, Debug, Serialize)]
+pub struct Fields<Percent = f64> {
+    mover: u8,
+    opponent: u8,
+    mover_hand: u8,
+    opponent_hand: u8,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    won_percent: Percent,
+    longest_win: Option<u16>,
+    longest_loss: Option<u16>,
+    count: &'static str,
+    longest_win_fen: Option<Position>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wins_drawn_by_limit: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct Json {
+    rules: String,
+    count: &'static str,
+    tables: Vec<Table>,
+    missing: Vec<Material>,
+}
+
+#[derive(Serialize)]
+struct Table {
+    #[serde(flatten)]
+    fields: Fields,
+    distances: Option<Vec<Distance>>,
+}
+
+/// The classes at one distance.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Distance {
+    ToEnd { plies: Plies, classes: u64 },
+    ToCapture { to_capture: Plies, outcome: Outcome, classes: u64 },
 }
 
 impl Report {
-    const COLUMNS: &str = "mover,opponent,mover_hand,opponent_hand,wins,draws,losses,won_percent,\
-                           longest_win,longest_loss,count,longest_win_fen";
+    /// The fields of each solved table.
+    pub fn fields(&self) -> Vec<Fields> {
+        self.rows().map(|row| self.fields_of(row, row.won_percent())).collect()
+    }
 
     /// A row for each solved table. A missing table has no row, so that no number is made up.
     pub fn to_csv(&self) -> String {
-        let cell = |(_, value): (&str, Value)| match value {
-            Value::Null => String::new(),
-            Value::String(text) => text,
-            Value::Number(number) if number.is_f64() => {
-                format!("{:.6}", number.as_f64().unwrap_or_default())
-            }
-            other => other.to_string(),
-        };
-        let more = if self.is_comparison() { ",wins_drawn_by_limit" } else { "" };
-        let rows = self.rows().map(|row| self.fields(row).map(cell).collect::<Vec<_>>().join(","));
-        [Report::COLUMNS.to_owned() + more]
-            .into_iter()
-            .chain(rows)
-            .map(|line| line + "\n")
-            .collect()
+        let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+        let more = self.is_comparison().then_some("wins_drawn_by_limit");
+        let mut rows =
+            self.rows().map(|row| self.fields_of(row, format!("{:.6}", row.won_percent())));
+        let written = csv.write_record(COLUMNS.split(',').chain(more));
+        written
+            .and_then(|()| rows.try_for_each(|row| csv.serialize(row)))
+            .expect("the rows are alike");
+        String::from_utf8_lossy(&csv.into_inner().expect("memory takes any text")).into()
     }
 
     /// One object: the solved tables, each with its histogram of distances, and the missing ones.
     pub fn to_json(&self) -> String {
-        let table = |row: &Row| {
-            let at = |((plies, outcome), classes): ((morris_board::Plies, Outcome), u64)| match self
-                .rules
-                .draw_after()
-            {
-                None => json!({ "plies": plies.0, "classes": classes }),
-                Some(_) => {
-                    json!({ "to_capture": plies.0, "outcome": outcome.to_string(), "classes": classes })
-                }
-            };
-            let histogram = (row.summary.metric() != Metric::Outcome)
-                .then(|| Value::from_iter(distances([row]).into_iter().map(at)));
-            Value::from_iter(self.fields(row).chain([("distances", histogram.into())]))
+        let distance = |((plies, outcome), classes)| match self.rules.draw_after() {
+            None => Distance::ToEnd { plies, classes },
+            Some(_) => Distance::ToCapture { to_capture: plies, outcome, classes },
         };
-        let report = json!({
-            "rules": self.rules.to_string(),
-            "count": self.count.name(),
-            "tables": Value::from_iter(self.rows().map(table)),
-            "missing": Value::from_iter(self.missing().map(|table| Value::from_iter(material_fields(table)))),
-        });
-        format!("{report}\n")
+        let table = |(row, fields): (&Row, _)| {
+            let histogram = || distances([row]).into_iter().map(distance).collect();
+            Table { fields, distances: (row.summary.metric() != Metric::Outcome).then(histogram) }
+        };
+        let report = Json {
+            rules: self.rules.to_string(),
+            count: self.count.name(),
+            tables: self.rows().zip(self.fields()).map(table).collect(),
+            missing: self.missing().collect(),
+        };
+        serde_json::to_string(&report).expect("its keys are text") + "\n"
     }
 
-    /// The values of [`Report::COLUMNS`].
-    fn fields(&self, row: &Row) -> impl Iterator<Item = (&'static str, Value)> {
-        material_fields(row.summary.material())
-            .into_iter()
-            .chain([
-                ("wins", row.counts.wins.into()),
-                ("draws", row.counts.draws.into()),
-                ("losses", row.counts.losses.into()),
-                ("won_percent", row.won_percent().into()),
-                ("longest_win", row.longest(Outcome::Win).into()),
-                ("longest_loss", row.longest(Outcome::Loss).into()),
-                ("count", self.count.name().into()),
-                ("longest_win_fen", row.longest_win().map(|position| position.to_string()).into()),
-            ])
-            .chain(row.wins_drawn_by_limit().map(|wins| ("wins_drawn_by_limit", wins.into())))
+    fn fields_of<Percent>(&self, row: &Row, won_percent: Percent) -> Fields<Percent> {
+        let Material { mover, opponent, mover_hand, opponent_hand } = row.summary.material();
+        Fields {
+            mover,
+            opponent,
+            mover_hand,
+            opponent_hand,
+            wins: row.counts.wins,
+            draws: row.counts.draws,
+            losses: row.counts.losses,
+            won_percent,
+            longest_win: row.longest(Outcome::Win),
+            longest_loss: row.longest(Outcome::Loss),
+            count: self.count.name(),
+            longest_win_fen: row.longest_win(),
+            wins_drawn_by_limit: row.wins_drawn_by_limit(),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! A position as a picture, in black and white for print.
 
-use morris_board::{Point, Position, Rules, Side};
+use morris_board::{Numbers, Point, Position, Rules, Side};
 
 /// The distance between files and between ranks, and from the edge to the first of each.
 const STEP: u32 = 50;
@@ -12,8 +12,8 @@ fn spot(point: Point) -> (u32, u32) {
 }
 
 /// The text of an SVG file with the board, the side to move and the stones in hand. The points are
-/// named by files and ranks at the edges, or with `numbered` by their numbers.
-pub fn diagram_svg(position: &Position, rules: Rules, numbered: bool) -> String {
+/// named by files and ranks at the edges, or by their `numbers`.
+pub fn diagram_svg(position: &Position, rules: Rules, numbers: Option<Numbers>) -> String {
     let text = |x: u32, y: u32, size: u32, text: &str| {
         format!(r#"<text x="{x}" y="{y}" font-size="{size}">{text}</text>"#)
     };
@@ -35,9 +35,11 @@ pub fn diagram_svg(position: &Position, rules: Rules, numbered: bool) -> String 
             if stone == Some(Side::White) { "white" } else { "black" },
         );
         parts.push(format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}" stroke="black" stroke-width="2"/>"#));
-        parts.extend(numbered.then(|| text(x + 23, y - 10, 12, &point.number().to_string())));
+        parts.extend(
+            numbers.map(|numbers| text(x + 23, y - 10, 12, &numbers.of(point).to_string())),
+        );
     }
-    for (step, file) in (0..).zip('a'..='g').filter(|_| !numbered) {
+    for (step, file) in (0..).zip('a'..='g').filter(|_| numbers.is_none()) {
         parts.push(text(MARGIN + STEP * step, 366, 15, &file.to_string()));
         parts.push(text(18, MARGIN - 15 + STEP * step, 15, &(7 - step).to_string()));
     }

@@ -13,10 +13,9 @@ pub enum Error {
     /// A chart of stone counts was asked of the placing phase.
     #[error("this chart shows the moving phase, which the report leaves out")]
     NoMovingPhase,
-    /// A chart of distances was asked of tables without them. Holds the command of the `morris`
-    /// program that adds them, which new code should not rely on.
+    /// A chart of distances was asked of tables without them.
     #[error("the tables have no distances to chart")]
-    NoDistances(String),
+    NoDistances,
     /// The plotting library failed.
     #[error("cannot draw the chart: {0}")]
     Drawing(String),

@@ -2,32 +2,16 @@
 
 use morris_board::{Material, PerfectHash, Position, Rules, Side, Stones};
 
-use crate::{Count, Report};
-
 /// Whether a position of the standard game has had enough captures to explain its mills.
 pub(crate) fn passes(position: &Position) -> bool {
     let rules = Rules::default();
-    [Side::White, Side::Black].into_iter().all(|side| {
+    Side::BOTH.into_iter().all(|side| {
         let taken = rules.stones().saturating_sub(position.stones(side.other()).len());
         rules.captures_implied(position.stones(side)) <= usize::from(taken)
     })
 }
 
-impl Report {
-    /// The positions of the moving phase that pass Gasser's filter, with the three rings taken as
-    /// interchangeable in 3-3, where both sides fly. `None` for other counts or missing tables.
-    pub(crate) fn gasser_state_space(&self) -> Option<u64> {
-        let flying = self.pair(3, 3).filter(|_| {
-            self.count == Count::Gasser && self.rows().count() == self.stone_counts().count().pow(2)
-        })?;
-        let all: u64 = self.rows().map(|row| row.counts.total()).sum();
-        Some(
-            all - flying.counts.total() + classes_under_any_order_of_rings(Material::moving(3, 3))?,
-        )
-    }
-}
-
-fn classes_under_any_order_of_rings(material: Material) -> Option<u64> {
+pub(crate) fn classes_under_any_order_of_rings(material: Material) -> Option<u64> {
     let hash = PerfectHash::new(material)?;
     // The hash already exchanges the outer and inner rings, so three rotations make all six orders.
     let rotated = |position: &Position, rings: u32| {

@@ -17,12 +17,12 @@ mod data;
 mod diagram;
 mod error;
 mod gasser;
-mod hint;
 mod report;
 mod sections;
 mod text;
 
 pub use chart::ChartKind;
+pub use data::Fields;
 pub use diagram::diagram_svg;
 pub use error::Error;
 pub use report::{Count, Phase, Report, Row};

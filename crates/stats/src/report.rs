@@ -3,7 +3,6 @@ use std::collections::BTreeMap;
 use morris_board::{Material, Outcome, Plies, Position, Rules};
 use morris_db::{Counts, Metric, Summary, Tablebase};
 
-use crate::hint::Commands;
 use crate::{Error, gasser};
 
 /// Which tables a report covers.
@@ -132,7 +131,6 @@ pub struct Report {
     /// How the missing tables can be built.
     pub(crate) advice: String,
     pub(crate) has_titles: bool,
-    pub(crate) commands: Commands,
 }
 
 impl Report {
@@ -186,7 +184,6 @@ impl Report {
             tables: rows.collect::<Result<_, Error>>()?,
             advice: "solving into the same folder builds them".into(),
             has_titles: true,
-            commands: Commands::of(tables),
         })
     }
 
@@ -250,10 +247,10 @@ impl Report {
         Report { advice: advice.into(), ..self }
     }
 
-    /// A sentence about the missing tables, if there are any, that ends in `advice`.
-    pub(crate) fn about_missing(&self, advice: &str) -> Option<String> {
+    /// A sentence about the missing tables, if there are any.
+    pub(crate) fn about_missing(&self) -> Option<String> {
         let (missing, all) = (self.missing().count(), self.tables.len());
-        (missing > 0).then(|| format!("{missing} of {all} tables are missing: {advice}."))
+        (missing > 0).then(|| format!("{missing} of {all} tables are missing: {}.", self.advice))
     }
 
     /// The numbers of stones that a side can have in the moving phase.
@@ -271,6 +268,19 @@ impl Report {
         self.rows().filter(|row| row.summary.metric() != Metric::Outcome)
     }
 
+    /// The positions of the moving phase that pass Gasser's filter, with the three rings taken as
+    /// interchangeable in 3-3, where both sides fly. `None` for other counts or missing tables.
+    pub(crate) fn gasser_state_space(&self) -> Option<u64> {
+        let flying = self.pair(3, 3).filter(|_| {
+            self.count == Count::Gasser && self.rows().count() == self.stone_counts().count().pow(2)
+        })?;
+        let all: u64 = self.rows().map(|row| row.counts.total()).sum();
+        Some(
+            all - flying.counts.total()
+                + gasser::classes_under_any_order_of_rings(Material::moving(3, 3))?,
+        )
+    }
+
     pub(crate) fn count_line(&self) -> String {
         format!("Count: {} ({})", self.count.name(), self.count.meaning())
     }
@@ -282,14 +292,10 @@ pub(crate) fn distances<'a>(
 ) -> BTreeMap<(Plies, Outcome), u64> {
     let mut distances = BTreeMap::new();
     for Row { summary, .. } in rows {
-        let to_the_end = summary
-            .histogram()
-            .filter_map(|(value, classes)| Some((value.outcome(), value.plies()?, classes)));
-        let to_capture = summary
-            .to_capture_histogram()
-            .map(|(outcome, plies, classes)| (outcome, Plies(plies.0), classes));
-        for (outcome, plies, classes) in to_the_end.chain(to_capture) {
-            *distances.entry((plies, outcome)).or_default() += classes;
+        for (value, classes) in summary.histogram() {
+            if let Some(plies) = value.distance() {
+                *distances.entry((plies, value.outcome())).or_default() += classes;
+            }
         }
     }
     distances

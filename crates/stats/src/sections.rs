@@ -150,8 +150,7 @@ impl Report {
     }
 
     fn legend(&self) -> Section {
-        let missing =
-            self.about_missing(&self.advice).map(|note| format!("\n{MISSING} is missing. {note}"));
+        let missing = self.about_missing().map(|note| format!("\n{MISSING} is missing. {note}"));
         let is_filtered = self.with_distances().any(|row| row.longest(Outcome::Win).is_none());
         let filtered = is_filtered.then(|| {
             format!("\n{FILTERED} is not known: the filter leaves out the longest win that is on record.")

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use morris_board::{Ending, Game, Move, Record, Side};
-use morris_db::{Answer, Judgement, Level, Player, Tablebase};
+use morris_db::{Answer, Level, Player, Tablebase};
 use morris_explorer::words;
 
 use crate::commands::probe;
 use crate::failure::{Failure, Result};
-use crate::{diagram, output, show};
+use crate::{diagram, output, points, show};
 
 pub struct Board<'a> {
     pub tables: &'a Tablebase,
@@ -35,7 +35,7 @@ impl<'a> Board<'a> {
 
     /// Plays what the user has typed, and says why if it cannot. True once the turn is whole.
     pub fn enter(&mut self, text: &str) -> Result<bool> {
-        let played = match text.parse::<Move>() {
+        let played = match Move::parse(text, points::numbers()) {
             _ if self.ending().is_some() => Err("the game is over".to_owned()),
             Err(error) => Err(error.to_string()),
             Ok(turn) => {
@@ -55,12 +55,6 @@ impl<'a> Board<'a> {
         Ok(false)
     }
 
-    /// The verdict on the last whole turn.
-    pub fn judge_last(&self) -> Result<Option<Judgement>> {
-        let mut before = self.game.clone();
-        Ok(before.undo().map(|turn| self.tables.judge_in_game(&before, turn)).transpose()?)
-    }
-
     /// Moves if it is the program's turn, and shows where the game stands.
     pub fn reply(&mut self) -> Result {
         let side = self.game.position().turn();
@@ -68,7 +62,7 @@ impl<'a> Board<'a> {
             && let Some(turn) = self.player.play(self.tables, &self.game)?
         {
             self.game.play(turn).map_err(Failure::bad_input)?;
-            show::print(format_args!("\n{side} plays {}.", show::turn(turn)))?;
+            show::print(format_args!("\n{side} plays {}.", points::turn(turn)))?;
         }
         self.show()
     }
@@ -76,8 +70,7 @@ impl<'a> Board<'a> {
     pub fn show(&self) -> Result {
         let (position, rules) = (self.game.position(), self.game.rules());
         show::print(format_args!("\n{}\n", diagram::board(&position, rules)))?;
-        words::counter(&self.game.counted_position(), rules)
-            .map_or(Ok(()), |counter| show::print(counter + "."))?;
+        diagram::counter(&position, rules).map_or(Ok(()), |counter| show::print(counter + "."))?;
         show::print(match self.ending() {
             Some(ending) => format!("{ending}. Type undo or quit."),
             None if position.pending_takes() > 0 => "You have closed a mill. Take a stone:".into(),
@@ -89,23 +82,19 @@ impl<'a> Board<'a> {
         self.game.ending().or(self.has_resigned.then_some(Ending::Won(self.human.other())))
     }
 
-    fn answer(&self) -> Result<Answer> {
-        Ok(Player::answer(self.tables, &self.game.counted_position())?.in_game(&self.game))
-    }
-
     pub fn hint(&self) -> Result {
-        let answer = self.answer()?;
-        let verdict = words::verdict(&answer.counted(), answer.evaluation(), self.game.rules());
+        let answer = Answer::in_game(self.tables, &self.game)?;
+        let verdict = words::verdict(&self.game, answer.value);
         // A copy, so that asking does not change the choices that a seed makes.
         let mut adviser = self.player.clone();
         adviser.set_level(Level::BEST);
         let best = adviser.play(self.tables, &self.game)?;
-        let advice = best.map(|best| format!(" Try {}.", show::turn(best)));
+        let advice = best.map(|best| format!(" Try {}.", points::turn(best)));
         show::print(format_args!("{verdict}.{}", advice.unwrap_or_default()))
     }
 
     pub fn moves(&self) -> Result {
-        probe::print_moves(self.tables, &self.game, &self.answer()?)
+        probe::print_moves(self.tables, &self.game, Answer::in_game(self.tables, &self.game)?)
     }
 
     /// Goes back to before the user's last move, or takes back a resignation.
@@ -154,7 +143,7 @@ impl<'a> Board<'a> {
 
     fn record(&self) -> Record {
         let mut record = Record::new(self.game.clone());
-        record.result = words::result(self.ending());
+        record.result = self.ending().map_or("*", Ending::result);
         let name = |side| {
             if side == self.human {
                 "Human".into()
@@ -162,9 +151,7 @@ impl<'a> Board<'a> {
                 format!("morris, level {}", self.level)
             }
         };
-        record.tags =
-            Vec::from([Side::White, Side::Black].map(|side| (side.to_string(), name(side))));
-        record.tags.push(("Result".into(), record.result.into()));
+        record.tags = Vec::from(Side::BOTH.map(|side| (side.to_string(), name(side))));
         record.tags.extend(self.has_resigned.then(|| ("Termination".into(), "resignation".into())));
         record
     }

@@ -53,7 +53,8 @@ impl Args {
         player.set_level(self.level);
         let mut board = Board::new(&tables, self.start.game(tables.rules())?, player, self.level);
         if let Practice::None = practice {
-            Player::answer(&tables, &board.game.counted_position())?;
+            // A table that is missing shows before the game starts.
+            Player::new(seed).play(&tables, &board.game)?;
             if let Some(side) = self.side {
                 board.human =
                     if side.eq_ignore_ascii_case("white") { Side::White } else { Side::Black };

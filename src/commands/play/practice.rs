@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use morris_board::{Ending, Game, Material, Outcome};
-use morris_db::{Puzzle, Query, Tablebase};
+use morris_db::{Explanation, Judgement, Puzzle, Query, Tablebase};
 use morris_explorer::words;
 
 use super::board::Board;
 use crate::failure::{Failure, Result};
 use crate::progress::Meter;
-use crate::show;
+use crate::{points, show};
 
 /// The least distance of each puzzle of a set.
 const DISTANCES: [usize; 10] = [1, 3, 4, 5, 7, 9, 11, 14, 18, 24];
@@ -46,7 +46,7 @@ impl Practice {
             let is_new = |new: &Puzzle| {
                 set.iter().all(|old| old.position.canonical() != new.position.canonical())
             };
-            set.extend(tables.puzzle(seeds.u64(..), least)?.filter(is_new));
+            set.extend(Puzzle::find(tables, seeds.u64(..), least)?.filter(is_new));
         }
         if set.is_empty() {
             return Err(Failure::bad_input(format!("no puzzle was found in {}", tables.rules()))
@@ -88,14 +88,8 @@ impl Practice {
             Practice::Drill { table, seeds, set, .. } => {
                 board.set_up(won_position(board.tables, *table, seeds.u64(..))?);
                 *set += 1;
-                let counted = board.game.counted_position();
-                (
-                    *set,
-                    format!(
-                        "Drill {set}. {}.",
-                        words::verdict(&counted, board.tables.evaluate(&counted)?, rules)
-                    ),
-                )
+                let value = board.tables.value(&board.game.position())?;
+                (*set, format!("Drill {set}. {}.", words::verdict(&board.game, value)))
             }
             _ => return Ok(()),
         };
@@ -112,10 +106,10 @@ impl Practice {
         } else if let Practice::None = self {
             return board.reply();
         }
-        let Some(judgement) = board.judge_last()? else { return Ok(()) };
-        let explanation = board.tables.explain(&judgement)?;
+        let Some(judgement) = Judgement::of_last(board.tables, &board.game)? else { return Ok(()) };
+        let explanation = Explanation::of(board.tables, &board.game, &judgement)?;
         let reasons =
-            explanation.map(|why| words::explanation(&judgement, &why, show::turn).join("\n"));
+            explanation.map(|why| words::explanation(&judgement, &why, points::turn).join("\n"));
         match (&mut *self, reasons) {
             (Practice::Puzzles { answered, solved, is_helped, .. }, reasons) => {
                 (*answered, *solved) =
@@ -159,7 +153,10 @@ impl Practice {
         match self {
             Practice::None => return board.resign(),
             Practice::Puzzles { set, answered, .. } => {
-                show::print(format_args!("The move was {}.", show::turn(set[*answered].solution)))?;
+                show::print(format_args!(
+                    "The move was {}.",
+                    points::turn(set[*answered].solution)
+                ))?;
                 *answered += 1;
             }
             Practice::Drill { .. } => {}
@@ -189,7 +186,7 @@ fn won_position(tables: &Tablebase, table: Material, seed: u64) -> Result<Game> 
         found.push(one);
         ControlFlow::Continue(())
     })?;
-    let longest = found.into_iter().min_by_key(|found| found.evaluation).ok_or_else(|| {
+    let longest = found.into_iter().min_by_key(|found| found.value).ok_or_else(|| {
         Failure::bad_input(format!("the side to move wins no position of {table}"))
             .hint("name your own stones first, as in 7-4")
     })?;

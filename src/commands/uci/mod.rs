@@ -2,17 +2,16 @@ mod clock;
 mod settings;
 
 use std::path::Path;
-use std::time::Instant;
 
-use morris_board::{Game, Move, Outcome, Rules};
-use morris_db::{Player, RankedMove, Tablebase};
+use morris_board::{Game, Move, Outcome, Rules, Side, Value};
+use morris_db::{Answer, Player, Tablebase};
 
 use self::settings::Settings;
 use super::open_for_play;
 use crate::failure::{Failure, Result};
 use crate::input::{self, Lines};
 use crate::options::Seed;
-use crate::show;
+use crate::{points, show};
 
 /// The score of a win under a limit, less its plies to the next capture.
 const WON: u16 = 20_000;
@@ -30,7 +29,7 @@ impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let tables = open_for_play(folder)?;
         let player = Player::new(self.seed.get());
-        let game = input::game(tables.rules(), None, None);
+        let game = read_position(&["startpos"], tables.rules());
         let settings = Settings::new(tables.rules());
         let mut engine = Engine { tables, player, game, settings, withheld: None };
         let mut lines = Lines::stdin()?;
@@ -79,11 +78,16 @@ impl Engine {
                 show::print("uciok")
             }
             ["isready", ..] => show::print("readyok"),
-            ["ucinewgame", ..] => self.set_game(input::game(rules, None, None)),
-            ["setoption", "name", name, "value", value, ..] => {
-                self.settings.set(name, value).or_else(|failure| complain(&failure))
+            ["ucinewgame", ..] => self.set_game(read_position(&["startpos"], rules)),
+            ["setoption", ref words @ ..] => {
+                let mut parts =
+                    words.split(|word| ["name", "value"].contains(&&*word.to_lowercase()));
+                let (name, value) = (
+                    parts.nth(1).unwrap_or_default().concat(),
+                    parts.next().and_then(<[_]>::first),
+                );
+                self.settings.set(&name, value.unwrap_or(&"")).or_else(|failure| complain(&failure))
             }
-            ["setoption", ..] => Ok(()),
             ["position", ref words @ ..] => self.set_game(read_position(words, rules)),
             ["go", ref words @ ..] => {
                 self.stop()?;
@@ -111,68 +115,70 @@ impl Engine {
 
     /// Prints the scores, and returns the word after `bestmove`.
     fn go(&mut self, words: &[&str]) -> Result<String> {
-        let start = Instant::now();
         self.settings.check()?;
         let game = self.game.as_ref().map_err(Failure::clone)?;
         if game.position().ending(game.rules()).is_some() {
             return Ok("none".into());
-        } else if self.settings.is_drawn(game) {
-            return Ok("draw".into());
         }
+        let Some(game) = self.settings.as_refereed(game) else { return Ok("draw".into()) };
         let after = |name| words.iter().skip_while(move |&&word| word != name).skip(1);
-        let allowed =
-            Vec::from_iter(after("searchmoves").map_while(|word| word.parse::<Move>().ok()));
+        let allowed = Vec::from_iter(
+            after("searchmoves").map_while(|word| Move::parse(word, points::numbers()).ok()),
+        );
         // A capture is a step of its own, and gets its own `go`.
         let is_allowed = |turn: Move| {
             allowed.is_empty()
                 || allowed.contains(&turn)
                 || turn.steps().next().is_some_and(|step| allowed.contains(&step))
         };
-        let mut answer = Player::answer(&self.tables, &self.settings.counted(game))?;
-        answer.moves.retain(|ranked| is_allowed(ranked.turn));
-        let history = self.settings.history(game);
-        let answer = answer.in_game(&history);
-        let time = clock::allowance(words, game.position().turn(), self.settings.move_time);
-        self.player.set_time(time.map(|time| time.saturating_sub(start.elapsed())));
+        let (side, lines) = (game.position().turn(), self.settings.lines);
+        self.player.set_time(clock::allowance(words, side, self.settings.move_time));
         self.player.set_level(self.settings.level);
-        let best = self
-            .player
-            .play_from(&self.tables, &history, &answer)?
-            .and_then(|turn| turn.steps().next());
+        let best = self.player.play_among(&self.tables, &game, is_allowed)?;
+        let best = best.and_then(|best| Some((best.turn.steps().next()?, best.value)));
         let best = best.ok_or_else(|| Failure::bad_input("none of the searchmoves is legal"))?;
 
-        let mut steps = answer.steps(game.rules());
-        steps.sort_by_key(|step| step.turn != best);
         let top = after("topn").next().and_then(|count| count.parse::<usize>().ok());
-        for (rank, step) in (1..).zip(&steps).take(self.settings.lines) {
-            let line =
-                if self.settings.lines > 1 { format!(" multipv {rank}") } else { String::new() };
-            show::print(format_args!("info depth 1{line} score {} pv {}", score(step), step.turn))?;
+        let mut steps = vec![best];
+        // Only a list needs the value of every move.
+        if lines > 1 || top > Some(1) {
+            let mut answer = Answer::in_game(&self.tables, &game)?;
+            answer.moves.retain(|ranked| is_allowed(ranked.turn));
+            let all = answer.steps(game.rules()).into_iter();
+            steps.extend(all.map(|step| (step.turn, step.value)).filter(|step| step.0 != best.0));
         }
-        for (rank, step) in (1..).zip(&steps).take(top.map_or(0, |count| count.max(1))) {
+        for (rank, &(step, value)) in (1..).zip(&steps).take(lines) {
+            let line = if lines > 1 { format!(" multipv {rank}") } else { String::new() };
             show::print(format_args!(
-                "info topn rank {rank} move {} score {}",
-                step.turn,
-                score(step)
+                "info depth 1{line} score {} pv {step}",
+                score(value, Side::White)
             ))?;
         }
-        Ok(best.to_string())
+        // Sanmill's tools take these scores as White's, and those above as the mover's.
+        for (rank, &(step, value)) in (1..).zip(&steps).take(top.map_or(0, |count| count.max(1))) {
+            show::print(format_args!(
+                "info topn rank {rank} move {step} score {}",
+                score(value, side)
+            ))?;
+        }
+        Ok(best.0.to_string())
     }
 }
 
-fn score(step: &RankedMove) -> String {
-    let moves = step.value.plies().map_or(0, |plies| plies.0.div_ceil(2));
-    match step.value.outcome() {
+/// White's score, if a value is that of `side`.
+fn score(value: Value, side: Side) -> String {
+    let sign = if (value.outcome() == Outcome::Win) == (side == Side::White) { "" } else { "-" };
+    match (value.plies(), value.to_capture()) {
+        (Some(plies), _) => format!("mate {sign}{}", plies.0.div_ceil(2)),
         // Under a limit there is no distance to the end, and so no count of moves to a mate.
-        Outcome::Win if let Some(plies) = step.to_capture => format!("cp {}", WON - plies.0),
-        Outcome::Loss if let Some(plies) = step.to_capture => format!("cp -{}", WON - plies.0),
-        Outcome::Win => format!("mate {moves}"),
-        Outcome::Draw => "cp 0".into(),
-        Outcome::Loss => format!("mate -{moves}"),
+        (_, Some(plies)) => format!("cp {sign}{}", WON - plies.0),
+        _ => "cp 0".into(),
     }
 }
 
+/// The game under the rules without their limit, since the referee's may be another.
 fn read_position(words: &[&str], rules: Rules) -> Result<Game> {
+    let counting = rules.with_limit(u8::MAX.into(), None).map_err(Failure::bad_input)?;
     let (start, moves) =
         words.split_at(words.iter().position(|&word| word == "moves").unwrap_or(words.len()));
     let moves = moves.get(1..).unwrap_or_default().join(" ");
@@ -181,11 +187,10 @@ fn read_position(words: &[&str], rules: Rules) -> Result<Game> {
         ["startpos", others @ ..] if !others.concat().contains(char::is_numeric) => {
             input::game(rules, None, None)
         }
-        ["fen", fen @ ..] => input::game(rules, Some(&fen.join(" ")), None),
+        ["fen", fen @ ..] => input::game(counting, Some(&fen.join(" ")), None),
         _ => Err(Failure::bad_input("a position is `startpos` or `fen ...`, and then `moves ...`")),
     };
-    // The referee's limit may be higher than the tables'.
-    let mut game = Game::counted(rules.without_limit(), start?.counted_position());
-    game.play_list(&moves).map_err(Failure::bad_input)?;
+    let mut game = Game::new(rules.without_limit(), start?.position());
+    points::numbers().play_list(&mut game, &moves).map_err(Failure::bad_input)?;
     Ok(game)
 }

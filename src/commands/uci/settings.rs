@@ -1,8 +1,9 @@
 //! The engine's options.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use morris_board::{CountedPosition, Game, RuleOptions, Rules};
+use morris_board::{Ending, Game, Repetition, RuleOptions, Rules};
 use morris_db::Level;
 
 use crate::failure::{Failure, Result};
@@ -21,10 +22,14 @@ pub struct Settings {
     /// The time for a `go` that names none.
     pub move_time: Option<Duration>,
     draws_by_repetition: bool,
+    /// How the referee counts, if it does.
+    repetition: Repetition,
     tables: Rules,
     /// `NMoveRule` and `EndgameNMoveRule`, if they have been set. 0 is no limit.
     limits: [Option<u16>; 2],
     has_told_of_limit: bool,
+    /// The rules on draws that were set to something unreadable, and so are not known.
+    unread: BTreeMap<String, Failure>,
 }
 
 fn refusal(conflict: morris_board::OptionConflict) -> Failure {
@@ -41,9 +46,11 @@ impl Settings {
             level: Level::BEST,
             move_time: None,
             draws_by_repetition: true,
+            repetition: Repetition::AfterQuietMoves,
             tables: rules,
             limits: [None; 2],
             has_told_of_limit: false,
+            unread: BTreeMap::new(),
         }
     }
 
@@ -65,8 +72,20 @@ impl Settings {
         ])
     }
 
-    /// Sets an option. One that the engine does not have is ignored.
+    /// Sets an option, whose name has no spaces. One that is neither the engine's nor a rule means
+    /// nothing here.
     pub fn set(&mut self, name: &str, value: &str) -> Result {
+        let (result, name) = (self.apply(name, value), name.to_ascii_lowercase());
+        match &result {
+            Err(failure) if name.ends_with("rule") || name.ends_with("profile") => {
+                self.unread.insert(name, failure.clone())
+            }
+            _ => self.unread.remove(&name),
+        };
+        result
+    }
+
+    fn apply(&mut self, name: &str, value: &str) -> Result {
         let unreadable =
             |kind| Failure::bad_input(format!("{name} is {kind}, not {:.40}", show::tame(value)));
         match name.to_ascii_lowercase().as_str() {
@@ -77,9 +96,18 @@ impl Settings {
             "level" => {
                 self.level = value.parse().map_err(|_| unreadable("a number from 1 to 10"))?
             }
-            "movetimems" => {
+            name @ ("movetimems" | "movetime") => {
                 let time = value.parse().map_err(|_| unreadable("a number"))?;
-                self.move_time = (time > 0).then(|| Duration::from_millis(time));
+                let unit =
+                    if name == "movetime" { Duration::from_secs } else { Duration::from_millis };
+                self.move_time = (time > 0).then(|| unit(time));
+            }
+            "strictrefereeprofile" => {
+                self.repetition = match &*value.to_ascii_lowercase() {
+                    "sanmill-live-v1" => Repetition::AfterQuietMoves,
+                    "mif-stable-moving-v1" => Repetition::Threefold,
+                    _ => return Err(unreadable("sanmill-live-v1 or mif-stable-moving-v1")),
+                }
             }
             "threefoldrepetitionrule" => {
                 self.draws_by_repetition =
@@ -115,52 +143,32 @@ impl Settings {
         [limit, self.tables.draw_after_three().or(limit)].map(|plies| plies.map_or(0, u16::from))
     }
 
-    /// The position with a counter that leaves the tables as many plies as the referee does, or as
-    /// many as they can use. `game` is under the rules without their limit.
-    pub fn counted(&self, game: &Game) -> CountedPosition {
-        let (position, material) = (game.position(), game.position().material());
-        let Some(ours) = self.tables.limit(material).map(u16::from) else { return position.into() };
-        let general = self.limits[0].unwrap_or(self.tables_limits()[0]);
+    /// The plies that the referee leaves a game, if it has a limit.
+    fn plies_left(&self, game: &Game) -> Option<u16> {
+        let material = game.position().material();
+        let general =
+            Some(self.limits[0].unwrap_or(self.tables_limits()[0])).filter(|&plies| plies > 0)?;
         let with_three = self.limits[1].or(self.tables.draw_after_three().map(u16::from));
-        let with_three = with_three.filter(|_| material.mover == 3 || material.opponent == 3);
-        let theirs = with_three.into_iter().chain([general]).filter(|&plies| plies > 0).min();
-        let left = theirs.map_or(ours, |theirs| theirs.saturating_sub(game.quiet_plies()));
-        CountedPosition { position, counter: ours.saturating_sub(left) }
+        let with_three = with_three
+            .filter(|&plies| plies > 0 && [material.mover, material.opponent].contains(&3));
+        Some(with_three.map_or(general, |own| own.min(general)).saturating_sub(game.quiet_plies()))
     }
 
-    /// The end of a game, as far back as the referee counts repetitions.
-    pub fn history(&self, game: &Game) -> Game {
-        let (quiet, turns) = (usize::from(game.quiet_plies()), Vec::from_iter(game.turns_begun()));
-        let counted = match quiet {
-            _ if !self.draws_by_repetition => 0,
-            _ if quiet >= turns.len() => turns.len(),
-            _ => quiet.saturating_sub(1),
-        };
-        let recent = &turns[turns.len() - counted..];
-        let position = recent.first().map_or(game.position(), |turn| turn.0);
-        let mut history = Game::counted(
-            game.rules(),
-            CountedPosition { position, counter: (quiet - counted) as u16 },
-        );
-        for &(_, turn) in recent {
-            history.play(turn).expect("the same move was legal in the same position");
-        }
-        history
+    /// A game under the tables' rules, unless the referee has drawn it. Its repetitions count as the
+    /// referee's, and its counter leaves as many plies as the referee does, or as the tables can use.
+    pub fn as_refereed(&self, game: &Game) -> Option<Game> {
+        let left = self.plies_left(game);
+        let ours = game.position().material().limit(self.tables).map_or(0, u16::from);
+        let counter = ours.saturating_sub(left.unwrap_or(ours));
+        let repetition =
+            if self.draws_by_repetition { self.repetition } else { Repetition::Ignored };
+        let game = game.with_repetition(repetition).continued(self.tables, counter);
+        (left != Some(0) && game.ending() != Some(Ending::Repetition)).then_some(game)
     }
 
-    /// Fails while an option asks for another game than the tables'.
+    /// Fails while an option asks for another game than the tables', or for an unknown one.
     pub fn check(&self) -> Result {
-        self.rules.conflicts().next().map(refusal).map_or(Ok(()), Err)
-    }
-
-    /// Whether Sanmill's referee would have drawn the game. Its count of repetitions leaves out a
-    /// position that a placement or a capture reached.
-    pub fn is_drawn(&self, game: &Game) -> bool {
-        let slid_into =
-            game.turns().filter(|(_, turn)| turn.from().is_some() && turn.takes().count() == 0);
-        let positions = slid_into.map(|(before, turn)| before.after(turn)).chain([game.start()]);
-        self.counted(game).is_out_of_plies(self.tables)
-            || self.draws_by_repetition
-                && positions.filter(|&position| position == game.position()).count() >= 3
+        let unread = self.unread.values().next().cloned();
+        self.rules.conflicts().next().map(refusal).or(unread).map_or(Ok(()), Err)
     }
 }

@@ -130,7 +130,13 @@ class Tables:
     def __exit__(self, *exception: object) -> None: ...
 
 def open(path: str | PathLike[str]) -> Tables: ...
-def read_games(text: str, rules: Rules | None = None) -> list[Game]: ...
+def read_games(
+    text: str,
+    rules: Rules | None = None,
+    *,
+    numbers_from: Literal[0, 1] = 1,
+    any_variant: bool = False,
+) -> list[Game]: ...
 def solve(
     path: str | PathLike[str],
     *,
@@ -140,5 +146,6 @@ def solve(
     up_to: str | None = None,
     threads: int | None = None,
     progress: Callable[[str, float], object] | None = None,
+    force: bool = False,
     **switches: Unpack[_Switches],
 ) -> Tables: ...

@@ -1,17 +1,20 @@
 //! The geometry behind the perfect hash and the solver: rings, shapes, tiles and cells.
 //! `docs/method.md` explains these words.
 //!
-//! This module is shared with the other crates of the workspace only. It is not part of the stable
-//! interface.
+//! Only the hash and the symmetries are for users. The rest is shared within the workspace.
 
+mod hash;
 mod layout;
 mod pattern;
 mod shape;
+mod symmetry;
 mod twist;
 
+pub use hash::PerfectHash;
 pub use layout::{Layout, Sheet, TileAt};
 pub use pattern::Pattern;
 pub use shape::{Family, Ring, Shape};
+pub use symmetry::Symmetry;
 pub use twist::Twist;
 
 /// A set of a tile's cells. Cell `8 * a + b` has the outer ring twisted by `a`, and the inner by `b`.

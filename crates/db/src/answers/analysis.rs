@@ -1,10 +1,11 @@
 //! Judging the moves of a game.
 
-use morris_board::{Game, Move, Outcome, Position, Side, ToCapture, Value};
-use serde::{Serialize, Serializer};
+use morris_board::{Game, Move, Outcome, Position, Side, Value};
+use serde::Serialize;
 
-use super::evaluation::as_word;
-use crate::{Answer, Error, Evaluation, Tablebase};
+use super::answer::listed_moves;
+use super::json;
+use crate::{Answer, Error, RankedMove, Tablebase};
 
 /// What a move threw away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -17,29 +18,38 @@ pub enum Mistake {
 }
 
 /// One move of a game, beside the best that there was. Values are for the side that made it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Judgement {
-    /// The position before the move.
-    pub position: Position,
     /// The move that was played.
+    #[serde(rename = "move")]
     pub turn: Move,
-    /// Its value.
+    /// The position before it. It serialises as `turn`, the side to move.
+    #[serde(rename = "turn", serialize_with = "json::turn")]
+    pub position: Position,
+    /// The move's value.
+    #[serde(flatten)]
     pub value: Value,
     /// The value of the position, and so of its best moves.
+    #[serde(flatten, serialize_with = "json::best")]
     pub best_value: Value,
     /// Those moves.
     pub best_moves: Vec<Move>,
-    /// Under a limit, the move's plies to the next capture, unless it draws.
-    pub to_capture: Option<ToCapture>,
-    /// Those of the best moves.
-    pub best_to_capture: Option<ToCapture>,
-    /// The moves that keep the position's outcome, best first.
-    pub sound_moves: Vec<Move>,
-    /// Whether some legal move has a worse outcome than the best.
+    /// What the move threw away, if it changed the outcome.
+    pub mistake: Option<Mistake>,
+    /// Whether some legal move has a worse outcome than the position.
+    #[serde(rename = "critical")]
     pub is_critical: bool,
-    /// Under a limit, the plies since the last capture before the move.
-    pub counter: u16,
+    /// As [`RankedMove::repetition`].
+    pub repetition: bool,
+    /// As [`RankedMove::allows_repetition`].
+    pub allows_repetition: bool,
+    /// The moves that keep the position's outcome, best first.
+    #[serde(skip)]
+    pub sound_moves: Vec<Move>,
+    /// The number of the game's turns before the move.
+    #[serde(skip)]
+    pub turns_before: usize,
 }
 
 /// How one side did in its critical positions: those in which some move would have been a mistake.
@@ -60,65 +70,54 @@ impl Accuracy {
             .filter(|judged| judged.position.turn() == side && judged.is_critical);
         own.fold(Accuracy::default(), |sum, judged| Accuracy {
             critical: sum.critical + 1,
-            right: sum.right + usize::from(judged.mistake().is_none()),
+            right: sum.right + usize::from(judged.mistake.is_none()),
         })
     }
 }
 
 impl Judgement {
-    /// Judges one of an answer's moves, which has this value.
-    fn new(answer: &Answer, turn: Move, played: Evaluation) -> Judgement {
+    /// Judges the last whole turn of a game under the tables' rules, if it has one.
+    ///
+    /// # Errors
+    /// As [`Tablebase::answer`].
+    pub fn of_last(tables: &Tablebase, game: &Game) -> Result<Option<Judgement>, Error> {
+        let last = game.turns().enumerate().last();
+        last.map(|(turns, (_, turn))| Judgement::of(tables, &game.until(turns), turn)).transpose()
+    }
+
+    fn of(tables: &Tablebase, game: &Game, turn: Move) -> Result<Judgement, Error> {
+        let (position, metric) = (game.position(), tables.best_metric(&game.position()));
+        let moves = listed_moves(&position, game.rules());
+        let mut answer = Answer::among(tables, game, moves, metric, || true)?;
+        let played = RankedMove::of(tables, game, turn, metric)?;
+        // A win whose every move runs into a repetition has still been thrown away, though earlier
+        // than is foreseen. This is where it shows.
+        if answer.value.outcome() == Outcome::Draw {
+            answer.value = answer.value.max(tables.value_in(&position, metric)?);
+        }
         let sound_moves = Vec::from_iter(answer.sound_moves());
-        Judgement {
-            position: answer.position,
+        Ok(Judgement {
             turn,
-            value: played.value(),
-            to_capture: played.to_capture,
+            position: answer.position,
+            value: played.value,
             best_value: answer.value,
-            best_to_capture: answer.to_capture,
             best_moves: answer.best_moves().collect(),
+            mistake: match answer.value.outcome() {
+                best if best == played.value.outcome() => None,
+                Outcome::Win => Some(Mistake::GaveUpWin),
+                _ => Some(Mistake::GaveUpDraw),
+            },
             is_critical: sound_moves.len() < answer.moves.len(),
+            repetition: played.repetition,
+            allows_repetition: played.allows_repetition,
             sound_moves,
-            counter: answer.counter,
-        }
-    }
-
-    /// The move's value, with whichever distance there is.
-    pub fn evaluation(&self) -> Evaluation {
-        Evaluation::of(self.value, self.to_capture)
-    }
-
-    /// That of the best moves.
-    pub fn best_evaluation(&self) -> Evaluation {
-        Evaluation::of(self.best_value, self.best_to_capture)
-    }
-
-    /// What the move threw away, if it changed the outcome.
-    pub fn mistake(&self) -> Option<Mistake> {
-        match self.best_value.outcome() {
-            best if best == self.value.outcome() => None,
-            Outcome::Win => Some(Mistake::GaveUpWin),
-            _ => Some(Mistake::GaveUpDraw),
-        }
+            turns_before: game.turns().len(),
+        })
     }
 }
 
 impl Tablebase {
-    /// Judges a legal turn at the end of a game, by the answer [as it stands there](Answer::in_game).
-    ///
-    /// # Errors
-    /// As [`Tablebase::answer`].
-    pub fn judge_in_game(&self, game: &Game, turn: Move) -> Result<Judgement, Error> {
-        let (counted, metric) = (game.counted_position(), self.best_metric(&game.position()));
-        let answer = self.answer_counted_in(&counted, metric)?.in_game(game);
-        let played = match game.occurrences(&counted.position.after(turn)) {
-            2.. => Value::DRAW.into(),
-            _ => self.evaluate_move(&counted, turn, metric)?,
-        };
-        Ok(Judgement::new(&answer, turn, played))
-    }
-
-    /// Judges each whole turn of a game in order.
+    /// Judges each whole turn of a game in order, by [the answer as it stood](Answer::in_game).
     ///
     /// # Errors
     /// A game under other rules than the tables' gives [`Error::OtherGame`] and nothing else. Any
@@ -130,40 +129,11 @@ impl Tablebase {
         let refusal = (game.rules() != self.rules())
             .then(|| Error::OtherGame { game: game.rules(), tables: self.rules() });
         let turns = game.turns().take(if refusal.is_some() { 0 } else { usize::MAX });
-        refusal.map(Err).into_iter().chain(turns.enumerate().map(|(index, (position, turn))| {
-            let (counted, metric) = (game.counted_after(index), self.best_metric(&position));
-            let best = self.answer_counted_in(&counted, metric)?;
-            Ok(Judgement::new(&best, turn, self.evaluate_move(&counted, turn, metric)?))
+        let mut so_far = game.until(0);
+        refusal.map(Err).into_iter().chain(turns.map(move |(_, turn)| {
+            let judgement = Judgement::of(self, &so_far, turn);
+            so_far.push(turn);
+            judgement
         }))
-    }
-}
-
-impl Serialize for Judgement {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serde_with::with_prefix!(best "best_");
-        #[derive(Serialize)]
-        struct Fields {
-            #[serde(serialize_with = "as_word")]
-            r#move: Move,
-            #[serde(serialize_with = "as_word")]
-            turn: Side,
-            #[serde(flatten)]
-            value: Evaluation,
-            #[serde(flatten, with = "best")]
-            best_value: Evaluation,
-            best_moves: Vec<String>,
-            mistake: Option<Mistake>,
-            critical: bool,
-        }
-        let fields = Fields {
-            r#move: self.turn,
-            turn: self.position.turn(),
-            value: self.evaluation(),
-            best_value: self.best_evaluation(),
-            best_moves: self.best_moves.iter().map(Move::to_string).collect(),
-            mistake: self.mistake(),
-            critical: self.is_critical,
-        };
-        fields.serialize(serializer)
     }
 }

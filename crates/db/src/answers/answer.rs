@@ -1,118 +1,83 @@
 //! The one answer that every command gives about a position.
 
-use morris_board::{CountedPosition, Game, Move, Position, Rules, Side, ToCapture, Value};
-use serde::{Serialize, Serializer};
+use std::cmp::Reverse;
+use std::ops::Not;
 
-use super::evaluation::as_word;
+use morris_board::{Ending, Game, Move, Outcome, Position, Rules, Value};
+use serde::Serialize;
+
+use super::json;
 use crate::error::all_or_first_error;
-use crate::{Error, Evaluation, Metric, Tablebase};
+use crate::{Error, Metric, Tablebase};
 
 /// A move, and its value for **the side that makes it**. Its plies count the move itself, so the
 /// best move repeats the position's value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct RankedMove {
     /// A whole turn, or the captures where those are pending.
+    #[serde(rename = "move")]
     pub turn: Move,
     /// Its value.
+    #[serde(flatten)]
     pub value: Value,
-    /// Under a limit, its plies to the next capture, unless it draws.
-    pub to_capture: Option<ToCapture>,
+    /// Whether it draws by leading to a position's third occurrence.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub repetition: bool,
+    /// Whether it would win, but that the opponent can then draw in that way.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub allows_repetition: bool,
+    /// For a draw, its replies, once they have been [counted](Answer::count_replies).
+    #[serde(flatten)]
+    pub replies: Option<Replies>,
+}
+
+/// The opponent's replies to a drawing move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Replies {
+    /// All of them; none if the move ends the game.
+    #[serde(rename = "replies")]
+    pub all: usize,
+    /// Those that lose.
+    #[serde(rename = "losing_replies")]
+    pub losing: usize,
 }
 
 impl RankedMove {
-    /// Its value, with whichever distance there is.
-    pub fn evaluation(&self) -> Evaluation {
-        Evaluation::of(self.value, self.to_capture)
+    /// A legal turn at the end of a game. Repetitions are foreseen as far as the opponent's reply.
+    pub(crate) fn of(
+        tables: &Tablebase,
+        game: &Game,
+        turn: Move,
+        metric: Metric,
+    ) -> Result<RankedMove, Error> {
+        let (value, repetition) =
+            (tables.move_value(&game.position(), turn, metric)?, game.repeats(turn));
+        let allows_repetition =
+            !repetition && value.outcome() == Outcome::Win && game.allows_repetition(turn);
+        let value = if repetition || allows_repetition { Value::DRAW } else { value };
+        Ok(RankedMove { turn, value, repetition, allows_repetition, replies: None })
     }
 }
 
 /// The value of a position and of each of its moves.
-///
-/// It serialises as `fen`, `turn`, the fields of an [`Evaluation`], and `moves`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Answer {
-    /// The position that was asked about.
+    /// The position that was asked about. It serialises as `fen` and `turn`.
+    #[serde(flatten, serialize_with = "json::fen_and_turn")]
     pub position: Position,
     /// Its value for the side to move.
+    #[serde(flatten)]
     pub value: Value,
     /// Every move, best first, and in alphabetical order among equals. None if the game is over.
     pub moves: Vec<RankedMove>,
-    /// Under a limit, the plies since the last capture, which the values take into account.
-    pub counter: u16,
-    /// Under a limit, the plies to the next capture, unless the position is drawn.
-    pub to_capture: Option<ToCapture>,
-}
-
-impl Answer {
-    /// The position's value, with whichever distance there is.
-    pub fn evaluation(&self) -> Evaluation {
-        Evaluation::of(self.value, self.to_capture)
-    }
-
-    /// The position with its counter.
-    pub const fn counted(&self) -> CountedPosition {
-        CountedPosition { position: self.position, counter: self.counter }
-    }
-
-    /// The moves that keep the position's value.
-    pub fn best_moves(&self) -> impl Iterator<Item = Move> {
-        self.moves
-            .iter()
-            .take_while(|ranked| ranked.evaluation() == self.moves[0].evaluation())
-            .map(|r| r.turn)
-    }
-
-    /// The moves that keep the position's outcome, whatever their distance.
-    pub fn sound_moves(&self) -> impl Iterator<Item = Move> {
-        let is_sound =
-            |ranked: &&RankedMove| ranked.value.outcome() == self.moves[0].value.outcome();
-        self.moves.iter().take_while(is_sound).map(|ranked| ranked.turn)
-    }
-
-    /// The answer as it stands in a game that has reached its position: a move to a position's
-    /// third occurrence draws. Repetitions further ahead are not foreseen.
-    pub fn in_game(mut self, game: &Game) -> Answer {
-        for ranked in &mut self.moves {
-            if game.occurrences(&self.position.after(ranked.turn)) >= 2 {
-                (ranked.value, ranked.to_capture) = (Value::DRAW, None);
-            }
-        }
-        rank(&mut self.moves);
-        if let Some(best) = self.moves.first() {
-            (self.value, self.to_capture) = (best.value, best.to_capture);
-        }
-        self
-    }
-
-    /// What can be done next when a capture is a step of its own, as on a screen or for an engine.
-    /// Each step has the value of the best turn that it starts, and they are ordered as the moves.
-    pub fn steps(&self, rules: Rules) -> Vec<RankedMove> {
-        let mut steps: Vec<RankedMove> = Vec::new();
-        for ranked in &self.moves {
-            // Two captures are listed in one order, and either may be the first.
-            for turn in ranked.turn.steps().take(if ranked.turn.to().is_none() { 2 } else { 1 }) {
-                if self.position.play(rules, turn).is_ok()
-                    && steps.iter().all(|step| step.turn != turn)
-                {
-                    steps.push(RankedMove { turn, ..*ranked });
-                }
-            }
-        }
-        rank(&mut steps);
-        steps
-    }
-}
-
-fn rank(moves: &mut [RankedMove]) {
-    moves.sort_by_cached_key(|ranked| {
-        (std::cmp::Reverse(ranked.evaluation()), ranked.turn.alphabetical())
-    });
 }
 
 impl Tablebase {
-    /// The value of a position and of every move, with distances if the folder has them.
+    /// The value of a position and of every move, with distances if the folder has them. Where the
+    /// position's history is known, [`Answer::in_game`] also heeds repetitions.
     ///
     /// ```
     /// # let bytes = include_bytes!("../../tests/data/format-1/3-3.dist");
@@ -126,105 +91,128 @@ impl Tablebase {
     /// # Errors
     /// As [`Tablebase::outcome`], for the position or for any that a move leads to.
     pub fn answer(&self, position: &Position) -> Result<Answer, Error> {
-        self.answer_in(position, self.best_metric(position))
+        Answer::in_game(self, &Game::new(self.rules(), *position))
     }
+}
 
-    /// The value of a position and of every move, from the tables of one metric.
+/// A position's moves in alphabetical order.
+pub fn listed_moves(position: &Position, rules: Rules) -> Vec<Move> {
+    let mut moves = position.moves(rules);
+    moves.sort_by_cached_key(|turn| turn.alphabetical());
+    moves
+}
+
+impl Answer {
+    /// The answer at the end of a game under the tables' rules. A move to a position's third
+    /// occurrence draws, and so does a winning move after which the opponent has such a move.
     ///
     /// # Errors
     /// As [`Tablebase::answer`].
-    pub fn answer_in(&self, position: &Position, metric: Metric) -> Result<Answer, Error> {
-        self.answer_counted_in(&(*position).into(), metric)
+    pub fn in_game(tables: &Tablebase, game: &Game) -> Result<Answer, Error> {
+        let position = game.position();
+        if game.ending() == Some(Ending::Repetition) {
+            return Ok(Answer { position, value: Value::DRAW, moves: Vec::new() });
+        }
+        let moves = listed_moves(&position, tables.rules());
+        Answer::among(tables, game, moves, tables.best_metric(&position), || true)
     }
 
-    /// [`Tablebase::answer`], given the counter. Once it has run out, there are no moves.
-    ///
-    /// # Errors
-    /// As [`Tablebase::answer`].
-    pub fn answer_counted(&self, counted: &CountedPosition) -> Result<Answer, Error> {
-        self.answer_counted_in(counted, self.best_metric(&counted.position))
-    }
-
-    pub(crate) fn answer_counted_in(
-        &self,
-        counted: &CountedPosition,
+    /// An answer with some of the moves. They are valued in their order, which equal ones keep. Once
+    /// one is as good as any can be, the next is valued only if the caller `wants_more`.
+    pub(crate) fn among(
+        tables: &Tablebase,
+        game: &Game,
+        moves: Vec<Move>,
         metric: Metric,
+        wants_more: impl Fn() -> bool,
     ) -> Result<Answer, Error> {
-        let (rules, position) = (self.rules(), counted.position);
-        let own = match self.evaluate_in(counted, metric) {
+        let has_counter = tables.rules().draw_after().is_some();
+        let position = if has_counter { game.position() } else { game.position().with_counter(0) };
+        let own = match tables.value_in(&position, metric) {
             Err(error) if !error.is_awaited() => return Err(error),
             own => own,
         };
-        let value_of = |turn| {
-            let evaluation = self.evaluate_move(counted, turn, metric)?;
-            Ok(RankedMove { turn, value: evaluation.value(), to_capture: evaluation.to_capture })
-        };
-        let moves = position.moves(rules).into_iter().filter(|_| !counted.is_out_of_plies(rules));
-        let moves = all_or_first_error(moves.map(value_of));
+        let by_repetition = moves.iter().any(|&turn| game.repeats(turn)).then_some(Value::DRAW);
+        let (best, mut has_best) = (own.as_ref().ok().copied().max(by_repetition), false);
+        let values = moves.into_iter().map_while(|turn| {
+            let ranked =
+                (!has_best || wants_more()).then(|| RankedMove::of(tables, game, turn, metric))?;
+            has_best |= ranked.as_ref().is_ok_and(|ranked| Some(ranked.value) == best);
+            Some(ranked)
+        });
+        let moves = all_or_first_error(values);
         let (own, mut moves) = (own?, moves?);
-        rank(&mut moves);
-        let counter = if rules.draw_after().is_some() { counted.counter } else { 0 };
-        Ok(Answer { position, value: own.value(), moves, counter, to_capture: own.to_capture })
+        moves.sort_by_key(|ranked| Reverse(ranked.value));
+        Ok(Answer { position, value: moves.first().map_or(own, |best| best.value), moves })
     }
 
-    /// Best play by both sides to the end of the game. Empty for a draw, which has no end, and
-    /// with outcomes alone, since a winning move need not make progress.
+    /// The first of some moves that is as good as any, unless there is none. The rest are not valued.
+    pub(crate) fn first_best(
+        tables: &Tablebase,
+        game: &Game,
+        moves: Vec<Move>,
+    ) -> Result<Option<RankedMove>, Error> {
+        let metric = tables.best_metric(&game.position());
+        Ok(Answer::among(tables, game, moves, metric, || false)?.moves.first().copied())
+    }
+
+    /// The moves that keep the position's value.
+    pub fn best_moves(&self) -> impl Iterator<Item = Move> {
+        self.moves.iter().take_while(|ranked| ranked.value == self.value).map(|ranked| ranked.turn)
+    }
+
+    /// The moves that keep the position's outcome, whatever their distance.
+    pub fn sound_moves(&self) -> impl Iterator<Item = Move> {
+        let is_sound = |ranked: &&RankedMove| ranked.value.outcome() == self.value.outcome();
+        self.moves.iter().take_while(is_sound).map(|ranked| ranked.turn)
+    }
+
+    /// Gives each drawing move of the answer for a game its [`Replies`], unless they lead to a table
+    /// that was not kept.
     ///
     /// # Errors
-    /// As [`Tablebase::answer`], for any position of the line.
-    pub fn best_line(&self, position: &Position) -> Result<Vec<Move>, Error> {
-        self.best_line_counted(&(*position).into())
-    }
-
-    /// [`Tablebase::best_line`], given the counter. Under a limit, the winner hurries to each next
-    /// capture, which need not be the shortest way to the end.
-    ///
-    /// # Errors
-    /// As [`Tablebase::answer`], for any position of the line.
-    pub fn best_line_counted(&self, start: &CountedPosition) -> Result<Vec<Move>, Error> {
-        let (mut counted, mut line, first) = (*start, Vec::new(), self.evaluate(start)?);
-        // Under a limit, each of at most 48 captures and placements comes within 255 plies.
-        let most = first.plies.map(|plies| plies.0).or(first.to_capture.map(|_| 48 * 255));
-        for _ in 0..most.unwrap_or(0) {
-            let answer = self.answer_counted_in(&counted, self.metric_for_play())?;
-            let Some(best) = answer.best_moves().next() else { break };
-            line.push(best);
-            counted = counted.after(self.rules(), best);
+    /// If a table cannot be read.
+    pub fn count_replies(&mut self, tables: &Tablebase, game: &Game) -> Result<(), Error> {
+        let mut game = game.clone();
+        let mut count = |draw: &RankedMove| {
+            game.push(draw.turn);
+            let replies =
+                if draw.repetition { Vec::new() } else { game.position().moves(game.rules()) };
+            let value = |reply| Ok(RankedMove::of(tables, &game, reply, Metric::Outcome)?.value);
+            let values = all_or_first_error(replies.into_iter().map(value));
+            game.undo();
+            let values: Vec<Value> = values?;
+            let losing = values.iter().filter(|value| value.outcome() == Outcome::Loss).count();
+            Ok(Replies { all: values.len(), losing })
+        };
+        let draws = self.draws();
+        match all_or_first_error(draws.iter().map(&mut count)) {
+            Err(Error::Missing { .. }) => {}
+            counts => {
+                draws.iter_mut().zip(counts?).for_each(|(draw, own)| draw.replies = Some(own))
+            }
         }
-        Ok(line)
+        Ok(())
     }
 
-    /// The metric in which a winning move makes progress.
-    pub(crate) const fn metric_for_play(&self) -> Metric {
-        if self.rules().draw_after().is_some() { Metric::ToCapture } else { Metric::Distance }
+    /// The drawing moves, which stand together.
+    pub(crate) fn draws(&mut self) -> &mut [RankedMove] {
+        let start = self.moves.partition_point(|ranked| ranked.value > Value::DRAW);
+        let end = self.moves.partition_point(|ranked| ranked.value >= Value::DRAW);
+        &mut self.moves[start..end]
     }
-}
 
-impl Serialize for RankedMove {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Fields {
-            #[serde(serialize_with = "as_word")]
-            r#move: Move,
-            #[serde(flatten)]
-            value: Evaluation,
+    /// What can be done next when a capture is a step of its own, as on a screen or for an engine.
+    /// Each step stands for the first move that it starts, and has its place and its value.
+    pub fn steps(&self, rules: Rules) -> Vec<RankedMove> {
+        let mut steps: Vec<RankedMove> = Vec::new();
+        for ranked in &self.moves {
+            for turn in self.position.first_steps(rules, ranked.turn) {
+                if steps.iter().all(|step| step.turn != turn) {
+                    steps.push(RankedMove { turn, ..*ranked });
+                }
+            }
         }
-        Fields { r#move: self.turn, value: self.evaluation() }.serialize(serializer)
-    }
-}
-
-impl Serialize for Answer {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Fields<'a> {
-            fen: String,
-            #[serde(serialize_with = "as_word")]
-            turn: Side,
-            #[serde(flatten)]
-            value: Evaluation,
-            moves: &'a [RankedMove],
-        }
-        let (fen, turn) = (self.counted().to_string(), self.position.turn());
-        Fields { fen, turn, value: self.evaluation(), moves: &self.moves }.serialize(serializer)
+        steps
     }
 }

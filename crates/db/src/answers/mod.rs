@@ -2,12 +2,13 @@
 
 mod analysis;
 mod answer;
-mod evaluation;
 mod explanation;
+pub mod json;
+mod lines;
 
 pub use analysis::{Accuracy, Judgement, Mistake};
-pub use answer::{Answer, RankedMove};
-pub use evaluation::Evaluation;
 #[cfg(feature = "query")]
-pub(crate) use evaluation::as_word;
+pub use answer::listed_moves;
+pub use answer::{Answer, RankedMove, Replies};
 pub use explanation::Explanation;
+pub use lines::deciding_line;

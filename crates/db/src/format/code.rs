@@ -20,6 +20,15 @@ pub const LOSS_OFFSET: usize = 256;
 /// The two-bit code of [`Metric::Reachable`] for a position that is. The others have 0.
 pub const REACHED: u8 = WIN;
 
+/// The two-bit code of an outcome.
+pub const fn of_outcome(outcome: Outcome) -> u8 {
+    match outcome {
+        Outcome::Win => WIN,
+        Outcome::Draw => DRAW,
+        Outcome::Loss => LOSS,
+    }
+}
+
 /// The functions of a metric that only the workspace needs.
 #[doc(hidden)]
 impl Metric {

@@ -41,7 +41,10 @@ impl Folder {
         let support = |rules: &&Rules| votes.iter().filter(|vote| vote == rules).count();
         match votes.iter().max_by_key(support) {
             Some(&rules) => Ok(Folder { rules, ..unknown }),
-            None => Err(first_error.unwrap_or_else(|| Error::no_tables(unknown.path()))),
+            None => {
+                Err(first_error
+                    .unwrap_or_else(|| Error::NoTables { folder: unknown.path().into() }))
+            }
         }
     }
 
@@ -96,11 +99,14 @@ impl Folder {
 
     /// The error for a file that is not there.
     pub fn missing(&self, name: FileName) -> Error {
-        Error::missing(self.path_of(name), name, self.rules)
+        let FileName { table, metric, .. } = name;
+        Error::Missing { table, path: self.path_of(name), metric, rules: self.rules }
     }
 
     pub(super) fn damaged(&self, name: FileName, damage: &str) -> Error {
-        Error::damaged(self.path_of(name), name, self.rules, damage)
+        let (FileName { table, metric, content }, path) = (name, self.path_of(name));
+        let (damage, counts_only) = (damage.into(), content == Content::Counts);
+        Error::Damaged { table, path, damage, metric, rules: self.rules, counts_only }
     }
 
     pub(super) fn open_file(&self, name: FileName) -> Result<Box<dyn ReadAt>, Error> {

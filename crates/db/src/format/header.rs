@@ -7,7 +7,7 @@ use morris_board::{DoubleMill, Material, PerfectHash, Rules, Side, TakeFromMill,
 use super::{Content, Counts, FileName, Metric, Summary, checksum};
 use crate::Error;
 
-const MAGIC: &[u8; 8] = b"MORRISDB";
+pub const MAGIC: &[u8; 8] = b"MORRISDB";
 /// Version 2 adds rules and metrics. A table that needs none of them is still written as
 /// version 1, which more programs can read.
 const VERSION: u32 = 2;
@@ -59,10 +59,7 @@ impl Header {
         let Header { rules, summary, .. } = self;
         let Summary { material, metric, .. } = *summary;
         let mut bytes = preamble(MAGIC, version_for(*rules, metric));
-        bytes.extend([rules.variant() as u8, hands_byte(*rules), rules.flying().into()]);
-        bytes.extend([rules.take_from_mill() as u8, rules.double_mill() as u8]);
-        bytes
-            .extend([rules.draw_after(), rules.draw_after_three()].map(|limit| limit.unwrap_or(0)));
+        bytes.extend(rules_bytes(*rules));
         bytes.push(summary.filtered.is_some().into());
         bytes.extend([material.mover, material.opponent]);
         bytes.extend([material.mover_hand, material.opponent_hand]);
@@ -134,7 +131,7 @@ impl FileName {
     pub(crate) fn in_header(file: &[u8], path: &Path) -> Result<FileName, Error> {
         Header::parse(file).map(|header| header.name()).map_err(|fault| match fault {
             Fault::TooNew(feature) => Error::TooNew { path: path.to_owned(), feature },
-            Fault::Damaged(_) => Error::no_tables(path),
+            Fault::Damaged(_) => Error::NoTables { folder: path.to_owned() },
         })
     }
 }
@@ -174,6 +171,19 @@ fn version_for(rules: Rules, metric: Metric) -> u32 {
         || rules.variant() == Variant::Twelve
         || hands_byte(rules) > 15;
     if has_new_rule || metric > Metric::Distance { 2 } else { 1 }
+}
+
+/// The rules as a header has them.
+pub fn rules_bytes(rules: Rules) -> [u8; 7] {
+    [
+        rules.variant() as u8,
+        hands_byte(rules),
+        rules.flying().into(),
+        rules.take_from_mill() as u8,
+        rules.double_mill() as u8,
+        rules.draw_after().unwrap_or(0),
+        rules.draw_after_three().unwrap_or(0),
+    ]
 }
 
 /// White's hand, and above it Black's if that differs.

@@ -7,6 +7,7 @@ mod codec;
 mod file;
 mod folder;
 mod header;
+mod kind;
 mod name;
 pub mod pack;
 mod summary;
@@ -14,9 +15,13 @@ mod summary;
 pub use file::TableFile;
 pub use folder::Folder;
 #[cfg(feature = "write")]
-pub use header::{Header, preamble};
+pub use header::Header;
+pub use header::rules_bytes;
+pub use kind::FileKind;
 pub use name::{Content, FileName};
-pub use summary::{Counts, Metric, Summary};
+pub use summary::{Counts, Summary};
+
+use crate::Metric;
 
 /// Every checksum of the format: XXH3, 64 bits, with seed 0.
 pub fn checksum(bytes: &[u8]) -> u64 {

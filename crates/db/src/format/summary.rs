@@ -1,34 +1,10 @@
 use std::iter::Sum;
 use std::ops::Add;
 
+use morris_board::{Material, Outcome, PerfectHash, Plies, Position, Value};
+
 use super::code::LOSS_OFFSET;
-use morris_board::{Material, Outcome, PerfectHash, Plies, Position, ToCapture, Value};
-
-/// What a table file says about each position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Metric {
-    /// Win, draw or loss, in a `.wdl` file.
-    Outcome,
-    /// The outcome and the plies to the end, in a `.dist` file.
-    Distance,
-    /// Under a limit, the plies to the next capture, in a `.dtc` file beside the outcomes.
-    ToCapture,
-    /// Whether legal play from the empty board leads to it, in a `.reach` file.
-    Reachable,
-}
-
-impl Metric {
-    /// The ending of its files' names.
-    pub const fn extension(self) -> &'static str {
-        match self {
-            Metric::Outcome => "wdl",
-            Metric::Distance => "dist",
-            Metric::ToCapture => "dtc",
-            Metric::Reachable => "reach",
-        }
-    }
-}
+use crate::Metric;
 
 /// Numbers of positions, by their outcome for the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -91,31 +67,26 @@ impl Summary {
         self.metric
     }
 
-    /// Each value that occurs, with its number of symmetry classes.
+    /// Each value that occurs, with its number of symmetry classes. Under a limit, those are the
+    /// values on a fresh counter.
     pub fn histogram(&self) -> impl Iterator<Item = (Value, u64)> {
-        let (metric, classes) = match self.metric {
-            Metric::ToCapture => {
-                let (rest, losses) = self.histogram.split_at(LOSS_OFFSET);
-                (Metric::Outcome, vec![rest[0], rest[1..].iter().sum(), losses[1..].iter().sum()])
+        let (metric, classes) = match (self.metric, self.filtered.unwrap_or_default()) {
+            (Metric::Reachable, reached) => {
+                (Metric::Outcome, vec![reached.draws, reached.wins, reached.losses])
             }
-            Metric::Reachable => {
-                let Counts { wins, draws, losses } = self.filtered.unwrap_or_default();
-                (Metric::Outcome, vec![draws, wins, losses])
-            }
-            metric => (metric, self.histogram.clone()),
+            (metric, _) => (metric, self.histogram.clone()),
         };
-        let occurring = (0..=255).zip(classes).filter(|&(_, classes)| classes > 0);
-        occurring.filter_map(move |(code, classes)| Some((metric.value(code)?, classes)))
-    }
-
-    /// Under a limit, each win and loss that occurs on a fresh counter, with its number of classes.
-    pub fn to_capture_histogram(&self) -> impl Iterator<Item = (Outcome, ToCapture, u64)> {
-        let codes =
-            self.histogram.iter().enumerate().skip(1).filter(|_| self.metric == Metric::ToCapture);
-        codes.filter(|(_, classes)| **classes > 0).map(|(code, &classes)| {
-            let outcome = if code < LOSS_OFFSET { Outcome::Win } else { Outcome::Loss };
-            (outcome, ToCapture((code % LOSS_OFFSET) as u16), classes)
-        })
+        let value = move |code: usize| match (metric, code) {
+            (Metric::ToCapture, 0) => Some(Value::DRAW),
+            (Metric::ToCapture, LOSS_OFFSET) => None,
+            (Metric::ToCapture, _) => {
+                let outcome = if code < LOSS_OFFSET { Outcome::Win } else { Outcome::Loss };
+                Some(Value::capturing(outcome, Plies((code % LOSS_OFFSET) as u16)))
+            }
+            _ => metric.value(code as u8),
+        };
+        let occurring = classes.into_iter().enumerate().filter(|&(_, classes)| classes > 0);
+        occurring.filter_map(move |(code, classes)| Some((value(code)?, classes)))
     }
 
     /// A summary of outcomes, as that of a table in which every move restarts the counter.
@@ -154,15 +125,7 @@ impl Summary {
     /// limit, it is the distance to the next capture.
     pub fn longest(&self, outcome: Outcome) -> Option<Plies> {
         let values = self.histogram().map(|(value, _)| value);
-        let to_capture = self
-            .to_capture_histogram()
-            .filter(|entry| entry.0 == outcome)
-            .map(|entry| Plies(entry.1.0));
-        values
-            .filter(|value| value.outcome() == outcome)
-            .filter_map(Value::plies)
-            .chain(to_capture)
-            .max()
+        values.filter(|value| value.outcome() == outcome).filter_map(Value::distance).max()
     }
 
     /// A position with the longest win, if there is one and distances are known.

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use foldhash::{HashMap, HashMapExt};
-use morris_board::{CountedPosition, Game, Material, Move, Outcome, Position, Rules};
+use morris_board::{Game, Material, Move, Outcome, Position, Rules};
 
 use crate::guess::{self, STONE, WON};
 use crate::{Error, Metric, Tablebase};
@@ -32,16 +32,8 @@ const USUAL_LIMIT: u16 = 100;
 /// With fewer plies than this left before the limit, chances fade.
 const ROOM_TO_PLAY: f32 = 40.0;
 
-/// A position on a line of the search.
-#[derive(Clone, Copy)]
-struct Node {
-    counted: CountedPosition,
-    /// The plies since the last capture or placement, whether or not the tables count them.
-    quiet: u16,
-}
-
 /// The opponent's likely replies to one of our moves.
-struct Replies {
+struct Likely {
     /// The chance that it gives something away at once.
     slip: f32,
     /// The others, each with its chance.
@@ -62,12 +54,11 @@ impl From<Error> for Halt {
 
 pub struct Chances<'a> {
     tables: &'a Tablebase,
-    root: Node,
+    /// The game, and after it the line in hand.
+    game: Game,
     /// What we hold at least.
     outcome: Outcome,
-    /// The positions of the game and of the line in hand.
-    visited: Vec<Position>,
-    replies: HashMap<CountedPosition, Rc<Replies>>,
+    replies: HashMap<Position, Rc<Likely>>,
     richness: HashMap<Material, f32>,
     /// How many more moves may be looked at, and until when.
     pub effort: usize,
@@ -76,19 +67,11 @@ pub struct Chances<'a> {
 
 impl<'a> Chances<'a> {
     /// A search from the end of a game, in which the side to move has this outcome.
-    pub fn new(
-        tables: &'a Tablebase,
-        game: &Game,
-        counted: CountedPosition,
-        outcome: Outcome,
-    ) -> Chances<'a> {
-        let quiet = game.quiet_plies();
-        let recent = game.turns_begun().skip(game.turns_begun().len().saturating_sub(quiet.into()));
+    pub fn new(tables: &'a Tablebase, game: &Game, outcome: Outcome) -> Chances<'a> {
         Chances {
             tables,
-            root: Node { counted, quiet },
+            game: game.clone(),
             outcome,
-            visited: recent.map(|turn| turn.0).chain([counted.position]).collect(),
             replies: HashMap::new(),
             richness: HashMap::new(),
             effort: usize::MAX,
@@ -98,77 +81,68 @@ impl<'a> Chances<'a> {
 
     /// The chance after one of our first moves, with `depth` of the opponent's replies looked at.
     pub fn of(&mut self, turn: Move, depth: u8) -> Result<f32, Halt> {
-        self.after(self.root, turn, |this, node| this.their_turn(node, depth, 1.0, 1.0))
+        self.after(turn, |this| this.their_turn(depth, 1.0, 1.0))
     }
 
     /// Plays a move, and goes on unless it ends the game.
     fn after(
         &mut self,
-        node: Node,
         turn: Move,
-        go_on: impl FnOnce(&mut Self, Node) -> Result<f32, Halt>,
+        go_on: impl FnOnce(&mut Self) -> Result<f32, Halt>,
     ) -> Result<f32, Halt> {
-        let counted = node.counted.after(self.tables.rules(), turn);
-        let next = Node {
-            counted,
-            quiet: if turn.restarts_counter() { 0 } else { node.quiet.saturating_add(1) },
+        self.game.push(turn);
+        let position = self.game.position();
+        let chance = match self.game.occurrences(&position) {
+            visits if visits >= 3 || position.is_out_of_plies(self.game.rules()) => {
+                Ok(f32::from(self.outcome == Outcome::Loss))
+            }
+            2 => go_on(self).map(|chance| chance * SECOND_VISIT),
+            _ => go_on(self),
         };
-        let visits = self.visited.iter().filter(|&&position| position == counted.position).count();
-        if visits >= 2 || counted.is_out_of_plies(self.tables.rules()) {
-            return Ok(f32::from(self.outcome == Outcome::Loss));
-        }
-        self.visited.push(counted.position);
-        let chance = go_on(self, next);
-        self.visited.pop();
-        Ok(chance? * if visits == 1 { SECOND_VISIT } else { 1.0 })
+        self.game.undo();
+        chance
     }
 
     /// `weight` is how likely the line is, and `rest` the share of the game's chances that lie ahead.
-    fn their_turn(&mut self, node: Node, depth: u8, weight: f32, rest: f32) -> Result<f32, Halt> {
+    fn their_turn(&mut self, depth: u8, weight: f32, rest: f32) -> Result<f32, Halt> {
         if depth == 0 {
-            return Ok(self.estimate(node, true, rest));
+            return Ok(self.estimate(true, rest));
         }
-        let (replies, rest) = (self.replies(node.counted)?, rest * REST);
+        let (replies, rest) = (self.replies()?, rest * REST);
         let mut chance = replies.slip;
         for &(reply, likelihood) in &replies.sound {
             let weight = weight * likelihood;
             chance += likelihood
-                * self.after(node, reply, |this, next| match depth > 1 && weight > RARE_LINE {
-                    true => this.our_turn(next, depth - 1, weight, rest),
-                    false => Ok(this.estimate(next, false, rest)),
+                * self.after(reply, |this| match depth > 1 && weight > RARE_LINE {
+                    true => this.our_turn(depth - 1, weight, rest),
+                    false => Ok(this.estimate(false, rest)),
                 })?;
         }
         Ok(chance)
     }
 
-    fn our_turn(&mut self, node: Node, depth: u8, weight: f32, rest: f32) -> Result<f32, Halt> {
-        let (rules, position) = (self.tables.rules(), node.counted.position);
-        let mut moves = position.moves(rules);
-        moves.sort_by_cached_key(|&turn| -guess::promise(&position.after(turn), rules));
+    fn our_turn(&mut self, depth: u8, weight: f32, rest: f32) -> Result<f32, Halt> {
         let mut tried = Vec::new();
-        for turn in moves {
-            if tried.len() < WIDTHS[0] && self.outcome_of(&node.counted, turn)? >= self.outcome {
-                tried.push((
-                    self.after(node, turn, |this, next| this.their_turn(next, 1, weight, rest))?,
-                    turn,
-                ));
+        for turn in guess::promising_moves(&self.game.position(), self.game.rules()) {
+            if tried.len() < WIDTHS[0] && self.outcome_of(turn)? >= self.outcome {
+                tried.push((self.after(turn, |this| this.their_turn(1, weight, rest))?, turn));
             }
         }
         tried.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (chance, turn) in tried.iter_mut().take(WIDTHS[1]).filter(|_| depth > 1) {
-            *chance =
-                self.after(node, *turn, |this, next| this.their_turn(next, depth, weight, rest))?;
+            *chance = self.after(*turn, |this| this.their_turn(depth, weight, rest))?;
         }
         Ok(tried.iter().take(WIDTHS[1]).map(|tried| tried.0).fold(0.0, f32::max))
     }
 
-    fn replies(&mut self, counted: CountedPosition) -> Result<Rc<Replies>, Halt> {
-        if let Some(replies) = self.replies.get(&counted) {
+    fn replies(&mut self) -> Result<Rc<Likely>, Halt> {
+        let position = self.game.position();
+        if let Some(replies) = self.replies.get(&position) {
             return Ok(replies.clone());
         }
-        let (mut replies, mut failure) = (Replies { slip: 0.0, sound: Vec::new() }, None);
-        for (reply, likelihood) in likely_replies(&counted.position, self.tables.rules()) {
-            match self.outcome_of(&counted, reply) {
+        let (mut replies, mut failure) = (Likely { slip: 0.0, sound: Vec::new() }, None);
+        for (reply, likelihood) in likely_replies(&position, self.tables.rules()) {
+            match self.outcome_of(reply) {
                 Ok(outcome) if outcome.reversed() > self.outcome => replies.slip += likelihood,
                 Ok(_) => replies.sound.push((reply, likelihood)),
                 Err(Halt::Failed(error)) if error.is_awaited() => failure = Some(error),
@@ -176,21 +150,21 @@ impl<'a> Chances<'a> {
             }
         }
         failure.map_or(Ok(()), Err)?;
-        Ok(self.replies.entry(counted).or_insert(Rc::new(replies)).clone())
+        Ok(self.replies.entry(position).or_insert(Rc::new(replies)).clone())
     }
 
-    fn outcome_of(&mut self, counted: &CountedPosition, turn: Move) -> Result<Outcome, Halt> {
+    fn outcome_of(&mut self, turn: Move) -> Result<Outcome, Halt> {
         self.effort = self.effort.checked_sub(1).ok_or(Halt::Spent)?;
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Err(Halt::Spent);
         }
-        Ok(self.tables.evaluate_move(counted, turn, Metric::Outcome)?.outcome)
+        Ok(self.tables.move_value(&self.game.position(), turn, Metric::Outcome)?.outcome())
     }
 
     /// The chance beyond the search: slips come at a rate that grows with the share of such
     /// positions that we win, and with our lead in slides.
-    fn estimate(&mut self, node: Node, is_their_turn: bool, rest: f32) -> f32 {
-        let (rules, position) = (self.tables.rules(), node.counted.position);
+    fn estimate(&mut self, is_their_turn: bool, rest: f32) -> f32 {
+        let (rules, position) = (self.tables.rules(), self.game.position());
         let [mut ours, mut theirs] = guess::means(&position, rules);
         if is_their_turn {
             std::mem::swap(&mut ours, &mut theirs);
@@ -200,7 +174,9 @@ impl<'a> Chances<'a> {
             if is_their_turn { (theirs.threats, &mut ours) } else { (ours.threats, &mut theirs) };
         loser.stones -= i32::from(threats > 0 && loser.stones > 3);
         let richness = self.richness(Material::moving(ours.stones as u8, theirs.stones as u8));
-        let left = node.counted.plies_left(rules).unwrap_or(USUAL_LIMIT.saturating_sub(node.quiet));
+        let left = position
+            .plies_left(rules)
+            .unwrap_or(USUAL_LIMIT.saturating_sub(self.game.quiet_plies()));
         let room = (f32::from(left) / ROOM_TO_PLAY).clamp(0.1, 1.0);
         let lead = ((ours.slides - theirs.slides) as f32 / STONE as f32).exp();
         1.0 - (-2.0 * richness.powf(0.8) * lead * room * rest).exp()
@@ -224,13 +200,17 @@ impl<'a> Chances<'a> {
 
 /// The replies that an opponent may well choose, each with its probability.
 fn likely_replies(position: &Position, rules: Rules) -> Vec<(Move, f32)> {
-    let mut replies = Vec::from_iter(position.moves(rules).into_iter().map(|turn| (turn, 0.0)));
-    replies.sort_by_cached_key(|reply| -guess::promise(&position.after(reply.0), rules));
+    let moves = guess::promising_moves(position, rules);
+    let mut replies = Vec::from_iter(moves.into_iter().map(|turn| (turn, 0.0)));
     for (depth, share) in OPPONENTS {
         let mut best = -2 * WON;
         let looks = Vec::from_iter(replies.iter().map(|reply| {
-            let look =
-                -guess::sight(&position.after(reply.0), rules, depth, [-2 * WON, STONE - best]);
+            let look = -guess::sight(
+                &position.after(rules, reply.0),
+                rules,
+                depth,
+                [-2 * WON, STONE - best],
+            );
             best = best.max(look);
             look
         }));

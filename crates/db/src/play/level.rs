@@ -5,17 +5,18 @@ use std::fmt;
 use std::str::FromStr;
 
 use fastrand::Rng;
-use morris_board::{Game, Move, Outcome, Rules};
+use morris_board::{Game, Outcome, Position, Rules};
 
+use crate::answers::deciding_line;
 use crate::guess::{self, WON};
-use crate::{Answer, Error, Tablebase};
+use crate::{Answer, Error, RankedMove, Tablebase};
 
 /// A player's strength, from 1 to 10.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Level(u8);
 
 /// For each level below the best: the plies that it searches to see how a move looks, and the
-/// shortest [deciding line](Tablebase::deciding_line) that it does not see through.
+/// shortest deciding line that it does not see through.
 const SIGHT: [(u8, usize); 9] =
     [(0, 0), (0, 3), (1, 5), (1, 7), (2, 9), (2, 12), (2, 16), (3, 21), (3, 29)];
 
@@ -31,52 +32,44 @@ impl Level {
         (1..=Level::BEST.0).contains(&number).then_some(Level(number))
     }
 
-    /// Its number.
-    pub const fn number(self) -> u8 {
-        self.0
-    }
-
+    /// One of the moves of an answer that has some. Once it `is_late`, it takes no more risks.
     pub(super) fn choose(
         self,
         tables: &Tablebase,
         game: &Game,
         answer: &Answer,
         random: &mut Rng,
-    ) -> Result<Option<Move>, Error> {
+        is_late: impl Fn() -> bool,
+    ) -> Result<RankedMove, Error> {
         let ((depth, horizon), rules) = (SIGHT[usize::from(self.0) - 1], tables.rules());
         // A line cut off just past the horizon tells whether all of it is in sight.
-        let sees_through = |turn: Move| {
-            let line =
-                tables.deciding_line_within(&answer.counted().after(rules, turn), horizon)?;
-            Ok::<_, Error>(line.len() < horizon)
+        let sees_through = |ranked: RankedMove| {
+            let mut game = game.clone();
+            game.push(ranked.turn);
+            Ok::<_, Error>(is_late() || deciding_line(tables, &game, horizon)?.len() < horizon)
         };
         let best = answer.moves[0];
-        if best.value.outcome() == Outcome::Win && sees_through(best.turn)? {
-            return Ok(Some(best.turn));
+        if best.value.outcome() == Outcome::Win && sees_through(best)? {
+            return Ok(best);
         }
 
         let mut moves = answer.moves.clone();
         random.shuffle(&mut moves);
         moves.sort_by_cached_key(|ranked| {
-            let next = answer.position.after(ranked.turn);
-            BLUR * game.occurrences(&next) as i32 - looks(&next, rules, depth, random)
+            let next = answer.position.after(rules, ranked.turn);
+            BLUR * i32::from(game.occurrences(&next)) - looks(&next, rules, depth, random)
         });
         for ranked in moves {
-            if ranked.value.outcome() != Outcome::Loss || !sees_through(ranked.turn)? {
-                return Ok(Some(ranked.turn));
+            if ranked.value.outcome() != Outcome::Loss || !sees_through(ranked)? {
+                return Ok(ranked);
             }
         }
-        Ok(Some(best.turn))
+        Ok(best)
     }
 }
 
 /// How a position looks to the side that has just moved.
-pub(super) fn looks(
-    position: &morris_board::Position,
-    rules: Rules,
-    depth: u8,
-    random: &mut Rng,
-) -> i32 {
+pub(super) fn looks(position: &Position, rules: Rules, depth: u8, random: &mut Rng) -> i32 {
     random.i32(0..=BLUR) - guess::sight(position, rules, depth, [-2 * WON, 2 * WON])
 }
 

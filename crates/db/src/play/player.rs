@@ -1,10 +1,16 @@
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use morris_board::{CountedPosition, Game, Move, Outcome, Position};
+use morris_board::{Game, Move, Outcome, Value};
 
 use super::Level;
 use super::chances::{Chances, Halt};
-use crate::{Answer, Error, Tablebase};
+use crate::guess::promising_moves;
+use crate::{Answer, Error, Metric, RankedMove, Tablebase};
+
+/// A move's chances count for up to this share less, by lot. So play varies among moves that are
+/// nearly equal, and no one line can be learnt against it.
+const WHIM: f32 = 0.1;
 
 /// For each round of the search, which looks one more reply ahead, the moves that go on to the next.
 const FIELD: [usize; 7] = [usize::MAX, 6, 3, 2, 2, 2, 1];
@@ -68,144 +74,111 @@ impl Player {
         self.effort = moves;
     }
 
+    /// Whether the tables tell which winning moves make progress: they have distances, or a limit.
+    pub fn can_play(tables: &Tablebase) -> bool {
+        let rules = tables.rules();
+        rules.draw_after().is_some()
+            || rules.tables().into_iter().any(|table| tables.has(table, Metric::Distance))
+    }
+
     /// A move in a game, unless that is over.
     ///
     /// # Errors
     /// As [`Tablebase::answer`]; without distances, [`Error::Missing`].
     pub fn play(&mut self, tables: &Tablebase, game: &Game) -> Result<Option<Move>, Error> {
-        if game.ending().is_some() {
+        Ok(self.play_among(tables, game, |_| true)?.map(|chosen| chosen.turn))
+    }
+
+    /// [`Player::play`] among the moves that are allowed, with the value of its choice.
+    ///
+    /// Whatever its time, it first finds a move that keeps the position's value. The others are
+    /// valued while half of its time is left, since in a pack each may take a search.
+    ///
+    /// # Errors
+    /// As [`Player::play`].
+    pub fn play_among(
+        &mut self,
+        tables: &Tablebase,
+        game: &Game,
+        is_allowed: impl Fn(Move) -> bool,
+    ) -> Result<Option<RankedMove>, Error> {
+        // WebAssembly has no clock, so none is read unless there is a time to keep.
+        let deadline = |share| self.time.and_then(|time| Instant::now().checked_add(time / share));
+        let ([halfway, end], rules) = ([2, 1].map(deadline), tables.rules());
+        let is_past = |time: Option<Instant>| time.is_some_and(|time| Instant::now() >= time);
+        let mut moves = promising_moves(&game.position(), rules);
+        moves.retain(|&turn| game.ending().is_none() && is_allowed(turn));
+        let metric =
+            if rules.draw_after().is_some() { Metric::ToCapture } else { Metric::Distance };
+        let answer = Answer::among(tables, game, moves, metric, || !is_past(halfway))?;
+        if answer.moves.is_empty() {
             return Ok(None);
+        } else if self.level < Level::BEST {
+            let is_late = || is_past(end);
+            return self.level.choose(tables, game, &answer, &mut self.random, is_late).map(Some);
         }
-        self.play_from(
-            tables,
-            game,
-            &Player::answer(tables, &game.counted_position())?.in_game(game),
-        )
-    }
-
-    /// A move among those of an answer for a game's position, from which the caller may have
-    /// removed some.
-    ///
-    /// # Errors
-    /// If a table that it looks into is damaged.
-    pub fn play_from(
-        &mut self,
-        tables: &Tablebase,
-        game: &Game,
-        answer: &Answer,
-    ) -> Result<Option<Move>, Error> {
-        let Some(best) = answer.moves.first() else { return Ok(None) };
-        if self.level < Level::BEST {
-            return self.level.choose(tables, game, answer, &mut self.random);
-        }
-        let mut moves = match best.value.outcome() {
-            Outcome::Win => return Ok(self.random.choice(Vec::from_iter(answer.best_moves()))),
-            _ => Vec::from_iter(answer.sound_moves()),
-        };
+        let mut moves = answer.moves.clone();
+        moves.truncate(match answer.value.outcome() {
+            Outcome::Win => answer.best_moves().count(),
+            _ => answer.sound_moves().count(),
+        });
         self.random.shuffle(&mut moves);
-        if moves.len() > 1 {
-            self.rank(tables, game, answer, &mut moves)?;
+        // Of symmetric moves, one stands for all. Only the game's history tells quiet ones apart.
+        let mut seen = HashSet::new();
+        moves.retain(|&RankedMove { turn, .. }| {
+            !turn.restarts_counter() || seen.insert(answer.position.after(rules, turn).canonical())
+        });
+        if moves.len() == 1 || answer.value.outcome() == Outcome::Win {
+            return Ok(Some(moves[0]));
         }
-        Ok(moves.first().copied())
-    }
-
-    /// Looks deeper and deeper at fewer and fewer of the moves, and leaves the best first.
-    fn rank(
-        &self,
-        tables: &Tablebase,
-        game: &Game,
-        answer: &Answer,
-        moves: &mut Vec<Move>,
-    ) -> Result<(), Error> {
-        let mut chances =
-            Chances::new(tables, game, answer.counted(), answer.moves[0].value.outcome());
-        chances.deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        for depth in 0..FIELD.len() as u8 {
-            if depth == 2 {
-                chances.effort =
-                    if tables.is_pack() { self.effort / PACK_COST } else { self.effort };
-            }
-            let (mut ranked, mut halt) = (Vec::new(), None);
-            for &turn in moves.iter() {
-                match chances.of(turn, depth) {
-                    Ok(chance) => ranked.push((chance * answer.staying_power(turn), turn)),
-                    Err(Halt::Failed(error)) if error.is_awaited() => {
-                        halt = Some(Halt::Failed(error))
-                    }
-                    Err(other) => {
-                        halt = halt.or(Some(other));
-                        break;
-                    }
-                }
-            }
-            // The best so far is looked at first, so an unfinished round still compares fairly.
-            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-            match halt {
-                // Where the tables end, so does the search: the moves are all sound.
-                Some(Halt::Failed(Error::Missing { .. })) => return Ok(()),
-                Some(Halt::Failed(error)) => return Err(error),
-                _ if ranked.is_empty() => return Ok(()),
-                _ => *moves = ranked.into_iter().map(|ranked| ranked.1).collect(),
-            }
-            if halt.is_some() {
-                break;
-            }
-            moves.truncate(FIELD[usize::from(depth)]);
-        }
-        Ok(())
-    }
-
-    /// A best move for a position with no history, unless the game is over. It loses by the
-    /// longest way.
-    ///
-    /// # Errors
-    /// As [`Player::play`].
-    pub fn choose(
-        &mut self,
-        tables: &Tablebase,
-        position: &Position,
-    ) -> Result<Option<Move>, Error> {
-        self.choose_from(tables, &Player::answer(tables, &(*position).into())?)
-    }
-
-    /// The answer that a player chooses from.
-    ///
-    /// # Errors
-    /// As [`Player::play`].
-    pub fn answer(tables: &Tablebase, counted: &CountedPosition) -> Result<Answer, Error> {
-        tables.answer_counted_in(counted, tables.metric_for_play())
-    }
-
-    /// [`Player::choose`] among the moves of an answer, from which the caller may have removed some.
-    ///
-    /// # Errors
-    /// As [`Player::play_from`].
-    pub fn choose_from(
-        &mut self,
-        tables: &Tablebase,
-        answer: &Answer,
-    ) -> Result<Option<Move>, Error> {
-        let mut best = answer.clone();
-        if self.level == Level::BEST {
-            best.moves.truncate(answer.best_moves().count());
-        }
-        self.play_from(tables, &Game::counted(tables.rules(), answer.counted()), &best)
+        let mut chances = Chances::new(tables, game, answer.value.outcome());
+        chances.deadline = end;
+        // The longer a loss, the more room the opponent has to spoil its win.
+        let plies = |value: Value| f32::from(value.distance().map_or(1, |plies| plies.0));
+        let weight = |ranked: RankedMove| {
+            let whim = 1.0 - WHIM * self.random.f32();
+            (ranked, whim * (plies(ranked.value) / plies(answer.value)).sqrt())
+        };
+        let moves = moves.into_iter().map(weight).collect();
+        let effort = if tables.is_pack() { self.effort / PACK_COST } else { self.effort };
+        most_promising(chances, moves, effort).map(Some)
     }
 }
 
-impl Answer {
-    /// How much of its chances a move keeps for being a long loss and not a short one: the longer
-    /// the win, the more room there is to spoil it.
-    pub(super) fn staying_power(&self, turn: Move) -> f32 {
-        let plies = |ranked: &crate::RankedMove| {
-            let plies = ranked
-                .value
-                .plies()
-                .map(|plies| plies.0)
-                .or(ranked.to_capture.map(|plies| plies.0));
-            f32::from(plies.unwrap_or(1))
-        };
-        let own = self.moves.iter().find(|ranked| ranked.turn == turn);
-        own.map_or(1.0, |own| (plies(own) / plies(&self.moves[0])).sqrt())
+/// Looks deeper and deeper at fewer and fewer of the moves, each of which has a weight.
+fn most_promising(
+    mut chances: Chances,
+    mut moves: Vec<(RankedMove, f32)>,
+    effort: usize,
+) -> Result<RankedMove, Error> {
+    for depth in 0..FIELD.len() as u8 {
+        if depth == 2 {
+            chances.effort = effort;
+        }
+        let (mut ranked, mut halt) = (Vec::new(), None);
+        for &(own, weight) in &moves {
+            match chances.of(own.turn, depth) {
+                Ok(chance) => ranked.push((chance * weight, (own, weight))),
+                Err(Halt::Failed(error)) if error.is_awaited() => halt = Some(Halt::Failed(error)),
+                Err(other) => {
+                    halt = halt.or(Some(other));
+                    break;
+                }
+            }
+        }
+        // The best so far is looked at first, so an unfinished round still compares fairly.
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        match halt {
+            // Where the tables end, so does the search: the moves are all sound.
+            Some(Halt::Failed(Error::Missing { .. })) => break,
+            Some(Halt::Failed(error)) => return Err(error),
+            _ if ranked.is_empty() => break,
+            _ => moves = ranked.into_iter().map(|ranked| ranked.1).collect(),
+        }
+        if halt.is_some() {
+            break;
+        }
+        moves.truncate(FIELD[usize::from(depth)]);
     }
+    Ok(moves[0].0)
 }

@@ -1,10 +1,11 @@
 //! Puzzles: positions from games, in which just one move wins or just one saves the game.
 
 use fastrand::Rng;
-use morris_board::{CountedPosition, Game, Move, Outcome, Position};
+use morris_board::{Game, Move, Outcome, Position, Rules};
 
 use super::level::looks;
-use crate::{Error, Player, Tablebase};
+use crate::answers::deciding_line;
+use crate::{Error, Tablebase};
 
 /// The positions that are looked at for one puzzle, at most.
 const TRIES: usize = 300;
@@ -21,22 +22,25 @@ pub struct Puzzle {
     pub goal: Outcome,
     /// That move.
     pub solution: Move,
-    /// How many plies ahead the reason lies: the [deciding line](Tablebase::deciding_line) of the
-    /// win, or that after the most stubborn wrong move.
+    /// How many plies ahead the reason lies: the length of the line that decides the win, or of
+    /// that after the most stubborn wrong move.
     pub distance: usize,
 }
 
-impl Tablebase {
+impl Puzzle {
     /// A puzzle with a distance of `least` or a little more, or failing that the nearest that was
     /// found; `None` if there was none at all. The same seed gives the same puzzle.
     ///
     /// # Errors
-    /// As [`Player::play`].
-    pub fn puzzle(&self, seed: u64, least: usize) -> Result<Option<Puzzle>, Error> {
+    /// As [`Tablebase::answer`].
+    pub fn find(tables: &Tablebase, seed: u64, least: usize) -> Result<Option<Puzzle>, Error> {
         let (mut random, mut nearest) = (Rng::with_seed(seed), None::<Puzzle>);
         let miss = |puzzle: &Puzzle| (puzzle.distance < least, puzzle.distance.abs_diff(least));
         for _ in 0..TRIES {
-            let Some(puzzle) = self.puzzle_at(self.played_position(&mut random))? else { continue };
+            let Some(puzzle) = Puzzle::at(tables, played_position(tables.rules(), &mut random))?
+            else {
+                continue;
+            };
             if (least..=least + 2 + least / 2).contains(&puzzle.distance) {
                 return Ok(Some(puzzle));
             }
@@ -45,26 +49,8 @@ impl Tablebase {
         Ok(nearest)
     }
 
-    /// A position from a game between two players who do without the tables.
-    fn played_position(&self, random: &mut Rng) -> Position {
-        let rules = self.rules();
-        let mut game = Game::new(rules, Position::start(rules));
-        for _ in 0..random.usize(4..2 * usize::from(rules.stones()) + LONGEST_GAME) {
-            let (position, depth) = (game.position(), random.u8(..3));
-            let moves = position.moves(rules).into_iter();
-            let best = moves.max_by_key(|&turn| {
-                8 * looks(&position.after(turn), rules, depth, random) + random.i32(0..8)
-            });
-            if best.is_none_or(|best| game.play(best).is_err()) {
-                break;
-            }
-        }
-        game.position()
-    }
-
-    fn puzzle_at(&self, position: Position) -> Result<Option<Puzzle>, Error> {
-        let counted = CountedPosition::from(position);
-        let answer = Player::answer(self, &counted)?;
+    fn at(tables: &Tablebase, position: Position) -> Result<Option<Puzzle>, Error> {
+        let (answer, mut game) = (tables.answer(&position)?, Game::new(tables.rules(), position));
         let goal = answer.value.outcome();
         let sound = Vec::from_iter(answer.sound_moves());
         let ([solution], [_, wrong @ ..]) = (&sound[..], &answer.moves[..]) else {
@@ -74,10 +60,26 @@ impl Tablebase {
         if wrong.len() < 2 {
             return Ok(None);
         }
-        let distance = match goal {
-            Outcome::Win => self.deciding_line(&counted)?.len(),
-            _ => 1 + self.deciding_line(&counted.after(self.rules(), wrong[0].turn))?.len(),
-        };
+        if goal != Outcome::Win {
+            game.push(wrong[0].turn);
+        }
+        let distance = game.turns().len() + deciding_line(tables, &game, usize::MAX)?.len();
         Ok(Some(Puzzle { position, goal, solution: *solution, distance }))
     }
+}
+
+/// A position from a game between two players who do without the tables.
+fn played_position(rules: Rules, random: &mut Rng) -> Position {
+    let mut game = Game::new(rules, Position::start(rules));
+    for _ in 0..random.usize(4..2 * usize::from(rules.stones()) + LONGEST_GAME) {
+        let (position, depth) = (game.position(), random.u8(..3));
+        let moves = position.moves(rules).into_iter();
+        let best = moves.max_by_key(|&turn| {
+            8 * looks(&position.after(rules, turn), rules, depth, random) + random.i32(0..8)
+        });
+        if best.is_none_or(|best| game.play(best).is_err()) {
+            break;
+        }
+    }
+    game.position().with_counter(0)
 }

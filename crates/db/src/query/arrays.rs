@@ -1,6 +1,6 @@
 //! Many positions at once, as arrays of integers.
 
-use morris_board::{CountedPosition, Move, Outcome, Point};
+use morris_board::{Move, Outcome, Plies, Point, Position, Rules};
 use rayon::prelude::*;
 
 use super::{Found, Query};
@@ -10,77 +10,62 @@ use crate::{Error, Metric, Stop, Tablebase};
 /// The positions that one task looks up.
 const TASK: usize = 1 << 12;
 
-/// One of the arrays that hold found positions, all seen by the side to move.
+/// One of the arrays that hold found positions, all seen by the side to move: its name, and each
+/// position's entry.
 #[derive(Clone, Copy, Debug)]
-pub struct Column(Definition);
-
-/// The name, the bytes of an integer, whether it is signed, and each position's entry.
-type Definition = (&'static str, usize, bool, fn(&Found) -> i64);
-
-fn point(point: Option<Point>) -> i64 {
-    point.map_or(-1, |point| point.index() as i64)
+#[allow(missing_docs, reason = "each is named for the type of its integers")]
+pub enum Column {
+    U32(&'static str, fn(&Found) -> u32),
+    U8(&'static str, fn(&Found) -> u8),
+    I8(&'static str, fn(&Found) -> i8),
+    I16(&'static str, fn(&Found) -> i16),
 }
 
-const POSITIONS: [Definition; 6] = [
-    ("mover", 4, false, |found| found.position.stones(found.position.turn()).bits().into()),
-    ("opponent", 4, false, |found| {
-        found.position.stones(found.position.turn().other()).bits().into()
-    }),
-    ("mover_hand", 1, false, |found| found.position.material().mover_hand.into()),
-    ("opponent_hand", 1, false, |found| found.position.material().opponent_hand.into()),
-    ("outcome", 1, true, |found| found.evaluation.outcome.cmp(&Outcome::Draw) as i64),
-    ("plies", 2, true, |found| found.evaluation.plies.map_or(-1, |plies| plies.0.into())),
+fn point(point: Option<Point>) -> i8 {
+    point.map_or(-1, |point| point.index() as i8)
+}
+
+fn plies(plies: Option<Plies>) -> i16 {
+    plies.map_or(-1, |plies| plies.0 as i16)
+}
+
+const POSITIONS: [Column; 6] = [
+    Column::U32("mover", |found| found.position.stones(found.position.turn()).bits()),
+    Column::U32("opponent", |found| found.position.stones(found.position.turn().other()).bits()),
+    Column::U8("mover_hand", |found| found.position.material().mover_hand),
+    Column::U8("opponent_hand", |found| found.position.material().opponent_hand),
+    Column::I8("outcome", |found| found.value.outcome().cmp(&Outcome::Draw) as i8),
+    Column::I16("plies", |found| plies(found.value.plies())),
 ];
-const TO_CAPTURE: Definition =
-    ("to_capture", 2, true, |found| found.evaluation.to_capture.map_or(-1, |plies| plies.0.into()));
-const BEST_MOVES: [Definition; 4] = [
-    ("best_from", 1, true, |found| point(found.best_move.and_then(Move::from))),
-    ("best_to", 1, true, |found| point(found.best_move.and_then(Move::to))),
-    ("best_take", 1, true, |found| point(found.best_move.and_then(|turn| turn.takes().next()))),
-    ("best_take2", 1, true, |found| point(found.best_move.and_then(|turn| turn.takes().nth(1)))),
+const TO_CAPTURE: Column = Column::I16("to_capture", |found| plies(found.value.to_capture()));
+const BEST_MOVES: [Column; 4] = [
+    Column::I8("best_from", |found| point(found.best_move.and_then(Move::from))),
+    Column::I8("best_to", |found| point(found.best_move.and_then(Move::to))),
+    Column::I8("best_take", |found| point(found.best_move.and_then(|turn| turn.takes().next()))),
+    Column::I8("best_take2", |found| point(found.best_move.and_then(|turn| turn.takes().nth(1)))),
 ];
 
-impl Column {
-    /// Its name, such as `mover` or `best_to`.
-    pub const fn name(&self) -> &'static str {
-        self.0.0
-    }
-
-    /// The type of its integers as NumPy writes it, such as `<u4`.
-    pub fn dtype(&self) -> String {
-        format!("<{}{}", if self.0.2 { 'i' } else { 'u' }, self.0.1)
-    }
-
-    /// The bytes of a position's entry.
-    #[inline]
-    pub fn entry(&self, found: &Found) -> impl Iterator<Item = u8> + use<> {
-        (self.0.3)(found).to_le_bytes().into_iter().take(self.0.1)
+impl Query {
+    /// The arrays that hold what the query finds under some rules.
+    pub fn columns(&self, rules: Rules) -> Vec<Column> {
+        let to_capture = rules.draw_after().map(|_| TO_CAPTURE);
+        let best_moves = BEST_MOVES.into_iter().filter(|_| self.best_moves);
+        POSITIONS.into_iter().chain(to_capture).chain(best_moves).collect()
     }
 }
 
 impl Tablebase {
-    /// The arrays that hold what a query finds in these tables.
-    pub fn columns(&self, query: &Query) -> Vec<Column> {
-        let to_capture = self.rules().draw_after().map(|_| TO_CAPTURE);
-        let best_moves = BEST_MOVES.into_iter().filter(|_| query.best_moves);
-        POSITIONS.into_iter().chain(to_capture).chain(best_moves).map(Column).collect()
-    }
-
-    /// The outcome of each position, given its counter. They are looked up in the order of their
-    /// tables and blocks, on all cores, so that a block is decoded once for all that it holds.
+    /// The outcome of each position. They are looked up in the order of their tables and blocks,
+    /// on all cores, so that a block is decoded once for all that it holds.
     ///
     /// # Errors
     /// As [`Tablebase::outcome`], for any of them.
-    pub fn outcomes(
-        &self,
-        positions: &[CountedPosition],
-        stop: &Stop,
-    ) -> Result<Vec<Outcome>, Error> {
-        let key = |(place, counted): (usize, &CountedPosition)| {
-            let table = counted.position.material();
-            let index =
-                self.blocks.table(table).ok().and_then(|own| own.hash().index(&counted.position));
-            (table, index.filter(|_| counted.position.pending_takes() == 0), place)
+    pub fn outcomes(&self, positions: &[Position], stop: &Stop) -> Result<Vec<Outcome>, Error> {
+        // Those that a table holds as they are have an index.
+        let key = |(place, position): (usize, &Position)| {
+            let is_plain = position.pending_takes() == 0 && position.counter() == 0;
+            let table = self.blocks.table(position.material()).ok().filter(|_| is_plain);
+            (position.material(), table.map(|table| table.index(position)), place)
         };
         let mut order: Vec<_> = positions.par_iter().enumerate().map(key).collect();
         order.par_sort_unstable();
@@ -89,16 +74,11 @@ impl Tablebase {
         let found = tasks.par_iter().map(|task| {
             stop.check()?;
             let mut stored = Cursor::new(self, task[0].0, Metric::Outcome, true).ok();
-            let outcome = |&(_, index, place): &(_, Option<u64>, usize)| match (
-                &mut stored,
-                index,
-                &positions[place],
-            ) {
-                (Some(stored), Some(index), CountedPosition { counter: 0, .. }) => {
-                    Ok(stored.value(index)?.outcome())
-                }
-                (.., counted) => Ok(self.evaluate_in(counted, Metric::Outcome)?.outcome),
-            };
+            let outcome =
+                |&(_, index, place): &(_, Option<u64>, usize)| match stored.as_mut().zip(index) {
+                    Some((stored, index)) => Ok(stored.value(index)?.outcome()),
+                    None => self.outcome(&positions[place]),
+                };
             task.iter().map(outcome).collect::<Result<Vec<_>, Error>>()
         });
         let mut outcomes = vec![Outcome::Draw; positions.len()];

@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
-use morris_board::{Material, Outcome, Position};
+use morris_board::{Game, Material, Outcome, PerfectHash, Position, Side};
 
-use super::{Query, Scope};
+use super::{Found, Query};
+use crate::answers::listed_moves;
 use crate::format::code::REACHED;
 use crate::values::Cursor;
-use crate::{Error, Metric, Tablebase};
+use crate::{Answer, Error, Metric, Tablebase};
+
+/// The classes that one task looks through: whole blocks in every metric.
+const STRETCH: u64 = 1 << 17;
 
 /// Below one index in this many, finding each position beats walking past them all.
 const SPARSE: u64 = 16;
@@ -51,93 +55,140 @@ impl Query {
     }
 }
 
-impl Tablebase {
-    /// The file of a table that has what a query needs in the fewest bytes.
-    fn metric_for(&self, query: &Query, table: Material) -> Metric {
-        let needs_distance = query.plies.is_some() && self.rules().draw_after().is_none();
-        if needs_distance || !self.has(table, Metric::Outcome) {
+/// A table that a query looks through.
+pub struct Scope<'a> {
+    tables: &'a Tablebase,
+    query: &'a Query,
+    pub table: Material,
+    pub hash: PerfectHash,
+    /// The sides that can be the one to move in it.
+    sides: Vec<Side>,
+}
+
+impl<'a> Scope<'a> {
+    /// The tables that are there, and whose headers allow a match.
+    pub fn all(tables: &'a Tablebase, query: &'a Query) -> Result<Vec<Scope<'a>>, Error> {
+        query.table.map_or(Ok(()), |table| {
+            let outcomes = tables.require(table, Metric::Outcome);
+            outcomes.or_else(|error| tables.require(table, Metric::Distance).map_err(|_| error))
+        })?;
+        let (missing, mut scopes) = (query.missing(tables), Vec::new());
+        let mut sides = Vec::from_iter(tables.rules().tables_with_sides());
+        sides.retain(|(table, _)| query.covers(*table) && missing.binary_search(table).is_err());
+        if let ([], [table, ..]) = (&sides[..], &missing[..]) {
+            tables.require(*table, Metric::Outcome)?;
+        }
+        for own in sides.chunk_by(|a, b| a.0 == b.0) {
+            let (table, sides) = (own[0].0, own.iter().map(|side| side.1).collect());
+            let scope =
+                Scope { tables, query, table, hash: *tables.blocks.table(table)?.hash(), sides };
+            scopes.extend(scope.may_match()?.then_some(scope));
+        }
+        Ok(scopes)
+    }
+
+    /// The classes of some scopes, in pieces for one task each.
+    pub fn stretches(scopes: &'a [Scope<'a>]) -> Vec<(&'a Scope<'a>, Range<u64>)> {
+        let pieces = |scope: &'a Scope| {
+            let classes = scope.hash.classes();
+            let piece = move |start| (scope, start..classes.min(start + STRETCH));
+            (0..classes).step_by(STRETCH as usize).map(piece)
+        };
+        scopes.iter().flat_map(pieces).collect()
+    }
+
+    /// A position of a class, with the first side that can be to move or with the second.
+    pub fn position(&self, index: u64, side: u8) -> Position {
+        let position = self.hash.position(index).expect("the index is one of the table's");
+        position.with_mover(self.sides[usize::from(side) % self.sides.len()])
+    }
+
+    /// A position with its value and, if the query asks for it, its best move.
+    pub fn label(&self, position: Position) -> Result<Found, Error> {
+        self.query.stop.check()?;
+        let (value, rules) = (self.tables.value(&position)?, self.tables.rules());
+        let best = self.query.best_moves.then(|| {
+            Answer::first_best(
+                self.tables,
+                &Game::new(rules, position),
+                listed_moves(&position, rules),
+            )
+        });
+        Ok(Found { position, value, best_move: best.transpose()?.flatten().map(|best| best.turn) })
+    }
+
+    /// The table's file that has what the query needs in the fewest bytes.
+    fn metric(&self) -> Metric {
+        let needs_distance =
+            self.query.plies.is_some() && self.tables.rules().draw_after().is_none();
+        if needs_distance || !self.tables.has(self.table, Metric::Outcome) {
             Metric::Distance
         } else {
             Metric::Outcome
         }
     }
 
-    /// Whether a table's header leaves room for a match.
-    pub(super) fn may_match(&self, query: &Query, table: Material) -> Result<bool, Error> {
+    /// Whether the table's header leaves room for a match.
+    fn may_match(&self) -> Result<bool, Error> {
+        let Scope { tables, query, table, .. } = *self;
         if !query.filters_classes() {
             return Ok(true);
         }
-        self.require(table, self.metric_for(query, table))?;
-        let Some(summary) = self.summary(table)? else { return Ok(true) };
-        let to_capture =
-            summary.to_capture_histogram().map(|(outcome, plies, _)| (outcome, Some(plies.0)));
-        let values = summary
-            .histogram()
-            .map(|(value, _)| (value.outcome(), value.plies().map(|plies| plies.0)));
-        let allows = |(outcome, plies): (Outcome, Option<u16>)| {
-            query.allows(outcome)
-                && plies.map_or(query.plies.is_none(), |plies| query.allows_plies(plies))
-        };
-        Ok(values.chain(to_capture).any(allows) && !(query.blocked && table.mover_hand > 0))
-    }
-
-    pub(super) fn matches_in(
-        &self,
-        query: &Query,
-        scope: &Scope,
-        classes: Range<u64>,
-    ) -> Result<Vec<u64>, Error> {
-        self.matches_among(query, scope, classes.collect())
+        tables.require(table, self.metric())?;
+        let Some(summary) = tables.summary(table)? else { return Ok(true) };
+        let is_possible = summary.histogram().any(|(value, _)| {
+            query.allows(value.outcome())
+                && value
+                    .distance()
+                    .map_or(query.plies.is_none(), |plies| query.allows_plies(plies.0))
+        });
+        Ok(is_possible && !(query.blocked && table.mover_hand > 0))
     }
 
     /// Those of some indexes that match. They are in order, and may repeat.
-    pub(super) fn matches_among(
-        &self,
-        query: &Query,
-        scope: &Scope,
-        mut indexes: Vec<u64>,
-    ) -> Result<Vec<u64>, Error> {
+    pub fn matches(&self, mut indexes: Vec<u64>) -> Result<Vec<u64>, Error> {
+        let Scope { tables, query, table, .. } = *self;
         if !query.filters_classes() {
             return Ok(indexes);
         }
         query.stop.check()?;
-        let (rules, table) = (self.rules(), scope.table);
-        let mut values = Cursor::new(self, table, self.metric_for(query, table), true)?;
+        let rules = tables.rules();
+        let mut values = Cursor::new(tables, table, self.metric(), true)?;
         retain(&mut indexes, |index| {
             let value = values.value(index)?;
             Ok(query.allows(value.outcome())
                 & value.plies().is_none_or(|plies| query.allows_plies(plies.0)))
         })?;
-        if query.plies.is_some() && rules.counts_plies_in(table) {
-            let mut plies = Cursor::new(self, table, Metric::ToCapture, true)?;
+        if query.plies.is_some() && table.counts_plies(rules) {
+            let mut plies = Cursor::new(tables, table, Metric::ToCapture, true)?;
             retain(&mut indexes, |index| Ok(query.allows_plies(plies.code(index)?.into())))?;
         }
         if query.reachable {
-            let mut reached = Cursor::new(self, table, Metric::Reachable, true)?;
+            let mut reached = Cursor::new(tables, table, Metric::Reachable, true)?;
             retain(&mut indexes, |index| Ok(reached.code(index)? == REACHED))?;
         }
         if query.zugzwang {
-            self.keep_zugzwangs(scope, &mut indexes)?;
+            self.keep_zugzwangs(&mut indexes)?;
         }
         if query.blocked || query.zugzwang || query.only_move {
-            let mut position = near(&indexes, |start| scope.hash.positions_from(start));
-            retain(&mut indexes, |index| self.has_wanted_moves(query, &position(index)))?;
+            let mut position = near(&indexes, |start| self.hash.positions_from(start));
+            retain(&mut indexes, |index| self.has_wanted_moves(&position(index)))?;
         }
         Ok(indexes)
     }
 
     /// Keeps the classes whose mover would rather pass. Its opponent then would too.
-    fn keep_zugzwangs(&self, scope: &Scope, indexes: &mut Vec<u64>) -> Result<(), Error> {
-        let mut own = Cursor::new(self, scope.table, Metric::Outcome, true)?;
-        let mut other = Cursor::new(self, scope.table.swapped(), Metric::Outcome, false)?;
-        let mut passed = near(indexes, |start| scope.hash.passed_from(start));
+    fn keep_zugzwangs(&self, indexes: &mut Vec<u64>) -> Result<(), Error> {
+        let mut own = Cursor::new(self.tables, self.table, Metric::Outcome, true)?;
+        let mut other = Cursor::new(self.tables, self.table.swapped(), Metric::Outcome, false)?;
+        let mut passed = near(indexes, |start| self.hash.passed_from(start));
         retain(indexes, |index| {
             Ok(own.value(index)?.outcome() < other.value(passed(index))?.outcome().reversed())
         })
     }
 
-    fn has_wanted_moves(&self, query: &Query, position: &Position) -> Result<bool, Error> {
-        let rules = self.rules();
+    fn has_wanted_moves(&self, position: &Position) -> Result<bool, Error> {
+        let (query, rules) = (self.query, self.tables.rules());
         let can_move = |position: &Position| position.ending(rules).is_none();
         if query.blocked == can_move(position)
             || (query.zugzwang && (query.blocked || !can_move(&position.passed())))
@@ -147,10 +198,11 @@ impl Tablebase {
         if !query.only_move {
             return Ok(true);
         }
-        let (moves, outcome, mut keeping) = (position.moves(rules), self.outcome(position)?, 0);
+        let (moves, outcome, mut keeping) =
+            (position.moves(rules), self.tables.outcome(position)?, 0);
         for &turn in &moves {
             keeping += u8::from(
-                self.evaluate_move(&(*position).into(), turn, Metric::Outcome)?.outcome == outcome,
+                self.tables.move_value(position, turn, Metric::Outcome)?.outcome() == outcome,
             );
             if keeping > 1 {
                 break;

@@ -9,11 +9,14 @@ use fastrand::Rng;
 use morris_board::Symmetry;
 use rayon::prelude::*;
 
-use super::{Found, Query, Scope};
+use super::filter::Scope;
+use super::find::count_each;
+use super::{Found, Query};
 use crate::{Error, Tablebase};
 
-/// The most draws in a batch, which take 50 bytes each.
-const BATCH: u64 = 12 << 20;
+/// The most draws in a batch, which take about 50 bytes each. That is all the memory that a sample
+/// of any size needs.
+const BATCH: u64 = 2 << 20;
 /// The draws that show whether matches are common enough to be found by drawing.
 const TRIAL: u64 = 1 << 14;
 /// With fewer matches than this among those, all the matches are counted, and drawn by their rank.
@@ -32,9 +35,8 @@ struct Draw {
 }
 
 struct Sampler<'a> {
-    tables: &'a Tablebase,
     query: &'a Query,
-    scopes: &'a [Scope],
+    scopes: &'a [Scope<'a>],
     /// The classes before each scope, and last all of them.
     starts: Vec<u64>,
     classes: Rng,
@@ -68,10 +70,10 @@ impl Tablebase {
         seed: u64,
         mut visit: impl FnMut(Found) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let scopes = self.scopes(query)?;
+        let scopes = Scope::all(self, query)?;
         let starts = running_totals(scopes.iter().map(|scope| scope.hash.classes()));
         let (all, [classes, sides]) = (starts[scopes.len()], [seed, !seed].map(Rng::with_seed));
-        let mut sampler = Sampler { tables: self, query, scopes: &scopes, starts, classes, sides };
+        let mut sampler = Sampler { query, scopes: &scopes, starts, classes, sides };
         if all == 0 {
             return Ok(());
         }
@@ -82,8 +84,8 @@ impl Tablebase {
             }
             false => TRIAL,
         };
-        let stretches = Vec::from_iter(scopes.iter().flat_map(Scope::stretches));
-        let ranks = (hits < COMMON).then(|| self.count_each(query, &stretches)).transpose()?;
+        let stretches = Scope::stretches(&scopes);
+        let ranks = (hits < COMMON).then(|| count_each(&stretches)).transpose()?;
         let ranks = ranks.map(|counts| running_totals(counts.into_iter()));
 
         // A stream too long for one batch starts with small ones, so that it shows at once.
@@ -143,11 +145,7 @@ impl Sampler<'_> {
             |draws| {
                 let at = run_of(&self.starts, draws[0].index);
                 let within = |draw: &Draw| draw.index - self.starts[at];
-                let matches = self.tables.matches_among(
-                    self.query,
-                    &self.scopes[at],
-                    draws.iter().map(within).collect(),
-                )?;
+                let matches = self.scopes[at].matches(draws.iter().map(within).collect())?;
                 Ok(Vec::from_iter(
                     draws
                         .iter()
@@ -173,7 +171,7 @@ impl Sampler<'_> {
                 let (scope, classes) = stretches[at].clone();
                 let start =
                     self.starts[self.scopes.partition_point(|other| other.table < scope.table)];
-                let matches = self.tables.matches_in(self.query, scope, classes)?;
+                let matches = scope.matches(classes.collect())?;
                 draws.iter_mut().for_each(|draw| {
                     draw.index = start + matches[(draw.index - ranks[at]) as usize]
                 });
@@ -192,10 +190,8 @@ impl Sampler<'_> {
             let found = group.par_iter().map(|draw| {
                 let at = run_of(&self.starts, draw.index);
                 let scope = &self.scopes[at];
-                let side = scope.sides[usize::from(draw.side) % scope.sides.len()];
-                let position = scope.position(draw.index - self.starts[at]).with_mover(side);
-                self.tables
-                    .label(self.query, position.transformed(symmetries[usize::from(draw.symmetry)]))
+                let position = scope.position(draw.index - self.starts[at], draw.side);
+                scope.label(position.transformed(symmetries[usize::from(draw.symmetry)]))
             });
             for (draw, found) in group.iter().zip(found.collect::<Result<Vec<_>, _>>()?) {
                 placed[draw.place as usize] = Some(found);

@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use foldhash::fast::FixedState;
-use morris_board::{Material, PerfectHash, Rules};
+use morris_board::{Material, PerfectHash, Position, Rules, Value};
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
-use crate::Error;
-use crate::format::{Content, FileName, Folder, Metric, TableFile};
+use crate::format::{Content, FileName, Folder, TableFile};
+use crate::{Error, Metric};
 
 pub struct Blocks {
     pub folder: Folder,
@@ -55,6 +55,12 @@ impl Table {
     #[inline]
     pub fn hash(&self) -> &PerfectHash {
         self.hash.get_or_init(|| PerfectHash::new(self.material).expect("the game has this table"))
+    }
+
+    /// The class of one of the table's own positions.
+    #[inline]
+    pub fn index(&self, position: &Position) -> u64 {
+        self.hash().index(position).expect("it is the position's own table")
     }
 
     /// Whether the file was there at the last look.
@@ -107,6 +113,13 @@ impl Blocks {
     pub fn code(&self, table: &Table, metric: Metric, index: u64) -> Result<u8, Error> {
         let (block, within) = metric.locate(index);
         Ok(metric.code_at(&self.cached(table, metric, block)?, within))
+    }
+
+    /// The value of the class with this index.
+    #[inline]
+    pub fn value(&self, table: &Table, metric: Metric, index: u64) -> Result<Value, Error> {
+        let code = self.code(table, metric, index)?;
+        metric.value(code).ok_or_else(|| self.unknown_code(table, metric, index))
     }
 
     /// A block's packed codes.

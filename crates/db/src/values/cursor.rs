@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use morris_board::{Material, Outcome, Value};
+use morris_board::{Material, Value};
 
 use super::blocks::{Blocks, Table};
 use super::search::Search;
-use crate::format::code::{DRAW, LOSS, WIN};
+use crate::format::code;
 use crate::{Error, Metric, Tablebase};
 
 /// Reads one file by index, and keeps the block in hand for indexes that are near each other.
@@ -58,11 +58,7 @@ impl<'a> Cursor<'a> {
         if self.metric == Metric::ToCapture {
             return Ok(search.plies(&position)?.0 as u8);
         }
-        Ok(match search.outcome(&position)? {
-            Outcome::Win => WIN,
-            Outcome::Draw => DRAW,
-            Outcome::Loss => LOSS,
-        })
+        search.outcome(&position).map(code::of_outcome)
     }
 
     #[cold]

@@ -3,6 +3,8 @@
 mod blocks;
 mod cursor;
 mod entries;
+mod inventory;
+mod open;
 mod packed;
 mod search;
 mod tablebase;
@@ -10,4 +12,5 @@ mod tablebase;
 #[cfg(feature = "query")]
 pub(crate) use cursor::Cursor;
 pub use entries::Entries;
+pub use inventory::PackInfo;
 pub use tablebase::Tablebase;

@@ -5,13 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::fast::FixedState;
-use morris_board::{Material, Outcome};
+use morris_board::{Material, Outcome, Value};
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
 use super::blocks::slot;
 use crate::Error;
-use crate::format::pack::{Blocking, PackFile, Section, Share, Symbol};
+use crate::format::pack::{Blocking, PackFile, Section, Share};
 use crate::storage::{Memory, ReadAt, Storage};
 
 /// What the allocator and the cache add to each item.
@@ -57,8 +57,8 @@ pub struct Packed {
     shares: Vec<Share>,
     sections: Kept<Arc<Section>>,
     pages: Kept<Arc<[u8]>>,
-    /// Each block as far as it has been decoded.
-    blocks: Kept<Arc<[Symbol]>>,
+    /// The ranks of the values of each block, as far as it has been decoded.
+    blocks: Kept<Arc<[u16]>>,
     /// By class, for the positions that are not stored.
     pub searched: Kept<Bounds>,
 }
@@ -94,25 +94,25 @@ impl Packed {
     }
 
     /// The value of a stored class.
-    pub fn symbol(&self, table: Material, class: u64) -> Result<Symbol, Error> {
+    pub fn value(&self, table: Material, class: u64) -> Result<Value, Error> {
         let section = self
             .sections
             .get_or_insert_with(&key(table, 0), || self.file.section(table).map(Arc::new))?;
         let (block, place) = section.blocking().locate(class);
+        let value = |rank: u16| section.model().alphabet.values()[usize::from(rank)];
         // Most blocks are asked only once, so the first time stops at its class.
         let len = match self.blocks.get(&key(table, block as u64)) {
-            Some(symbols) if place < symbols.len() => return Ok(symbols[place]),
+            Some(ranks) if place < ranks.len() => return Ok(value(ranks[place])),
             Some(_) => usize::MAX,
             None => place + 1,
         };
         let page = Blocking::page_of(block);
-        let read = || section.page(&self.file, page).map(Arc::from);
+        let read = || self.file.page(&section, page).map(Arc::from);
         let page = self.pages.get_or_insert_with(&key(table, page as u64), read)?;
-        let (classes, bytes) = section.block(&self.file, &page, block, len)?;
-        let symbols = classes.decode(section.model(), bytes);
-        let symbol = symbols[place];
-        self.blocks.insert(key(table, block as u64), symbols.into());
-        Ok(symbol)
+        let (_, ranks) = self.file.decode(&section, &page, block, len)?;
+        let found = value(ranks[place]);
+        self.blocks.insert(key(table, block as u64), ranks.into());
+        Ok(found)
     }
 }
 

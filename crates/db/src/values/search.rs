@@ -3,13 +3,12 @@
 //! Every question is yes or no: can the side to move force a draw, or a win? That cuts off more
 //! than a search with three values.
 
-use morris_board::{Material, Move, Outcome, Position, Rules, ToCapture};
+use morris_board::{Material, Move, Outcome, Plies, Position, Rules, Value};
 
 use super::blocks::Blocks;
 use super::packed::{Bounds, Packed, key};
-use crate::format::code::{DRAW, WIN};
-use crate::format::pack::Symbol;
-use crate::{Error, Metric, promise};
+use crate::guess::promising_moves;
+use crate::{Error, Metric};
 
 pub struct Search<'a> {
     rules: Rules,
@@ -19,7 +18,7 @@ pub struct Search<'a> {
 
 /// What is known of a position without looking at its moves.
 enum Known {
-    Value(Outcome, u8),
+    Value(Value),
     /// Nothing but what earlier searches have left under this key.
     LeftOut(u64),
 }
@@ -29,7 +28,7 @@ impl<'a> Search<'a> {
         Search { rules: blocks.folder.rules(), blocks, packed }
     }
 
-    /// The outcome on a fresh counter.
+    /// The outcome of a position with a fresh counter.
     pub fn outcome(&self, position: &Position) -> Result<Outcome, Error> {
         let draws = self.reaches(position, Outcome::Draw);
         if let Ok(false) = draws {
@@ -42,30 +41,31 @@ impl<'a> Search<'a> {
 
     /// Under a limit, the plies to the next capture of a position whose mover may move a stone;
     /// 0 for a draw.
-    pub fn plies(&self, position: &Position) -> Result<ToCapture, Error> {
-        if let Known::Value(_, plies) = self.known(position)? {
-            return Ok(ToCapture(plies.into()));
+    pub fn plies(&self, position: &Position) -> Result<Plies, Error> {
+        if let Known::Value(value) = self.known(position)? {
+            // Where every move places a stone, the plies go unsaid.
+            return Ok(value.to_capture().unwrap_or(Plies((value != Value::DRAW).into())));
         }
         let outcome = self.outcome(position)?;
         let mut plies = Vec::new();
         for (turn, next) in self.successors(position) {
             match outcome {
-                Outcome::Draw => return Ok(ToCapture(0)),
+                Outcome::Draw => return Ok(Plies(0)),
                 Outcome::Win if !self.move_reaches(position, turn, &next, outcome)? => {}
-                Outcome::Win if turn.restarts_counter() => return Ok(ToCapture(1)),
+                Outcome::Win if turn.restarts_counter() => return Ok(Plies(1)),
                 _ if turn.restarts_counter() => {}
                 _ => plies.push(self.plies(&next)?.0),
             }
         }
         let plies = plies.into_iter();
         let best = if outcome == Outcome::Win { plies.min() } else { plies.max() };
-        Ok(ToCapture(u16::from(outcome != Outcome::Draw) + best.unwrap_or(0)))
+        Ok(Plies(u16::from(outcome != Outcome::Draw) + best.unwrap_or(0)))
     }
 
     /// Whether the side to move can force `goal`, a draw or a win, or better.
     fn reaches(&self, position: &Position, goal: Outcome) -> Result<bool, Error> {
         let key = match self.known(position)? {
-            Known::Value(outcome, _) => return Ok(outcome >= goal),
+            Known::Value(value) => return Ok(value.outcome() >= goal),
             Known::LeftOut(key) => key,
         };
         let [worst, best] = self.packed.searched.get(&key).unwrap_or([Outcome::Loss, Outcome::Win]);
@@ -117,41 +117,33 @@ impl<'a> Search<'a> {
         next: &Position,
         goal: Outcome,
     ) -> Result<bool, Error> {
-        let limit = self.rules.limit(position.material()).filter(|_| !turn.restarts_counter());
+        let limit = position.material().limit(self.rules).filter(|_| !turn.restarts_counter());
         match limit {
             Some(limit) if self.plies(next)?.0 >= limit.into() => Ok(goal == Outcome::Draw),
             _ => Ok(!self.reaches(next, denial(goal))?),
         }
     }
 
-    /// Each move and where it leads, the likeliest to be good first.
+    /// Each move and where it leads, the likeliest to be good first. What is stored and what is
+    /// found is for a fresh counter, so the counter does not run.
     fn successors(&self, position: &Position) -> Vec<(Move, Position)> {
-        let mut successors = Vec::new();
-        position.for_each_move(self.rules, |turn| successors.push((turn, position.after(turn))));
-        successors.sort_by_cached_key(|(_, next)| -promise(next, self.rules));
-        successors
+        let after = |turn| (turn, position.after(self.rules, turn).with_counter(0));
+        promising_moves(position, self.rules).into_iter().map(after).collect()
     }
 
     fn known(&self, position: &Position) -> Result<Known, Error> {
         let material: Material = position.material();
         if material.is_lost() {
-            return Ok(Known::Value(Outcome::Loss, 0));
+            return Ok(Known::Value(Value::capturing(Outcome::Loss, Plies(0))));
         }
         let table = self.blocks.table(material)?;
-        let class = table.hash().index(position).expect("it is the position's own table");
-        let Symbol { outcome, plies } =
-            if table.was_seen(Metric::Outcome) && !self.rules.counts_plies_in(material) {
-                Symbol { outcome: self.blocks.code(table, Metric::Outcome, class)?, plies: 0 }
-            } else if self.packed.share(material).holds(!position.empty()) {
-                self.packed.symbol(material, class)?
-            } else {
-                return Ok(Known::LeftOut(key(material, class)));
-            };
-        // Where every move places a stone, the plies go unsaid.
-        Ok(match outcome {
-            DRAW => Known::Value(Outcome::Draw, 0),
-            WIN => Known::Value(Outcome::Win, plies.max(1)),
-            _ => Known::Value(Outcome::Loss, plies.max(1)),
+        let class = table.index(position);
+        Ok(if table.was_seen(Metric::Outcome) && !material.counts_plies(self.rules) {
+            Known::Value(self.blocks.value(table, Metric::Outcome, class)?)
+        } else if self.packed.share(material).holds(!position.empty()) {
+            Known::Value(self.packed.value(material, class)?)
+        } else {
+            Known::LeftOut(key(material, class))
         })
     }
 }

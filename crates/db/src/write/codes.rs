@@ -2,7 +2,7 @@
 
 use morris_board::Plies;
 
-pub use crate::format::code::{DRAW, DRAW_SCORE, LOSS, WIN};
+pub use crate::format::code::{DRAW, DRAW_SCORE, LOSS, WIN, of_outcome};
 
 /// The scores next to the draw stand for "too long to count", and never reach a file.
 pub const SATURATED: [u8; 2] = [DRAW_SCORE - 1, DRAW_SCORE + 1];

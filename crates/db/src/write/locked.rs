@@ -4,14 +4,13 @@ use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
-use morris_board::Rules;
 use morris_board::tiling::Layout;
+use morris_board::{Material, Rules};
 
-use super::TableImage;
-use super::unfinished::{self, Unfinished};
-use crate::Error;
+use super::{TableImage, Unfinished};
 use crate::format::{FileName, Folder, TableFile};
 use crate::storage::Directory;
+use crate::{Error, Metric};
 
 /// A folder on disk that this process alone may change, until this is dropped.
 pub struct LockedFolder {
@@ -56,6 +55,12 @@ impl LockedFolder {
         Unfinished::create(self.path_of(name), self.rules(), front)
     }
 
+    /// Whether a table's values are there to stay. Those that are to be dropped have their counts
+    /// beside them from the start.
+    pub fn keeps(&self, table: Material, metric: Metric) -> bool {
+        self.has(FileName::values(table, metric)) && !self.has(FileName::counts(table, metric))
+    }
+
     /// Deletes a file, if it is there.
     pub fn remove(&self, name: FileName) -> Result<(), Error> {
         let path = self.path_of(name);
@@ -63,16 +68,5 @@ impl LockedFolder {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
             removed => removed.map_err(Error::io("delete", &path)),
         }
-    }
-
-    /// Deletes what a killed solve was writing.
-    pub fn remove_unfinished(&self) -> Result<(), Error> {
-        for name in self.names()? {
-            if name.strip_suffix(unfinished::ENDING).and_then(FileName::parse).is_some() {
-                let path = self.path().join(name);
-                fs::remove_file(&path).map_err(Error::io("delete", &path))?;
-            }
-        }
-        Ok(())
     }
 }

@@ -3,12 +3,12 @@
 pub mod codes;
 mod encode;
 mod locked;
-mod pack;
+mod table;
 mod tally;
-mod unfinished;
+mod whole;
 
 pub use encode::{Blocks, Encoder, TableImage};
 pub use locked::LockedFolder;
-pub use pack::{PackWriter, SectionImage};
+pub use table::Unfinished;
 pub use tally::Tally;
-pub use unfinished::Unfinished;
+pub use whole::WholeFile;

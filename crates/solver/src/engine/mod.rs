@@ -15,6 +15,7 @@ mod held;
 mod levels;
 mod load;
 mod masks;
+mod member;
 mod pass;
 mod pool;
 mod reach;
@@ -143,7 +144,7 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
 
     /// The limit, if the table's plies count towards one.
     fn limit(&self, table: Material) -> Option<u8> {
-        self.rules.limit(table).filter(|_| self.rules.counts_plies_in(table))
+        table.limit(self.rules).filter(|_| table.counts_plies(self.rules))
     }
 
     /// Runs one phase of the work on a table, and adds its time to one of the timings.

@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
 use morris_board::tiling::{Cells, Layout, Pattern};
 use morris_board::{Material, Rules};
-use morris_db::store::{Folder, TableImage};
+use morris_db::store::{Folder, TableFile, TableImage};
 use morris_db::{Counts, Metric, Stop};
 
 use super::exits::{route_in_pair, skipping, taking, ways};
@@ -58,6 +58,22 @@ pub(crate) fn reachable_memory(rules: Rules) -> u64 {
     (size_of::<Cells>() * most + scratch + (100 << 20)) as u64
 }
 
+/// The tables whose sets must be computed: the wanted ones with their partners, and those before
+/// them that have no sound file to read them from.
+fn to_compute(folder: &Folder, wanted: &BTreeSet<Material>) -> BTreeSet<Material> {
+    let (rules, mut computed) = (folder.rules(), BTreeSet::new());
+    for unit in plan::stages(rules, rules.tables(), |_| false).into_iter().map(|stage| stage.unit) {
+        let is_stored =
+            |&table: &Material| TableFile::open(folder, table, Metric::Reachable).is_ok();
+        let is_needed =
+            !unit.inputs(rules).is_disjoint(&computed) && !unit.tables.iter().all(is_stored);
+        if is_needed || unit.tables.iter().any(|table| wanted.contains(table)) {
+            computed.extend(unit.tables);
+        }
+    }
+    computed
+}
+
 /// Finds the reachable positions of a game, and submits the file of each wanted table.
 pub(crate) fn reachable(
     path: VectorPath,
@@ -68,26 +84,33 @@ pub(crate) fn reachable(
     submit: Sink,
 ) -> Result<(), Error> {
     let rules = folder.rules();
-    let (mut done, total) = (0, forwards(rules).map(|unit| unit.work()).sum());
+    let (computed, mut done) = (to_compute(folder, wanted), 0);
+    let is_computed = |unit: &Unit| computed.contains(&unit.tables[0]);
+    let total = forwards(rules).filter(is_computed).map(|unit| unit.work()).sum();
     let mut sets =
         BTreeMap::from_iter(rules.starts().into_iter().map(|start| (start, Reached::new(start))));
     sets.values().for_each(|start| start.tiles[0].store(!0, Relaxed));
-    let mut left = wanted.len();
     dispatch!(path.level, simd => {
-        let mut engine = Tiles::<_, Planes>::new(simd, folder, largest_table(rules, wanted.iter().copied()), Keep::Latest);
+        let mut engine = Tiles::<_, Planes>::new(simd, folder, largest_table(rules, rules.tables().into_iter()), Keep::Latest);
         engine.regions.stop = stop.clone();
         for unit in forwards(rules) {
             stop.check()?;
+            if !is_computed(&unit) {
+                for &table in &unit.tables {
+                    sets.remove(&table);
+                    if !unit.inputs(rules).is_disjoint(&computed) {
+                        let stored = engine.stored(table)?;
+                        engine.push_exits(&unit, table, &stored, &mut sets);
+                    }
+                }
+                continue;
+            }
             report(Progress { table: unit.tables[0], done, total });
             for (table, reached) in engine.spread(&unit, &mut sets).into_iter().filter(|(table, _)| wanted.contains(table)) {
                 let image = engine.image(table, &reached, submit)?;
                 submit(Job::Publish(image))?;
-                left -= 1;
             }
             done += unit.work();
-            if left == 0 {
-                break;
-            }
         }
         Ok(())
     })
@@ -115,13 +138,27 @@ impl<S: Simd> Tiles<S, Planes> {
                 }
             }
         }
-        for (table, from) in &own {
-            let exits = ways(*table, self.rules)
-                .into_iter()
-                .filter(|way| !(unit.is_cyclic && way.stays_in_pair()));
-            exits.for_each(|way| self.push_and_take(from, way.route, way.into, way.takes, sets));
-        }
+        own.iter().for_each(|(table, from)| self.push_exits(unit, *table, from, sets));
         own
+    }
+
+    /// Pushes the whole set of one of a unit's tables along the moves that leave the unit.
+    fn push_exits(&mut self, unit: &Unit, table: Material, from: &Reached, sets: &mut Sets) {
+        for way in ways(table, self.rules) {
+            if !(unit.is_cyclic && way.stays_in_pair()) {
+                self.push_and_take(from, way.route, way.into, way.takes, sets);
+            }
+        }
+    }
+
+    /// The set that an earlier solve has stored.
+    fn stored(&mut self, material: Material) -> Result<Reached, Error> {
+        let mut table = self.pool.blank(material)?;
+        self.load(&mut table, Metric::Reachable)?;
+        let tiles = table.iter().map(|tile| tile.wins_and_losses(self.simd).0.into()).collect();
+        let reached = Reached { layout: table.layout, tiles };
+        self.pool.release(table);
+        Ok(reached)
     }
 
     /// Pushes along a route, and then takes so many stones from the side to move.

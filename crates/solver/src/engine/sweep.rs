@@ -8,36 +8,12 @@ use fearless_simd::Simd;
 use super::Tiles;
 use super::band::bands;
 use super::changes::{ChangeBuffer, Changes, Place};
-use super::dirty::Dirty;
 use super::exits::route_in_pair;
 use super::half::Half;
-use super::held::Exits;
-use super::pool::{Table, runs};
+use super::member::Member;
+use super::pool::Table;
 use crate::Error;
-use crate::moves::Route;
 use crate::tile::Tile;
-
-/// One table of a pair.
-pub struct Member<'a, T> {
-    pub values: Table<T>,
-    pub exits: Exits<'a, T>,
-    /// The moves that lead to the partner.
-    pub route: Route,
-    pub dirty: Dirty,
-    /// Its [`runs`], which take as long to find as a small sweep takes.
-    runs: Vec<(usize, Range<usize>)>,
-    /// By parity, whether every tile of the half is dirty, whatever the set says.
-    pub is_all_dirty: [bool; 2],
-    /// The share of its tiles that the last sweep changed.
-    pub changed: f64,
-}
-
-impl<'a, T: Tile> Member<'a, T> {
-    pub fn new(values: Table<T>, exits: Exits<'a, T>, route: Route) -> Self {
-        let (dirty, runs) = (Dirty::new(values.len()), runs(values.layout));
-        Member { values, exits, route, dirty, runs, is_all_dirty: [true; 2], changed: 1.0 }
-    }
-}
 
 impl<S: Simd, T: Tile> Tiles<S, T> {
     /// The values of one or two tables that lead into each other, given their best exits.

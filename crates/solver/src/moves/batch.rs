@@ -10,9 +10,8 @@ use morris_board::tiling::Cells;
 
 use super::link::{BATCH, Link};
 use super::links::{Axis, Links, Target};
+use super::steps::LANES;
 
-/// The steps that are read at once. A list of steps has this many more at its end.
-pub(super) const LANES: usize = 8;
 /// The most steps that a shape has: the flights of four stones to four places.
 const MOST_STEPS: usize = 16;
 

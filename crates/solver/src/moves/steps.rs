@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use morris_board::tiling::{Family, Ring, Shape};
 
-use super::batch::LANES;
 use super::crossings::{ALL_LINES, COMPLEMENT, KIND, lines_of};
 use super::link::Step;
 use super::route::Mills;
@@ -67,6 +66,8 @@ pub struct Steps {
     pub(super) starts: Box<[u16; SLOTS + RANKS + 1]>,
 }
 
+/// The steps that are read at once. A list of steps has this many more at its end.
+pub(super) const LANES: usize = 8;
 /// A power of two, so that an index needs no check.
 const SLOTS: usize = Shape::COUNT.next_power_of_two();
 /// Likewise, any byte can be a rank.

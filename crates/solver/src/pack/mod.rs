@@ -5,14 +5,13 @@ mod source;
 mod train;
 
 use std::collections::BTreeMap;
-use std::io::{BufWriter, Write};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use morris_board::{Material, PerfectHash};
-use morris_db::store::pack::{Block, Blocking, Model, PackFile, Share};
-use morris_db::store::{PackWriter, SectionImage};
+use morris_db::store::WholeFile;
+use morris_db::store::pack::{Block, Blocking, Model, PackFile, PackWriter, SectionImage, Share};
 use morris_db::{Metric, Stop, Summary, Tablebase};
 use rayon::prelude::*;
 
@@ -112,7 +111,6 @@ impl Pack {
             // A sample is gathered in parts, and then joined.
             memory: 3 * size_of::<train::Sample>() as u64 * samples + (400 << 20),
             disk,
-            dropped: 0,
             reachable: 0,
         }
     }
@@ -129,16 +127,8 @@ impl Pack {
     ) -> Result<u64, Error> {
         let out = out.as_ref();
         let failed = |cause| Error::Writing { path: out.to_owned(), cause };
-        if out.exists() && !out.is_file() {
-            return Err(failed(std::io::Error::other("it is not an ordinary file")));
-        }
-        // A symbolic link stays one, and the file behind it is replaced.
-        let target = out.canonicalize().or_else(|_| std::path::absolute(out)).map_err(failed)?;
-        let mut file = tempfile::Builder::new()
-            .prefix(".morris-")
-            .suffix(".part")
-            .make_in(target.parent().unwrap_or(&target), |path| std::fs::File::create_new(path))
-            .map_err(failed)?;
+        let mut file = WholeFile::create(out).map_err(failed)?;
+        file.clear_neighbours();
 
         let work = |source: &Source| {
             TRAINING_COST * train::sample_size(source) + 2 * source.stored_classes()
@@ -151,7 +141,7 @@ impl Pack {
         };
         with_threads(self.options.threads, || {
             let models = self.train(&advance)?;
-            let mut writer = PackWriter::new(BufWriter::new(file.as_file_mut())).map_err(failed)?;
+            let mut writer = PackWriter::new(&mut file.out).map_err(failed)?;
             for (source, model) in self.sources.iter().zip(models.values()) {
                 let pages = self.by_stretch(source, &advance, |stretch, ranks| {
                     Ok(encode(source, model, stretch, ranks))
@@ -165,15 +155,10 @@ impl Pack {
                 );
                 section.and_then(|section| writer.add(section)).map_err(failed)?;
             }
-            writer
-                .finish(self.tables.rules(), self.counts.clone())
-                .and_then(|mut out| out.flush())
-                .map_err(failed)?;
-            file.as_file().sync_all().map_err(failed)?;
-            self.prove(&Tablebase::open(file.path())?, &advance)
+            writer.finish(self.tables.rules(), self.counts.clone()).map_err(failed)?;
+            self.prove(&Tablebase::open(file.draft())?, &advance)
         })?;
-        let file = file.persist(target).map_err(|error| failed(error.error))?;
-        Ok(file.metadata().map_err(failed)?.len())
+        file.finish().and_then(|()| out.metadata()).map(|file| file.len()).map_err(failed)
     }
 
     /// Each table's model, by its place. The longest trainings start first.
@@ -220,15 +205,16 @@ impl Pack {
             let (section, blocking) = (file.section(source.table)?, source.blocking());
             self.by_stretch(source, advance, |stretch, ranks| {
                 for number in pages_of(blocking, &stretch) {
-                    let page = section.page(file, number)?;
+                    let page = file.page(&section, number)?;
                     for block in blocking.blocks_of(number) {
                         let ranks =
                             &ranks[(blocking.classes_of(block).start - stretch.start) as usize..];
-                        let (block, bytes) = section.block(file, &page, block, usize::MAX)?;
-                        let values = block.decode(section.model(), bytes);
+                        let (block, decoded) = file.decode(&section, &page, block, usize::MAX)?;
+                        let values = section.model().alphabet.values();
+                        let value = |at: usize| values[usize::from(decoded[at])];
                         if block
                             .places()
-                            .any(|at| values[at] != source.histogram[usize::from(ranks[at])].0)
+                            .any(|at| value(at) != source.histogram[usize::from(ranks[at])].0)
                         {
                             return Err(differs(source.table));
                         }
@@ -243,10 +229,8 @@ impl Pack {
             for position in (0..TRIALS).filter_map(|_| hash.position(random.u64(..hash.classes())))
             {
                 self.options.stop.check()?;
-                let [found, stored] =
-                    [packed, &self.tables].map(|tables| tables.evaluate(&position.into()));
-                let (found, stored) = (found?, stored?);
-                if (found.outcome, found.to_capture) != (stored.outcome, stored.to_capture) {
+                let metric = if self.options.play { Metric::ToCapture } else { Metric::Outcome };
+                if packed.value_in(&position, metric)? != self.tables.value_in(&position, metric)? {
                     return Err(differs(table));
                 }
             }

@@ -1,10 +1,11 @@
-//! A table of the folder, as the symbols that a pack holds.
+//! A table of the folder, as a pack holds it.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use morris_board::tiling::Layout;
-use morris_board::{Material, Outcome};
-use morris_db::store::pack::{Alphabet, Blocking, Share, Symbol};
+use morris_board::{Material, Value};
+use morris_db::store::pack::{Alphabet, Blocking, Share};
 use morris_db::store::{Folder, TableFile, code};
 use morris_db::{Error, Metric};
 use rayon::prelude::*;
@@ -18,36 +19,24 @@ pub struct Source {
     outcomes: TableFile,
     plies: Option<TableFile>,
     /// The values that occur, and how often, in the order of [`Source::alphabet`].
-    pub histogram: Vec<(Symbol, u64)>,
+    pub histogram: Vec<(Value, u64)>,
 }
 
 impl Source {
     pub fn open(folder: &Folder, table: Material) -> Result<Source, Error> {
         let outcomes = TableFile::open(folder, table, Metric::Outcome)?;
-        let has_plies = folder.rules().counts_plies_in(table);
+        let has_plies = table.counts_plies(folder.rules());
         let plies =
             has_plies.then(|| TableFile::open(folder, table, Metric::ToCapture)).transpose()?;
 
-        let symbol = |outcome, plies| match outcome {
-            Outcome::Win => Symbol { outcome: code::WIN, plies },
-            Outcome::Draw => Symbol { outcome: code::DRAW, plies },
-            Outcome::Loss => Symbol { outcome: code::LOSS, plies },
-        };
+        // The commonest come first, outcomes and then plies, so that most values take few questions.
         let mut totals = Vec::from_iter(outcomes.summary().histogram());
-        // The commonest come first, so that most values take few questions.
-        totals.sort_by_key(|&(_, classes)| std::cmp::Reverse(classes));
-        let mut histogram = Vec::new();
-        for (outcome, classes) in totals.into_iter().map(|(value, n)| (value.outcome(), n)) {
-            let first = histogram.len();
-            match plies.as_ref().filter(|_| outcome != Outcome::Draw) {
-                None => histogram.push((symbol(outcome, 0), classes)),
-                Some(file) => {
-                    let own = file.summary().to_capture_histogram().filter(|e| e.0 == outcome);
-                    histogram.extend(own.map(|(_, plies, n)| (symbol(outcome, plies.0 as u8), n)));
-                }
-            }
-            histogram[first..].sort_by_key(|&(_, classes)| std::cmp::Reverse(classes));
-        }
+        totals.sort_by_key(|&(_, classes)| Reverse(classes));
+        let mut histogram =
+            Vec::from_iter(plies.as_ref().unwrap_or(&outcomes).summary().histogram());
+        histogram.sort_by_key(|&(value, classes)| {
+            (totals.iter().position(|total| total.0.outcome() == value.outcome()), Reverse(classes))
+        });
         Ok(Source { table, share: Share::All, outcomes, plies, histogram })
     }
 
@@ -89,8 +78,10 @@ impl Source {
     /// The rank in the alphabet of each value of a stretch.
     pub fn ranks(&self, stretch: Range<u64>) -> Result<Vec<u16>, Error> {
         let mut rank_of = [[u16::MAX; 256]; 4];
-        for (rank, (symbol, _)) in self.histogram.iter().enumerate() {
-            rank_of[usize::from(symbol.outcome)][usize::from(symbol.plies)] = rank as u16;
+        for (rank, (value, _)) in self.histogram.iter().enumerate() {
+            let plies = value.to_capture().map_or(0, |plies| plies.0);
+            rank_of[usize::from(code::of_outcome(value.outcome()))][usize::from(plies)] =
+                rank as u16;
         }
         let len = (stretch.end - stretch.start) as usize;
         let mut outcomes = vec![0; len.next_multiple_of(4)];

@@ -13,7 +13,7 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
     let distances = distances(report.with_distances());
     let (Some((longest, _)), Some(&most)) = (distances.keys().max(), distances.values().max())
     else {
-        return Err(Error::NoDistances(report.commands.distances.clone()));
+        return Err(Error::NoDistances);
     };
     let phase = match report.phase {
         Phase::Moving => "moving phase",

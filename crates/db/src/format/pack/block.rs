@@ -9,7 +9,7 @@ use morris_board::tiling::{Layout, Shape, Twist};
 
 use super::coder::{CERTAIN, Coder, Decoder};
 use super::features::{BATCH, Board, Rows, TIERS, find_rows};
-use super::model::{Model, Symbol, chance};
+use super::model::{Model, chance};
 use super::share::Share;
 
 /// A stored class.
@@ -70,12 +70,12 @@ impl Block {
         block
     }
 
-    /// The value at each place. Those of classes that are not stored mean nothing.
-    pub fn decode(&self, model: &Model, bytes: &[u8]) -> Vec<Symbol> {
-        let mut values = vec![Symbol::default(); self.len];
-        let symbols = model.alphabet.symbols();
-        self.code(model, &mut Decoder::new(bytes), |_| 0, |at, rank| values[at] = symbols[rank]);
-        values
+    /// The rank in the alphabet of the value at each place. Those of classes that are not stored
+    /// mean nothing.
+    pub(super) fn decode(&self, model: &Model, bytes: &[u8]) -> Vec<u16> {
+        let mut ranks = vec![0; self.len];
+        self.code(model, &mut Decoder::new(bytes), |_| 0, |at, rank| ranks[at] = rank as u16);
+        ranks
     }
 
     /// The bytes of the block, given the rank in the alphabet of the value at each place.

@@ -5,9 +5,8 @@
 
 use std::sync::LazyLock;
 
+use morris_board::Stones;
 use morris_board::tiling::{Ring, Shape, Twist};
-
-use crate::shifts::{ALL, fed_from, next_to, thirds};
 
 /// Features are worked out for this many positions at once, which the compiler vectorises.
 pub const BATCH: usize = 64;
@@ -136,23 +135,25 @@ static SECTORS: LazyLock<Vec<u16>> = LazyLock::new(|| {
 /// Six numbers below 16 that tell of one side's prospects.
 #[inline(always)]
 fn count_digits(own: u32, other: u32) -> [u32; COUNTS] {
-    let empty = ALL & !(own | other);
-    let lines @ [a, b, c, d] = thirds(own, own);
+    let (board, [own, other]) = (morris_board::Board::PLAIN, [own, other].map(Stones::from_bits));
+    let empty = !(own | other);
+    let lines @ [a, b, c, d] = board.thirds(own, own);
     let (gaps, mills) = (empty & (a | b | c | d), own & (a | b | c | d));
-    let fed_from = |from: u32| empty & fed_from(lines, from);
-    let (reach, free, guarded) = (next_to(own) & empty, own & next_to(empty), next_to(other));
-    let (near, far) = (thirds(own, empty), thirds(empty, own));
+    let fed_from = |from: Stones| empty & board.fed_from(lines, from);
+    let (reach, free, guarded) =
+        (board.next_to(own) & empty, own & board.next_to(empty), board.next_to(other));
+    let (near, far) = (board.thirds(own, empty), board.thirds(empty, own));
     let pairs = |line: usize| near[line] | far[line];
     let forks = empty & (pairs(0) & pairs(1) | pairs(2) & pairs(3));
 
-    let count = |points: u32, most: u32| points.count_ones().min(most);
-    let with_unguarded = |points: u32| 4 * count(points, 3) + count(points & !guarded, 3);
+    let count = |points: Stones, most: u32| points.bits().count_ones().min(most);
+    let with_unguarded = |points: Stones| 4 * count(points, 3) + count(points & !guarded, 3);
     [
         with_unguarded(fed_from(own)),
         with_unguarded(fed_from(reach)),
         with_unguarded(mills & free),
         4 * count(gaps, 3) + count(forks, 3),
-        2 * count(reach & !guarded, 7) + u32::from(fed_from(mills) != 0),
+        2 * count(reach & !guarded, 7) + u32::from(!fed_from(mills).is_empty()),
         count(free, 15),
     ]
 }
@@ -160,11 +161,11 @@ fn count_digits(own: u32, other: u32) -> [u32; COUNTS] {
 /// Stored packs depend on every bit of these, and the small fixture does not use them all.
 #[test]
 fn the_features_are_those_of_format_3_and_heed_no_symmetry() {
-    use morris_board::{Stones, Symmetry};
+    use morris_board::Symmetry;
 
     let (mut random, mut all) = (fastrand::Rng::with_seed(3), Vec::new());
     for _ in 0..1000 {
-        let mut any = || random.u32(..=ALL);
+        let mut any = || random.u32(..=Stones::ALL.bits());
         let (occupied, white) = (any() | any(), any());
         let sides = [occupied & white, occupied & !white].map(Stones::from_bits);
         let image =

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use morris_board::{Material, PerfectHash, Rules};
 
+use super::block::Block;
+use super::section::{Entry, Frame};
 use super::{Blocking, Fields, Section, Share};
 use crate::Error;
 use crate::format::header::{Fault, Header, check_preamble};
@@ -16,40 +18,10 @@ pub const MAGIC: &[u8; 8] = b"MORRISPK";
 pub const VERSION: u32 = 3;
 pub const HEADER_LEN: usize = 48;
 
-/// No frame is larger, before or after decoding. The bound keeps a false length from filling memory.
-const LARGEST_FRAME: u32 = 32 << 20;
-
 /// Whether a file starts as a pack does.
 pub fn is_pack(start: &[u8]) -> bool {
     // One damaged byte must not turn it into a file of an unknown kind.
     start.iter().zip(MAGIC).filter(|(a, b)| a == b).count() + 1 >= MAGIC.len()
-}
-
-/// Where a zstd frame is.
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    pub start: u64,
-    pub len: u32,
-    decoded_len: u32,
-    checksum: u64,
-}
-
-impl Frame {
-    fn read(start: u64, fields: &mut Fields) -> Option<Frame> {
-        let (len, decoded_len) = (fields.u32()?, fields.u32()?);
-        let frame = Frame { start, len, decoded_len, checksum: fields.u64()? };
-        (len.max(decoded_len) <= LARGEST_FRAME).then_some(frame)
-    }
-}
-
-/// A stored table's line in the directory.
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub share: Share,
-    pub blocking: Blocking,
-    /// The model and the index, which the pages follow.
-    pub head: Frame,
-    pub pages_len: u64,
 }
 
 /// An open pack whose directory has been checked.
@@ -58,14 +30,17 @@ pub struct PackFile {
     bytes: Box<dyn ReadAt>,
     rules: Rules,
     entries: BTreeMap<Material, Entry>,
+    /// The checksum of the header, which depends on every value.
+    pub id: u64,
 }
 
 impl PackFile {
     /// Also returns the headers of the game's tables, as a folder of counts.
     pub fn open(bytes: Box<dyn ReadAt>, path: &Path) -> Result<(PackFile, Memory), Error> {
         let (path, rules, entries) = (path.to_owned(), Rules::default(), BTreeMap::new());
-        let mut pack = PackFile { path, bytes, rules, entries };
+        let mut pack = PackFile { path, bytes, rules, entries, id: 0 };
         let header = pack.read(0, HEADER_LEN)?;
+        pack.id = checksum(&header);
         if !header.starts_with(MAGIC) {
             return Err(pack.damaged("does not start as a pack does"));
         }
@@ -136,6 +111,33 @@ impl PackFile {
             .ok_or_else(|| self.damaged(&format!("has a model that does not fit table {table}")))
     }
 
+    /// Reads a page of a section, and checks it.
+    pub fn page(&self, section: &Section, page: usize) -> Result<Vec<u8>, Error> {
+        let (start, end) = (section.starts[page], section.starts[page + 1]);
+        let mut bytes = self.read(start, (end - start) as usize)?;
+        let own = bytes.split_off(bytes.len().saturating_sub(4));
+        if own == Section::page_checksum(&bytes, page).to_le_bytes() {
+            Ok(bytes)
+        } else {
+            Err(self
+                .damaged(&format!("fails the checksum of page {page} of table {}", section.table)))
+        }
+    }
+
+    /// The first `len` classes of one of a page's blocks, and the rank of the value of each.
+    pub fn decode(
+        &self,
+        section: &Section,
+        page: &[u8],
+        block: usize,
+        len: usize,
+    ) -> Result<(Block, Vec<u16>), Error> {
+        let lacks = || self.damaged(&format!("lacks block {block} of table {}", section.table));
+        let (classes, bytes) = section.block(page, block, len).ok_or_else(lacks)?;
+        let ranks = classes.decode(section.model(), bytes);
+        Ok((classes, ranks))
+    }
+
     fn frame(&self, frame: Frame, what: &str) -> Result<Vec<u8>, Error> {
         let bytes = self.read(frame.start, frame.len as usize)?;
         if checksum(&bytes) != frame.checksum {
@@ -146,7 +148,7 @@ impl PackFile {
         is_sound.then_some(decoded).ok_or_else(|| self.damaged(&format!("cannot decode {what}")))
     }
 
-    pub(super) fn read(&self, offset: u64, len: usize) -> Result<Vec<u8>, Error> {
+    fn read(&self, offset: u64, len: usize) -> Result<Vec<u8>, Error> {
         let mut bytes = vec![0; len];
         match self.bytes.read_at(offset, &mut bytes) {
             Ok(()) => Ok(bytes),

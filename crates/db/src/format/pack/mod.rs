@@ -7,6 +7,8 @@ mod file;
 mod model;
 mod section;
 mod share;
+#[cfg(feature = "write")]
+mod write;
 
 #[cfg(feature = "write")]
 pub use block::Block;
@@ -14,14 +16,13 @@ pub use block::Block;
 pub use coder::CERTAIN;
 #[cfg(feature = "write")]
 pub use features::{BATCH, Board, Rows, TIERS, find_rows};
-#[cfg(feature = "write")]
-pub use file::{HEADER_LEN, MAGIC, VERSION};
 pub use file::{PackFile, is_pack};
-pub use model::Symbol;
 #[cfg(feature = "write")]
 pub use model::{Alphabet, DOUBLING, Head, Model, Row, WIDTH, chance};
 pub use section::{Blocking, Section};
 pub use share::Share;
+#[cfg(feature = "write")]
+pub use write::{PackWriter, SectionImage};
 
 /// Bytes that are read from the front.
 struct Fields<'a>(&'a [u8]);

@@ -4,23 +4,17 @@ use std::ops::Range;
 
 use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
+use morris_board::{Outcome, Plies, Value};
 
 use super::Fields;
 use super::coder::CERTAIN;
 use super::features::{Rows, TIERS};
-use crate::format::code::{DRAW, LOSS};
+use crate::Metric;
 
 /// The size of the hidden layer. Twice this saves 4% of the bytes, and spends them on weights.
 pub const WIDTH: usize = 16;
 /// A logit of this much doubles the odds of a yes.
 pub const DOUBLING: i32 = 1 << 15;
-
-/// A value as a pack holds it: an outcome's code, and the plies to the next capture or 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Symbol {
-    pub outcome: u8,
-    pub plies: u8,
-}
 
 /// The weights that answer one question.
 #[derive(Clone)]
@@ -33,30 +27,30 @@ pub struct Head {
 /// by asking for one after another. Question `q` is always "is its rank at most `q`?".
 #[derive(Clone)]
 pub struct Alphabet {
-    symbols: Vec<Symbol>,
+    values: Vec<Value>,
     /// For each rank, the last rank with its outcome.
     last_alike: Vec<usize>,
 }
 
 impl Alphabet {
-    /// The symbols of each outcome must stand together.
-    pub fn new(symbols: Vec<Symbol>) -> Alphabet {
+    /// The values of each outcome must stand together.
+    pub fn new(values: Vec<Value>) -> Alphabet {
         let mut last_alike = Vec::new();
-        for alike in symbols.chunk_by(|a, b| a.outcome == b.outcome) {
+        for alike in values.chunk_by(|a, b| a.outcome() == b.outcome()) {
             let end = last_alike.len() + alike.len();
             last_alike.resize(end, end - 1);
         }
-        Alphabet { symbols, last_alike }
+        Alphabet { values, last_alike }
     }
 
-    pub fn symbols(&self) -> &[Symbol] {
-        &self.symbols
+    pub fn values(&self) -> &[Value] {
+        &self.values
     }
 
     /// Asks questions until one rank is left, and returns it.
     #[inline(always)]
     pub fn ask(&self, mut answer: impl FnMut(usize) -> bool) -> usize {
-        let mut left: Range<usize> = 0..self.symbols.len();
+        let mut left: Range<usize> = 0..self.values.len();
         while left.start + 1 < left.end {
             let last = self.last_alike[left.start];
             let question = if last + 1 < left.end { last } else { left.start };
@@ -84,10 +78,15 @@ pub struct Model {
 impl Model {
     pub(super) fn read(fields: &mut Fields) -> Option<Model> {
         let (tier, count) = (usize::from(fields.u8()?), u16::from_le_bytes(fields.array()?));
-        let symbol = |_| fields.array().map(|[outcome, plies]| Symbol { outcome, plies });
-        let symbols: Vec<Symbol> = (0..count).map(symbol).collect::<Option<_>>()?;
-        let is_value = |s: &Symbol| s.outcome <= LOSS && (s.outcome != DRAW || s.plies == 0);
-        symbols.iter().all(is_value).then_some(())?;
+        let value = |_| {
+            let [code, plies] = fields.array()?;
+            match Metric::Outcome.value(code)? {
+                value if plies == 0 => Some(value),
+                value if value.outcome() == Outcome::Draw => None,
+                value => Some(Value::capturing(value.outcome(), Plies(plies.into()))),
+            }
+        };
+        let values = (0..count).map(value).collect::<Option<_>>()?;
         let vector = |fields: &mut Fields| {
             let bytes = fields.take(2 * WIDTH)?.as_chunks().0;
             Some(std::array::from_fn(|unit| i16::from_le_bytes(bytes[unit])))
@@ -98,15 +97,20 @@ impl Model {
         let heads = (0..count.checked_sub(1)?).map(head).collect::<Option<_>>()?;
         let rows = fields.take(TIERS.get(tier)?.1 * WIDTH)?.as_chunks::<WIDTH>().0;
         let rows = rows.iter().map(|row| Row(row.map(|byte| byte.cast_signed().into()))).collect();
-        Some(Model { alphabet: Alphabet::new(symbols), tier, rows, bias, heads })
+        Some(Model { alphabet: Alphabet::new(values), tier, rows, bias, heads })
     }
 
     #[cfg(feature = "write")]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let symbols = self.alphabet.symbols();
+        let values = self.alphabet.values();
         let mut bytes = vec![self.tier as u8];
-        bytes.extend((symbols.len() as u16).to_le_bytes());
-        bytes.extend(symbols.iter().flat_map(|symbol| [symbol.outcome, symbol.plies]));
+        bytes.extend((values.len() as u16).to_le_bytes());
+        bytes.extend(values.iter().flat_map(|value| {
+            [
+                crate::format::code::of_outcome(value.outcome()),
+                value.to_capture().map_or(0, |plies| plies.0 as u8),
+            ]
+        }));
         bytes.extend(self.bias.into_iter().flat_map(i16::to_le_bytes));
         for head in &self.heads {
             bytes.extend(head.weights.into_iter().flat_map(i16::to_le_bytes));

@@ -5,10 +5,8 @@ use std::ops::Range;
 use morris_board::Material;
 
 use super::block::Block;
-use super::file::Entry;
 use super::model::Model;
-use super::{Fields, PackFile};
-use crate::Error;
+use super::{Fields, Share};
 use crate::format::checksum;
 
 /// A *page* is what is read and checked at once, and a *block* what is decoded at once.
@@ -55,12 +53,42 @@ impl Blocking {
     }
 }
 
+/// No frame is larger, before or after decoding. The bound keeps a false length from filling memory.
+const LARGEST_FRAME: u32 = 32 << 20;
+
+/// Where a zstd frame is.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub start: u64,
+    pub len: u32,
+    pub decoded_len: u32,
+    pub checksum: u64,
+}
+
+impl Frame {
+    pub fn read(start: u64, fields: &mut Fields) -> Option<Frame> {
+        let (len, decoded_len) = (fields.u32()?, fields.u32()?);
+        let frame = Frame { start, len, decoded_len, checksum: fields.u64()? };
+        (len.max(decoded_len) <= LARGEST_FRAME).then_some(frame)
+    }
+}
+
+/// A stored table's line in the directory.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub share: Share,
+    pub blocking: Blocking,
+    /// The model and the index, which the pages follow.
+    pub head: Frame,
+    pub pages_len: u64,
+}
+
 pub struct Section {
-    table: Material,
+    pub(super) table: Material,
     entry: Entry,
     model: Model,
     /// Where in the file each page starts, and last where they end.
-    starts: Vec<u64>,
+    pub(super) starts: Vec<u64>,
 }
 
 impl Section {
@@ -92,31 +120,18 @@ impl Section {
             + size_of_val(&self.starts[..])
     }
 
-    /// Reads a page and checks it.
-    pub fn page(&self, pack: &PackFile, page: usize) -> Result<Vec<u8>, Error> {
-        let (start, end) = (self.starts[page], self.starts[page + 1]);
-        let mut bytes = pack.read(start, (end - start) as usize)?;
-        let own = bytes.split_off(bytes.len().saturating_sub(4));
-        if own == Section::page_checksum(&bytes, page).to_le_bytes() {
-            Ok(bytes)
-        } else {
-            Err(pack.damaged(&format!("fails the checksum of page {page} of table {}", self.table)))
-        }
-    }
-
     /// With its number in it, so that a sound page in the wrong place fails too.
     pub fn page_checksum(bytes: &[u8], page: usize) -> u32 {
         checksum(bytes) as u32 ^ page as u32
     }
 
     /// The first `len` classes of a block, and its bytes within its page.
-    pub fn block<'a>(
+    pub(super) fn block<'a>(
         &self,
-        pack: &PackFile,
         page: &'a [u8],
         block: usize,
         len: usize,
-    ) -> Result<(Block, &'a [u8]), Error> {
+    ) -> Option<(Block, &'a [u8])> {
         let mut fields = Fields(page);
         let next = || {
             let mut len = 0;
@@ -128,11 +143,9 @@ impl Section {
                 }
             }
         };
-        let bytes = std::iter::from_fn(next)
-            .nth(block % BLOCKS_PER_PAGE)
-            .ok_or_else(|| pack.damaged(&format!("lacks block {block} of table {}", self.table)))?;
+        let bytes = std::iter::from_fn(next).nth(block % BLOCKS_PER_PAGE)?;
         let Range { start, end } = self.entry.blocking.classes_of(block);
         let classes = start..end.min(start.saturating_add(len as u64));
-        Ok((Block::new(self.table, self.entry.share, classes), bytes))
+        Some((Block::new(self.table, self.entry.share, classes), bytes))
     }
 }

@@ -1,0 +1,172 @@
+//! The lines drawn on the board: which points are adjacent, and which three make a mill.
+
+use crate::{Point, Rules, Stones};
+
+/// Twelve sides of rings, four spokes, and last the four diagonals. The middle point is second.
+const LINES: [[Point; 3]; 20] = {
+    let mut lines = [[Point::on_ring(0, 0); 3]; 20];
+    let mut side = 0;
+    while side < 4 {
+        let spoke = 2 * side as u8;
+        let mut ring = 0;
+        while ring < 3 {
+            lines[ring as usize * 4 + side] = [
+                Point::on_ring(ring, spoke + 7),
+                Point::on_ring(ring, spoke),
+                Point::on_ring(ring, spoke + 1),
+            ];
+            lines[12 + side][ring as usize] = Point::on_ring(ring, spoke);
+            lines[16 + side][ring as usize] = Point::on_ring(ring, spoke + 1);
+            ring += 1;
+        }
+        side += 1;
+    }
+    lines
+};
+
+const SPOKES: u32 = 0x55_5555;
+const CORNERS: u32 = 0xAA_AAAA;
+
+/// The same lines as sets.
+static MILLS: [Stones; 20] = {
+    let (mut mills, mut line) = ([Stones::NONE; 20], 0);
+    while line < 20 {
+        let [first, middle, last] = LINES[line];
+        mills[line] = Stones::NONE.with(first).with(middle).with(last);
+        line += 1;
+    }
+    mills
+};
+
+/// A board's lines as shifts, which move every point of a set at once.
+#[derive(Clone, Copy)]
+pub struct Board {
+    /// The points that lie on a line across the rings.
+    crossing: u32,
+}
+
+/// One place on, clockwise.
+#[inline(always)]
+const fn ahead(points: u32) -> u32 {
+    points << 1 & 0xFE_FEFE | points >> 7 & 0x01_0101
+}
+
+/// One place back.
+#[inline(always)]
+const fn behind(points: u32) -> u32 {
+    points >> 1 & 0x7F_7F7F | points << 7 & 0x80_8080
+}
+
+impl Board {
+    /// The board without diagonals.
+    pub const PLAIN: Board = Board { crossing: SPOKES };
+    const WITH_DIAGONALS: Board = Board { crossing: SPOKES | CORNERS };
+
+    /// Where the points go by one slide: clockwise, anticlockwise, outwards and inwards.
+    #[inline(always)]
+    pub fn slides(self, points: Stones) -> [Stones; 4] {
+        let (points, across) = (points.bits(), points.bits() & self.crossing);
+        [ahead(points), behind(points), across << 8, across >> 8].map(Stones::from_bits)
+    }
+
+    /// The neighbours of any of the points.
+    #[inline(always)]
+    pub fn next_to(self, points: Stones) -> Stones {
+        let [a, b, c, d] = self.slides(points);
+        a | b | c | d
+    }
+
+    /// The points of a line whose other two points are in `one` and `other`, by the point's part in
+    /// it: a corner at either end of a side, the middle of a side, and any point across the rings.
+    #[inline(always)]
+    pub fn thirds(self, one: Stones, other: Stones) -> [Stones; 4] {
+        let (one, other) = (one.bits(), other.bits());
+        let (next_ring, last_ring) = (one << 8 | one >> 16, other << 16 | other >> 8);
+        [
+            ahead(one & ahead(other)) & CORNERS,
+            behind(one & behind(other)) & CORNERS,
+            ahead(one) & behind(other) & SPOKES,
+            next_ring & last_ring & self.crossing,
+        ]
+        .map(Stones::from_bits)
+    }
+
+    /// Those of the [thirds](Board::thirds) that have a neighbour in `from` off their line.
+    #[inline(always)]
+    pub fn fed_from(self, [first, last, middle, across]: [Stones; 4], from: Stones) -> Stones {
+        let [ahead, behind, outwards, inwards] = self.slides(from);
+        (first | across) & behind
+            | (last | across) & ahead
+            | (first | last | middle) & (outwards | inwards)
+    }
+}
+
+impl Rules {
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn board(self) -> Board {
+        if self.has_diagonals() { Board::WITH_DIAGONALS } else { Board::PLAIN }
+    }
+
+    /// The lines of three, each from one end to the other.
+    pub fn lines(self) -> &'static [[Point; 3]] {
+        &LINES[..if self.has_diagonals() { 20 } else { 16 }]
+    }
+
+    /// The lines of three, as sets.
+    pub fn mills(self) -> &'static [Stones] {
+        &MILLS[..self.lines().len()]
+    }
+
+    /// The points that a stone on `point` can slide to.
+    #[inline]
+    pub fn neighbours(self, point: Point) -> Stones {
+        self.board().next_to(Stones::NONE.with(point))
+    }
+
+    /// Those of `stones` that stand in a mill.
+    pub fn in_mills(self, stones: Stones) -> Stones {
+        let [a, b, c, d] = self.board().thirds(stones, stones);
+        stones & (a | b | c | d)
+    }
+
+    /// The fewest moves that can have closed every mill of `stones`, and so the fewest captures
+    /// that their side has made. One move closes every mill through its stone.
+    #[doc(hidden)]
+    pub fn captures_implied(self, stones: Stones) -> usize {
+        let mill = self.mills().iter().find(|&&mill| stones.covers(mill));
+        let choices = mill.into_iter().flat_map(|mill| mill.iter());
+        choices.map(|point| 1 + self.captures_implied(stones.without(point))).min().unwrap_or(0)
+    }
+
+    /// How many mills of `stones` pass through `point`.
+    #[inline]
+    pub(crate) fn mills_through(self, point: Point, stones: Stones) -> u8 {
+        self.board()
+            .thirds(stones, stones)
+            .iter()
+            .map(|third| u8::from(third.contains(point)))
+            .sum()
+    }
+}
+
+#[test]
+fn the_shifts_follow_the_lines_that_are_drawn() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for rules in crate::Variant::ALL.iter().map(|&variant| Rules::new(variant)) {
+        for point in Point::all().cycle().take(2400) {
+            let stones = Stones::from_bits(random.u32(..)).with(point);
+            let joins = |other| {
+                let mut pairs = rules.lines().iter().flat_map(|line| line.windows(2));
+                pairs.any(|pair| pair == [point, other] || pair == [other, point])
+            };
+            assert_eq!(
+                rules.neighbours(point),
+                Point::all().filter(|&other| joins(other)).collect()
+            );
+            let closed =
+                rules.mills().iter().filter(|mill| mill.contains(point) && stones.covers(**mill));
+            assert_eq!(usize::from(rules.mills_through(point, stones)), closed.count());
+        }
+    }
+}

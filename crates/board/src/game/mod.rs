@@ -1,0 +1,27 @@
+//! The game itself: points, rules, positions, moves, values, and a game with its history.
+
+mod history;
+mod lines;
+mod material;
+mod movegen;
+mod moves;
+mod point;
+mod position;
+mod referee;
+mod rules;
+mod side;
+mod stones;
+mod value;
+
+pub use history::{Ending, Game, Repetition};
+#[doc(hidden)]
+pub use lines::Board;
+pub use material::{Material, ParseMaterialError, Transition};
+pub use moves::Move;
+pub use point::Point;
+pub use position::Position;
+pub use referee::IllegalMove;
+pub use rules::{DoubleMill, Rules, RulesError, TakeFromMill, Variant};
+pub use side::Side;
+pub use stones::Stones;
+pub use value::{Outcome, Plies, Value};

@@ -1,0 +1,119 @@
+//! The ordinary move generator: one position at a time, straight from the rules.
+
+use crate::{Move, Outcome, Point, Position, Rules, Stones, TakeFromMill};
+
+impl Position {
+    /// Calls `visit` with every legal turn, captures included. Where a capture is pending, the
+    /// turns are the captures. A finished game has none.
+    #[inline]
+    pub fn for_each_move(&self, rules: Rules, mut visit: impl FnMut(Move)) {
+        if self.pending_takes > 0 {
+            return self.for_each_capture(rules, Move::NOTHING, self.pending_takes, &mut visit);
+        }
+        if self.material().is_lost()
+            || self.passed().material().is_lost()
+            || self.is_out_of_plies(rules)
+        {
+            return;
+        }
+        let mut land = |motion: Move, to: Point, others: Stones| match rules
+            .mills_through(to, others.with(to))
+            .min(rules.most_takes())
+        {
+            0 => visit(motion),
+            owed => self.for_each_capture(rules, motion, owed, &mut visit),
+        };
+        if self.mover_hand > 0 {
+            for to in self.empty().iter() {
+                land(Move::place(to), to, self.mover);
+            }
+        }
+        if self.material().may_move(rules) {
+            for from in self.mover.iter() {
+                for to in (self.reach(rules, from) & self.empty()).iter() {
+                    land(Move::shift(from, to), to, self.mover.without(from));
+                }
+            }
+        }
+    }
+
+    /// Every legal turn, as a list.
+    pub fn moves(&self, rules: Rules) -> Vec<Move> {
+        let mut moves = Vec::new();
+        self.for_each_move(rules, |turn| moves.push(turn));
+        moves
+    }
+
+    /// The result for the side to move, if the game has ended.
+    pub fn ending(&self, rules: Rules) -> Option<Outcome> {
+        let material = self.material();
+        if self.is_out_of_plies(rules) {
+            Some(Outcome::Draw)
+        } else if self.can_move(rules) {
+            None
+        } else if material.fills_board() && rules.full_board_draws() {
+            Some(Outcome::Draw)
+        } else if material.swapped().is_lost() && !material.is_lost() {
+            Some(Outcome::Win)
+        } else {
+            Some(Outcome::Loss)
+        }
+    }
+
+    /// Whether there is a move, whatever the counter.
+    fn can_move(&self, rules: Rules) -> bool {
+        let (material, empty) = (self.material(), self.empty());
+        if self.pending_takes > 0 {
+            return !self.takeable(rules).is_empty();
+        }
+        let can_shift =
+            || self.mover.iter().any(|from| !(self.reach(rules, from) & empty).is_empty());
+        !material.is_lost()
+            && !material.swapped().is_lost()
+            && ((self.mover_hand > 0 && !empty.is_empty())
+                || (material.may_move(rules) && can_shift()))
+    }
+
+    /// The points, empty or not, that the mover's stone on `from` could go to.
+    pub(crate) fn reach(&self, rules: Rules, from: Point) -> Stones {
+        if self.material().flies(rules) { Stones::ALL } else { rules.neighbours(from) }
+    }
+
+    /// The opposing stones that a mill could take. None once the opponent has lost.
+    pub(crate) fn takeable(&self, rules: Rules) -> Stones {
+        if self.passed().material().is_lost() {
+            return Stones::NONE;
+        }
+        let loose = self.opponent - rules.in_mills(self.opponent);
+        match rules.take_from_mill() {
+            TakeFromMill::Always => self.opponent,
+            TakeFromMill::WhenForced if loose.is_empty() => self.opponent,
+            TakeFromMill::WhenForced | TakeFromMill::Never => loose,
+        }
+    }
+
+    /// Completes `motion` with one or two captures in every way, or as far as there is anything
+    /// to take.
+    fn for_each_capture(&self, rules: Rules, motion: Move, owed: u8, visit: &mut impl FnMut(Move)) {
+        let without = |point| Position { opponent: self.opponent.without(point), ..*self };
+        let firsts = self.takeable(rules);
+        if firsts.is_empty() && motion != Move::NOTHING {
+            visit(motion);
+        }
+        for first in firsts.iter() {
+            let Some(one) = motion.and_take(first) else { continue };
+            let seconds = if owed > 1 { without(first).takeable(rules) } else { Stones::NONE };
+            if seconds.is_empty() {
+                visit(one);
+            }
+            // Two stones that can go in either order make one move, not two.
+            let repeats = |second: &Point| {
+                *second < first
+                    && firsts.contains(*second)
+                    && without(*second).takeable(rules).contains(first)
+            };
+            let seconds = seconds.iter().filter(|second| !repeats(second));
+            seconds.filter_map(|second| one.and_take(second)).for_each(&mut *visit);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Finding a position in a line, whatever stands around it.
+
+use super::lexer::{self, Lexeme, names_a_point};
+use super::lists;
+
+/// What ends a position that is wrapped in quotes or a tag, or is one cell of a row.
+const CLOSERS: [char; 8] = ['"', '“', '”', '\'', '’', '`', ']', ';'];
+
+/// Whether a word is laid out as a board, rightly or not: rings between slashes, or 24 marks.
+fn is_board(word: &str) -> bool {
+    let marks = |marks: &str| word.chars().filter(|&c| marks.contains(c)).count();
+    let is_rings = word.contains('/') && marks("*@") > 0 && marks("*@Oo") >= 12;
+    let cells = word.split('|').next().unwrap_or_default().replace('/', "");
+    let is_cells = (23..=25).contains(&cells.len())
+        && cells.chars().all(|c| "WBwbOoXx@*._-012".contains(c))
+        && cells.contains(|c| "WBwbOo@12".contains(c));
+    is_rings || is_cells
+}
+
+/// Whether a text starts with Malom's cells.
+pub(super) fn is_malom(text: &str) -> bool {
+    let cells = Vec::from_iter(text.split(',').take(24).map(str::trim));
+    let is_cell = |cell: &&&str| ["0", "1"].contains(&cell.trim_start_matches(['-', '−', '–']));
+    // Only a full board has no -1.
+    let is_full = text.contains("True") || text.contains("False");
+    cells.iter().filter(is_cell).count() >= 20
+        && (is_full || cells.iter().any(|cell| cell.len() > 1))
+}
+
+/// The label before what looks like a position, that position, and the rest of the line.
+pub fn find_position(line: &str) -> Option<(&str, &str, &str)> {
+    let is_break =
+        |c: char| c.is_whitespace() || CLOSERS.contains(&c) || ",:=‘({\u{feff}".contains(c);
+    let mut start = 0;
+    // A label is short, and a search of a long line of moves would take long.
+    for word in line[..line.floor_char_boundary(256)].split(is_break) {
+        let (label, rest) = line.split_at(start);
+        let is_mfen = word.get(..5).is_some_and(|name| name.eq_ignore_ascii_case("MFEN/"));
+        let is_malom =
+            !word.is_empty() && word.len() <= 4 && is_malom(&rest[..rest.floor_char_boundary(256)]);
+        if is_mfen || is_malom || is_board(word) {
+            let (position, after) = rest.split_at(extent(rest, is_mfen || is_malom));
+            return Some((label, position, after));
+        }
+        start += word.len() + rest[word.len()..].chars().next().map_or(0, char::len_utf8);
+    }
+    let start = lists::start(line)?;
+    let (position, after) =
+        line[start..].split_at(line[start..].find(['"', ']']).unwrap_or(line.len() - start));
+    Some((&line[..start], position, after))
+}
+
+/// The length of the position that starts a text. Its last fields vary between programs, so it
+/// ends only where something else starts: moves, a comment, the next cell or another position.
+fn extent(text: &str, has_commas: bool) -> usize {
+    let closes = |c: char| CLOSERS.contains(&c) || c == '{' || (c == ',' && !has_commas);
+    let text = &text[..text.find(closes).unwrap_or(text.len())];
+    let (mut end, mut is_complete, mut boards) = (0, false, 0);
+    for piece in text.split_inclusive(char::is_whitespace) {
+        let word = piece.trim_end();
+        boards += usize::from(is_board(word));
+        let starts_moves = word.eq_ignore_ascii_case("moves")
+            || lexer::all(word).next().is_some_and(|(lexeme, first)| match lexeme {
+                Lexeme::Number => first.contains('.') && end > 0,
+                Lexeme::Digits => is_complete,
+                _ => names_a_point(first) && !is_board(word),
+            });
+        if starts_moves || boards > 1 {
+            break;
+        }
+        is_complete |= word.starts_with("ids:");
+        end += piece.len();
+    }
+    text[..end].trim_end().len()
+}

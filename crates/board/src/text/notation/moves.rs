@@ -1,0 +1,128 @@
+//! Moves as text.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Serialize, Serializer};
+
+use crate::{Move, Numbers, Point};
+
+impl Move {
+    /// The move with its points as numbers, as in `21-20x3`.
+    pub fn numbered(self, numbers: Numbers) -> String {
+        self.text(|point| numbers.of(point).to_string())
+    }
+
+    /// A key that orders moves as their text does.
+    pub fn alphabetical(self) -> impl Ord {
+        let (first, second) =
+            if self.from.is_some() { (self.from, self.to) } else { (self.to, None) };
+        // A name comes before an `x`, and a dash after the end of the text but before an `x`.
+        let then = if second.is_some() { 1 } else { 2 * u8::from(self.takes[0].is_some()) };
+        let [first, second, one, two] = [first, second, self.takes[0], self.takes[1]]
+            .map(|point| point.map(Point::coordinates));
+        (first.is_none(), first, then, second, one, two)
+    }
+
+    fn text(self, name: impl Fn(Point) -> String + Copy) -> String {
+        let from = self.from.map(|from| name(from) + "-");
+        let takes = self.takes().map(|taken| format!("x{}", name(taken)));
+        from.into_iter().chain(self.to.map(name)).chain(takes).collect()
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text(|point| point.to_string()))
+    }
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Move {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(self)
+    }
+}
+
+/// Text that is not a move.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a move: moves look like d6, d6-d5 or g7xb6, between points of the board")]
+pub struct ParseMoveError(String);
+
+/// The plain form of a character of a move, as word processors and other sites rewrite them.
+pub fn plain(character: char) -> char {
+    match character {
+        '\u{2010}'..='\u{2015}' | '−' | '﹘' | '﹣' | '－' | '→' => '-',
+        // The last is what a `×` in Latin-1 is decoded as.
+        '×' | '✕' | '✖' | '⨯' | '\u{fffd}' => 'x',
+        other => other.to_ascii_lowercase(),
+    }
+}
+
+/// A point as `d6`, as `5`, or as older Sanmill's `(2,1)`: its ring from the inside, and its place
+/// clockwise from the top middle.
+fn point(name: &str, numbers: Numbers) -> Option<Point> {
+    match *name.as_bytes() {
+        [b'(', ring @ b'1'..=b'3', b',', place @ b'1'..=b'8', b')'] => {
+            Some(Point::on_ring(ring - b'1', place - b'1'))
+        }
+        [b'0'..=b'9', ..] => numbers.point(name.parse().ok()?),
+        _ => Point::from_name(name),
+    }
+}
+
+impl FromStr for Move {
+    type Err = ParseMoveError;
+
+    fn from_str(text: &str) -> Result<Move, ParseMoveError> {
+        Move::parse(text, Numbers::FromOne)
+    }
+}
+
+impl Move {
+    /// Reads a move in any of its forms. [`str::parse`] counts numbered points from 1.
+    ///
+    /// # Errors
+    /// If it is in none, or names no point of the board.
+    pub fn parse(text: &str, numbers: Numbers) -> Result<Move, ParseMoveError> {
+        let read = || {
+            // Older Sanmill wrote `->` for a slide and `-` for a capture. The words are
+            // GoldToken's, and those of James Otis's article.
+            const REWRITES: [(&str, &str); 10] = [
+                ("->", ">"),
+                ("-(", "x("),
+                (">", "-"),
+                ("placeto", ""),
+                ("to", "-"),
+                ("takes", "x"),
+                ("take", "x"),
+                ("pounds", "x"),
+                ("pound", "x"),
+                (",x", "x"),
+            ];
+            let words = Vec::from_iter(text.split_whitespace());
+            if words.windows(2).any(|two| {
+                two[0].ends_with(char::is_numeric) && two[1].starts_with(char::is_numeric)
+            }) {
+                return None;
+            }
+            let plain: String = words.concat().chars().map(plain).collect();
+            let plain = REWRITES.into_iter().fold(plain, |text, (from, to)| text.replace(from, to));
+            let point = |name| point(name, numbers);
+            let mut parts = plain.split('x');
+            let motion = parts.next()?.trim();
+            let motion = match motion.split_once('-') {
+                Some((from, to)) => Move::shift(point(from)?, point(to)?),
+                None if motion.is_empty() => Move::take(point(parts.next()?)?),
+                None => Move::place(point(motion)?),
+            };
+            parts.try_fold(motion, |so_far, taken| so_far.and_take(point(taken)?))
+        };
+        read().ok_or_else(|| ParseMoveError(text.chars().take(40).collect()))
+    }
+}

@@ -1,0 +1,98 @@
+//! Laying out a pack's bytes.
+
+use std::io::{self, Seek, SeekFrom, Write};
+
+use morris_board::{Material, Rules};
+
+use super::file::{HEADER_LEN, MAGIC, VERSION};
+use super::{Blocking, Model, Section, Share};
+use crate::format::header::{Header, preamble};
+use crate::format::{Content, Summary, checksum};
+
+/// The frames are small, so the slowest level costs little.
+const ZSTD_LEVEL: i32 = 19;
+
+/// A stored table, ready to be written.
+pub struct SectionImage {
+    /// Its line in the directory.
+    entry: Vec<u8>,
+    head: Vec<u8>,
+    pages: Vec<Vec<u8>>,
+}
+
+impl SectionImage {
+    /// The page with this number, from its encoded blocks.
+    pub fn page(number: usize, blocks: impl Iterator<Item = Vec<u8>>) -> Vec<u8> {
+        let (mut page, most) = (Vec::new(), usize::from(u8::MAX));
+        for block in blocks {
+            page.extend(std::iter::repeat_n(u8::MAX, block.len() / most));
+            page.push((block.len() % most) as u8);
+            page.extend(block);
+        }
+        page.extend(Section::page_checksum(&page, number).to_le_bytes());
+        page
+    }
+
+    pub fn new(
+        table: Material,
+        share: Share,
+        blocking: Blocking,
+        model: &Model,
+        pages: Vec<Vec<u8>>,
+    ) -> io::Result<SectionImage> {
+        let mut head = model.to_bytes();
+        head.extend(pages.iter().flat_map(|page| (page.len() as u32).to_le_bytes()));
+        let mut entry = vec![table.mover, table.opponent, table.mover_hand, table.opponent_hand];
+        entry.extend([share as u8, blocking.log]);
+        let head = frame(&head, &mut entry)?;
+        entry.extend(pages.iter().map(|page| page.len() as u64).sum::<u64>().to_le_bytes());
+        Ok(SectionImage { entry, head, pages })
+    }
+}
+
+/// Compresses some bytes, and adds the frame's lengths and checksum to `fields`.
+fn frame(bytes: &[u8], fields: &mut Vec<u8>) -> io::Result<Vec<u8>> {
+    let frame = zstd::bulk::compress(bytes, ZSTD_LEVEL)?;
+    fields
+        .extend([frame.len(), bytes.len()].into_iter().flat_map(|len| (len as u32).to_le_bytes()));
+    fields.extend(checksum(&frame).to_le_bytes());
+    Ok(frame)
+}
+
+pub struct PackWriter<W> {
+    out: W,
+    entries: Vec<Vec<u8>>,
+}
+
+impl<W: Write + Seek> PackWriter<W> {
+    pub fn new(mut out: W) -> io::Result<PackWriter<W>> {
+        out.write_all(&[0; HEADER_LEN])?;
+        Ok(PackWriter { out, entries: Vec::new() })
+    }
+
+    pub fn add(&mut self, section: SectionImage) -> io::Result<()> {
+        self.entries.push(section.entry);
+        self.out.write_all(&section.head)?;
+        section.pages.iter().try_for_each(|page| self.out.write_all(page))
+    }
+
+    /// Writes the directory, with the counts of every table, and then the header.
+    pub fn finish(mut self, rules: Rules, counts: Vec<Summary>) -> io::Result<W> {
+        let mut directory = (self.entries.len() as u32).to_le_bytes().to_vec();
+        directory.extend(self.entries.concat());
+        for summary in counts {
+            let index_checksum = checksum(&[]);
+            directory.extend(
+                Header { rules, content: Content::Counts, summary, index_checksum }.to_bytes(),
+            );
+        }
+        let mut header = preamble(MAGIC, VERSION);
+        header.extend(self.out.stream_position()?.to_le_bytes());
+        self.out.write_all(&frame(&directory, &mut header)?)?;
+        header.extend(checksum(&header).to_le_bytes());
+        self.out.seek(SeekFrom::Start(0))?;
+        self.out.write_all(&header)?;
+        self.out.flush()?;
+        Ok(self.out)
+    }
+}

@@ -1,0 +1,77 @@
+//! What a query asks for, and what it gives.
+
+use std::ops::RangeInclusive;
+
+use morris_board::{Material, Move, Outcome, Position, Value};
+use serde::Serialize;
+
+use crate::answers::json;
+use crate::{Metric, Stop, Tablebase};
+
+/// Which symmetry classes are wanted. The default is all of them; under a limit, their counter is 0.
+///
+/// ```
+/// use morris_board::{Material, Outcome};
+/// use morris_db::Query;
+///
+/// # let bytes = include_bytes!("../../tests/data/format-1/3-3.wdl");
+/// # let tables = morris_db::Tablebase::from_bytes(bytes)?;
+/// let mut draws = Query::default();
+/// (draws.table, draws.outcome) = (Some(Material::moving(3, 3)), Some(Outcome::Draw));
+/// assert_eq!(tables.count(&draws)?, 269);
+/// # Ok::<(), morris_db::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Query {
+    /// Only this table.
+    pub table: Option<Material>,
+    /// Only the tables with no stone in hand, or with `false` only the others.
+    pub moving: Option<bool>,
+    /// The outcome for the side to move.
+    pub outcome: Option<Outcome>,
+    /// The distance of a win or a loss: to the end, or under a limit to the next capture.
+    pub plies: Option<RangeInclusive<u16>>,
+    /// The side to move has lost for want of a move.
+    pub blocked: bool,
+    /// A moving position where both sides have a move, and each does better if the other must.
+    pub zugzwang: bool,
+    /// Of two or more moves, just one keeps the outcome.
+    pub only_move: bool,
+    /// Legal play from the empty board leads to it.
+    pub reachable: bool,
+    /// Not a filter: gives each position its [best move](Found::best_move).
+    pub best_moves: bool,
+    /// Not a filter: ends the query early.
+    pub stop: Stop,
+}
+
+impl Query {
+    /// The tables that the query would look through, but that are not there. It passes them over.
+    pub fn missing(&self, tables: &Tablebase) -> Vec<Material> {
+        let is_there =
+            |table| tables.has(table, Metric::Outcome) || tables.has(table, Metric::Distance);
+        let all = tables.rules().tables().into_iter();
+        all.filter(|&table| self.covers(table) && !is_there(table)).collect()
+    }
+
+    pub(super) fn covers(&self, table: Material) -> bool {
+        self.table.is_none_or(|own| own == table)
+            && self.moving.is_none_or(|moving| moving == table.is_moving())
+            && (table.is_moving() || !self.zugzwang)
+    }
+}
+
+/// A position that a query has found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Found {
+    /// One position of the class. It serialises as `fen` and `turn`.
+    #[serde(flatten, serialize_with = "json::fen_and_turn")]
+    pub position: Position,
+    /// Its value for the side to move.
+    #[serde(flatten)]
+    pub value: Value,
+    /// The first move of its [`Answer`](crate::Answer), if that was asked for and there is one.
+    pub best_move: Option<Move>,
+}

@@ -1,0 +1,107 @@
+//! Which tables there are, and what their headers say.
+
+use morris_board::Material;
+
+use crate::format::pack::Share;
+use crate::format::{FileName, rules_bytes};
+use crate::{Error, Metric, Summary, Tablebase};
+
+/// With the tables that have so many stones in hand, any placing position is a ply from a stored one.
+const HANDS_THAT_HELP: [u8; 3] = [2, 4, 6];
+
+/// What a host of a pack needs to know about it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PackInfo {
+    /// A number that differs between any two packs.
+    pub id: u64,
+    /// The tables that it leaves out, and that save most searching if they
+    /// [stand beside it](Tablebase::from_pack).
+    pub helpful_tables: Vec<Material>,
+}
+
+impl Tablebase {
+    /// The pack, if the values come from one.
+    pub fn pack(&self) -> Option<PackInfo> {
+        let file = &self.packed.as_ref()?.file;
+        let helps = |&table: &Material| {
+            HANDS_THAT_HELP.contains(&(table.mover_hand + table.opponent_hand))
+                && file.share(table) == Share::Nothing
+        };
+        let helpful_tables = self.rules().tables().into_iter().filter(helps).collect();
+        Some(PackInfo { id: file.id, helpful_tables })
+    }
+
+    /// Whether the values come from a pack.
+    pub const fn is_pack(&self) -> bool {
+        self.packed.is_some()
+    }
+
+    /// A name for the rules under which to store things. It is made of the bytes that a table's
+    /// header has for them, so no later release changes it.
+    pub fn rules_key(&self) -> String {
+        rules_bytes(self.rules()).iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    #[cfg(feature = "write")]
+    #[doc(hidden)]
+    pub fn pack_file(&self) -> Option<&crate::format::pack::PackFile> {
+        self.packed.as_ref().map(|packed| &packed.file)
+    }
+
+    #[cfg(feature = "write")]
+    #[doc(hidden)]
+    pub const fn folder(&self) -> &crate::format::Folder {
+        &self.blocks.folder
+    }
+
+    /// Whether a table's values are in the folder, in the given metric.
+    pub fn has(&self, material: Material, metric: Metric) -> bool {
+        self.blocks.table(material).is_ok_and(|table| {
+            if self.search(metric).is_some() {
+                return metric == Metric::Outcome || material.counts_plies(self.rules());
+            }
+            let name = FileName::values(material, metric);
+            table.set_seen(metric, table.was_seen(metric) || self.blocks.folder.has(name));
+            table.was_seen(metric)
+        })
+    }
+
+    /// [`Tablebase::has`], as a result.
+    ///
+    /// # Errors
+    /// [`Error::OutsideTables`] or [`Error::Missing`], unless the table is there.
+    pub fn require(&self, material: Material, metric: Metric) -> Result<(), Error> {
+        self.blocks.table(material)?;
+        let missing = || self.blocks.folder.missing(FileName::values(material, metric));
+        if self.has(material, metric) { Ok(()) } else { Err(missing()) }
+    }
+
+    /// A table's counts, with distances or plies to the next capture if the folder has them;
+    /// `None` if it is not solved yet.
+    ///
+    /// # Errors
+    /// If its header cannot be read.
+    pub fn summary(&self, material: Material) -> Result<Option<Summary>, Error> {
+        let rules = self.rules();
+        if rules.draw_after().is_some() && !material.counts_plies(rules) {
+            return Ok(self
+                .summary_in(material, Metric::Outcome)?
+                .map(Summary::with_one_ply_to_capture));
+        }
+        let metric =
+            if rules.draw_after().is_some() { Metric::ToCapture } else { Metric::Distance };
+        match self.summary_in(material, metric)? {
+            None => self.summary_in(material, Metric::Outcome),
+            found => Ok(found),
+        }
+    }
+
+    /// A table's counts in one metric; `None` if it is not solved so.
+    ///
+    /// # Errors
+    /// If its header cannot be read.
+    pub fn summary_in(&self, material: Material, metric: Metric) -> Result<Option<Summary>, Error> {
+        self.blocks.folder.find_summary(material, metric)
+    }
+}

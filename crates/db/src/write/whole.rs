@@ -1,0 +1,75 @@
+//! The one way in which a file is written: under another name, until it is whole.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::format::FileName;
+
+/// How the name of a draft starts and ends.
+const PREFIX: &str = ".morris-";
+const ENDING: &str = ".part";
+
+/// A file that appears whole, even after a power cut, or not at all. Until it is
+/// [finished](WholeFile::finish) it is a draft beside its target, and dropping it deletes that.
+pub struct WholeFile {
+    pub out: BufWriter<File>,
+    draft: TempPath,
+    target: PathBuf,
+}
+
+impl WholeFile {
+    pub fn create(path: &Path) -> io::Result<WholeFile> {
+        let old = fs::metadata(path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Err(io::Error::other("it is not an ordinary file"));
+        }
+        // A symbolic link stays one, and the file behind it is replaced.
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let mut names = tempfile::Builder::new();
+        let created = names.prefix(PREFIX).suffix(ENDING);
+        let created =
+            created.make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
+        let (file, draft) = created.into_parts();
+        // The lock tells a live draft from a dead one. Where there are no locks, none is cleared.
+        let _ = file.try_lock();
+        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        Ok(WholeFile { out: BufWriter::new(file), draft, target })
+    }
+
+    /// Where the bytes are until the file is finished.
+    pub fn draft(&self) -> &Path {
+        &self.draft
+    }
+
+    /// Gives the file its name.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.out.flush()?;
+        self.out.get_ref().sync_all()?;
+        Ok(self.draft.persist(&self.target)?)
+    }
+
+    /// Deletes from a folder the drafts of programs that were killed, as far as it may.
+    pub fn clear_drafts(folder: &Path) {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            let stem = name.to_str().and_then(|name| name.strip_suffix(ENDING));
+            // A table's draft may also bear the table's name.
+            let is_draft = stem
+                .is_some_and(|stem| stem.starts_with(PREFIX) || FileName::parse(stem).is_some());
+            if is_draft
+                && entry.file_type().is_ok_and(|kind| kind.is_file())
+                && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+            {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+
+    /// Clears the drafts of the folder that this file is in.
+    pub fn clear_neighbours(&self) {
+        self.target.parent().into_iter().for_each(WholeFile::clear_drafts);
+    }
+}

@@ -1,0 +1,88 @@
+//! What is pasted into the page, or comes in its address.
+
+use morris_board::{Dialect, Move, Record, RecordFault};
+use serde::Serialize;
+
+use crate::outline::Outline;
+use crate::start::{self, Address};
+use crate::{Problem, view, words};
+
+#[derive(Serialize)]
+pub struct Read {
+    /// The game, up to any fault.
+    outline: Outline,
+    /// A last move that still lacks its capture.
+    begun: Option<Move>,
+    /// How many moves lead to the position to show, if not all.
+    at: Option<usize>,
+    games: usize,
+    fault: Option<String>,
+}
+
+/// A position, an address or the first game of a text, as far as it can be read.
+pub fn read(text: &str, dialect: Dialect) -> Result<Read, Problem> {
+    let rules = dialect.rules;
+    let (mut record, games, fault, at) = match Address::of(text) {
+        Some(address) => {
+            let damaged = |_| Problem::input("the address is damaged: its position cannot be read");
+            let mut game = address.start(dialect).map_err(damaged)?;
+            let (moves, at) = (address.field("moves").unwrap_or_default(), address.at());
+            let fault = match (game.play_list(&moves), game.turns().len()) {
+                (Err(_), 0) => {
+                    Some("The address is damaged: its first move cannot be played.".into())
+                }
+                (Err(_), whole) => Some(format!("The address is damaged after its move {whole}.")),
+                _ => at
+                    .is_err()
+                    .then(|| "The address is damaged: it does not say which move to show.".into()),
+            };
+            (Record::new(game), 1, fault, at.ok().flatten())
+        }
+        None => {
+            let (record, games) = first_game(text, dialect)?;
+            let fault = record.faults().last().map(|error| format!("There is a fault on {error}."));
+            let fault =
+                words::other_rules(&record).into_iter().chain(fault).reduce(|a, b| a + " " + &b);
+            (record, games, fault, None)
+        }
+    };
+    if let Some(reason) = view::impossibility(&record.game.start(), rules) {
+        return Err(Problem::input(format!("no game has this position: {reason}")));
+    }
+    let start = record.game.start();
+    if start.pending_takes() > 0
+        && (start.moves(rules).is_empty() || start.pending_takes() > rules.most_takes())
+    {
+        return Err(Problem::input("no game has this position: there is no such capture to make"));
+    }
+    let begun = record.game.begun_turn();
+    record.keep_sound_part();
+    Ok(Read { outline: Outline::of(&record), begun, at, games, fault })
+}
+
+/// The first game of a text, and the number of games.
+fn first_game(text: &str, dialect: Dialect) -> Result<(Record, usize), Problem> {
+    let (one_line, records) = (text.trim().lines().count() == 1, Record::read_all(text, dialect));
+    let lacks_a_start = |record: &Record| {
+        record.error.as_ref().is_some_and(|error| matches!(error.fault, RecordFault::Start(_)))
+    };
+    // A position over several lines is not in the grammar of games.
+    let is_bare = |record: &Record| record.game.turns_begun().len() == 0 && record.tags.is_empty();
+    match start::game(dialect, Some(text), None) {
+        Ok(game) if records.iter().all(is_bare) => return Ok((Record::new(game), 1)),
+        Err(problem) if one_line && records.iter().any(lacks_a_start) => return Err(problem),
+        _ => {}
+    }
+    let games = records.len();
+    let record = records
+        .into_iter()
+        .next()
+        .ok_or_else(|| Problem::input("that is neither a position nor a game"))?;
+    match &record.error {
+        Some(error) if error.fault.is_about_rules() => Err(Problem::OtherRules {
+            message: format!("{error}: the tables are for {}", dialect.rules),
+            is_waivable: error.fault.is_waivable(),
+        }),
+        _ => Ok((record, games)),
+    }
+}

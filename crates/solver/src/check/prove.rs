@@ -1,0 +1,118 @@
+//! The value of the opening by Gasser's method: an alpha-beta search of the placing phase, down to
+//! the moving tables. It uses the ordinary move generator and reads no placing table.
+
+use fearless_simd::Level;
+use morris_board::{Material, Move, Outcome, Position};
+use morris_db::{Metric, Tablebase};
+use rayon::prelude::*;
+
+use super::search::Shared;
+use super::transpositions::Transpositions;
+use crate::Error;
+use crate::parallel::with_threads;
+
+/// What a search established, for the side to move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Proof {
+    /// The value of the position.
+    pub outcome: Outcome,
+    /// Each move that is distinct under the symmetries, with its outcome for the side that makes
+    /// it, best first.
+    pub moves: Vec<(Move, Outcome)>,
+    /// The placing positions that were visited.
+    pub nodes: u64,
+    /// The values that were read from the moving tables.
+    pub probes: u64,
+}
+
+impl Proof {
+    /// A cache for [`Tablebase::open_with_cache`] that holds the blocks that a proof comes back to.
+    pub const CACHE: u64 = 600 << 20;
+
+    /// Searches a position, and reports the number of nodes so far from time to time.
+    ///
+    /// # Errors
+    /// [`Error::CyclicOpening`] for Lasker Morris, or if a moving table is missing or damaged.
+    pub fn search(
+        tables: &Tablebase,
+        position: &Position,
+        threads: Option<usize>,
+        report: impl Fn(u64) + Sync,
+    ) -> Result<Proof, Error> {
+        let rules = tables.rules();
+        check_searchable(tables, position)?;
+        let mut moves = position.moves(rules);
+        let mut seen = std::collections::HashSet::new();
+        moves.retain(|&turn| seen.insert(position.after(rules, turn).canonical()));
+
+        let known = Transpositions::for_plies(position.material().mover_hand * 2)?;
+        let (nodes, probes) = Default::default();
+        let search = Shared { tables, known, level: Level::new(), report: &report, nodes, probes };
+        // Two yes-or-no questions for each move cut off far more than one three-valued search.
+        let questions =
+            moves.iter().flat_map(|&turn| [(turn, Outcome::Draw), (turn, Outcome::Win)]);
+        let questions: Vec<_> = questions.collect();
+        let answer =
+            |&(turn, goal): &(Move, Outcome)| search.reaches(&position.after(rules, turn), goal);
+        let answers: Vec<bool> =
+            with_threads(threads, || questions.par_iter().with_max_len(1).map(answer).collect())?;
+
+        let outcomes = answers.chunks(2).map(|reply| match reply {
+            [_, true] => Outcome::Loss,
+            [true, _] => Outcome::Draw,
+            _ => Outcome::Win,
+        });
+        let mut moves: Vec<_> = moves.into_iter().zip(outcomes).collect();
+        moves.sort_by_key(|&(turn, outcome)| (outcome.reversed(), turn.to_string()));
+        let outcome =
+            moves.first().map(|best| best.1).or(position.ending(rules)).unwrap_or(Outcome::Draw);
+        Ok(Proof {
+            outcome,
+            moves,
+            nodes: search.nodes.into_inner(),
+            probes: search.probes.into_inner(),
+        })
+    }
+
+    /// Whether the placing tables give the same outcomes; `None` if the folder lacks them.
+    ///
+    /// # Errors
+    /// If one of them is damaged.
+    pub fn agrees_with(
+        &self,
+        tables: &Tablebase,
+        position: &Position,
+    ) -> Result<Option<bool>, Error> {
+        let rules = tables.rules();
+        let after = self
+            .moves
+            .iter()
+            .map(|&(turn, outcome)| (position.after(rules, turn), outcome.reversed()));
+        let mut agrees = None;
+        for (position, outcome) in after.chain([(*position, self.outcome)]) {
+            match tables.outcome(&position) {
+                Err(morris_db::Error::Missing { .. }) => {}
+                Ok(_) if position.material().is_moving() || position.material().is_lost() => {}
+                stored => agrees = Some(agrees.unwrap_or(true) & (stored? == outcome)),
+            }
+        }
+        Ok(agrees)
+    }
+}
+
+/// Refuses now what would stop the search minutes later.
+fn check_searchable(tables: &Tablebase, position: &Position) -> Result<(), Error> {
+    let rules = tables.rules();
+    if rules.moves_while_placing() {
+        return Err(Error::CyclicOpening { rules });
+    }
+    if let Some(error) = tables.outcome(position).err().filter(morris_db::Error::is_bad_position) {
+        return Err(error.into());
+    }
+    let next = position.moves(rules).into_iter().map(|turn| position.after(rules, turn).material());
+    let next: std::collections::BTreeSet<Material> = next.collect();
+    let needed = next.into_iter().flat_map(|material| material.reachable(rules));
+    let mut needed = needed.filter(|table| table.is_moving());
+    Ok(needed.try_for_each(|table| tables.require(table, Metric::Outcome))?)
+}

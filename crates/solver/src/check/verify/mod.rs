@@ -1,0 +1,229 @@
+//! Checking a folder or a pack: its files, a sample of its values, and on request all of them.
+
+mod files;
+mod pack;
+mod values;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::Path;
+
+use morris_board::tiling::Layout;
+use morris_board::{Material, Position, Rules, Value};
+use morris_db::{Metric, Tablebase};
+
+use crate::parallel::with_threads;
+use crate::{Error, Progress, VectorPath, engine, plan};
+
+/// The most wrong positions that are named in one table. One wrong value also puts its parents at
+/// odds with it, so there is room for it among them.
+const MOST_NAMED: usize = 64;
+
+/// How much to check.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VerifyOptions {
+    /// Check every position with the tile kernel.
+    pub full: bool,
+    /// How many positions of each table to recompute with the ordinary move generator.
+    pub sample: u64,
+    /// Expect only the tables with no stone in hand.
+    pub only_moving: bool,
+    /// Expect only this table, its partner and what they need.
+    pub up_to: Option<Material>,
+    /// Chooses the sample.
+    pub seed: u64,
+    /// The number of threads, if not one for each processor.
+    pub threads: Option<usize>,
+}
+
+impl Default for VerifyOptions {
+    fn default() -> VerifyOptions {
+        VerifyOptions {
+            full: false,
+            sample: 100,
+            only_moving: false,
+            up_to: None,
+            seed: 0,
+            threads: None,
+        }
+    }
+}
+
+/// Something that is wrong with a folder.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Failure {
+    /// A file is missing or damaged.
+    File(morris_db::Error),
+    /// A position's stored value is not what the other tables imply.
+    #[non_exhaustive]
+    Value {
+        /// The position, which also tells the table.
+        position: Position,
+        /// The metric of the file that holds the value.
+        metric: Metric,
+        /// The value in that file.
+        stored: Value,
+        /// The value that its successors, or its distance, imply.
+        expected: Value,
+    },
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Failure::File(error) => error.fmt(f),
+            Failure::Value { position, stored, expected, .. } => {
+                let table = position.material();
+                write!(
+                    f,
+                    "table {table} has a {stored} where the tables imply a {expected}: {position}"
+                )
+            }
+        }
+    }
+}
+
+/// What was checked in one metric.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// Files whose every checksum and count holds.
+    pub sound_files: usize,
+    /// Tables of which only the counts were kept.
+    pub counts_only: usize,
+    /// Sound tables whose values could not be checked, as a table that they lead to is not there.
+    pub without_successors: usize,
+    /// Positions recomputed with the ordinary move generator.
+    pub sampled: u64,
+    /// Classes checked by the full pass.
+    pub fully_checked: u64,
+}
+
+/// The result of checking a folder.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The folder's rules.
+    pub rules: Rules,
+    /// What was checked, for outcomes and for any distances or plies to the next capture.
+    pub coverage: BTreeMap<Metric, Coverage>,
+    /// Everything that was found wrong. The folder passes if this is empty.
+    pub failures: Vec<Failure>,
+}
+
+impl Verification {
+    /// Checks a folder or a pack. A pack has no [full](VerifyOptions::full) check, and each of
+    /// its stored tables counts as a file.
+    ///
+    /// # Errors
+    /// If the check cannot be made at all. What it finds is in [`Verification::failures`].
+    pub fn run(
+        folder: impl AsRef<Path>,
+        options: &VerifyOptions,
+        mut report: impl FnMut(Progress) + Send,
+    ) -> Result<Verification, Error> {
+        let tables = Tablebase::open(folder.as_ref())?;
+        let (rules, folder) = (tables.rules(), tables.folder());
+        let expected = plan::chosen_tables(rules, options.only_moving, options.up_to)?;
+        if let Some(file) = tables.pack_file() {
+            if options.full {
+                return Err(Error::NotAFolder { path: file.path().to_owned() });
+            }
+            return with_threads(options.threads, || {
+                Ok(pack::check(&tables, file, &expected, options, report))
+            });
+        }
+        // In the order of a solve, each table's main input is still in memory.
+        let stages = plan::stages(rules, expected, |_| false);
+        let order: Vec<Material> = stages.into_iter().flat_map(|stage| stage.unit.tables).collect();
+        let present = folder.files()?;
+        let has = |metric| {
+            present.iter().any(|file| file.metric == metric && order.contains(&file.table))
+        };
+        let has_distances = has(Metric::Distance);
+        let second = rules
+            .draw_after()
+            .map(|_| Metric::ToCapture)
+            .or(has_distances.then_some(Metric::Distance));
+        let metrics = Vec::from_iter([Metric::Outcome].into_iter().chain(second));
+        let covered =
+            metrics.iter().copied().chain(has(Metric::Reachable).then_some(Metric::Reachable));
+        let coverage = covered.map(|metric| (metric, Coverage::default())).collect();
+        let mut result = Verification { rules, coverage, failures: Vec::new() };
+
+        let work =
+            |table: Material| Layout::of(table).classes() + 10_000 * options.sample.min(1 << 20);
+        let (mut done, total) = (0, 2 * order.iter().map(|&table| work(table)).sum::<u64>());
+        let mut advance = |table: Material| {
+            report(Progress { table, done, total });
+            done += work(table);
+        };
+        with_threads(options.threads, || {
+            let mut readable = BTreeSet::new();
+            for &table in &order {
+                advance(table);
+                readable.extend(
+                    files::check(&tables, table, &mut result).into_iter().map(|m| (table, m)),
+                );
+            }
+
+            let largest = engine::largest_table(rules, order.iter().copied());
+            let mut engines = BTreeMap::new();
+            for &table in &order {
+                advance(table);
+                let mut is_checked_in_full = !options.full;
+                // Distances first: the outcomes have been compared with them, and need no pass.
+                for &metric in metrics.iter().rev().filter(|&&m| readable.contains(&(table, m))) {
+                    let next = table.transitions(rules).map(|transition| transition.to);
+                    let is_readable = |table| match rules.draw_after() {
+                        Some(_) => files::metrics_of(&result, table)
+                            .iter()
+                            .all(|&m| readable.contains(&(table, m))),
+                        None => readable.contains(&(table, metric)),
+                    };
+                    // Under a limit, the full pass solves the table's partner too.
+                    let inputs = second
+                        .filter(|&m| m == Metric::ToCapture && options.full)
+                        .map(|_| plan::Unit::of(table, rules).inputs(rules));
+                    let mut needed = next.chain([table]).chain(inputs.into_iter().flatten());
+                    if !needed.all(|next| next.is_lost() || is_readable(next)) {
+                        result.covered(metric).without_successors += 1;
+                        continue;
+                    }
+                    let mut suspects = values::sample(table, options);
+                    result.covered(metric).sampled += suspects.len() as u64;
+                    let mut flagged = Vec::new();
+                    if !std::mem::replace(&mut is_checked_in_full, true) {
+                        let new = || {
+                            engine::new(
+                                VectorPath::default(),
+                                metric,
+                                folder,
+                                largest,
+                                engine::Keep::Latest,
+                            )
+                        };
+                        flagged = engines
+                            .entry(metric == Metric::Distance)
+                            .or_insert_with(new)
+                            .inconsistencies(table, MOST_NAMED)?;
+                        suspects.retain(|index| !flagged.contains(index));
+                    }
+                    if options.full {
+                        result.covered(metric).fully_checked += Layout::of(table).classes();
+                    }
+                    result
+                        .failures
+                        .extend(values::check(&tables, table, metric, &flagged, &suspects));
+                }
+            }
+            Ok(result)
+        })
+    }
+
+    fn covered(&mut self, metric: Metric) -> &mut Coverage {
+        self.coverage.entry(metric).or_default()
+    }
+}

@@ -1,0 +1,82 @@
+//! The tables' verdicts, written into a record beside the user's own notes.
+
+use morris_board::{Move, Note, Outcome, Record};
+use morris_db::Judgement;
+use morris_explorer::words;
+
+/// PGN's glyphs for `?` and `??`.
+const MISTAKE: u8 = 2;
+const BLUNDER: u8 = 4;
+/// Between a user's comment and ours.
+const JOINT: &str = " | ";
+const NOT_JUDGED: &str = "not judged from here: ";
+
+/// What a move threw away and what was best, unless it was among the best.
+pub fn remark(judgement: &Judgement, name: fn(Move) -> String) -> Option<String> {
+    let thrown = match judgement.mistake {
+        Some(mistake) if judgement.best_moves.is_empty() => {
+            return Some(format!("{} (by repetition)", words::mistake(mistake)));
+        }
+        Some(mistake) => format!("{}; best was", words::mistake(mistake)),
+        None if judgement.value == judgement.best_value => return None,
+        None => "had".into(),
+    };
+    let best = Vec::from_iter(judgement.best_moves.iter().copied().take(3).map(name));
+    let more = if judgement.best_moves.len() > best.len() { ", ..." } else { "" };
+    Some(format!("{thrown} {}{more} ({})", best.join(", "), judgement.best_value))
+}
+
+pub fn is_losing(judgement: &Judgement) -> bool {
+    judgement.value.outcome() == Outcome::Loss
+}
+
+/// Adds each move's value, and why the rest was not judged. What an earlier run added is replaced.
+pub fn line(record: &mut Record, judgements: &[Judgement], failure: Option<&str>) {
+    for turns in 0..=judgements.len() {
+        let (mut notes, judgement) =
+            (record.notes(turns).to_vec(), turns.checked_sub(1).map(|at| &judgements[at]));
+        let verdict = judgement.map(|judgement| {
+            let remark =
+                remark(judgement, |turn| turn.to_string()).map(|remark| format!("; {remark}"));
+            format!("{}{}", judgement.value, remark.unwrap_or_default())
+        });
+        let stop = failure.filter(|_| turns == judgements.len());
+        let stop = stop.map(|why| format!("{NOT_JUDGED}{}", why.replace(['{', '}', '|'], "?")));
+        add_comment(&mut notes, Vec::from_iter(verdict.into_iter().chain(stop)));
+
+        let glyph = judgement.filter(|judgement| judgement.mistake.is_some());
+        let glyph = glyph
+            .map(|judgement| Note::Glyph(if is_losing(judgement) { BLUNDER } else { MISTAKE }));
+        let at = notes.iter().take_while(|note| matches!(note, Note::Glyph(_))).count();
+        notes.splice(at..at, glyph.filter(|glyph| !notes.contains(glyph)));
+        record.set_notes(turns, notes);
+    }
+}
+
+/// Our words go at the end of the last comment before any variation.
+fn add_comment(notes: &mut Vec<Note>, ours: Vec<String>) {
+    let end = notes.iter().take_while(|note| !matches!(note, Note::Variation(_))).count();
+    let own = notes[..end].iter_mut().rev().find_map(|note| match note {
+        Note::Comment(text) => Some(text),
+        _ => None,
+    });
+    let Some(text) = own else { return notes.insert(end, Note::Comment(ours.join(JOINT))) };
+    let mut parts = Vec::from_iter(text.split(JOINT));
+    while parts.pop_if(|part| is_ours(part) || ours.iter().any(|new| new == part)).is_some() {}
+    *text = Vec::from_iter(parts.into_iter().chain(ours.iter().map(String::as_str))).join(JOINT);
+}
+
+/// Whether a part of a comment is worded as only this program would. A bare `draw` may be anyone's.
+fn is_ours(part: &str) -> bool {
+    let (value, remark) = part.split_once("; ").unwrap_or((part, ""));
+    let is_remark = ["throws away the ", "had "].iter().any(|start| remark.starts_with(start))
+        && remark.ends_with(')');
+    match Vec::from_iter(value.split(' '))[..] {
+        ["win" | "loss", "in", plies, "ply" | "plies"]
+        | ["win," | "loss,", plies, "to", "capture"] => {
+            plies.parse::<u16>().is_ok() && (remark.is_empty() || is_remark)
+        }
+        ["win" | "draw" | "loss", ..] => is_remark,
+        _ => part.starts_with(NOT_JUDGED),
+    }
+}

@@ -1,0 +1,33 @@
+//! How the user names points, which holds for all that a command reads and writes.
+
+use std::sync::OnceLock;
+
+use morris_board::{Dialect, Move, Numbers, Rules};
+
+/// How numbered points are counted, and whether text for people uses the numbers.
+static CHOICE: OnceLock<(Numbers, bool)> = OnceLock::new();
+
+pub fn choose(numbers: Numbers, are_shown: bool) {
+    CHOICE.get_or_init(|| (numbers, are_shown));
+}
+
+pub fn numbers() -> Numbers {
+    CHOICE.get().map_or(Numbers::default(), |choice| choice.0)
+}
+
+/// The numbers, if text for people has them in place of the names.
+pub fn shown() -> Option<Numbers> {
+    CHOICE.get().filter(|choice| choice.1).map(|choice| choice.0)
+}
+
+/// How the user's texts are read.
+pub fn dialect(rules: Rules) -> Dialect {
+    let mut dialect = Dialect::from(rules);
+    dialect.numbers = numbers();
+    dialect
+}
+
+/// A move, with its points named as the user asked.
+pub fn turn(turn: Move) -> String {
+    shown().map_or_else(|| turn.to_string(), |numbers| turn.numbered(numbers))
+}
