@@ -51,7 +51,8 @@ impl Contender {
                 let (mut moves, mut best) = (position.moves(rules), (-2 * WON, None));
                 random.shuffle(&mut moves);
                 for turn in moves {
-                    let score = -search(&position.after(turn), rules, depth - 1, -2 * WON, -best.0);
+                    let score =
+                        -search(&position.after(rules, turn), rules, depth - 1, -2 * WON, -best.0);
                     best = if score > best.0 { (score, Some(turn)) } else { best };
                 }
                 best.1
@@ -78,7 +79,7 @@ fn search(position: &Position, rules: Rules, depth: u8, mut alpha: i32, beta: i3
         None => {}
     }
     let mut next =
-        Vec::from_iter(position.moves(rules).into_iter().map(|turn| position.after(turn)));
+        Vec::from_iter(position.moves(rules).into_iter().map(|turn| position.after(rules, turn)));
     if depth > 1 {
         next.sort_by_cached_key(|next| morris_db::promise(next, rules).wrapping_neg());
     }

@@ -6,22 +6,21 @@ use std::error::Error;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use morris_board::{CountedPosition, Ending, Game, Outcome, PerfectHash, Position};
+use morris_board::{Ending, Game, Outcome, PerfectHash, Position};
 use morris_db::{Query, Tablebase};
 use rayon::prelude::*;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// Games of up to 100 plies, in which nine moves in ten keep the outcome and the rest are random.
-fn games(folder: &Tablebase, count: usize) -> Result<Vec<CountedPosition>> {
+fn games(folder: &Tablebase, count: usize) -> Result<Vec<Position>> {
     let (rules, mut random, mut positions) =
         (folder.rules(), fastrand::Rng::with_seed(1), Vec::new());
     for _ in 0..count {
         let mut game = Game::new(rules, Position::start(rules));
         while game.ending().is_none() && game.turns().len() < 100 {
-            positions.push(game.counted_position());
-            let (mut answer, errs) =
-                (folder.answer_counted(&game.counted_position())?, random.u8(..10) == 0);
+            positions.push(game.position());
+            let (mut answer, errs) = (folder.answer(&game.position())?, random.u8(..10) == 0);
             let outcome = answer.value.outcome();
             answer.moves.retain(|ranked| errs || ranked.value.outcome() == outcome);
             game.play(answer.moves[random.usize(..answer.moves.len())].turn)?;
@@ -30,11 +29,11 @@ fn games(folder: &Tablebase, count: usize) -> Result<Vec<CountedPosition>> {
     Ok(positions)
 }
 
-fn time(name: &str, pack: &Tablebase, positions: &[CountedPosition]) -> Result {
+fn time(name: &str, pack: &Tablebase, positions: &[Position]) -> Result {
     let mut times: Vec<Duration> = Vec::new();
     for position in positions {
         let start = Instant::now();
-        pack.answer_counted(position)?;
+        pack.answer(position)?;
         times.push(start.elapsed());
     }
     times.sort();
@@ -57,9 +56,9 @@ fn compare(pack: &Tablebase, folder: &Tablebase, count: u64) -> Result {
             let [first, next] = [at, at + 1].map(|at| at * hash.classes() / share);
             let position =
                 hash.position(fastrand::Rng::with_seed(at).u64(first..next)).ok_or("no class")?;
-            let (found, stored) =
-                (pack.evaluate(&position.into())?, folder.evaluate(&position.into())?);
-            let is_same = (found.outcome, found.to_capture) == (stored.outcome, stored.to_capture);
+            let (found, stored) = (pack.value(&position)?, folder.value(&position)?);
+            let is_same =
+                found.outcome() == stored.outcome() && found.to_capture() == stored.to_capture();
             Ok(is_same
                 .then_some(())
                 .ok_or_else(|| format!("{position} is a {found}, not a {stored}"))?)
@@ -71,12 +70,12 @@ fn compare(pack: &Tablebase, folder: &Tablebase, count: u64) -> Result {
 }
 
 /// Plays won positions out from the pack, against the folder's longest defence.
-fn convert(pack: &Tablebase, folder: &Tablebase, won: &[CountedPosition]) -> Result {
+fn convert(pack: &Tablebase, folder: &Tablebase, won: &[Position]) -> Result {
     won.par_iter().try_for_each(|&start| -> Result {
-        let (mut game, winner) = (Game::counted(pack.rules(), start), start.position.turn());
+        let (mut game, winner) = (Game::new(pack.rules(), start), start.turn());
         while game.ending().is_none() {
             let tables = if game.position().turn() == winner { pack } else { folder };
-            game.play(tables.answer_counted(&game.counted_position())?.moves[0].turn)?;
+            game.play(tables.answer(&game.position())?.moves[0].turn)?;
         }
         let is_won = game.ending() == Some(Ending::Won(winner));
         Ok(is_won.then_some(()).ok_or_else(|| format!("{start} was not won"))?)
@@ -85,15 +84,11 @@ fn convert(pack: &Tablebase, folder: &Tablebase, won: &[CountedPosition]) -> Res
     Ok(())
 }
 
-fn sample(
-    folder: &Tablebase,
-    outcome: Option<Outcome>,
-    count: u64,
-) -> Result<Vec<CountedPosition>> {
+fn sample(folder: &Tablebase, outcome: Option<Outcome>, count: u64) -> Result<Vec<Position>> {
     let (mut query, mut positions) = (Query::default(), Vec::new());
     query.outcome = outcome;
     folder.sample(&query, count, 1, |found| {
-        positions.push(found.position.into());
+        positions.push(found.position);
         ControlFlow::Continue(())
     })?;
     Ok(positions)

@@ -157,9 +157,7 @@ impl From<morris_explorer::Problem> for Failure {
         use morris_explorer::Problem;
         match problem {
             Problem::Tables(error) => error.into(),
-            Problem::Input(message) | Problem::OtherRules { message, .. } => {
-                Failure::bad_input(message)
-            }
+            Problem::Input(message) => Failure::bad_input(message),
             Problem::Position { is_moves: true, .. } => Failure::bad_input(problem)
                 .hint("these are moves: on the command line, put --moves before them"),
             Problem::Position { .. } => {

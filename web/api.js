@@ -1,25 +1,19 @@
 // What the page can ask. It knows no rules: a server answers, or the same code in a worker.
+// A test checks these types against real answers, field by field.
 
-import { ask } from "./backend.js";
+import * as backend from "./backend.js";
 
 /**
- * @typedef {{ fen?: string | null, moves?: string, text?: string, level?: number, seed?: number, least?: number }} Question
- * @typedef {(topic: string, question: Question, signal?: AbortSignal) => Promise<any>} Ask
- *
- * @typedef {object} PackStore What a static site can do with its pack.
- * @property {() => Promise<{ bytes: number, kept: boolean }>} status
- * @property {(progress: (share: number) => void) => Promise<void>} keep
- * @property {(file: File) => Promise<void>} open
- * @property {(notice: string) => void} onNotice
- *
  * @typedef {"white" | "black"} Side
+ * @typedef {"win" | "draw" | "loss"} Outcome
  * @typedef {{ fen: string | null, moves: string }} Game
- * @typedef {{ outcome: "win" | "draw" | "loss", plies: number | null, to_capture: number | null }} Value
+ * @typedef {{ outcome: Outcome, plies: number | null, to_capture: number | null }} Value
  * @typedef {{ move: string, from: string | null, to: string | null, takes: string[] }} Step
  * @typedef {{ points: string[], hand: number }} Stones
  *
  * @typedef {object} Rules
  * @property {string} name
+ * @property {string} key What games are stored under.
  * @property {number} stones
  * @property {number | null} limit
  * @property {number} most_takes
@@ -41,43 +35,60 @@ import { ask } from "./backend.js";
  * @property {Record<string, string>} protected Why a stone cannot be taken.
  * @property {Step | null} last
  *
- * @typedef {{ verdict: string | null, steps: (Value & { move: string, repeats: boolean })[], problem?: string }} Values
- * @typedef {{ move: string, losing_replies: number, replies: number, words: string }} Trap
- * @typedef {Value & { turn: Side, mistake: string | null, critical: boolean, reasons: string[] }} Judgement
+ * @typedef {Value & { move: string, repetition?: boolean, allows_repetition?: boolean }} Ranked
+ * @typedef {Ranked & { losing_replies?: number, replies?: number, words: string | null }} Valued
+ * @typedef {{ verdict: string | null, steps: Valued[], problem: string | null }} Values Steps come best first.
+ * @typedef {{ best_outcome: Outcome, best_plies: number | null, best_to_capture: number | null, best_moves: string[] }} Best
+ * @typedef {Ranked & Best & { turn: Side, mistake: string | null, critical: boolean, reasons: string[] }} Judgement
  * @typedef {{ fen: string, task: string, distance: number }} Puzzle
- * @typedef {{ tree: import("./tree.js").Tree, begun: string | null, at: number | null, games: number, fault: string | null }} Read
  * @typedef {{ mover: number, opponent: number, wins: number, won_percent: number,
  *   longest_win: number | null, longest_win_fen: string | null }} Table
+ *
+ * @typedef {object} Outline A game with its variations.
+ * @property {string} pgn The game itself. The rest is derived from it, for drawing.
+ * @property {string | null} fen
+ * @property {string} names
+ * @property {Record<string, { parent: string, children: string[], number: string, move: string, comment: string }>} nodes
+ *
+ * @typedef {object} Read
+ * @property {Outline} outline
+ * @property {string | null} begun
+ * @property {number | null} at
+ * @property {number} games
+ * @property {string | null} fault
+ * @property {boolean} waivable Whether the fault is only that the game names other rules.
+ *
+ * @typedef {object} Answers
+ * @property {Rules} rules
+ * @property {Position} board
+ * @property {Values} values
+ * @property {Values} traps The same, with the draws in the order of their chances.
+ * @property {Judgement} judge Of the last move.
+ * @property {{ move: string | null }} reply
+ * @property {Puzzle} puzzle
+ * @property {Read} read
+ * @property {{ outline: Outline, at: string }} extend The PGN in `text`, or a new game, with `moves` added as a line.
+ * @property {Outline} migrate
+ * @property {{ tables: Table[] }} report
+ *
+ * @typedef {Partial<Game> & { text?: string, level?: number, seed?: number, least?: number, any_variant?: boolean }} Question
+ * @typedef {(topic: string, question: Question, signal?: AbortSignal) => Promise<unknown>} Ask
+ *
+ * @typedef {object} PackStore What a static site can do with its pack.
+ * @property {() => Promise<{ bytes: number, kept: boolean }>} status
+ * @property {(progress: (share: number) => void) => Promise<unknown>} keep
+ * @property {(file: File) => Promise<unknown>} open
+ * @property {(notice: string) => void} onNotice
  */
 
-const seed = () => Math.floor(Math.random() * 2 ** 32);
+/**
+ * @template {keyof Answers} Topic
+ * @param {Topic} topic
+ * @param {Question} [question]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Answers[Topic]>}
+ */
+export const ask = (topic, question = {}, signal) => /** @type {Promise<Answers[Topic]>} */ (backend.ask(topic, question, signal));
 
-/** @type {() => Promise<Rules>} */
-export const rules = () => ask("rules", {});
-
-/** @type {(game: Game) => Promise<Position>} */
-export const position = (game) => ask("board", game);
-
-/** @type {(game: Game, signal: AbortSignal) => Promise<Values>} Steps come best first. */
-export const values = (game, signal) => ask("values", game, signal);
-
-/** @type {(game: Game, signal: AbortSignal) => Promise<Trap[]>} The drawing steps, best chances first. */
-export const traps = (game, signal) => ask("traps", game, signal);
-
-/** @type {(game: Game, signal: AbortSignal) => Promise<Judgement>} Of the last move. */
-export const judge = (game, signal) => ask("judge", game, signal);
-
-/** @type {(game: Game, level: number, signal: AbortSignal) => Promise<{ move: string | null }>} */
-export const reply = (game, level, signal) => ask("reply", { ...game, level, seed: seed() }, signal);
-
-/** @type {(least: number) => Promise<Puzzle>} */
-export const puzzle = (least) => ask("puzzle", { least, seed: seed() });
-
-/** @type {(text: string) => Promise<Read>} */
-export const read = (text) => ask("read", { text });
-
-/** @type {(tree: import("./tree.js").Tree) => Promise<{ pgn: string }>} */
-export const write = (tree) => ask("write", { text: JSON.stringify(tree) });
-
-/** @type {() => Promise<{ tables: Table[] }>} */
-export const report = () => ask("report", {});
+/** @type {() => number} */
+export const seed = () => Math.floor(Math.random() * 2 ** 32);

@@ -1,13 +1,14 @@
 // Starting the page, and which button or key does what.
 
-import * as api from "./api.js";
+import { ask, seed } from "./api.js";
 import { store } from "./backend.js";
 import { byId, complain, isPlain, onPress, typed } from "./dom.js";
-import { Explorer, enqueue } from "./explorer.js";
+import { Explorer } from "./explorer.js";
+import { ROOT, blank } from "./outline.js";
 import { offerPack } from "./pack.js";
+import { enqueue } from "./queue.js";
 import { stored } from "./session.js";
 import { adopt, copy, download, drawArchive, paste } from "./sharing.js";
-import { ROOT, planted } from "./tree.js";
 
 /** No puzzle is asked to be deeper than this: such ones take long to find. */
 const DEEPEST_PUZZLE = 24;
@@ -18,20 +19,20 @@ let explorer;
 /** Shows the present entry of the browser's history, or else its address. */
 async function resume() {
   if (!explorer) return;
-  const session = stored(explorer.rules.name);
+  const session = stored(explorer.rules.key);
   if (session) return explorer.show(session);
   // A game under other rules keeps its entry, for when its pack is open again.
-  if (history.state) return explorer.start(planted(null));
+  if (history.state?.outline) return explorer.start(await blank());
   const hasGame = ["fen", "moves"].some((field) => new URLSearchParams(location.search).has(field));
-  const read = hasGame ? await api.read(location.href).catch((error) => String(error.message)) : null;
+  const read = hasGame ? await ask("read", { text: location.href }).catch((error) => String(error.message)) : null;
   if (read && typeof read !== "string") await adopt(explorer, read, "replaceState");
-  else await explorer.start(planted(null), {}, "replaceState");
+  else await explorer.start(await blank(), {}, "replaceState");
   complain(typeof read === "string" ? `${read}.` : (read?.fault ?? null));
 }
 
 async function open() {
-  const rules = await api.rules();
-  explorer = new Explorer(rules);
+  const rules = await ask("rules");
+  explorer = await Explorer.open(rules);
   byId("title").textContent = byId("title").title = rules.name;
   document.title = `${rules.name} explorer`;
   byId("goal").textContent = rules.limit ? " Numbers count plies to the next capture." : rules.distances_advice ? "" : " Numbers count plies.";
@@ -39,7 +40,7 @@ async function open() {
   await resume();
 }
 
-/** @type {(explorer: Explorer, program: api.Side | "") => Promise<void>} */
+/** @type {(explorer: Explorer, program: import("./api.js").Side | "") => Promise<void>} */
 function assign(explorer, program) {
   const advice = explorer.rules.distances_advice;
   if (program && advice) throw new Error(`The program needs distances to play, and these tables have none; ${advice}.`);
@@ -50,11 +51,11 @@ function assign(explorer, program) {
 async function setPuzzle(explorer) {
   byId("prompt").textContent = "Playing games out, to find a puzzle.";
   const least = (explorer.session.puzzle?.distance ?? 0) + 1;
-  const puzzle = await api.puzzle(Math.min(least, DEEPEST_PUZZLE)).catch(async (error) => {
+  const puzzle = await ask("puzzle", { least: Math.min(least, DEEPEST_PUZZLE), seed: seed() }).catch(async (error) => {
     await explorer.change({});
     throw error;
   });
-  await explorer.start(planted(puzzle.fen), { puzzle, program: "" });
+  await explorer.start(await blank(puzzle.fen), { puzzle, program: "" });
 }
 
 /** @typedef {(explorer: Explorer) => Promise<unknown> | void} Action */
@@ -69,10 +70,10 @@ const STEPS = {
 
 /** @type {Record<string, Action>} */
 const BUTTONS = {
-  new: (explorer) => explorer.start(planted(null)),
+  new: async (explorer) => explorer.start(await blank()),
   puzzle: setPuzzle,
-  "set-up": ({ setup, position }) => void (position && setup.open(position)),
-  "setup-done": async (explorer) => adopt(explorer, await api.read(explorer.setup.fen())),
+  "set-up": ({ setup, scene }) => setup.open(scene.position),
+  "setup-done": async (explorer) => adopt(explorer, await ask("read", { text: explorer.setup.fen() })),
   "setup-cancel": (explorer) => explorer.change({}),
   "show-explorer": (explorer) => explorer.change({ tab: "explorer" }),
   "show-stats": (explorer) => explorer.change({ tab: "stats" }),

@@ -1,65 +1,43 @@
-// The game in hand: what each action does to it, and asking for what is shown about it.
+// The game in hand, and what each action does to it.
 
-import * as api from "./api.js";
+import { ask, seed } from "./api.js";
 import { Board } from "./board.js";
-import { byId, capitalised, complain, focusHeading, typed, withCode } from "./dom.js";
+import { capitalised, complain, focusHeading } from "./dom.js";
 import { drawHistory } from "./history.js";
-import { drawMoves, drawPosition, invitation } from "./moves.js";
+import { judgeMoves, valueMoves } from "./inquiry.js";
+import { ROOT, blank, end, game, path } from "./outline.js";
+import { enqueue, track } from "./queue.js";
 import { begin, save } from "./session.js";
 import { Setup } from "./setup.js";
 import { drawStats } from "./stats.js";
-import { ROOT, children, end, follow, game, path, planted } from "./tree.js";
+import { drawControls, drawPosition, drawVerdict, isProgramsTurn, lookOf, stepTo } from "./view.js";
 
+/** @import { Outline, Rules } from "./api.js" */
 /** @import { Session } from "./session.js" */
-/** @import { Tree } from "./tree.js" */
-
-/** The list of moves waits so many milliseconds for its traps, to be drawn once and in order. */
-const GRACE = 40;
-/** While a game is being judged, its list is drawn again after so many milliseconds. */
-const REDRAW = 250;
-
-let queue = Promise.resolve();
-let waiting = 0;
-
-/**
- * Marks the page as busy until some work ends, and shows its failure unless it was called off.
- * @param {Promise<unknown>} work
- * @param {AbortSignal} [signal]
- * @returns {Promise<void>}
- */
-async function track(work, signal) {
-  document.body.ariaBusy = String(++waiting > 0);
-  await work.catch((error) => signal?.aborted || complain(error.message));
-  document.body.ariaBusy = String(--waiting > 0);
-}
-
-/**
- * Runs actions one after another, so that each sees the position that the last one left.
- * @param {() => Promise<unknown> | void} action
- */
-export function enqueue(action) {
-  queue = track(queue.then(action));
-}
+/** @import { Scene } from "./view.js" */
 
 export class Explorer {
-  /** @type {api.Position | null} */
-  position = null;
-  /** @type {api.Values | null} */
-  #values = null;
-  /** @type {string | null} The stone that is about to move. */
-  #selected = null;
-  /** @type {Map<number, api.Judgement>} */
-  #judgements = new Map();
   /** Calls off what was asked about the last position. */
   #asking = new AbortController();
-  #isThinking = false;
 
-  /** @param {api.Rules} rules */
-  constructor(rules) {
-    this.rules = rules;
-    this.session = begin(rules.name, planted(null));
-    this.board = new Board(rules, (point, isRepeat) => enqueue(() => this.#choose(point, isRepeat)));
-    this.setup = new Setup(rules, this.board);
+  /** @type {(rules: Rules) => Promise<Explorer>} It holds a new game, and has shown nothing yet. */
+  static async open(rules) {
+    const [outline, position] = await Promise.all([blank(), ask("board")]);
+    const session = begin(rules.key, outline);
+    return new Explorer({ rules, session, position, values: null, judgements: new Map(), selected: null, isThinking: false });
+  }
+
+  /** @param {Scene} scene */
+  constructor(scene) {
+    this.scene = scene;
+    this.rules = scene.rules;
+    this.board = new Board(this.rules, (point, isRepeat) => enqueue(() => this.#choose(point, isRepeat)));
+    this.setup = new Setup(this.rules, this.board);
+  }
+
+  /** @returns {Session} */
+  get session() {
+    return this.scene.session;
   }
 
   /**
@@ -68,27 +46,21 @@ export class Explorer {
    * @param {{ how?: "pushState" | "replaceState", replies?: boolean }} [options]
    */
   async show(session, { how, replies } = {}) {
-    const { tree, at, begun } = session;
-    const [entry, asked] = [history.state?.id, game(tree, at, begun)];
-    const position = await api.position(asked);
-    if (session.tab === "stats") await drawStats(this.rules, (fen) => enqueue(() => this.start(planted(fen))));
+    const [{ outline, at, begun }, entry] = [session, history.state?.id];
+    const position = await ask("board", game(outline, at, begun));
+    if (session.tab === "stats") await drawStats(this.rules, (fen) => enqueue(async () => this.start(await blank(fen))));
     // Back or Forward may have come meanwhile, and another game's entry must not be written over.
     if (history.state?.id !== entry || (!how && entry !== session.id)) return;
-    if (session.id !== this.session.id) this.#judgements = new Map();
-    if (!path(tree, session.tip).includes(at) && at !== ROOT) session.tip = at;
-    session.tip = end(tree, session.tip);
-    [this.session, this.position, this.#values, this.#selected] = [session, position, null, null];
-    save(session, how);
-    this.#asking.abort();
-    const { signal } = (this.#asking = new AbortController());
-
+    const isOnLine = session.tip in outline.nodes && [ROOT, ...path(outline, session.tip)].includes(at);
+    session.tip = end(outline, isOnLine ? session.tip : at);
+    const judgements = session.id === this.session.id ? this.scene.judgements : new Map();
+    const scene = (this.scene = { ...this.scene, session, position, judgements, values: null, selected: null });
     // The program never passes over moves that are already there, unless it is told to.
-    this.#isThinking = this.#isProgramsTurn() && (replies ?? children(tree, at).length === 0);
+    scene.isThinking = isProgramsTurn(scene) && (replies ?? outline.nodes[at].children.length === 0);
+    save(session, how);
     complain(null);
     this.#draw();
-    const values = track(this.#askValues(asked, position, signal), signal);
-    if (this.#isThinking) track(values.then(() => this.#reply(asked, signal)), signal);
-    track(values.then(() => this.#judgeAll(signal)), signal);
+    this.#inquire();
   }
 
   /** @type {(changes: Partial<Session>, replies?: boolean) => Promise<void>} */
@@ -96,13 +68,13 @@ export class Explorer {
 
   /**
    * Starts another game, as a new entry in the browser's history.
-   * @param {Tree} tree
+   * @param {Outline} outline
    * @param {Partial<Session>} [more]
    * @param {"pushState" | "replaceState"} [how]
    */
-  start(tree, more, how = "pushState") {
+  start(outline, more, how = "pushState") {
     const { program, level } = this.session;
-    return this.show(begin(this.rules.name, tree, { program, level, ...more }), { how });
+    return this.show(begin(this.rules.key, outline, { program, level, ...more }), { how });
   }
 
   /** Calls off what is being asked, since the browser has gone to another entry. */
@@ -110,63 +82,49 @@ export class Explorer {
     this.#asking.abort();
   }
 
-  /** @type {(at: number) => Promise<void>} */
+  /** @type {(at: string) => Promise<void>} */
   goTo = (at) => this.change({ at, begun: null, mistake: null });
 
   /** Steps back to a turn of the user's. */
   back() {
-    const { tree, at, begun } = this.session;
-    const earlier = [ROOT, ...path(tree, at)].slice(0, begun ? undefined : -1).reverse();
-    return this.goTo(earlier.find((id) => this.#turnAt(id) !== this.session.program) ?? at);
+    const { outline, at, begun } = this.session;
+    const earlier = [ROOT, ...path(outline, at)].slice(0, begun ? undefined : -1).reverse();
+    return this.goTo(earlier.find((id) => this.#isUsersTurn(id)) ?? at);
   }
 
   /** Steps forward to a turn of the user's, or to the end. */
   forward() {
-    const { tree, at, tip } = this.session;
-    const later = path(tree, tip).slice(path(tree, at).length);
-    return this.goTo(later.find((id) => this.#turnAt(id) !== this.session.program) ?? tip);
+    const { outline, at, tip } = this.session;
+    const later = path(outline, tip).slice(path(outline, at).length);
+    return this.goTo(later.find((id) => this.#isUsersTurn(id)) ?? tip);
   }
 
-  /** @type {(id: number) => api.Side} */
-  #turnAt(id) {
-    const isFirst = path(this.session.tree, id).length % 2 === 0;
-    return isFirst === (this.position?.first_turn === "white") ? "white" : "black";
+  /** @type {(id: string) => boolean} */
+  #isUsersTurn(id) {
+    const { outline, program } = this.session;
+    return !program || (path(outline, id).length % 2 === 0) !== (this.scene.position.first_turn === program);
   }
 
-  #isProgramsTurn() {
-    return !this.position?.ending && this.position?.turn === this.session.program;
-  }
-
-  /** Values would give a puzzle away until it has been answered. */
-  #isSecret() {
-    return this.session.puzzle !== null && this.session.tree.nodes.length === 1;
-  }
-
-  /** @param {number} id A move of the game. For a mistake, the position before it is shown. */
+  /** @param {string} id A move of the game. For a mistake, the position before it is shown. */
   #visit(id) {
-    const { tree, tip } = this.session;
-    if (!this.#judgements.get(id)?.mistake) return this.goTo(id);
-    return this.change({ at: tree.nodes[id].parent, tip: path(tree, tip).includes(id) ? tip : id, begun: null, mistake: id });
+    const { outline, tip } = this.session;
+    if (!this.scene.judgements.get(id)?.mistake) return this.goTo(id);
+    return this.change({ at: outline.nodes[id].parent, tip: path(outline, tip).includes(id) ? tip : id, begun: null, mistake: id });
   }
 
   /** @param {string} step A move, or a part of one. */
   async #play(step) {
-    const { tree, at, begun } = this.session;
+    const { outline, at, begun } = this.session;
     const move = (begun ?? "") + step;
-    const { pending } = await api.position(game(tree, at, move));
-    if (pending > 0) return this.change({ begun: move, mistake: null });
-    return this.change({ at: follow(tree, at, move), begun: null, mistake: null }, true);
+    const line = game(outline, at, move);
+    if ((await ask("board", line)).pending > 0) return this.change({ begun: move, mistake: null });
+    return this.change({ ...(await ask("extend", { ...line, text: outline.pgn })), begun: null, mistake: null }, true);
   }
 
   /** @type {(step: string) => Promise<void> | void} */
   #playByHand(step) {
-    if (!this.#isProgramsTurn()) return this.#play(step);
+    if (!isProgramsTurn(this.scene)) return this.#play(step);
     complain(`The program plays ${capitalised(this.session.program)}. To move that side yourself, choose Neither.`);
-  }
-
-  /** @type {(point: string) => api.Step | undefined} The step that a click on a point makes at once. */
-  #stepTo(point) {
-    return this.position?.steps.find((step) => step.from === this.#selected && (step.to ?? step.takes[0]) === point);
   }
 
   /**
@@ -175,124 +133,58 @@ export class Explorer {
    */
   #choose(point, isRepeat) {
     if (this.setup.isOpen) return this.setup.cycle(point);
-    if (isRepeat || !this.position) return;
-    const [step, refusal] = [this.#stepTo(point), this.position.protected[point]];
-    if (step || this.#isProgramsTurn()) return this.#playByHand(step?.move ?? "");
+    if (isRepeat) return;
+    const { scene } = this;
+    const [step, refusal] = [stepTo(scene, point), scene.position.protected[point]];
+    if (step || isProgramsTurn(scene)) return this.#playByHand(step?.move ?? "");
     complain(refusal ? `${refusal}.` : null);
-    this.#selected = point !== this.#selected && this.position.steps.some(({ from }) => from === point) ? point : null;
-    this.#drawBoard();
+    scene.selected = point !== scene.selected && scene.position.steps.some(({ from }) => from === point) ? point : null;
+    this.#drawValues();
   }
 
-  /** @type {(asked: api.Game, position: api.Position, signal: AbortSignal) => Promise<void>} */
-  async #askValues(asked, position, signal) {
-    const { tree, mistake } = this.session;
-    /** @type {import("./moves.js").Listing} */
-    const listing = { steps: position.steps, values: null, traps: [], played: mistake ? tree.nodes[mistake].move : undefined };
-    let isNew = true;
-    const list = () => {
-      if (signal.aborted) return;
-      drawMoves(listing, isNew, (step) => enqueue(() => (signal.aborted ? undefined : this.#playByHand(step))));
-      byId("moves").ariaBusy = String((isNew = false));
+  /** Asks for the values first, and then for the program's move and the judgements. */
+  #inquire() {
+    this.#asking.abort();
+    const [{ signal }, scene] = [(this.#asking = new AbortController()), this.scene];
+    const valued = () => {
+      if (scene.values?.problem) complain(scene.values.problem);
+      this.#drawValues();
     };
-    byId("moves").ariaBusy = "true";
-    if (position.ending || this.#isSecret()) return list();
-
-    const values = await api.values(asked, signal).catch((error) => {
-      list();
-      throw error;
-    });
-    if (signal.aborted) return;
-    this.#values = listing.values = values;
-    if (values.problem) complain(values.problem);
-    this.#drawVerdict();
-    this.#drawBoard();
-    if (this.#isThinking) return list();
-    // Counting the traps also reads what the next position needs, while the user thinks.
-    const traps = api.traps(asked, signal).then((found) => (listing.traps = found));
-    track(traps.then(list), signal);
-    await Promise.race([traps.catch(() => {}), new Promise((done) => setTimeout(done, GRACE))]);
-    if (isNew) list();
+    /** @type {(step: string) => void} */
+    const play = (step) => enqueue(() => (signal.aborted ? undefined : this.#playByHand(step)));
+    const values = track(valueMoves(scene, { valued, play }, signal), signal);
+    if (scene.isThinking) track(values.then(() => this.#reply(scene, signal)), signal);
+    track(values.then(() => judgeMoves(scene, () => this.#drawHistory(), signal)), signal);
   }
 
-  /** @type {(asked: api.Game, signal: AbortSignal) => Promise<void>} */
-  async #reply(asked, signal) {
-    const { move } = await api.reply(asked, this.session.level, signal).finally(() => {
-      if (signal.aborted) return;
-      this.#isThinking = false;
-      this.#drawVerdict();
+  /** @type {(scene: Scene, signal: AbortSignal) => Promise<void>} */
+  async #reply(scene, signal) {
+    const { outline, at, begun, level } = scene.session;
+    const { move } = await ask("reply", { ...game(outline, at, begun), level, seed: seed() }, signal).finally(() => {
+      scene.isThinking = false;
+      if (!signal.aborted) drawVerdict(scene);
     });
     if (move) enqueue(() => (signal.aborted ? undefined : this.#play(move)));
   }
 
-  /** @param {AbortSignal} signal */
-  async #judgeAll(signal) {
-    const [{ tree, at, tip }, judgements] = [this.session, this.#judgements];
-    let [drawnAt, drawn] = [performance.now(), judgements.size];
-    for (const id of new Set([at, ...path(tree, tip), ...tree.nodes.keys()])) {
-      if (id === ROOT || judgements.has(id)) continue;
-      // Where the tables end or cannot be had, the position's own values say so.
-      const judgement = await api.judge(game(tree, id), signal).catch(() => null);
-      if (signal.aborted) return;
-      if (!judgement) break;
-      judgements.set(id, judgement);
-      if (performance.now() < drawnAt + REDRAW) continue;
-      this.#drawHistory();
-      [drawnAt, drawn] = [performance.now(), judgements.size];
-    }
-    if (judgements.size > drawn) this.#drawHistory();
-  }
-
   #draw() {
-    const { tab, program, level, at, tip, begun } = this.session;
     const hadFocus = document.activeElement !== document.body;
     this.setup.isOpen = false;
-    for (const name of ["explorer", "stats"]) {
-      byId(name).hidden = name !== tab;
-      byId(`show-${name}`).ariaPressed = String(name === tab);
-    }
-    for (const side of ["", "white", "black"]) byId(`program-${side || "neither"}`).ariaPressed = String(side === program);
-    typed("level", HTMLSelectElement).value = String(level);
-    for (const id of ["first", "back"]) byId(id).ariaDisabled = String(at === ROOT && !begun);
-    for (const id of ["forward", "last"]) byId(id).ariaDisabled = String(at === tip);
-    if (this.position) drawPosition(this.position);
-    this.#drawVerdict();
-    this.#drawBoard();
+    drawControls(this.scene);
+    drawPosition(this.scene.position);
+    this.#drawValues();
     this.#drawHistory();
     const focus = document.activeElement;
     if (hadFocus && (focus === document.body || !focus?.getClientRects().length)) focusHeading();
   }
 
-  #drawVerdict() {
-    if (!this.position) return;
-    const { ending, turn, steps } = this.position;
-    byId("verdict").textContent = ending ?? this.#values?.verdict ?? `${capitalised(turn)} to move`;
-    const isBlind = this.rules.distances_advice && this.#values?.steps[0]?.outcome === "win" && steps.some(({ from }) => from);
-    let prompt = invitation(steps);
-    if (this.#isSecret()) prompt = `${this.session.puzzle?.task}`;
-    else if (this.#isProgramsTurn()) prompt = this.#isThinking ? "The program is thinking." : "It is the program's turn.";
-    else if (isBlind) prompt = "These tables have no distances: every ▲ keeps the win, but following them may go round for ever.";
-    byId("prompt").replaceChildren(...withCode(prompt));
-    byId("let-move").hidden = !this.#isProgramsTurn() || this.#isThinking;
-  }
-
-  #drawBoard() {
-    const [position, values] = [this.position, this.#values?.steps ?? []];
-    if (!position || this.setup.isOpen) return;
-    const { last } = position;
-    this.board.draw((point) => {
-      const stone = /** @type {const} */ (["white", "black"]).find((side) => position[side].points.includes(point));
-      const step = this.#stepTo(point);
-      const fromHere = position.steps.filter(({ from }) => from === point);
-      const shown = step ? [step] : this.#selected ? [] : fromHere;
-      const value = values.find(({ move }) => shown.some((own) => own.move === move));
-      const mark = point === this.#selected ? "selected" : step && stone ? "target" : undefined;
-      const trace = point === last?.to ? "moved to" : point === last?.from ? "moved from" : last?.takes.includes(point) ? "taken" : undefined;
-      return { stone, mark, trace, value, active: (Boolean(step) || fromHere.length > 0) && !this.#isProgramsTurn() };
-    });
+  #drawValues() {
+    drawVerdict(this.scene);
+    if (!this.setup.isOpen) this.board.draw((point) => lookOf(this.scene, point));
   }
 
   #drawHistory() {
-    const annotated = { session: this.session, firstTurn: this.#turnAt(ROOT), judgements: this.#judgements };
-    drawHistory(annotated, (id) => enqueue(() => (annotated.session.id === this.session.id ? this.#visit(id) : undefined)));
+    const shown = this.session.id;
+    drawHistory(this.scene, (id) => enqueue(() => (shown === this.session.id ? this.#visit(id) : undefined)));
   }
 }

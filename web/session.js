@@ -3,17 +3,17 @@
 // Each game is one entry, which holds all of it. So Back and Reload need nothing else.
 
 import { remember } from "./archive.js";
-import { ROOT, game, path } from "./tree.js";
+import { ROOT, game, path } from "./outline.js";
 
 /**
  * @typedef {object} Session
  * @property {string} id
- * @property {string} rules Their name: another pack may be opened in the same page.
- * @property {import("./tree.js").Tree} tree
- * @property {number} at The node that is shown.
- * @property {number} tip The node that stepping forward leads to.
+ * @property {string} rules Their key: another pack may be opened in the same page.
+ * @property {import("./api.js").Outline} outline
+ * @property {string} at The node that is shown.
+ * @property {string} tip The node that stepping forward leads to.
  * @property {string | null} begun A move from there that still lacks a capture.
- * @property {number | null} mistake A move from there that is being explained.
+ * @property {string | null} mistake A move from there that is being explained.
  * @property {"explorer" | "stats"} tab
  * @property {import("./api.js").Side | ""} program The side that the program plays.
  * @property {number} level
@@ -22,21 +22,21 @@ import { ROOT, game, path } from "./tree.js";
 
 /**
  * @param {string} rules
- * @param {import("./tree.js").Tree} tree
+ * @param {import("./api.js").Outline} outline
  * @param {Partial<Session>} [more]
  * @returns {Session}
  */
-export function begin(rules, tree, more) {
+export function begin(rules, outline, more) {
   const id = Math.random().toString(36).slice(2);
   const place = { at: ROOT, tip: ROOT, begun: null, mistake: null };
-  return { id, rules, tree, ...place, tab: "explorer", program: "", level: 10, puzzle: null, ...more };
+  return { id, rules, outline, ...place, tab: "explorer", program: "", level: 10, puzzle: null, ...more };
 }
 
 /** @type {(session: Session) => string} An address that shows the line in hand to anyone. */
-function address({ tree, at, tip, begun }) {
-  const { fen, moves } = begun ? game(tree, at, begun) : game(tree, tip);
+function address({ outline, at, tip, begun }) {
+  const { fen, moves } = begun ? game(outline, at, begun) : game(outline, tip);
   const query = new URLSearchParams({ ...(fen && { fen }), ...(moves && { moves }) });
-  if (!begun && at !== tip) query.set("at", String(path(tree, at).length));
+  if (!begun && at !== tip) query.set("at", String(path(outline, at).length));
   return query.size > 0 ? `?${query}` : location.pathname;
 }
 

@@ -1,6 +1,6 @@
 // The statistics view.
 
-import { report } from "./api.js";
+import { ask } from "./api.js";
 import { byId, counted, make, onPress, withCode } from "./dom.js";
 
 /** @type {(share: number) => string} */
@@ -48,7 +48,7 @@ function bars(mover, row, counts) {
  * @param {(fen: string) => void} open Shows a position in the explorer.
  */
 export async function drawStats(rules, open) {
-  const { tables } = await report();
+  const { tables } = await ask("report");
   const goal = rules.limit === null ? "" : " to the next capture";
   const counts = Array.from({ length: rules.stones - 2 }, (_, index) => index + 3);
   /** @type {(stones: number, scope: string) => HTMLElement} */

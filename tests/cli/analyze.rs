@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::{FIVE, command, feed, json_lines, run};
+use crate::{FIGURE_9, FIVE, command, feed, json_lines, run};
 
 /// White can close a mill and win at once, and wanders off.
 const GAME: &str = "[White \"Zoë\"]\n[Black \"B\"]\n[FEN \"O***@***/****@@**/O******O w\"]\n\n1. d5-c5 {mine} d3-f2xa7 0-1\n";
@@ -51,9 +51,12 @@ fn the_annotated_game_reads_back_the_same_from_any_encoding() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    for bytes in [latin_1, utf_16] {
-        assert_eq!(feed(&FIVE, &["analyze", "-"], &bytes).ok(), text);
-    }
+    assert_eq!(feed(&FIVE, &["analyze", "-"], &utf_16).ok(), text);
+    feed(&FIVE, &["analyze", "-"], &utf_16[2..]).fails(2, "UTF-16");
+    assert_eq!(
+        feed(&FIVE, &["analyze", "-"], &latin_1).fails(0, "UTF-8"),
+        text.replace('ë', "\u{fffd}")
+    );
     run(&FIVE, &["analyze", &input, "--pgn", &input]).fails(2, "overwrite");
     feed(&FIVE, &["analyze", "-"], b"Shopping list").fails(2, "no game");
 }
@@ -82,7 +85,7 @@ fn variations_are_judged_and_a_second_annotation_changes_nothing() {
         "$1 $4 {win | loss in 2",
         "(1. a7-d6xd3 {better | win in 1 ply}) {mine}",
         "0-1 {on time}",
-        "% A title",
+        "{A title}",
         "2. d6 {oops} b4 $2 3. a1",
         "Dooz",
     ];
@@ -136,10 +139,37 @@ fn a_closed_pipe_leaves_the_file_whole_and_a_failure_a_failure() {
     };
     fs::write(&many, GAME.repeat(300)).unwrap();
     assert_eq!(into_closed_pipe(&FIVE, &["analyze", &many, "--pgn", &out]), Some(0));
-    assert_eq!(fs::read_to_string(&out).unwrap().matches("0-1").count(), 300);
+    assert_eq!(fs::read_to_string(&out).unwrap().matches(" 0-1").count(), 300);
     assert_eq!(into_closed_pipe(&FIVE, &["sample", "1000000000000"]), Some(0));
 
     run(folder.path(), &["solve", "--stones", "3"]).ok();
     fs::write(folder.path().join("3-3.wdl"), "").unwrap();
     assert_eq!(into_closed_pipe(folder.path(), &["verify"]), Some(1));
+}
+
+#[test]
+fn text_that_was_not_judged_is_never_a_success() {
+    let analyze = |text: &str, more: &[&str]| {
+        feed(&FIVE, &[&["analyze", "-"], more].concat(), text.as_bytes())
+    };
+    let refused = [
+        ("Point 4\nPoint 13\nMove 4 -> 7", "line 1"),
+        ("1. W: place point 4\n2. B: place point 13", "line 1"),
+        ("1. 4 13 2. 10 19 3. 0 23", "--numbers-from 0"),
+        ("(;FF[4];W[d6];B[f4])", "SGF"),
+        (&format!("{FIGURE_9}\nO***@***/****@@**/O******O w"), "probe -"),
+    ];
+    for (text, cause) in refused {
+        let out = analyze(text, &[]).fails(2, cause);
+        assert!(!out.contains("draw") && !out.contains("No move changed"), "{out}");
+    }
+    let judged =
+        json_lines(&analyze(refused[2].0, &["--numbers-from", "0", "--json"]).ok()).remove(0);
+    let moves = judged["moves"].as_array().unwrap().iter().map(|one| one["move"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(moves).join(" "), "d6 f4 b4 d2 a7 g1");
+
+    let out =
+        analyze("1. a7 d7 2. g7 b6 3. d6 f6 4. c5 d5 5. e5 a4 6. b4 c4", &[]).fails(2, "line 1");
+    assert!(out.find("other rules").unwrap() < out.find("1. a7").unwrap_or(usize::MAX), "{out}");
+    assert!(!out.contains("critical"), "{out}");
 }

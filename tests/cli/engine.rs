@@ -106,7 +106,7 @@ fn options_are_ignored_unless_they_ask_for_other_rules() {
     let shuffle = "d5-c5 d7-b6 c5-d5 b6-d7";
     let script = format!(
         "uci\nsetoption name SkillLevel value 3\nsetoption name PiecesCount value 9\ngo\n\
-         setoption name PiecesCount value 5\nisready\nposition fen {FIGURE_9} moves {shuffle} {shuffle}\ngo\n\
+         setoption name PiecesCount value 5\nisready\nposition fen {FIGURE_9} moves {shuffle} {shuffle} d5-c5\ngo\n\
          position startpos moves d6 d6\ngo\nquit\nisready\n"
     );
     let out = feed(&FIVE, &["uci"], script.as_bytes()).ok();
@@ -165,6 +165,9 @@ fn an_option_is_refused_only_if_it_changes_the_game() {
     ];
     let harmful = [
         "MayFly value false",
+        "May Fly value false",
+        "PieceCount value 9",
+        "N Move Rule value many",
         "flyPieceCount value 4",
         "PiecesAtLeastCount value 4",
         "StalemateAction value 1",
@@ -173,7 +176,7 @@ fn an_option_is_refused_only_if_it_changes_the_game() {
         "MayFly value maybe",
     ];
     assert_eq!(harmless.map(plays), [true; 6]);
-    assert_eq!(harmful.map(plays), [false; 7]);
+    assert_eq!(harmful.map(plays), [false; 10]);
 
     let mut grounded = RuleOptions::new(Rules::default().with_flying(false));
     for (name, value, conflicts) in
@@ -192,6 +195,11 @@ fn a_repetition_is_claimed_no_sooner_than_sanmills_referee_would() {
     };
     assert!(replies(&game(2, ""), "bestmove")[0].contains('-'));
     assert_eq!(replies(&game(2, "a1-d1"), "bestmove"), ["bestmove draw"]);
+    // Sanmill does not count the position that a list of moves starts from.
+    let from =
+        |moves: &str| replies(&format!("position fen {FIGURE_9} moves {moves}\ngo"), "bestmove");
+    let cycles = "d5-c5 d7-b6 c5-d5 b6-d7 ".repeat(2);
+    assert!(from(&cycles)[0].contains('-') && from(&format!("{cycles}d5-c5")) == ["bestmove draw"]);
     let without = format!("setoption name ThreefoldRepetitionRule value false\n{}", game(4, ""));
     assert!(replies(&without, "bestmove")[0].contains('-'));
 }
@@ -200,7 +208,7 @@ fn a_repetition_is_claimed_no_sooner_than_sanmills_referee_would() {
 fn moves_are_ranked_on_request_and_an_infinite_search_waits_for_stop() {
     let position = format!("position fen {FIGURE_9}\n");
     let top = replies(&format!("{position}go topn 3"), "info topn");
-    assert!(top.len() == 3 && top[0] == "info topn rank 1 move d5-a7 score mate -13", "{top:?}");
+    assert!(top.len() == 3 && top[0] == "info topn rank 1 move d5-a7 score mate 13", "{top:?}");
     let lines = replies(&format!("{position}setoption name MultiPV value 2\ngo"), "info");
     assert!(
         lines.len() == 2 && lines[1].starts_with("info depth 1 multipv 2 score mate -10 pv a4-a7"),

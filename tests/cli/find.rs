@@ -34,7 +34,7 @@ fn arrays_hold_what_the_rows_do() {
         bytes.split_off(128)
     };
     let (movers, outcomes, targets) =
-        (array("mover", "<u4"), array("outcome", "<i1"), array("best_to", "<i1"));
+        (array("mover", "<u4"), array("outcome", "|i1"), array("best_to", "|i1"));
     for (at, row) in run(&FIVE, &sample).ok().lines().skip(1).enumerate() {
         let [fen, outcome, _, best] = Vec::from_iter(row.split(','))[..] else { panic!("{row}") };
         let position: morris_board::Position = fen.parse().unwrap();

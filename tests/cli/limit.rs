@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use crate::{FIVE, feed, json_lines, run, solved};
 
-static LIMITED: LazyLock<PathBuf> =
+pub static LIMITED: LazyLock<PathBuf> =
     LazyLock::new(|| solved("limited", &["--stones", "3", "--draw-after", "30"]));
 
 /// Gasser's figure 9, where the capture comes on ply 26, with a counter.

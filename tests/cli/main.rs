@@ -1,7 +1,9 @@
 //! The command line, as users and their scripts meet it, on small games.
 
 mod analyze;
+mod docs;
 mod engine;
+mod files;
 mod find;
 mod limit;
 mod pack;
@@ -11,6 +13,8 @@ mod report;
 mod serve;
 mod solve;
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -48,8 +52,25 @@ fn run(folder: &Path, arguments: &[&str]) -> Run {
     feed(folder, arguments, b"")
 }
 
+/// Runs the program after a line of shell, which sets its limits.
+#[cfg(unix)]
+fn limited(limits: &str, folder: &Path, arguments: &[&str]) -> Run {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{limits} && exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_morris")]);
+    finish(shell.args(arguments).env("MORRIS_DB", folder), b"")
+}
+
 fn feed(folder: &Path, arguments: &[&str], input: &[u8]) -> Run {
-    let mut child = command(folder, arguments).spawn().unwrap();
+    finish(&mut command(folder, arguments), input)
+}
+
+fn finish(command: &mut Command, input: &[u8]) -> Run {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_vec());
     std::thread::spawn(move || stdin.write_all(&input));
     let output = child.wait_with_output().unwrap();
@@ -74,6 +95,12 @@ impl Run {
         );
         self.out
     }
+}
+
+/// The bytes of each file of a folder.
+fn contents(folder: &Path) -> BTreeMap<OsString, Vec<u8>> {
+    let entries = std::fs::read_dir(folder).unwrap().map(Result::unwrap);
+    entries.map(|entry| (entry.file_name(), std::fs::read(entry.path()).unwrap())).collect()
 }
 
 fn json_lines(text: &str) -> Vec<serde_json::Value> {

@@ -45,7 +45,7 @@ fn a_slip_is_refused_with_what_to_run() {
     run(&FOUR, &["pack", &out, "--play"]).fails(2, "morris solve --stones 4 --draw-after 100");
     run(&limited, &["solve", "--stones", "3", "--draw-after", "30"]).ok();
     run(&limited, &["pack", &out]).fails(2, "add --play");
-    run(&limited, &["pack", "--play", &path("limited/3-3.wdl")]).fails(2, "is not a pack");
+    run(&limited, &["pack", "--play", &path("limited/3-3.wdl")]).fails(2, "belongs to a table");
     run(&limited, &["pack", "--play", &path("limited")]).fails(1, "not an ordinary file");
     run(&limited, &["pack", "--play", &path("nowhere/out.pack")]).fails(1, "cannot write");
     for _ in 0..2 {

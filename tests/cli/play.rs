@@ -1,7 +1,9 @@
 //! Playing to win, the levels, practice and explanations.
 
-use morris_board::{Ending, Game, Move, Outcome, Position, Record, Side};
-use morris_db::{Level, Player, Tablebase};
+use std::collections::BTreeSet;
+
+use morris_board::{Ending, Game, Move, Outcome, PerfectHash, Position, Record, Side};
+use morris_db::{Answer, Explanation, Level, Player, Tablebase};
 
 use crate::{FIGURE_9, FIVE, feed, json_lines, run};
 
@@ -26,19 +28,19 @@ fn game(tables: &Tablebase, levels: [u8; 2], seed: u64) -> Game {
 
 #[test]
 fn the_highest_level_never_errs_and_a_lower_one_only_where_the_reason_lies_deep() {
-    let (tables, mut mistakes) = (five(), 0);
-    for seed in 0..12 {
+    let (tables, mut mistakes) = (five(), [0; 2]);
+    for seed in 0..40 {
         let game = game(&tables, [10, 1 + seed as u8 % 2 * 4], seed);
         assert_ne!(game.ending(), Some(Ending::Won(Side::Black)));
         for judgement in tables.judge(&game).map(Result::unwrap) {
-            let Some(why) = tables.explain(&judgement).unwrap() else { continue };
+            let Some(why) = Explanation::of(&tables, &game, &judgement).unwrap() else { continue };
             assert_eq!(judgement.position.turn(), Side::Black);
             // Level 5 sees through any line of under nine plies.
             assert!(seed % 2 == 0 || why.punishment.len() >= 9, "{why:?}");
-            mistakes += 1;
+            mistakes[seed as usize % 2] += 1;
         }
     }
-    assert!(mistakes > 0);
+    assert!(mistakes.iter().all(|&count| count > 0), "{mistakes:?}");
 }
 
 #[test]
@@ -47,7 +49,7 @@ fn a_repetition_is_taken_to_save_a_loss_and_avoided_while_there_are_other_draws(
     let mut lost = Game::new(tables.rules(), "********/**@*****/OO@O**@* w".parse().unwrap());
     lost.play_list("g1-c3 f4-d5 c3-g1 d5-f4 g1-c3 f4-d5 c3-g1").unwrap();
     assert_eq!(tables.outcome(&lost.position()).unwrap(), Outcome::Loss);
-    let answer = tables.answer(&lost.position()).unwrap().in_game(&lost);
+    let answer = Answer::in_game(&tables, &lost).unwrap();
     assert!(answer.value.outcome() == Outcome::Draw && answer.sound_moves().count() == 1);
     assert_eq!(Player::new(1).play(&tables, &lost).unwrap().unwrap().to_string(), "d5-f4");
 
@@ -101,7 +103,8 @@ fn a_mistake_is_explained_by_a_line_that_ends_in_a_capture_or_a_blockade() {
     assert!(
         words("better_moves")
             .iter()
-            .all(|&turn| tables.outcome(&game.position().after(turn)).unwrap() == Outcome::Draw)
+            .all(|&turn| tables.outcome(&game.position().after(tables.rules(), turn)).unwrap()
+                == Outcome::Draw)
     );
     let line = words("punishment");
     game.play_list(judged[at]["move"].as_str().unwrap()).unwrap();
@@ -205,4 +208,38 @@ fn the_engine_takes_a_level_and_still_ignores_a_skill_level() {
     assert!(plain.contains("option name Level type spin default 10 min 1 max 10"));
     assert!(skill == plain && level != plain);
     assert!(feed(&FIVE, &["uci"], b"setoption name Level value 0\n").ok().contains("from 1 to 10"));
+}
+
+#[test]
+fn the_highest_level_varies_its_opening() {
+    let tables = five();
+    let openings = Vec::from_iter((0..20).map(|seed| game(&tables, [10, 10], seed)));
+    let first = BTreeSet::from_iter(openings.iter().map(|game| game.position_after(1)));
+    let classes = BTreeSet::from_iter(openings.iter().map(|game| {
+        let position = game.position_after(8);
+        (position.material(), PerfectHash::new(position.material()).unwrap().index(&position))
+    }));
+    // With five stones there is far less to choose from than with nine.
+    assert!(first.len() >= 4 && classes.len() >= 8, "{} and {}", first.len(), classes.len());
+}
+
+#[test]
+fn a_win_that_is_repeated_away_is_a_mistake_wherever_the_moves_are_known() {
+    let (start, cycle) = ("********/**@*****/OO@O**@* w", "g1-c3 f4-d5 c3-g1 d5-f4");
+    let text = format!("{start}\n{cycle} {cycle}");
+    let analysis =
+        json_lines(&feed(&FIVE, &["analyze", "-", "--json"], text.as_bytes()).ok()).remove(0);
+    let (last, before) = (&analysis["moves"][7], &analysis["moves"][6]);
+    assert!(last["outcome"] == "draw" && last["repetition"] == true, "{last}");
+    assert!(before["mistake"] == "gave-up-win" && before["allows_repetition"] == true, "{before}");
+    assert!(
+        feed(&FIVE, &["analyze", "-"], text.as_bytes())
+            .ok()
+            .contains("Draw by threefold repetition")
+    );
+
+    let moves = format!("{cycle} g1-c3 f4-d5 c3-g1");
+    let probed =
+        json_lines(&run(&FIVE, &["probe", "--json", start, "--moves", &moves]).ok()).remove(0);
+    assert!(probed["outcome"] == "draw" && probed["moves"][0]["move"] == "d5-f4");
 }

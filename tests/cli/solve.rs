@@ -1,15 +1,8 @@
-use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::{FIVE, FOUR, command, json_lines, run};
-
-fn files(folder: &Path) -> BTreeMap<OsString, Vec<u8>> {
-    let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
-    entries.map(|entry| (entry.file_name(), fs::read(entry.path()).unwrap())).collect()
-}
+use crate::{FIVE, FOUR, command, contents, json_lines, run};
 
 #[test]
 fn a_solve_ends_with_the_percentages_the_chart_and_the_value() {
@@ -24,11 +17,11 @@ fn a_solve_ends_with_the_percentages_the_chart_and_the_value() {
 
 #[test]
 fn bad_requests_are_refused_with_nothing_touched() {
-    let before = files(&FOUR);
+    let before = contents(&FOUR);
     run(&FOUR, &["solve", "--distance"]).fails(2, "morris solve --stones 4 --distance");
     run(&FOUR, &["solve", "--stones", "13"]).fails(2, "from 3 to 12");
     run(&FOUR, &["solve", "--stones", "4", "--up-to", "5-3"]).fails(2, "no table 5-3");
-    assert!(files(&FOUR) == before);
+    assert!(contents(&FOUR) == before);
 }
 
 #[test]
@@ -57,7 +50,7 @@ fn a_solve_that_is_killed_again_and_again_ends_with_the_same_bytes() {
         }
         assert!(cut_short >= 3, "only {cut_short} solves were cut short");
         run(killed.path(), &arguments).ok();
-        assert!(files(killed.path()) == files(undisturbed.path()));
+        assert!(contents(killed.path()) == contents(undisturbed.path()));
     }
 }
 
@@ -69,7 +62,7 @@ fn a_read_only_folder_stops_the_solve_cleanly() {
 
     let [home, folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     run(folder.path(), &["solve", "--stones", "4", "--up-to", "3-3"]).ok();
-    let (before, program) = (files(folder.path()), home.path().join("morris"));
+    let (before, program) = (contents(folder.path()), home.path().join("morris"));
     // Root may write anywhere, so it runs a copy of the program as nobody.
     assert!(
         std::process::Command::new("cp")
@@ -97,7 +90,7 @@ fn a_read_only_folder_stops_the_solve_cleanly() {
             && message.contains("permissions"),
         "{message}"
     );
-    assert!(files(folder.path()) == before);
+    assert!(contents(folder.path()) == before);
 }
 
 #[test]
@@ -147,18 +140,26 @@ fn verify_takes_the_options_of_a_partial_solve_and_its_hint_mends_the_folder() {
 }
 
 #[test]
-fn a_solve_says_what_it_will_drop_and_caps_its_threads() {
+fn a_solve_caps_its_threads() {
     let folder = tempfile::tempdir().unwrap();
     let solve = |more: &[&str]| {
         run(folder.path(), &[&["solve", "--stones", "4", "--only-moving"], more].concat())
     };
     solve(&["--threads", "60000"]).fails(0, "threads: more only slow this machine down");
-    solve(&["--keep", "opening"]).fails(0, "will drop 3 finished tables");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_solve_that_cannot_fit_its_memory_limit_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    crate::limited("ulimit -v 1000000", folder.path(), &["solve", "--distance"])
+        .fails(1, "not enough memory");
 }
 
 /// In a mount namespace of its own, the program is shown a made-up control group below the root.
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs a system that gives mount namespaces"]
 fn the_memory_limit_of_a_job_is_seen() {
     let isolated = |script: &str, home: &Path| {
         let mut shell = std::process::Command::new("unshare");
@@ -188,14 +189,11 @@ fn the_memory_limit_of_a_job_is_seen() {
 
     let pretend =
         "mount --bind cgroup /proc/$$/cgroup && mount --bind mountinfo /proc/$$/mountinfo";
-    if !isolated(pretend, home.path()).is_some_and(|output| output.status.success()) {
-        return eprintln!("skipped: this system gives no mount namespace");
-    }
     let output =
         isolated(&format!("{pretend} && exec \"$0\" solve --stones 3 --db t"), home.path());
     let message = String::from_utf8(output.unwrap().stderr).unwrap();
     assert!(
-        message.contains("not enough memory") && message.contains("50.00 MB is free"),
+        message.contains("not enough memory") && message.contains("50 MB are free"),
         "{message}"
     );
 }

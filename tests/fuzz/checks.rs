@@ -11,7 +11,7 @@ pub fn position(input: &[u8]) {
     assert_eq!(position.to_string().parse(), Ok(position));
     let rules = Rules::default();
     for turn in position.moves(rules) {
-        assert_eq!(position.play(rules, turn), Ok(position.after(turn)));
+        assert_eq!(position.play(rules, turn), Ok(position.after(rules, turn)));
     }
 }
 
@@ -60,7 +60,7 @@ pub fn table(input: &[u8]) {
     let (is_sound, mut files) = (bytes == sound, Memory::new());
     files.insert(&format!("{TABLE}.{}", metric.extension()), bytes);
 
-    let Ok(tables) = Tablebase::from_storage_with_cache(files, 1 << 20) else {
+    let Ok(tables) = Tablebase::from_storage(files) else {
         return assert!(!is_sound, "a sound file does not open");
     };
     if let Ok(Some(summary)) = tables.summary(TABLE) {
@@ -114,10 +114,12 @@ pub fn pack(input: &[u8]) {
         let hash = PerfectHash::new(table).unwrap();
         // Deep searches would take all the time, and read the same tables.
         if matches!(table.mover_hand + table.opponent_hand, 0 | 1 | 5) {
-            let position = hash.position(edits.len() as u64 % hash.classes()).unwrap().into();
-            let (value, _) = (tables.evaluate(&position), tables.summary(table));
-            assert!(value.map_or(!is_sound, |value| is_mended
-                || value == SOUND.evaluate(&position).unwrap()));
+            let position = hash.position(edits.len() as u64 % hash.classes()).unwrap();
+            let (value, _) = (tables.value(&position), tables.summary(table));
+            assert!(
+                value.map_or(!is_sound, |value| is_mended
+                    || value == SOUND.value(&position).unwrap())
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 /** @import { Ask, PackStore } from "../api.js" */
 
 const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-/** @type {Map<number, { resolve: (result: any) => void, reject: (error: Error) => void, progress?: (share: number) => void }>} */
+/** @type {Map<number, { resolve: (result: unknown) => void, reject: (error: Error) => void, progress?: (share: number) => void }>} */
 const calls = new Map();
 let lastId = 0;
 /** @type {Error | null} */
@@ -23,9 +23,9 @@ worker.onerror = () => {
 
 /**
  * @param {string} method
- * @param {unknown[]} values
+ * @param {object} values
  * @param {{ signal?: AbortSignal, progress?: (share: number) => void }} [options]
- * @returns {Promise<any>}
+ * @returns {Promise<unknown>}
  */
 function call(method, values, { signal, progress } = {}) {
   if (failure || signal?.aborted) return Promise.reject(failure ?? signal?.reason);
@@ -36,19 +36,19 @@ function call(method, values, { signal, progress } = {}) {
 }
 
 /** @type {Ask} */
-export const ask = (topic, question, signal) => call("ask", [topic, question], { signal });
+export const ask = (topic, question, signal) => call("ask", { topic, question }, { signal });
 
 /** @type {PackStore} */
 export const store = {
-  status: () => call("status", []),
-  open: (file) => call("open", [file]),
+  status: () => /** @type {ReturnType<PackStore["status"]>} */ (call("status", {})),
+  open: (file) => call("open", { file }),
   onNotice: () => {},
   async keep(progress) {
     if (!navigator.serviceWorker) throw new Error("Browsers keep a page offline only if its address starts with https.");
     await navigator.serviceWorker.register("offline.js").catch(() => {
       throw new Error("The page could not be kept. Check the connection, and that the browser may store data.");
     });
-    await call("keep", [], { progress });
+    await call("keep", {}, { progress });
     await navigator.serviceWorker.ready;
     // Only a wish: without it, a browser may clear the pack when its disk is short.
     navigator.storage.persist?.();

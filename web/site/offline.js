@@ -6,7 +6,9 @@ const PATIENCE = 2000;
 /** Once the host has failed, the rest of the page comes from the copy for so long. */
 const RESPITE = 30_000;
 
-const scope = /** @type {any} */ (globalThis);
+/** @typedef {{ request: Request, respondWith: (response: Promise<Response>) => void }} FetchEvent */
+/** @typedef {{ registration: { scope: string }, skipWaiting: () => void, oninstall: () => void, onfetch: (event: FetchEvent) => void }} Scope */
+const scope = /** @type {Scope} */ (/** @type {unknown} */ (globalThis));
 let failedAt = 0;
 
 /** @type {(request: Request) => Promise<Response>} */
@@ -24,7 +26,7 @@ async function answer(request) {
 }
 
 scope.oninstall = () => scope.skipWaiting();
-scope.onfetch = (/** @type {{ request: Request, respondWith: (response: Promise<Response>) => void }} */ event) => {
+scope.onfetch = (/** @type {FetchEvent} */ event) => {
   const { url, cache } = event.request;
   // The pack has its own store, and a new copy must come from the host.
   const isNewCopy = cache === "reload" && event.request.destination === "";

@@ -21,16 +21,18 @@ function reader() {
   return morris.catch((error) => Promise.reject(((morris = null), error)));
 }
 
-/** @type {Record<string, (call: { id: number, signal: AbortSignal }, ...values: any[]) => Promise<unknown>>} */
+/** @typedef {{ id: number, signal: AbortSignal, topic: string, question: object, file: File }} Call Each method has the fields that it reads. */
+
+/** @type {Record<string, (call: Call) => Promise<unknown>>} */
 const METHODS = {
-  ask: async ({ signal }, topic, question) => (await reader()).ask(topic, question, signal),
+  ask: async ({ topic, question, signal }) => (await reader()).ask(topic, question, signal),
   status: async () => (await site()).status(),
   async keep({ id }) {
     await (await site()).keep((progress) => postMessage({ id, progress }));
     // From now on it searches in place of fetching other tables.
     morris = null;
   },
-  async open(_, file) {
+  async open({ file }) {
     morris = Promise.resolve(await Morris.open(Morris.blob(file, file.name)));
   },
 };
@@ -40,7 +42,7 @@ onmessage = async ({ data: { id, method, values } }) => {
   const controller = new AbortController();
   running.set(id, controller);
   try {
-    postMessage({ id, result: await METHODS[method]({ id, signal: controller.signal }, ...values) });
+    postMessage({ id, result: await METHODS[method]({ id, signal: controller.signal, ...values }) });
   } catch (error) {
     postMessage({ id, error: error instanceof Error ? error.message : String(error) });
   }

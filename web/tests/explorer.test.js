@@ -62,7 +62,7 @@ for (const [name, start] of Object.entries(BACKENDS)) {
       await user.press("#back");
       await user.click("g7 d6 b4");
       const pgn = await user.pgn();
-      assert.equal(pgn, "1. a7 b6 2. d7 d6 3. g7xb6 {mine} (3. g7xd6 b4) 3... f6 *\n");
+      assert.equal(pgn.split("\n\n")[1], "1. a7 b6 2. d7 d6 3. g7xb6 {mine} (3. g7xd6 b4) 3... f6 *\n");
       const [download] = await Promise.all([page.waitForEvent("download"), user.press("#save")]);
       assert.equal(readFileSync(await download.path(), "utf8"), pgn);
       await user.press("#new");
@@ -105,6 +105,29 @@ for (const [name, start] of Object.entries(BACKENDS)) {
       assert.deepEqual([await user.text("#names"), await user.text("#remark"), await page.inputValue("#level")], [player, comment, "3"]);
       assert.equal(await page.getAttribute("#program-black", "aria-pressed"), "true");
       assert.equal(await user.count("#analysis img, #analysis b"), 0);
+    });
+
+    test("a game of an unknown variant is read on request", async () => {
+      await user.paste('[Variant "Custom"]\n\n1. d6 f4 *');
+      assert.deepEqual([await user.moves(), /Custom/.test(await user.text("#problem"))], ["", true]);
+      await user.press("#offer");
+      assert.equal(await user.moves(), "d6 f4");
+    });
+
+    test("a game that is stored as a tree, under the name of its rules, opens whole", async () => {
+      const moves = [[0, ""], [0, "a7"], [1, "b6", "mine", [2]], [1, "d6"], [2, "d7"]];
+      const nodes = moves.map(([parent, move, comment = "", glyphs = []]) => ({ parent, move, comment, glyphs }));
+      const entry = JSON.stringify({ time: 1e12, tree: { fen: null, tags: [["White", "Zoë"]], result: "1-0", nodes } });
+      const keys = ["(5 stones, drawn after 100 plies without a capture) k3x", "k4y"].map((rest) => `morris game Nine Men's Morris ${rest}`);
+      await page.evaluate(([keys, entry]) => keys.forEach((key) => localStorage.setItem(key, entry)), [keys, entry]);
+      for (let visit = 0; visit < 2; visit += 1) {
+        await user.open(`?visit=${visit}`);
+        await page.click("#archive summary");
+        await user.press('#earlier button:has-text("Zoë")');
+        assert.match(await user.pgn(), /White "Zoë"[^]*1\. a7 b6 \$2 {mine} \(1\.\.\. d6\) 2\. d7 1-0/);
+      }
+      // The game of other rules waits for its own tables.
+      assert.deepEqual(await page.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith("morris game"))), [keys[1]]);
     });
 
     test("the end says why", async () => {
@@ -311,9 +334,10 @@ for (const [name, start] of Object.entries(BACKENDS)) {
         async () => (await page.evaluate(() => navigation.canGoBack)) && user.goBack(),
       ];
       const line = () => page.evaluate(() => {
-        const { tree, at } = history.state;
-        const moves = (id) => (id === 0 ? "" : `${moves(tree.nodes[id].parent)} ${tree.nodes[id].move}`);
-        return { shown: tree.fen + moves(at), all: tree.nodes.map((_, id) => tree.fen + moves(id)), buttons: tree.nodes.length - 1 };
+        const { outline: { fen, nodes }, at } = history.state;
+        const moves = (id) => (id === "" ? "" : `${moves(nodes[id].parent)} ${nodes[id].move}`);
+        const all = Object.keys(nodes).map((id) => fen + moves(id));
+        return { shown: fen + moves(at), all, buttons: all.length - 1 };
       });
       const entered = new Set();
       for (let step = 0; step < 160; step += 1) {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -90,4 +90,18 @@ test("the package's example answers in Node", () => {
   const { outcome, moves } = JSON.parse(morris(["probe", "--json", "--moves", "a7 b6 d7 d6", "--db", game(FIVE).folder]));
   const lines = [`white to move: ${outcome}`, ...moves.map(({ move, outcome }) => `${move} ${outcome}`), ""];
   assert.equal(String(execFileSync(process.execPath, [example, game(FIVE).pack, "a7 b6 d7 d6"])), lines.join("\n"));
+});
+
+test("the example of the docs runs, and a win whose counter has run out is a draw", async (context) => {
+  const { user } = await hosted(context);
+  const docs = readFileSync(new URL("../../docs/library.md", import.meta.url), "utf8");
+  const example = docs.match(/```js\nimport .*\n([^]*?)```/)[1];
+  const outcomes = await user.page.evaluate(async ([example, pack]) => {
+    const file = await (await fetch(`data:;base64,${pack}`)).blob();
+    const run = new (async () => {}).constructor("Morris", "file", `${example}\nreturn [morris, outcome, moves.length, typeof reply];`);
+    const [morris, ...results] = await run((await import("./morris.js")).Morris, file);
+    const at = async (counter) => (await morris.probe({ fen: `@@******/*****@**/OO*O**** w m s 3 0 3 0 0 0 ${counter} 1` })).outcome;
+    return [...results, await at(99), await at(100)];
+  }, [example, readFileSync(game(FIVE).pack, "base64")]);
+  assert.deepEqual(outcomes, ["draw", 22, "string", "win", "draw"]);
 });

@@ -88,5 +88,5 @@ fn describe(error: &Error) -> String {
 }
 
 const fn problem(error: String) -> Reply {
-    Reply::Problem { error, waivable: false }
+    Reply::Problem { error }
 }

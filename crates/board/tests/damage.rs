@@ -3,7 +3,7 @@
 //! The test keeps each game as a list of pieces, so it knows what a damage leaves without parsing.
 
 use fastrand::Rng;
-use morris_board::{Game, Move, Position, Record, Rules, Side};
+use morris_board::{Game, Move, Numbers, Position, Record, Rules, Side};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Piece {
@@ -47,8 +47,9 @@ fn sample(random: &mut Rng) -> Sample {
     if is_pgn {
         pieces.extend([Piece::Tag("[White \"Ann\"]".into()), Piece::Break]);
         if random.bool() {
-            (0..random.u8(1..6))
-                .for_each(|_| start = start.after(random.choice(start.moves(rules)).unwrap()));
+            (0..random.u8(1..6)).for_each(|_| {
+                start = start.after(rules, random.choice(start.moves(rules)).unwrap())
+            });
             pieces.extend([Piece::Tag(format!("[FEN \"{start}\"]")), Piece::Break]);
         }
         pieces.push(Piece::Break);
@@ -142,4 +143,81 @@ fn a_damaged_record_is_an_error_or_its_own_game_or_what_the_damage_leaves() {
         seen[if is_original { 1 } else { 2 }] += 1;
     }
     assert!(seen.iter().all(|&count| count > 500), "{seen:?}");
+}
+
+/// The same lines as another program or a forum would give them, or with one of them lost.
+fn reshape(sample: &Sample, random: &mut Rng) -> (String, Option<Vec<Move>>) {
+    let write = |name: &dyn Fn(Move) -> String| {
+        let text = |piece: &Piece| match piece {
+            Piece::Move(_, index) => name(sample.moves[*index]),
+            other => other.text().into(),
+        };
+        join(&Vec::from_iter(sample.pieces.iter().map(text)))
+    };
+    let plain = write(&|turn| turn.to_string());
+    let mut lines = Vec::from_iter(plain.lines().map(str::to_owned));
+    let at = random.usize(..lines.len());
+    let prefix = *random
+        .choice(&["> ", ">> ", "- ", "* ", "Move ", "W: ", "Point ", "then ", "| "])
+        .unwrap();
+    match random.u8(..8) {
+        0 => {
+            lines.remove(at);
+            let kept = sample.pieces.split(|piece| *piece == Piece::Break).enumerate();
+            let left =
+                kept.filter(|line| line.0 != at).flat_map(|line| line.1).filter_map(|piece| {
+                    match piece {
+                        Piece::Move(_, index) => Some(sample.moves[*index]),
+                        _ => None,
+                    }
+                });
+            return (lines.join("\n"), Some(left.collect()));
+        }
+        1 => {
+            let space =
+                random.choice(Vec::from_iter(lines[at].match_indices(' ').map(|space| space.0)));
+            space.into_iter().for_each(|space| lines[at].replace_range(space..=space, "\n"));
+        }
+        2 if !lines[at].is_empty() => lines[at].insert_str(0, prefix),
+        3 => lines
+            .iter_mut()
+            .filter(|line| !line.is_empty())
+            .for_each(|line| line.insert_str(0, prefix)),
+        4 => lines = vec!["My game:".into(), "```".into(), plain, "```".into()],
+        5 => lines = vec![write(&|turn| turn.numbered(Numbers::FromOne).to_string())],
+        6 => {
+            lines = vec![write(&|turn| format!("place point {}", turn.numbered(Numbers::FromZero)))]
+        }
+        _ => {
+            let (rules, mut position) = (Rules::default(), sample.start);
+            lines = vec![position.to_string()];
+            for &turn in &sample.moves {
+                position = position.after(rules, turn);
+                lines.push(position.to_string());
+            }
+        }
+    }
+    (lines.join("\n"), None)
+}
+
+#[test]
+fn a_reshaped_record_is_its_own_game_or_is_refused_with_its_line() {
+    let (mut random, mut seen) = (Rng::with_seed(27), [0; 3]);
+    for _ in 0..30_000 {
+        let sample = sample(&mut random);
+        let (text, left) = reshape(&sample, &mut random);
+        let records = Record::read_all(&text, Rules::default());
+        if let Some(error) = records.iter().flat_map(Record::faults).next() {
+            assert!((1..=text.lines().count() + 1).contains(&error.line), "{error}\n{text}");
+            seen[0] += 1;
+            continue;
+        }
+        let moves = Vec::from_iter(
+            records.iter().flat_map(|record| record.game.turns_begun()).map(|turn| turn.1),
+        );
+        let is_original = moves == sample.moves;
+        assert!(records.len() <= 1 && (is_original || Some(moves) == left), "{text}");
+        seen[if is_original { 1 } else { 2 }] += 1;
+    }
+    assert!(seen.iter().all(|&count| count > 200), "{seen:?}");
 }

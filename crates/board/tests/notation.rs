@@ -1,8 +1,6 @@
 //! Positions and games as text.
 
-use morris_board::{
-    CountedPosition, DoubleMill, Game, Move, Position, Record, RecordFault, Rules, Variant,
-};
+use morris_board::{DoubleMill, Game, Move, Note, Position, Record, RecordFault, Rules, Variant};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -86,8 +84,7 @@ fn the_counter_is_read_and_written_only_under_a_limit() {
         Rules::default().with_limit(100, None).unwrap(),
         "@*******/********/OO@O**@* b m s 3 0 3 0",
     );
-    let counter =
-        |text: &str| CountedPosition::parse(text, rules).map(|counted| counted.counter).ok();
+    let counter = |text: &str| Position::parse(text, rules).map(|position| position.counter()).ok();
     for rest in ["0 17 9", "0 0 17 9", "0 0 -1 -1 -1 -1 0 17 9", "0 0 -1 -1 -1 -1 0 17 9 ids:nodes"]
     {
         assert_eq!(counter(&format!("{board} {rest}")), Some(17), "{rest}");
@@ -98,10 +95,11 @@ fn the_counter_is_read_and_written_only_under_a_limit() {
     );
     assert_eq!(counter("********/@******@/OO*****O w p r 3 6 2 7 1 0 -1 -1 -1 -1 0 17 3"), Some(0));
     assert_eq!(counter(&format!("{board} 0 0 many 9")), None);
+    assert_eq!(counter(&format!("{board} 0 0 65536 9")), Some(u16::MAX));
 
     let fen = format!("{board} 0 0 -1 -1 -1 -1 0 17 1 ids:nodes");
     let record = Record::read_all(&format!("{fen}\n1... d5-a7"), rules).remove(0);
-    assert!(record.to_string().contains(&fen) && record.game.counted_position().counter == 18);
+    assert!(record.to_string().contains(&fen) && record.game.position().counter() == 18);
     assert!(read(&fen)[0].to_string().contains(" 0 0 1 ids"));
 }
 
@@ -205,7 +203,7 @@ proptest! {
     fn games_round_trip_whatever_their_tags_and_comments(seed: u64, steps in 1..120usize, name in "[ -~é\n]{0,30}", comment in "[ -~é\n]{0,30}") {
         let mut record = Record::new(random_game(seed, steps));
         record.tags.push(("White".into(), name.clone()));
-        record.comments.insert(1, comment);
+        record.add_note(1, Note::Comment(comment));
         let read = Record::read_all(&record.to_string(), record.game.rules());
         prop_assert_eq!(read.len(), 1);
         prop_assert_eq!((&read[0].game, &read[0].error), (&record.game, &None));

@@ -1,6 +1,9 @@
 //! Game files as people write them: each is read as the game that was meant, or is an error.
 
-use morris_board::{Game, Move, Note, Position, Record, RecordFault, RecordReader, Rules, Side};
+use morris_board::{
+    Dialect, Game, Move, Note, Numbers, Position, Record, RecordFault, RecordReader, Rules, Side,
+    Variant,
+};
 
 /// The position after `1. a7 b6 2. d7 d6 3. g7xb6 f6`.
 const FEN: &str = "********/@@******/OO*****O w p p 3 6 2 6 0 0 -1 -1 -1 -1 0 0 4 ids:nodes";
@@ -83,7 +86,7 @@ fn other_rules_are_refused_by_name() {
         ("PiecesCount = 9\nBoardFullAction = 2\nNMoveRule = 50\n1. a7 d6", &["a7 d6"]),
     ]);
     let regardless =
-        |text| RecordReader::new(Rules::default()).with_any_variant(true).read_text(text);
+        |text| Record::read_all(text, Dialect::from(Rules::default()).of_any_variant());
     assert_eq!(regardless("[Variant \"Custom\"] a7")[0].error, None);
     assert!(regardless("[Variant \"Morabaraba\"] a7")[0].error.is_some());
 }
@@ -220,7 +223,7 @@ fn other_programs_and_hands_are_read() {
     let mut game = Game::new(Rules::default(), start);
     game.play_list("13 to 21 pounds 14").unwrap();
     assert_eq!(game.position().stones(Side::Black).len(), 3);
-    assert_eq!(read("1. a7 b6 2. d7 d6 3. g7!xb6 f6")[0].glyphs[&5], 1);
+    assert_eq!(read("1. a7 b6 2. d7 d6 3. g7!xb6 f6")[0].notes(5), [Note::Glyph(1)]);
 }
 
 #[test]
@@ -233,9 +236,7 @@ fn a_line_that_is_too_long_spoils_only_its_own_game() {
         "line 1: the line is longer than 9 bytes"
     );
     assert!(
-        reader
-            .finish()
-            .is_some_and(|second| second.error.is_none() && second.game.turns().len() == 1)
+        matches!(&reader.finish()[..], [second] if second.error.is_none() && second.game.turns().len() == 1)
     );
 }
 
@@ -243,26 +244,108 @@ fn a_line_that_is_too_long_spoils_only_its_own_game() {
 fn a_record_prints_all_that_was_written() {
     let unchanged = [
         "1. d6 f4 1-0 {won on time}\n\n1. a1 *",
-        "[Black \"Say “hi”] there\"]\n[Black \"C:\\dir\\\"]\n[Time Control \"5\"]\n\n1. d6 *",
+        "[Black \"Say “hi”] there\"]\n[Black \"C:\\dir\\\"]\n[Time_Control \"5\"]\n\n1. d6 *",
         "{first} 1. d6 $1 $14 {a} {b} (1. a1 $2 {c} 1... b4 (1... g7)) {d} 1... f4 *",
         "1. d6 d6 {no} 2. f4 $1\nb4 (b2) 0-1",
         "% A title\n[FEN \"@*******/********/OO@O**@* b\"]\n\n17... d5-a7 18. d7-d5 *",
         &format!("1. d6\n{{{}.}}\n*", "long ".repeat(500)),
     ];
     for text in unchanged {
-        assert_eq!(printed(text).trim_end(), text);
+        let written = printed(text);
+        for line in text.lines().filter(|line| !line.starts_with("[FEN")) {
+            assert!(
+                written.replace('\n', " ").contains(line.trim_start_matches("% ")),
+                "{written}"
+            );
+        }
     }
     let tags = &read(unchanged[1])[0].tags;
     assert_eq!(
         Vec::from_iter(tags.iter().map(|tag| &*tag.1)),
         ["Say “hi”] there", "C:\\dir\\", "5"]
     );
+}
 
-    // The maps of the first release still sum the notes up, and a change to them is printed.
-    let mut record = read("1. d6 $1 $14 {a} {b} (1. a1) *").remove(0);
-    assert_eq!((&*record.comments[&1], record.glyphs[&1]), ("a b", 14));
-    record.comments.insert(1, "c".into());
-    record.glyphs.insert(1, 4);
-    assert_eq!(record.to_string(), "1. d6 $4 {c} (1. a1) *\n");
-    assert!(matches!(record.notes(1)[..], [Note::Glyph(4), Note::Comment(_), Note::Variation(_)]));
+#[test]
+fn a_list_of_positions_is_the_game_that_it_shows() {
+    let after = |moves| {
+        let mut game = Game::new(Rules::default(), Position::start(Rules::default()));
+        game.play_list(moves).unwrap();
+        game.position().to_string()
+    };
+    let history = ["a7", "a7 b6", "a7 b6 d7", "a7 b6 d7 d6", "a7 b6 d7 d6 g7xb6"].map(after);
+    check(&[
+        (&history[..3].join("\n"), &["black b6 d7"]),
+        (&history.join("\n\n"), &["black b6 d7 d6 g7xb6"]),
+        (&[&history[..2], &history[3..]].concat().join("\n"), &["error: line 3"]),
+    ]);
+}
+
+#[test]
+fn a_game_is_read_as_a_forum_shows_it() {
+    check(&[
+        ("> 1. d6 f4\n> 2. b4 d2", &["d6 f4 b4 d2"]),
+        ("Ann wrote:\n>> 1. d6 f4\n>> 2. b4", &["d6 f4 b4"]),
+        ("```\n1. d6 f4\n```\nd2 was a poor choice\n```text\n1. a1 d2\n```", &["d6 f4", "a1 d2"]),
+        ("[code]1. d6 f4[/code]", &["d6 f4"]),
+        ("- d6\n- f4", &["d6 f4"]),
+        ("1. a7 b6*", &["a7 b6"]),
+        ("(;FF[4];W[d6];B[f4])", &["error: line 1: this is SGF"]),
+        ("{\"moves\": [\"d6\", \"f4\"]}", &["error: line 1: this is JSON"]),
+    ]);
+}
+
+#[test]
+fn points_that_are_counted_from_0_are_never_taken_for_ours() {
+    let texts = [
+        ("Point 4\nPoint 13\nPoint 10", "d6 f4 b4"),
+        ("1. W: place point 4\n2. B: place point 13", "d6 f4"),
+        ("1. 4 13 2. 10 19 3. 0 23", "d6 f4 b4 d2 a7 g1"),
+    ];
+    let mut from_zero = Dialect::from(Rules::default());
+    from_zero.numbers = Numbers::FromZero;
+    for (text, moves) in texts {
+        let [record] = &read(text)[..] else { panic!("{text}") };
+        assert!(record.error.is_some() && record.game.turns().len() == 0, "{text}");
+        let [record] = &Record::read_all(text, from_zero)[..] else { panic!("{text}") };
+        let found = Vec::from_iter(record.game.turns().map(|turn| turn.1.to_string())).join(" ");
+        assert!(
+            found == moves || record.error.as_ref().is_some_and(|error| error.line == 1),
+            "{text}"
+        );
+    }
+    assert_eq!(Record::read_all(texts[2].0, from_zero)[0].game.turns().len(), 6);
+}
+
+#[test]
+fn a_game_that_fails_names_the_rules_that_it_fits() {
+    let twelve = "1. a7 d7 2. g7 b6 3. d6 f6 4. c5 d5 5. e5 a4 6. b4 c4 7. e4 f4 8. g4 c3 9. d3 e3 10. b2 d2";
+    assert!(read(twelve)[0].fitting_rules.iter().any(|rules| rules.stones() > 9));
+    assert_eq!(read("1. a7 a7")[0].fitting_rules, []);
+}
+
+#[test]
+fn sanmills_games_of_the_same_name_are_other_games_and_ours_read_back() {
+    for (variant, name) in [(Variant::Morabaraba, "Morabaraba"), (Variant::Lasker, "Lasker Morris")]
+    {
+        let (rules, text) =
+            (Rules::new(variant), format!("[Site \"Sanmill\"]\n[Variant \"{name}\"]\n1. a7 *"));
+        assert!(Record::read_all(&text, rules)[0].error.as_ref().unwrap().fault.is_waivable());
+        let record = Record::read_all(&text, Dialect::from(rules).of_any_variant()).remove(0);
+        let ours = Record::new(record.game).to_string();
+        assert_eq!(Record::read_all(&ours, rules)[0].error, None, "{ours}");
+    }
+}
+
+#[test]
+fn what_is_written_is_standard_pgn() {
+    let written = printed("A title\n<FEN>\n4. b6 ; say {this}\nd5");
+    let tags = Vec::from_iter(
+        written.lines().filter_map(|line| line.strip_prefix('[')?.split(' ').next()),
+    );
+    assert_eq!(
+        tags,
+        ["Event", "Site", "Date", "Round", "White", "Black", "Result", "Variant", "SetUp", "FEN"]
+    );
+    assert!(written.ends_with("{A title} 4. b6 {say (this)} 4... d5 *\n\n"), "{written}");
 }

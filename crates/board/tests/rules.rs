@@ -1,8 +1,8 @@
 //! Small examples that pin each rule in the move generator and the referee.
 
 use morris_board::{
-    CountedPosition, DoubleMill, Ending, Game, IllegalMove, Move, Outcome, Point, Position, Rules,
-    Side, Stones, TakeFromMill, Variant,
+    DoubleMill, Ending, Game, IllegalMove, Move, Outcome, Point, Position, Rules, Side, Stones,
+    TakeFromMill, Variant,
 };
 
 fn point(name: &str) -> Point {
@@ -118,10 +118,10 @@ fn games_end_by_material_blockade_full_board_and_repetition() {
 #[test]
 fn the_limit_draws_a_game_but_a_capture_on_its_last_ply_counts() {
     let rules = STANDARD.with_limit(9, Some(4)).unwrap();
-    let ending = |position, counter, list| {
-        let mut game = Game::counted(rules, CountedPosition { position, counter });
+    let ending = |position: Position, counter, list| {
+        let mut game = Game::new(rules, position.with_counter(counter));
         game.play_list(list).unwrap();
-        (game.ending(), game.counted_position().counter, game.play_list("g1-d1").is_ok())
+        (game.ending(), game.position().counter(), game.play_list("g1-d1").is_ok())
     };
     let four_each = position(("a7 d7 g4 c3", 0), ("g1 e5 b4 f2", 0));
     assert_eq!(ending(four_each, 7, "c3-c4"), (None, 8, true));
@@ -148,7 +148,8 @@ fn the_referee_and_the_generator_allow_the_same_moves() {
             sorted[0].sort_by_key(|turn| turn.alphabetical());
             sorted[1].sort_by_key(Move::to_string);
             assert!(sorted[0] == sorted[1] && moves.is_empty() == position.ending(rules).is_some());
-            let mut generated: Vec<_> = moves.iter().map(|&turn| position.after(turn)).collect();
+            let mut generated: Vec<_> =
+                moves.iter().map(|&turn| position.after(rules, turn)).collect();
             let mut refereed = whole_turns(position, rules);
             generated.sort();
             refereed.sort();

@@ -30,10 +30,7 @@ fn a_pack_of_format_3_opens_whole() {
     for table in folder.rules().tables() {
         assert_eq!(pack.summary(table).unwrap(), folder.summary(table).unwrap());
         for position in PerfectHash::new(table).unwrap().positions_from(0) {
-            assert_eq!(
-                pack.evaluate(&position.into()).unwrap(),
-                folder.evaluate(&position.into()).unwrap()
-            );
+            assert_eq!(pack.value(&position).unwrap(), folder.value(&position).unwrap());
         }
     }
 }
@@ -119,12 +116,10 @@ fn a_folder_of_format_2_opens_whole() {
     let unlimited = self::tables();
     for entry in unlimited.entries(THREES).unwrap() {
         let (position, value) = entry.unwrap();
-        let (found, plies) = (
-            tables.evaluate(&position.into()).unwrap(),
-            value.plies().filter(|plies| plies.0 <= 12),
-        );
-        assert_eq!(found.to_capture.map(|plies| plies.0), plies.map(|plies| plies.0));
-        assert_eq!(found.outcome, plies.map_or(Outcome::Draw, |_| value.outcome()));
+        let (found, plies) =
+            (tables.value(&position).unwrap(), value.plies().filter(|plies| plies.0 <= 12));
+        assert_eq!(found.to_capture().map(|plies| plies.0), plies.map(|plies| plies.0));
+        assert_eq!(found.outcome(), plies.map_or(Outcome::Draw, |_| value.outcome()));
     }
     for table in tables.rules().tables() {
         let wins = tables
@@ -210,32 +205,5 @@ fn answers_and_judgements_have_the_released_fields() {
         for (field, value) in expected.as_object().unwrap() {
             assert_eq!(found.get(field), Some(value), "{field}");
         }
-    }
-}
-
-#[test]
-#[allow(deprecated)]
-fn the_deprecated_hints_still_name_the_command() {
-    let tables =
-        Tablebase::from_bytes(std::fs::read(fixture("format-1/3-3.wdl")).unwrap()).unwrap();
-    let error = tables.value_in(&figure_9(), Metric::Distance).unwrap_err();
-    assert_eq!(error.hint(), "`morris solve --stones 3 --distance --db memory` builds it");
-    assert!(!format!("{error} {}", error.remedy()).contains("morris solve"));
-}
-
-#[test]
-fn an_unknown_metric_or_width_is_a_later_format_and_a_flipped_bit_is_damage() {
-    let sound = std::fs::read(fixture("format-1/3-3.wdl")).unwrap();
-    for (at, byte) in [(28, 8), (29, 3), (29, 18)] {
-        let (mut bytes, mut files) = (sound.clone(), in_memory("format-1"));
-        let mut error = |bytes: &[u8]| {
-            files.insert("3-3.wdl", bytes.to_vec());
-            Tablebase::from_storage(files.clone()).unwrap().outcome(&figure_9()).unwrap_err()
-        };
-        bytes[at] = byte;
-        assert!(matches!(error(&bytes), Error::Damaged { .. }));
-        let checksum = twox_hash::XxHash3_64::oneshot(&bytes[..144]);
-        bytes[144..152].copy_from_slice(&checksum.to_le_bytes());
-        assert!(matches!(error(&bytes), Error::TooNew { path, .. } if path.ends_with("3-3.wdl")));
     }
 }

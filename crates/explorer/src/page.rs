@@ -31,8 +31,6 @@ pub struct Question {
 pub enum Reply {
     Problem {
         error: String,
-        /// Whether `any_variant` would help.
-        waivable: bool,
     },
     Rules {
         name: String,
@@ -107,8 +105,7 @@ impl Page<'_> {
             Problem::Position { .. } => format!("{problem}; {POSITION_FORMS}"),
             _ => problem.to_string(),
         };
-        let waivable = matches!(problem, Problem::OtherRules { is_waivable: true, .. });
-        Ok(Reply::Problem { error, waivable })
+        Ok(Reply::Problem { error })
     }
 
     fn try_answer(&self, topic: &str, question: &Question) -> Result<Reply, Problem> {

@@ -17,6 +17,8 @@ pub struct Read {
     at: Option<usize>,
     games: usize,
     fault: Option<String>,
+    /// Whether the fault is only that the game names other rules.
+    waivable: bool,
 }
 
 /// A position, an address or the first game of a text, as far as it can be read.
@@ -40,7 +42,10 @@ pub fn read(text: &str, dialect: Dialect) -> Result<Read, Problem> {
         }
         None => {
             let (record, games) = first_game(text, dialect)?;
-            let fault = record.faults().last().map(|error| format!("There is a fault on {error}."));
+            let fault = record.faults().last().map(|error| match error.fault.is_about_rules() {
+                true => format!("On {error}: the tables are for {rules}."),
+                false => format!("There is a fault on {error}."),
+            });
             let fault =
                 words::other_rules(&record).into_iter().chain(fault).reduce(|a, b| a + " " + &b);
             (record, games, fault, None)
@@ -56,8 +61,9 @@ pub fn read(text: &str, dialect: Dialect) -> Result<Read, Problem> {
         return Err(Problem::input("no game has this position: there is no such capture to make"));
     }
     let begun = record.game.begun_turn();
+    let waivable = record.error.as_ref().is_some_and(|error| error.fault.is_waivable());
     record.keep_sound_part();
-    Ok(Read { outline: Outline::of(&record), begun, at, games, fault })
+    Ok(Read { outline: Outline::of(&record), begun, at, games, fault, waivable })
 }
 
 /// The first game of a text, and the number of games.
@@ -78,11 +84,5 @@ fn first_game(text: &str, dialect: Dialect) -> Result<(Record, usize), Problem> 
         .into_iter()
         .next()
         .ok_or_else(|| Problem::input("that is neither a position nor a game"))?;
-    match &record.error {
-        Some(error) if error.fault.is_about_rules() => Err(Problem::OtherRules {
-            message: format!("{error}: the tables are for {}", dialect.rules),
-            is_waivable: error.fault.is_waivable(),
-        }),
-        _ => Ok((record, games)),
-    }
+    Ok((record, games))
 }

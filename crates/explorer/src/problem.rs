@@ -15,14 +15,6 @@ pub enum Problem {
         /// Whether the text is a list of moves.
         is_moves: bool,
     },
-    /// A game names other rules than the tables'.
-    #[error("{message}")]
-    OtherRules {
-        /// Which, in words.
-        message: String,
-        /// Whether it can be read regardless.
-        is_waivable: bool,
-    },
     /// The tables cannot answer.
     #[error(transparent)]
     Tables(#[from] morris_db::Error),

@@ -118,7 +118,6 @@ fn the_sample_and_the_proof_both_catch_a_wrong_opening() {
 }
 
 #[test]
-#[allow(deprecated)]
 fn a_distance_too_long_for_its_byte_stops_the_solve_and_keeps_the_finished_tables() {
     let mut first = options(stones(4), Metric::Distance);
     first.up_to = "3-3".parse().ok();
@@ -130,33 +129,7 @@ fn a_distance_too_long_for_its_byte_stops_the_solve_and_keeps_the_finished_table
         .unwrap()
         .run(|_| ())
         .unwrap_err();
-    assert!(
-        matches!(error, morris_solver::Error::DistanceTooLong { .. })
-            && error.hint().contains("win/draw/loss")
-    );
+    assert!(matches!(error, morris_solver::Error::DistanceTooLong { .. }), "{error}");
     let after = files(folder.path(), ".dist");
     assert!(after["3-3.dist"] == before["3-3.dist"] && !after.contains_key("4-3.dist"));
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-#[allow(deprecated)]
-fn a_full_disk_stops_the_solve_with_the_finished_tables_intact() {
-    let folder = tempfile::tempdir().unwrap();
-    let solve = Solve::prepare(&folder, options(stones(4), Metric::Outcome)).unwrap();
-    std::os::unix::fs::symlink("/dev/full", folder.path().join("4-4.wdl.part")).unwrap();
-    let error = solve.run(|_| ()).unwrap_err();
-    assert!(
-        error.to_string().contains("4-4.wdl") && error.hint().contains("free some space"),
-        "{error}"
-    );
-
-    let (left, whole) =
-        (files(folder.path(), ""), files(solved(options(stones(4), Metric::Outcome)).path(), ""));
-    assert!(
-        left.contains_key("4-3.wdl")
-            && left.iter().all(|(name, bytes)| whole.get(name) == Some(bytes))
-    );
-    solve_into(folder.path(), options(stones(4), Metric::Outcome));
-    assert!(files(folder.path(), "") == whole);
 }

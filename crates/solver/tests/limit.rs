@@ -5,10 +5,7 @@ mod common;
 use std::sync::LazyLock;
 
 use common::{assert_counts, files, options, rewrite, solve_into, solved, stones};
-use morris_board::{
-    CountedPosition, Ending, Game, Material, Outcome, PerfectHash, Position, Rules, ToCapture,
-    Variant,
-};
+use morris_board::{Ending, Game, Material, Outcome, PerfectHash, Plies, Position, Rules, Variant};
 use morris_db::{Metric, Mistake, Player, Tablebase};
 use morris_solver::plain::PlainSolver;
 use morris_solver::{Error, Failure, Proof, Solve, Verification, VerifyOptions};
@@ -29,17 +26,17 @@ fn compare(rules: Rules) {
         for (index, position) in PerfectHash::new(table).unwrap().positions_from(0).enumerate() {
             let holding =
                 by_counter.iter().take_while(|outcomes| outcomes[index] != Outcome::Draw).count();
-            let to_capture = (holding > 0).then(|| ToCapture((by_counter.len() - holding) as u16));
-            let found = tables.evaluate(&position.into()).unwrap();
+            let to_capture = (holding > 0).then(|| Plies((by_counter.len() - holding) as u16));
+            let found = tables.value(&position).unwrap();
             assert_eq!(
-                (found.outcome, found.to_capture),
+                (found.outcome(), found.to_capture()),
                 (by_counter[0][index], to_capture),
                 "{rules}: {position}"
             );
             for (counter, outcomes) in (0..).zip(by_counter).filter(|_| index % 64 == 0) {
-                let counted = CountedPosition { position, counter };
+                let counted = position.with_counter(counter);
                 assert_eq!(
-                    tables.evaluate(&counted).unwrap().outcome,
+                    tables.outcome(&counted).unwrap(),
                     outcomes[index],
                     "{rules}: {counted}"
                 );
@@ -80,7 +77,7 @@ fn five_stones_have_the_reference_counts_and_pass_the_full_check() {
 }
 
 /// Won positions, each with its counter as high as the win allows.
-fn last_chances(tables: &Tablebase, count: usize) -> Vec<CountedPosition> {
+fn last_chances(tables: &Tablebase, count: usize) -> Vec<Position> {
     let (rules, mut random) = (tables.rules(), fastrand::Rng::with_seed(14));
     let moving = rules.tables().into_iter().filter(|table| table.is_moving());
     let hashes = Vec::from_iter(moving.filter_map(PerfectHash::new));
@@ -89,34 +86,24 @@ fn last_chances(tables: &Tablebase, count: usize) -> Vec<CountedPosition> {
         hash.position(random.u64(..hash.classes())).unwrap()
     });
     let won = positions.filter_map(|position| {
-        let value = tables.evaluate(&position.into()).unwrap();
+        let value = tables.value(&position).unwrap();
         let needed =
-            value.to_capture.filter(|plies| value.outcome == Outcome::Win && plies.0 > 1)?;
-        Some(CountedPosition {
-            position,
-            counter: u16::from(position.material().limit(rules)?) - needed.0,
-        })
+            value.to_capture().filter(|plies| value.outcome() == Outcome::Win && plies.0 > 1)?;
+        Some(position.with_counter(u16::from(position.material().limit(rules)?) - needed.0))
     });
     won.take(count).collect()
 }
 
 /// Plays a game out. The side to move is perfect, and the other is perfect or random.
-fn play_out(
-    tables: &Tablebase,
-    start: CountedPosition,
-    mut random: Option<&mut fastrand::Rng>,
-) -> Ending {
-    let (mut game, mut player) = (Game::counted(tables.rules(), start), Player::new(1));
+fn play_out(tables: &Tablebase, start: Position, mut random: Option<&mut fastrand::Rng>) -> Ending {
+    let (mut game, mut player) = (Game::new(tables.rules(), start), Player::new(1));
     loop {
         if let Some(ending) = game.ending() {
             return ending;
         }
-        let turn = match random.as_mut().filter(|_| game.position().turn() != start.position.turn())
-        {
+        let turn = match random.as_mut().filter(|_| game.position().turn() != start.turn()) {
             Some(random) => random.choice(game.position().moves(tables.rules())),
-            None => player
-                .choose_from(tables, &Player::answer(tables, &game.counted_position()).unwrap())
-                .unwrap(),
+            None => player.play(tables, &game).unwrap(),
         };
         game.play(turn.unwrap()).unwrap();
     }
@@ -125,11 +112,11 @@ fn play_out(
 fn converts_and_holds(tables: &Tablebase, games: usize) {
     let mut random = fastrand::Rng::with_seed(1);
     for start in last_chances(tables, games) {
-        let winner = start.position.turn();
+        let winner = start.turn();
         assert_eq!(play_out(tables, start, None), Ending::Won(winner), "{start}");
         assert_eq!(play_out(tables, start, Some(&mut random)), Ending::Won(winner), "{start}");
         // One ply later, only the limit saves the other side, and it does.
-        let late = CountedPosition { counter: start.counter + 1, ..start };
+        let late = start.with_counter(start.counter() + 1);
         assert!(!matches!(play_out(tables, late, None), Ending::Won(_)), "{late}");
     }
 }
@@ -150,23 +137,19 @@ fn a_move_that_lets_a_win_slip_past_the_limit_is_a_mistake_and_the_proof_agrees(
     let (tables, mut slips) = (Tablebase::open(&*FIVE).unwrap(), 0);
     for start in last_chances(&tables, 200) {
         let (fresh, late) = (
-            tables.answer(&start.position).unwrap(),
-            CountedPosition { counter: start.counter + 1, ..start },
+            tables.answer(&start.with_counter(0)).unwrap(),
+            start.with_counter(start.counter() + 1),
         );
-        let slower = fresh
-            .moves
-            .iter()
-            .find(|ranked| ranked.value == fresh.value && ranked.to_capture > fresh.to_capture);
-        let Some(slower) = slower else { continue };
-        let mut game = Game::counted(five(), start);
-        game.play(slower.turn).unwrap();
-        assert_eq!(
-            tables.judge(&game).next().unwrap().unwrap().mistake(),
-            Some(Mistake::GaveUpWin)
-        );
-        let proofs = [start, late].map(|counted| {
-            Proof::search_counted(&tables, &counted, Some(1), |_| ()).unwrap().outcome
+        let slower = fresh.moves.iter().find(|ranked| {
+            ranked.value.outcome() == Outcome::Win
+                && ranked.value.to_capture() > fresh.value.to_capture()
         });
+        let Some(slower) = slower else { continue };
+        let mut game = Game::new(five(), start);
+        game.play(slower.turn).unwrap();
+        assert_eq!(tables.judge(&game).next().unwrap().unwrap().mistake, Some(Mistake::GaveUpWin));
+        let proofs = [start, late]
+            .map(|counted| Proof::search(&tables, &counted, Some(1), |_| ()).unwrap().outcome);
         assert_eq!(proofs, [Outcome::Win, Outcome::Draw]);
         slips += 1;
     }
@@ -194,7 +177,7 @@ fn wrong_plies_are_named_and_missing_ones_rebuilt_and_distances_refused() {
     (full.full, full.sample) = (true, 0);
     let failures = Verification::run(&folder, &full, |_| ()).unwrap().failures;
     assert!(
-        matches!(failures[..], [Failure::ToCapture { position, .. }] if Some(position) == planted),
+        matches!(failures[..], [Failure::Value { position, .. }] if Some(position) == planted),
         "{failures:?}"
     );
 

@@ -3,7 +3,7 @@
 mod common;
 
 use common::{files, options, solved, stones};
-use morris_board::{DoubleMill, Material, Outcome, Rules, TakeFromMill, Variant};
+use morris_board::{DoubleMill, Material, Outcome, PerfectHash, Rules, TakeFromMill, Variant};
 use morris_db::{Metric, Tablebase};
 use morris_solver::plain::PlainSolver;
 use morris_solver::{Verification, VerifyOptions};
@@ -68,10 +68,16 @@ fn taking_from_mills_never() {
 /// The smallest table where a double mill takes two: five stones close it, against four.
 #[test]
 fn double_mill_takes_two() {
-    compare(
+    let (rules, table) = (
         stones(5).with_flying(false).with_double_mill(DoubleMill::Two),
         "4-3-1-1".parse().unwrap(),
     );
+    let mut positions = PerfectHash::new(table).unwrap().positions_from(0);
+    assert!(
+        positions
+            .any(|position| position.moves(rules).iter().any(|turn| turn.takes().count() == 2))
+    );
+    compare(rules, table);
 }
 
 #[test]

@@ -5,9 +5,7 @@ mod common;
 use std::path::PathBuf;
 
 use common::{options, solved, stones};
-use morris_board::{
-    CountedPosition, DoubleMill, Material, PerfectHash, Rules, TakeFromMill, Variant,
-};
+use morris_board::{DoubleMill, Material, PerfectHash, Rules, TakeFromMill, Variant};
 use morris_db::{Metric, Query, Tablebase};
 use morris_solver::{Error, Failure, Pack, PackOptions, Verification, VerifyOptions};
 use rayon::prelude::*;
@@ -35,11 +33,8 @@ fn answers_as_its_folder(rules: Rules) {
             let position = hash.position(random.u64(..hash.classes())).unwrap();
             let counter =
                 table.limit(rules).map_or(0, |limit| trial % 2 * random.u16(..=u16::from(limit)));
-            let counted = CountedPosition { position, counter };
-            assert_eq!(
-                pack.answer_counted(&counted).unwrap(),
-                folder.answer_counted(&counted).unwrap()
-            );
+            let counted = position.with_counter(counter);
+            assert_eq!(pack.answer(&counted).unwrap(), folder.answer(&counted).unwrap());
         }
     });
 }

@@ -35,7 +35,7 @@ fn searched(rules: Rules) -> BTreeMap<Material, Vec<bool>> {
     seen.get_mut(&Material::start(rules)).unwrap()[0] = true;
     while let Some(position) = waiting.pop() {
         position.for_each_move(rules, |turn| {
-            let next = position.after(turn);
+            let next = position.after(rules, turn);
             if let Some(table) = seen.get_mut(&next.material())
                 && !std::mem::replace(&mut table[index(&next)], true)
             {
@@ -100,8 +100,9 @@ fn compare(rules: Rules, metric: Metric) -> [usize; 7] {
             position.for_each_move(rules, |turn| {
                 moves += 1;
                 // Two moves that keep the outcome settle it.
-                keeping +=
-                    usize::from(keeping < 2 && outcome(position.after(turn)).reversed() == own);
+                keeping += usize::from(
+                    keeping < 2 && outcome(position.after(rules, turn)).reversed() == own,
+                );
             });
             let is_zugzwang = table.is_moving()
                 && own < outcome(position.passed()).reversed()
@@ -201,10 +202,7 @@ fn samples_are_even_over_common_and_rare_matches_and_have_best_moves() {
         assert_eq!(HashSet::from_iter(sample.iter().map(class)), all);
         for found in sample.iter().take(500) {
             let answer = tables.answer(&found.position).unwrap();
-            assert_eq!(
-                (found.evaluation, found.best_move),
-                (answer.evaluation(), answer.best_moves().next())
-            );
+            assert_eq!((found.value, found.best_move), (answer.value, answer.best_moves().next()));
         }
     }
     let sides = |table: &str| {

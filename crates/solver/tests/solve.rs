@@ -76,19 +76,17 @@ fn keeping_the_opening_keeps_every_count_and_can_be_filled_in() {
 }
 
 #[test]
-fn keeping_the_opening_of_a_full_folder_drops_both_metrics_and_says_how_many() {
-    let large = stones(4).tables().into_iter().filter(|table| table.on_board() > 6).count();
+fn keeping_the_opening_drops_no_table_that_another_solve_made() {
     for metric in [Metric::Outcome, Metric::Distance] {
-        let (folder, mut keeping) =
-            (solved(options(stones(4), Metric::Distance)), options(stones(4), metric));
-        keeping.keep_opening = true;
-        let solve = Solve::prepare(&folder, keeping).unwrap();
-        assert!(large > 0 && solve.needs().dropped == large);
-        solve.run(|_| ()).unwrap();
-        for ending in [".wdl", ".dist"] {
-            assert_eq!(files(folder.path(), ending).len(), stones(4).tables().len() - large);
-            assert_eq!(files(folder.path(), &format!("{ending}-counts")).len(), large);
-        }
+        let (mut part, mut keeping) =
+            (options(stones(4), Metric::Distance), options(stones(4), metric));
+        (part.up_to, keeping.keep_opening) = ("4-4".parse().ok(), true);
+        let folder = solved(part);
+        let before = files(folder.path(), "");
+        solve_into(folder.path(), keeping);
+        let after = files(folder.path(), "");
+        assert!(before.iter().all(|(name, bytes)| after.get(name) == Some(bytes)));
+        assert!(after.keys().any(|name| name.ends_with("-counts")));
     }
 }
 

@@ -13,6 +13,8 @@ mod gather;
 mod half;
 mod held;
 mod levels;
+#[cfg(test)]
+mod link_tests;
 mod load;
 mod masks;
 mod member;

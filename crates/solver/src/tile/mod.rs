@@ -9,6 +9,8 @@ mod gfni;
 mod picks;
 mod planes;
 mod scores;
+#[cfg(test)]
+mod tests;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, u8x64};

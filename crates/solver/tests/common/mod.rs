@@ -76,9 +76,11 @@ pub fn assert_counts(tables: &Tablebase, reference: &str) {
         let longest = [Outcome::Win, Outcome::Loss]
             .map(|outcome| summary.longest(outcome).map_or(0, |p| p.0.into()));
         if let Some(position) = summary.longest_win() {
-            let value = tables.evaluate(&position.into()).unwrap();
-            let plies = value.plies.map(|plies| plies.0).or(value.to_capture.map(|plies| plies.0));
-            assert_eq!((value.outcome, plies.map(u64::from)), (Outcome::Win, Some(longest[0])));
+            let value = tables.value(&position).unwrap();
+            assert_eq!(
+                (value.outcome(), value.distance().map(|plies| plies.0.into())),
+                (Outcome::Win, Some(longest[0]))
+            );
         }
         assert!(summary.longest_win().is_some() || longest[0] <= 1);
         Vec::from_iter(

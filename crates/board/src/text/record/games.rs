@@ -98,8 +98,13 @@ impl Games {
                 self.finished.extend(self.positions.replace(next))
             }
             None if list.unread.len() < MAX_BYTES => {
-                list.error.get_or_insert(RecordError { line, fault: RecordFault::Disconnected });
+                if list.error.is_none() {
+                    list.error = Some(RecordError { line, fault: RecordFault::Disconnected });
+                    let earlier = list.game.turns_begun().map(|(before, _)| format!("{before}\n"));
+                    list.source = String::from_iter(earlier) + &now.to_string();
+                }
                 list.unread += &format!("\n{position}");
+                list.source += &format!("\n{position}");
             }
             None => {}
         }
