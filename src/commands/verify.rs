@@ -1,7 +1,8 @@
 use std::path::Path;
 
+use morris_board::Material;
 use morris_db::{Metric, Tablebase};
-use morris_solver::{Coverage, Verification, VerifyOptions};
+use morris_solver::{Coverage, Independent, Verification, VerifyOptions};
 
 use crate::failure::{Cause, Failure, Result};
 use crate::options::{Part, Threads};
@@ -23,6 +24,12 @@ pub struct Args {
     /// Also check every position of every table against its successors
     #[arg(long)]
     full: bool,
+    /// Also check every position by a second program, which shares no moves or indexing with the solver
+    #[arg(long, conflicts_with_all = ["sample", "seed"])]
+    independent: bool,
+    /// Only this table, as in 7-6 or 4-5-5-4, so that a long check can be split
+    #[arg(long, value_name = "M-O[-MH-OH]", requires = "independent", conflicts_with_all = ["only_moving", "up_to", "full"])]
+    table: Option<Material>,
     /// How many positions of each table to recompute with the ordinary move generator
     #[arg(long, value_name = "N", default_value_t = VerifyOptions::default().sample,
           value_parser = clap::value_parser!(u64).range(..=10_000_000))]
@@ -39,7 +46,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let mut options = VerifyOptions::default();
-        options.full = self.full;
+        (options.full, options.independent, options.table) =
+            (self.full, self.independent, self.table);
         options.sample = self.sample;
         options.seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         (options.only_moving, options.up_to) = (self.part.only_moving, self.part.up_to);
@@ -48,10 +56,15 @@ impl Args {
         let result = Verification::run(folder, &options, |progress| meter.advance(progress))?;
         drop(meter);
 
-        show::print(format_args!("{}, with seed {}", result.rules, options.seed))?;
+        let seed =
+            if self.independent { String::new() } else { format!(", with seed {}", options.seed) };
+        show::print(format_args!("{}{seed}", result.rules))?;
         let is_pack = Tablebase::open(folder)?.is_pack();
-        for (&metric, coverage) in &result.coverage {
+        for (&metric, coverage) in result.coverage.iter().filter(|_| self.table.is_none()) {
             print_coverage(metric, coverage, self.full, is_pack)?;
+        }
+        if let Some(done) = result.independent.as_ref().filter(|_| result.failures.is_empty()) {
+            return show::print(format_args!("\n{}", established(done)));
         }
         if result.failures.is_empty() {
             let limits = if is_pack { PACK_LIMITS.into() } else { self.limits(&result) };
@@ -68,11 +81,11 @@ impl Args {
         let is_whole = result.coverage.values().all(|c| c.counts_only + c.without_successors == 0);
         let limits = [
             (self.sample > 0, "The sample shares no move generation with the solver."),
-            (!self.full, "The values outside it were not recomputed: --full does that."),
             (
-                self.full,
-                "The full pass uses the solver's tile kernel, so it would repeat a bug in that.",
+                !self.full,
+                "The values outside it were not recomputed: --full and --independent do that.",
             ),
+            (self.full, "The full pass uses the solver's tile kernel, and --independent does not."),
             (has_distances, "Every stored outcome matches its distance."),
             (
                 has_distances && self.full && is_whole,
@@ -93,6 +106,29 @@ impl Args {
     }
 }
 
+/// What a pass of the independent check establishes, in one line.
+fn established(done: &Independent) -> String {
+    let tables = match Vec::from_iter(&done.tables)[..] {
+        [table] => format!("table {table}"),
+        ref all => format!("{} tables", show::number(all.len() as u64)),
+    };
+    let trusted = Vec::from_iter(done.trusted.iter().map(Material::to_string)).join(", ");
+    let conclusion = match done.metric {
+        Metric::Outcome => {
+            "Outcomes alone do not rule out a cycle of false wins; distances would.".into()
+        }
+        _ if trusted.is_empty() => {
+            "The plies fall along every winning line, so this proves every one of those values."
+                .into()
+        }
+        _ => format!("That proves those values once these tables pass too: {trusted}."),
+    };
+    format!(
+        "Passed: each of the {} classes of {tables} is stored once, with the value of its best move. {conclusion}",
+        show::number(done.classes)
+    )
+}
+
 fn print_coverage(metric: Metric, coverage: &Coverage, full: bool, is_pack: bool) -> Result {
     show::print(match metric {
         Metric::Outcome => "\nWin/draw/loss",
@@ -110,11 +146,7 @@ fn print_coverage(metric: Metric, coverage: &Coverage, full: bool, is_pack: bool
                 "files match their checksums and counts"
             },
         ),
-        (
-            metric != Metric::Reachable,
-            coverage.sampled,
-            "positions recomputed with the ordinary move generator",
-        ),
+        (false, coverage.sampled, "positions recomputed with the ordinary move generator"),
         (
             full && metric != Metric::Reachable,
             coverage.fully_checked,

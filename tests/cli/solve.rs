@@ -110,6 +110,30 @@ fn verify_and_prove_say_what_they_established() {
     run(folder.path(), &["prove"]).fails(2, "positions repeat");
 }
 
+#[test]
+fn the_independent_check_ends_with_what_it_established() {
+    let last_line = |folder, more: &[&str]| {
+        run(folder, &[&["verify", "--independent"], more].concat())
+            .ok()
+            .lines()
+            .last()
+            .unwrap()
+            .to_owned()
+    };
+    assert!(
+        last_line(&FOUR, &[]).ends_with("do not rule out a cycle of false wins; distances would.")
+    );
+    assert!(
+        last_line(&FIVE, &["--up-to", "4-3"]).ends_with("this proves every one of those values.")
+    );
+    let one = last_line(&FIVE, &["--table", "3-4"]);
+    assert!(
+        one.contains("760,398 classes of table 3-4") && one.ends_with("pass too: 3-3, 4-3."),
+        "{one}"
+    );
+    run(&FIVE, &["verify", "--independent", "--table", "7-6"]).fails(2, "no table 7-6");
+}
+
 /// A table's values do not depend on how many stones the game started with.
 #[test]
 fn checksums_are_the_published_ones() {

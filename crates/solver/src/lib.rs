@@ -31,7 +31,7 @@ mod tile;
 mod vector;
 mod writer;
 
-pub use check::{Coverage, Failure, Proof, Verification, VerifyOptions, plain};
+pub use check::{Coverage, Failure, Independent, Proof, Verification, VerifyOptions, plain};
 pub use error::{Error, Resource};
 #[doc(hidden)]
 pub use kernels::Kernels;

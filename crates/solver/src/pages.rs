@@ -3,7 +3,7 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU16, AtomicU64};
 
 use bytemuck::Pod;
 use memmap2::{MmapMut, MmapRaw};
@@ -46,24 +46,30 @@ impl<T: Pod> DerefMut for Buffer<T> {
     }
 }
 
-/// Words that any thread can change. They start as zero.
-pub struct SharedWords(MmapRaw);
+/// An atomic integer, for which zero bytes are a value.
+pub trait Atomic {}
+impl Atomic for AtomicU16 {}
+impl Atomic for AtomicU64 {}
 
-impl SharedWords {
-    pub fn new(words: usize) -> Result<SharedWords, Error> {
-        Ok(SharedWords(map(words * size_of::<AtomicU64>())?.into()))
+/// Numbers that any thread can change. They start as zero.
+pub struct Shared<A>(MmapRaw, PhantomData<A>);
+
+impl<A: Atomic> Shared<A> {
+    pub fn new(len: usize) -> Result<Shared<A>, Error> {
+        Ok(Shared(map(len * size_of::<A>())?.into(), PhantomData))
     }
 }
 
-impl Deref for SharedWords {
-    type Target = [AtomicU64];
+impl<A: Atomic> Deref for Shared<A> {
+    type Target = [A];
 
     #[inline(always)]
     #[allow(unsafe_code)]
-    fn deref(&self) -> &[AtomicU64] {
-        let words = self.0.len() / size_of::<AtomicU64>();
+    fn deref(&self) -> &[A] {
         // SAFETY: the pages are aligned, initialised and writable, and last as long as `self`. They
         // are private, and this is the only way to them, so every access is atomic.
-        unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), words) }
+        unsafe {
+            std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<A>())
+        }
     }
 }

@@ -5,8 +5,8 @@ mod common;
 use std::fs;
 use std::path::Path;
 
-use common::{files, options, rewrite, solve_into, solved, stones};
-use morris_board::{Material, PerfectHash, Position};
+use common::{assert_none, files, independent, options, rewrite, solve_into, solved, stones};
+use morris_board::{Material, Outcome, PerfectHash, Plies, Position, TakeFromMill, Value};
 use morris_db::store::{checksum, code};
 use morris_db::{Error, Metric, Tablebase};
 use morris_solver::{Failure, Proof, Solve, Verification, VerifyOptions};
@@ -132,4 +132,135 @@ fn a_distance_too_long_for_its_byte_stops_the_solve_and_keeps_the_finished_table
     assert!(matches!(error, morris_solver::Error::DistanceTooLong { .. }), "{error}");
     let after = files(folder.path(), ".dist");
     assert!(after["3-3.dist"] == before["3-3.dist"] && !after.contains_key("4-3.dist"));
+}
+
+/// The stored and the right value that the independent check gives for a class, if it names it.
+fn named(failures: &[Failure], table: Material, index: u64) -> Option<(Value, Value)> {
+    failures.iter().find_map(|failure| match failure {
+        Failure::Value { position, stored, expected, .. } => {
+            (PerfectHash::new(table)?.index(position) == Some(index))
+                .then_some((*stored, *expected))
+        }
+        _ => None,
+    })
+}
+
+#[test]
+fn the_independent_check_names_one_wrong_outcome_and_one_distance_that_is_off_by_two() {
+    let folder = solved(options(stones(4), Metric::Outcome));
+    assert_none(independent(&folder, None));
+    rewrite(folder.path(), TABLE, Metric::Outcome, |codes| codes[123_456] = code::LOSS);
+    assert_eq!(
+        named(&independent(&folder, None), TABLE, 123_456),
+        Some((Outcome::Loss.into(), Value::DRAW))
+    );
+
+    let (folder, mut index) = (solved(options(stones(4), Metric::Distance)), 0);
+    rewrite(folder.path(), TABLE, Metric::Distance, |codes| {
+        index = codes.iter().position(|&code| code == 3).unwrap();
+        codes[index] = 4;
+    });
+    let values = (Value::after(Plies(7)), Value::after(Plies(5)));
+    assert_eq!(named(&independent(&folder, None), TABLE, index as u64), Some(values));
+}
+
+#[test]
+fn the_independent_check_breaks_a_cycle_of_false_wins_by_its_distances() {
+    let (rules, table) = (stones(4), Material::moving(4, 4));
+    let (folder, hash) =
+        (solved(options(rules, Metric::Distance)), PerfectHash::new(table).unwrap());
+    // White has one stone that can move, and Black claims to win by shuffling to and fro.
+    let mut position: Position =
+        "white a7 d7 a4 g1 black g7 d6 b4 a1 white to move".parse().unwrap();
+    let cycle = ["g1-g4", "d6-f6", "g4-g1", "f6-d6"].map(|turn| {
+        let index = hash.index(&position).unwrap();
+        position = position.play(rules, turn.parse().unwrap()).unwrap();
+        index
+    });
+    let plant = |metric, planted: [u8; 4]| {
+        rewrite(folder.path(), table, metric, |codes| {
+            cycle.iter().zip(planted).for_each(|(&index, code)| codes[index as usize] = code)
+        })
+    };
+    plant(Metric::Outcome, [code::LOSS, code::WIN, code::LOSS, code::WIN]);
+    // A loss in 8, a win in 7, a loss in 6, and a win in 5 whose move leads back to the loss in 8.
+    plant(Metric::Distance, [251, 4, 252, 3]);
+    let failures = independent(&folder, None);
+    assert_eq!(named(&failures, table, cycle[1]), None);
+    assert_eq!(
+        named(&failures, table, cycle[3]),
+        Some((Value::after(Plies(5)), Value::after(Plies(9))))
+    );
+}
+
+#[test]
+fn the_independent_check_finds_a_table_of_a_slightly_different_rule() {
+    let other =
+        solved(options(stones(4).with_take_from_mill(TakeFromMill::Always), Metric::Outcome));
+    let (folder, table, mut foreign) =
+        (solved(options(stones(4), Metric::Outcome)), Material::moving(3, 4), Vec::new());
+    rewrite(other.path(), table, Metric::Outcome, |codes| foreign = codes.to_vec());
+    let mut differing = Vec::new();
+    rewrite(folder.path(), table, Metric::Outcome, |codes| {
+        differing.extend(
+            (0..)
+                .zip(codes.iter().zip(&foreign))
+                .filter(|(_, (own, other))| own != other)
+                .map(|pair| pair.0),
+        );
+        codes.copy_from_slice(&foreign);
+    });
+    let failures = independent(&folder, None);
+    assert!(
+        differing.iter().any(|&index| named(&failures, table, index).is_some()),
+        "{failures:?}"
+    );
+}
+
+#[test]
+fn the_independent_check_takes_nothing_from_the_tiling_or_the_engine() {
+    let allowed = "board Error Failure MOST_NAMED Shared Tablebase Metric Material Position Side Stones Value \
+                   Outcome Plies Rules Variant DoubleMill TakeFromMill morris_board morris_db crate super self \
+                   check failure pages moves score slabs ALL Board Union Score Scratch By Slabs INDEX Morabaraba";
+    // What the allowed types could do for it.
+    let borrowed = [
+        ".moves(",
+        ".after(",
+        ".play(",
+        ".lines(",
+        ".mills(",
+        "rules.in_mills",
+        ".neighbours(",
+        ".transitions(",
+        ".flies(",
+        ".limit(",
+        "before_move",
+        "move_value",
+        "tiling",
+        "PerfectHash",
+        "engine",
+    ];
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/check/independent");
+    let mut imports = 0;
+    for (name, bytes) in files(&folder, ".rs") {
+        let code = String::from_utf8(bytes).unwrap();
+        assert_eq!(borrowed.iter().find(|word| code.contains(*word)), None, "{name}");
+        let is_path = |c: char| c.is_alphanumeric() || "_:{}, ".contains(c);
+        for (at, _) in ["morris_board::", "morris_db::", "crate::", "super::"]
+            .iter()
+            .flat_map(|root| code.match_indices(root))
+        {
+            let path = code[at..].split(|c| !is_path(c)).next().unwrap();
+            let mut words = path
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .filter(|word| !word.is_empty());
+            assert_eq!(
+                words.find(|word| !allowed.split(' ').any(|own| own == *word)),
+                None,
+                "{name}"
+            );
+            imports += 1;
+        }
+    }
+    assert!(imports > 10);
 }

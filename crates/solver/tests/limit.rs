@@ -4,7 +4,9 @@ mod common;
 
 use std::sync::LazyLock;
 
-use common::{assert_counts, files, options, rewrite, solve_into, solved, stones};
+use common::{
+    assert_counts, assert_none, files, independent, options, rewrite, solve_into, solved, stones,
+};
 use morris_board::{Ending, Game, Material, Outcome, PerfectHash, Plies, Position, Rules, Variant};
 use morris_db::{Metric, Mistake, Player, Tablebase};
 use morris_solver::plain::PlainSolver;
@@ -20,6 +22,7 @@ static FIVE: LazyLock<TempDir> = LazyLock::new(|| solved(options(five(), Metric:
 /// Every position has the plain solver's outcome, and holds it for just as many counters.
 fn compare(rules: Rules) {
     let folder = solved(options(rules, Metric::Outcome));
+    assert_none(independent(&folder, None));
     let (tables, mut plain) = (Tablebase::open(&folder).unwrap(), PlainSolver::new(rules));
     for table in rules.tables() {
         let by_counter = plain.by_counter(table);
@@ -180,6 +183,11 @@ fn wrong_plies_are_named_and_missing_ones_rebuilt_and_distances_refused() {
         matches!(failures[..], [Failure::Value { position, .. }] if Some(position) == planted),
         "{failures:?}"
     );
+    let names_it = |failure: &Failure| {
+        matches!(failure, Failure::Value { position, expected, .. }
+        if PerfectHash::new(table).unwrap().index(position) == PerfectHash::new(table).unwrap().index(&planted.unwrap()) && expected.to_capture() == Some(Plies(5)))
+    };
+    assert!(independent(&folder, None).iter().any(names_it));
 
     std::fs::remove_file(folder.path().join("3-3.dtc")).unwrap();
     assert_eq!(solve_into(folder.path(), options(rules, Metric::Outcome)), 1);

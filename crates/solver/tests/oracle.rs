@@ -1,12 +1,11 @@
-//! The tile solver against the plain solver, position by position, under every rule.
+//! The tile solver against the plain solver and the independent check, position by position, under every rule.
 
 mod common;
 
-use common::{files, options, solved, stones};
+use common::{assert_none, files, independent, options, solved, stones};
 use morris_board::{DoubleMill, Material, Outcome, PerfectHash, Rules, TakeFromMill, Variant};
 use morris_db::{Metric, Tablebase};
 use morris_solver::plain::PlainSolver;
-use morris_solver::{Verification, VerifyOptions};
 
 /// Compares every table that `top` leads to. The two metrics come from different kernels, so the
 /// outcomes are solved on their own too, and must be the same files.
@@ -17,6 +16,7 @@ fn compare(rules: Rules, top: Material) {
         solved(options)
     });
     assert!(files(with_outcomes.path(), ".wdl") == files(with_distances.path(), ".wdl"), "{rules}");
+    assert_none(independent(&with_distances, Some(top)));
 
     let (tables, mut plain) = (Tablebase::open(&with_distances).unwrap(), PlainSolver::new(rules));
     for table in top.reachable(rules) {
@@ -98,20 +98,7 @@ fn a_full_board_is_drawn_in_morabaraba_and_lost_by_the_first_player_in_twelve() 
         let folder = solved(options);
         let tables = Tablebase::open(&folder).unwrap();
         assert!(tables.entries(full).unwrap().all(|entry| entry.unwrap().1.outcome() == outcome));
-        assert!(
-            Verification::run(
-                &folder,
-                &{
-                    let mut part = VerifyOptions::default();
-                    part.up_to = Some(full);
-                    part
-                },
-                |_| ()
-            )
-            .unwrap()
-            .failures
-            .is_empty()
-        );
+        assert_none(independent(&folder, Some(full)));
     }
 }
 
@@ -134,20 +121,13 @@ fn random_combinations() {
 }
 
 /// Second captures that are forced or skipped, and slides that close two mills, need tables too
-/// large for the plain solver. There a large sample is recomputed from its successors.
+/// large for the plain solver. There the independent check stands alone.
 #[test]
 fn rare_captures_follow_from_their_successors() {
     for &rule in TakeFromMill::ALL {
         let rules = variant(Variant::Morabaraba, 5)
             .with_double_mill(DoubleMill::Two)
             .with_take_from_mill(rule);
-        let mut options = VerifyOptions::default();
-        options.sample = 20_000;
-        let result =
-            Verification::run(solved(common::options(rules, Metric::Distance)), &options, |_| ());
-        assert_eq!(
-            Vec::from_iter(result.unwrap().failures.iter().map(ToString::to_string)),
-            [""; 0]
-        );
+        assert_none(independent(solved(options(rules, Metric::Distance)), None));
     }
 }

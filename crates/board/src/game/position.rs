@@ -54,6 +54,7 @@ impl Position {
     }
 
     /// A position of a table. Black is to move only when White has placed more stones.
+    #[inline]
     pub(crate) fn of(material: Material, mover: Stones, opponent: Stones) -> Position {
         let Material { mover_hand, opponent_hand, .. } = material;
         let side = if mover_hand > opponent_hand { Side::Black } else { Side::White };

@@ -1,5 +1,5 @@
-use crate::tiling::Layout;
-use crate::{Material, Position, Rules};
+use crate::tiling::{Layout, Sheet};
+use crate::{Material, Position, Rules, Stones};
 
 /// A minimal perfect hash of the positions of one table, up to the 16 symmetries: every index
 /// below [`PerfectHash::classes`] belongs to exactly one symmetry class.
@@ -38,15 +38,10 @@ impl PerfectHash {
     }
 
     /// [`PerfectHash::position`] for each index from `start` on, without the search for each.
-    pub fn positions_from(
-        &self,
-        start: u64,
-    ) -> impl Iterator<Item = Position> + Send + Sync + use<> {
-        let PerfectHash { material, layout } = *self;
-        let cells = layout.tiles_from(start).flat_map(|(sheet, row, column, cells)| {
-            cells.iter().map(move |&cell| sheet.stones(row, column, cell.into()))
-        });
-        cells.map(move |(mover, opponent)| Position::of(material, mover, opponent))
+    pub fn positions_from(&self, start: u64) -> Positions {
+        let (tiles, none) =
+            (Box::new(self.layout.tiles_from(start)), [(Stones::NONE, Stones::NONE); 8]);
+        Positions { material: self.material, tiles, rows: none, columns: none, cells: &[] }
     }
 
     /// For each index from `start` on, the index of its position [passed](Position::passed), in the
@@ -68,5 +63,39 @@ impl PerfectHash {
             let (mover, opponent) = sheet.stones(at.row, at.column, usize::from(cell));
             Position::of(self.material, mover, opponent)
         })
+    }
+}
+
+/// A position of each class of a table, in order.
+pub struct Positions {
+    material: Material,
+    tiles: Box<dyn Iterator<Item = (&'static Sheet, usize, usize, &'static [u8])> + Send + Sync>,
+    /// The stones of each row and column of the tile in hand, and its cells that are still to come.
+    rows: [(Stones, Stones); 8],
+    columns: [(Stones, Stones); 8],
+    cells: &'static [u8],
+}
+
+impl Positions {
+    fn next_tile(&mut self) -> Option<()> {
+        let (sheet, row, column, cells) = self.tiles.next()?;
+        self.rows = std::array::from_fn(|twist| sheet.of_row(row, twist));
+        self.columns = std::array::from_fn(|twist| sheet.of_column(column, twist));
+        self.cells = cells;
+        Some(())
+    }
+}
+
+impl Iterator for Positions {
+    type Item = Position;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Position> {
+        if self.cells.is_empty() {
+            self.next_tile()?;
+        }
+        let cell = usize::from(*self.cells.split_off_first()?);
+        let (row, column) = (self.rows[cell / 8 % 8], self.columns[cell % 8]);
+        Some(Position::of(self.material, row.0 | column.0, row.1 | column.1))
     }
 }

@@ -57,14 +57,26 @@ impl Sheet {
     }
 
     /// The mover's and the opponent's stones in one cell.
+    #[inline]
     pub fn stones(&self, row: usize, column: usize, cell: usize) -> (Stones, Stones) {
-        let rings = [
-            self.inner.shape(column).ring().twisted(Twist::from_index(cell % 8)),
-            self.middle.ring(),
-            self.outer.shape(row).ring().twisted(Twist::from_index(cell / 8)),
-        ];
-        let join = |[a, b, c]: [u8; 3]| Stones::from_bits(u32::from_le_bytes([a, b, c, 0]));
-        (join(rings.map(|ring| ring.mover)), join(rings.map(|ring| ring.opponent)))
+        let ((a, b), (c, d)) = (self.of_row(row, cell / 8), self.of_column(column, cell % 8));
+        (a | c, b | d)
+    }
+
+    /// Those on the middle and the outer ring.
+    #[inline]
+    pub(super) fn of_row(&self, row: usize, twist: usize) -> (Stones, Stones) {
+        let (middle, outer) =
+            (self.middle.ring(), self.outer.shape(row).ring().twisted(Twist::from_index(twist)));
+        let join = |middle, outer| Stones::from_bits(u32::from_le_bytes([0, middle, outer, 0]));
+        (join(middle.mover, outer.mover), join(middle.opponent, outer.opponent))
+    }
+
+    /// Those on the inner ring.
+    #[inline]
+    pub(super) fn of_column(&self, column: usize, twist: usize) -> (Stones, Stones) {
+        let inner = self.inner.shape(column).ring().twisted(Twist::from_index(twist));
+        (Stones::from_bits(inner.mover.into()), Stones::from_bits(inner.opponent.into()))
     }
 
     /// The classes of the sheet that come before a row.

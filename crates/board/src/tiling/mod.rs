@@ -10,7 +10,7 @@ mod shape;
 mod symmetry;
 mod twist;
 
-pub use hash::PerfectHash;
+pub use hash::{PerfectHash, Positions};
 pub use layout::{Layout, Sheet, TileAt};
 pub use pattern::Pattern;
 pub use shape::{Family, Ring, Shape};

@@ -83,7 +83,8 @@ impl Metric {
     pub fn code_at(self, packed: &[u8], index: usize) -> u8 {
         match self {
             Metric::Outcome | Metric::Reachable => {
-                packed[index / 4].view_bits::<Lsb0>()[index % 4 * 2..][..2].load_le()
+                let bits = packed[index / 4].view_bits::<Lsb0>();
+                u8::from(bits[index % 4 * 2]) | u8::from(bits[index % 4 * 2 + 1]) << 1
             }
             Metric::Distance | Metric::ToCapture => packed[index],
         }

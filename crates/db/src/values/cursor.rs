@@ -34,7 +34,7 @@ impl<'a> Cursor<'a> {
         Ok(Cursor { blocks, table, metric, is_walk, block: None, search })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn code(&mut self, index: u64) -> Result<u8, Error> {
         let (block, within) = self.metric.locate(index);
         match &self.block {
@@ -44,7 +44,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, index: u64) -> Result<Value, Error> {
         let code = self.code(index)?;
         self.metric

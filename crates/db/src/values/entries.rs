@@ -1,21 +1,26 @@
 use std::fmt;
 use std::ops::Range;
 
-use morris_board::{Material, Position, Value};
+use morris_board::tiling::Positions;
+use morris_board::{Material, Outcome, PerfectHash, Plies, Position, Value};
 
 use super::cursor::Cursor;
 use crate::{Error, Metric, Tablebase};
 
 /// A position of each symmetry class of a table, with its value, in the order of the table's
-/// [`PerfectHash`](morris_board::PerfectHash). It ends after an error.
+/// [`PerfectHash`]. It ends after an error. Skipping entries takes no time.
 pub struct Entries<'a> {
     values: Cursor<'a>,
+    /// Under a limit, the plies to the next capture, unless every move of the table places a stone.
+    plies: Option<Cursor<'a>>,
+    has_limit: bool,
+    hash: PerfectHash,
     classes: Range<u64>,
-    positions: Box<dyn Iterator<Item = Position> + Send + Sync>,
+    positions: Positions,
 }
 
 impl Tablebase {
-    /// Walks through a table in order, with distances if the folder has them.
+    /// Walks through a table in order, with whichever distance the tables have.
     ///
     /// ```
     /// # use morris_board::{Material, Outcome};
@@ -40,21 +45,55 @@ impl Tablebase {
         let metric =
             if table.was_seen(Metric::Distance) { Metric::Distance } else { Metric::Outcome };
         let values = Cursor::new(self, material, metric, true)?;
-        let (classes, positions) =
-            (0..table.hash().classes(), Box::new(table.hash().positions_from(0)));
-        Ok(Entries { values, classes, positions })
+        let (classes, positions) = (0..table.hash().classes(), table.hash().positions_from(0));
+        let plies = material
+            .counts_plies(self.rules())
+            .then(|| Cursor::new(self, material, Metric::ToCapture, true));
+        let (plies, has_limit) = (plies.transpose()?, self.rules().draw_after().is_some());
+        Ok(Entries { values, plies, has_limit, hash: *table.hash(), classes, positions })
+    }
+}
+
+impl Entries<'_> {
+    #[inline(always)]
+    fn value(&mut self, index: u64) -> Result<Value, Error> {
+        let value = self.values.value(index)?;
+        if !self.has_limit || value.outcome() == Outcome::Draw {
+            return Ok(value);
+        }
+        let plies = self.plies.as_mut().map_or(Ok(1), |plies| plies.code(index))?;
+        Ok(Value::capturing(value.outcome(), Plies(plies.into())))
     }
 }
 
 impl Iterator for Entries<'_> {
     type Item = Result<(Position, Value), Error>;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let (index, position) = self.classes.next().zip(self.positions.next())?;
-        let value = self.values.value(index).inspect_err(|_| self.classes = 0..0);
-        Some(value.map(|value| (position, value)))
+        match self.value(index) {
+            Ok(value) => Some(Ok((position, value))),
+            Err(error) => {
+                self.classes = 0..0;
+                Some(Err(error))
+            }
+        }
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
+        self.classes.start =
+            self.classes.start.saturating_add(skipped as u64).min(self.classes.end);
+        self.positions = self.hash.positions_from(self.classes.start);
+        self.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.classes.size_hint()
     }
 }
+
+impl ExactSizeIterator for Entries<'_> {}
 
 impl fmt::Debug for Entries<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

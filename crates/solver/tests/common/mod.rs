@@ -6,7 +6,7 @@ use std::path::Path;
 use morris_board::{Material, Outcome, Rules};
 use morris_db::store::{Encoder, LockedFolder, TableFile, TableImage};
 use morris_db::{Metric, Tablebase};
-use morris_solver::{Solve, SolveOptions};
+use morris_solver::{Failure, Solve, SolveOptions, Verification, VerifyOptions};
 use tempfile::TempDir;
 
 pub fn stones(stones: u8) -> Rules {
@@ -31,6 +31,20 @@ pub fn solved(options: SolveOptions) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     solve_into(folder.path(), options);
     folder
+}
+
+/// What the independent check finds in the tables that `top` leads to, or else in all.
+pub fn independent(folder: impl AsRef<Path>, top: Option<Material>) -> Vec<Failure> {
+    let mut options = VerifyOptions::default();
+    (options.independent, options.up_to) = (true, top);
+    let result = Verification::run(folder, &options, |_| ()).unwrap();
+    assert!(result.independent.is_some_and(|done| done.trusted.is_empty() && done.classes > 0));
+    result.failures
+}
+
+#[track_caller]
+pub fn assert_none(failures: Vec<Failure>) {
+    assert_eq!(Vec::from_iter(failures.iter().map(Failure::to_string)), [""; 0]);
 }
 
 /// The bytes of each file whose name has this ending.

@@ -5,19 +5,19 @@ mod pack;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::path::Path;
 
 use morris_board::tiling::Layout;
-use morris_board::{Material, Position, Rules, Value};
+use morris_board::{Material, Rules};
 use morris_db::{Metric, Tablebase};
 
+use super::failure::{Failure, MOST_NAMED};
+use super::independent::{self, Independent};
 use crate::parallel::with_threads;
 use crate::{Error, Progress, VectorPath, engine, plan};
 
-/// The most wrong positions that are named in one table. One wrong value also puts its parents at
-/// odds with it, so there is room for it among them.
-const MOST_NAMED: usize = 64;
+/// About how many times longer the independent check takes than that of the files.
+const INDEPENDENT_WORK: u64 = 40;
 
 /// How much to check.
 #[derive(Clone, Debug)]
@@ -25,6 +25,10 @@ const MOST_NAMED: usize = 64;
 pub struct VerifyOptions {
     /// Check every position with the tile kernel.
     pub full: bool,
+    /// Check every position with the independent checker.
+    pub independent: bool,
+    /// Check only this table, and trust those that it leads to.
+    pub table: Option<Material>,
     /// How many positions of each table to recompute with the ordinary move generator.
     pub sample: u64,
     /// Expect only the tables with no stone in hand.
@@ -41,46 +45,13 @@ impl Default for VerifyOptions {
     fn default() -> VerifyOptions {
         VerifyOptions {
             full: false,
+            independent: false,
+            table: None,
             sample: 100,
             only_moving: false,
             up_to: None,
             seed: 0,
             threads: None,
-        }
-    }
-}
-
-/// Something that is wrong with a folder.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Failure {
-    /// A file is missing or damaged.
-    File(morris_db::Error),
-    /// A position's stored value is not what the other tables imply.
-    #[non_exhaustive]
-    Value {
-        /// The position, which also tells the table.
-        position: Position,
-        /// The metric of the file that holds the value.
-        metric: Metric,
-        /// The value in that file.
-        stored: Value,
-        /// The value that its successors, or its distance, imply.
-        expected: Value,
-    },
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Failure::File(error) => error.fmt(f),
-            Failure::Value { position, stored, expected, .. } => {
-                let table = position.material();
-                write!(
-                    f,
-                    "table {table} has a {stored} where the tables imply a {expected}: {position}"
-                )
-            }
         }
     }
 }
@@ -109,6 +80,8 @@ pub struct Verification {
     pub rules: Rules,
     /// What was checked, for outcomes and for any distances or plies to the next capture.
     pub coverage: BTreeMap<Metric, Coverage>,
+    /// What the independent check went through, if it was asked for and the files are sound.
+    pub independent: Option<Independent>,
     /// Everything that was found wrong. The folder passes if this is empty.
     pub failures: Vec<Failure>,
 }
@@ -126,9 +99,13 @@ impl Verification {
     ) -> Result<Verification, Error> {
         let tables = Tablebase::open(folder.as_ref())?;
         let (rules, folder) = (tables.rules(), tables.folder());
-        let expected = plan::chosen_tables(rules, options.only_moving, options.up_to)?;
+        let mut expected = plan::chosen_tables(rules, options.only_moving, options.up_to)?;
+        if let Some(table) = options.table {
+            expected.take(&table).ok_or(Error::NoSuchTable { table, rules })?;
+            expected = [table].into();
+        }
         if let Some(file) = tables.pack_file() {
-            if options.full {
+            if options.full || options.independent {
                 return Err(Error::NotAFolder { path: file.path().to_owned() });
             }
             return with_threads(options.threads, || {
@@ -137,7 +114,11 @@ impl Verification {
         }
         // In the order of a solve, each table's main input is still in memory.
         let stages = plan::stages(rules, expected, |_| false);
-        let order: Vec<Material> = stages.into_iter().flat_map(|stage| stage.unit.tables).collect();
+        let order: Vec<Material> = stages
+            .into_iter()
+            .flat_map(|stage| stage.unit.tables)
+            .filter(|&table| options.table.is_none_or(|only| only == table))
+            .collect();
         let present = folder.files()?;
         let has = |metric| {
             present.iter().any(|file| file.metric == metric && order.contains(&file.table))
@@ -151,19 +132,21 @@ impl Verification {
         let covered =
             metrics.iter().copied().chain(has(Metric::Reachable).then_some(Metric::Reachable));
         let coverage = covered.map(|metric| (metric, Coverage::default())).collect();
-        let mut result = Verification { rules, coverage, failures: Vec::new() };
+        let mut result = Verification { rules, coverage, independent: None, failures: Vec::new() };
 
         let work =
             |table: Material| Layout::of(table).classes() + 10_000 * options.sample.min(1 << 20);
-        let (mut done, total) = (0, 2 * order.iter().map(|&table| work(table)).sum::<u64>());
-        let mut advance = |table: Material| {
+        let slowness = if options.independent { INDEPENDENT_WORK } else { 0 };
+        let (mut done, total) =
+            (0, (2 + slowness) * order.iter().map(|&table| work(table)).sum::<u64>());
+        let mut advance = |table: Material, times: u64| {
             report(Progress { table, done, total });
-            done += work(table);
+            done += times * work(table);
         };
         with_threads(options.threads, || {
             let mut readable = BTreeSet::new();
             for &table in &order {
-                advance(table);
+                advance(table, 1);
                 readable.extend(
                     files::check(&tables, table, &mut result).into_iter().map(|m| (table, m)),
                 );
@@ -172,7 +155,7 @@ impl Verification {
             let largest = engine::largest_table(rules, order.iter().copied());
             let mut engines = BTreeMap::new();
             for &table in &order {
-                advance(table);
+                advance(table, 1);
                 let mut is_checked_in_full = !options.full;
                 // Distances first: the outcomes have been compared with them, and need no pass.
                 for &metric in metrics.iter().rev().filter(|&&m| readable.contains(&(table, m))) {
@@ -192,7 +175,12 @@ impl Verification {
                         result.covered(metric).without_successors += 1;
                         continue;
                     }
-                    let mut suspects = values::sample(table, options);
+                    // The independent check covers every position that a sample could have.
+                    let mut suspects = if options.independent {
+                        Vec::new()
+                    } else {
+                        values::sample(table, options)
+                    };
                     result.covered(metric).sampled += suspects.len() as u64;
                     let mut flagged = Vec::new();
                     if !std::mem::replace(&mut is_checked_in_full, true) {
@@ -218,6 +206,16 @@ impl Verification {
                         .failures
                         .extend(values::check(&tables, table, metric, &flagged, &suspects));
                 }
+            }
+            // Damaged files are named above.
+            if options.independent
+                && !result.failures.iter().any(|failure| matches!(failure, Failure::File(_)))
+            {
+                let metric = metrics[metrics.len() - 1];
+                let starting = |table| advance(table, slowness);
+                let done =
+                    independent::check(&tables, &order, metric, &mut result.failures, starting)?;
+                result.independent = Some(done);
             }
             Ok(result)
         })

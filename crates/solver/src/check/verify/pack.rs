@@ -17,7 +17,8 @@ pub fn check(
     mut report: impl FnMut(Progress),
 ) -> Verification {
     let rules = tables.rules();
-    let mut result = Verification { rules, coverage: BTreeMap::new(), failures: Vec::new() };
+    let mut result =
+        Verification { rules, coverage: BTreeMap::new(), independent: None, failures: Vec::new() };
     let metric = if rules.draw_after().is_some() { Metric::ToCapture } else { Metric::Outcome };
     for table in rules.tables().into_iter().filter(|&table| file.share(table) != Share::Nothing) {
         let checked = file.section(table).and_then(|section| {

@@ -1,0 +1,112 @@
+//! A second opinion on every stored value. It is written to be read in an evening.
+//!
+//! **The claim.** Each position's stored value is that of its best move, where a move's value is
+//! the stored value of the position that it leads to. With distances, or under a limit, that proves
+//! every value: along a winning line the plies fall with each move, so the line ends. With outcomes
+//! alone, a cycle of positions could each claim a win because of the next.
+//!
+//! **The way.** `board.rs` has the board, typed in from a picture. `slabs.rs` copies a table into
+//! an array with the classic index, and checks that it lists each position exactly once. `moves.rs`
+//! makes every move of every position. This file compares the results, table by table.
+//!
+//! **What it trusts.** It shares no move, mill, symmetry or indexing code with the solver. From the
+//! rest of morris it takes the switches of the rules, and `Tablebase::entries`, which lists a
+//! table's positions with their values. Whatever that lists is what is proved. That a lookup finds
+//! the same entry rests on the hash, which has its own tests. It also trusts rayon, the compiler
+//! and the machine.
+
+mod board;
+mod moves;
+mod score;
+mod slabs;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use morris_board::{Material, Position, Value};
+use morris_db::{Metric, Tablebase};
+use rayon::prelude::*;
+
+use self::board::Board;
+use self::moves::Scratch;
+use self::score::Score;
+use self::slabs::{By, Slabs};
+use super::failure::{Failure, MOST_NAMED};
+use crate::Error;
+
+/// What the independent check has gone through.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Independent {
+    /// The values that were checked: outcomes, distances, or plies to the next capture.
+    pub metric: Metric,
+    /// The tables whose every position was recomputed.
+    pub tables: BTreeSet<Material>,
+    /// Their symmetry classes, as the check itself counts them.
+    pub classes: u64,
+    /// The tables that moves led to, and that were not recomputed themselves.
+    pub trusted: BTreeSet<Material>,
+}
+
+/// Checks some tables, and calls `starting` before each.
+pub fn check(
+    tables: &Tablebase,
+    chosen: &[Material],
+    metric: Metric,
+    failures: &mut Vec<Failure>,
+    mut starting: impl FnMut(Material),
+) -> Result<Independent, Error> {
+    let board = Board::new(tables.rules());
+    let mut done =
+        Independent { metric, tables: BTreeSet::new(), classes: 0, trusted: BTreeSet::new() };
+    let mut held = BTreeMap::new();
+    // In this order, the two tables whose moves lead to a third come one after the other.
+    let mut order = chosen.to_vec();
+    order.sort_by_key(|table| (table.mover_hand, table.opponent_hand, table.mover, table.opponent));
+    for table in order {
+        starting(table);
+        let needed = moves::successors(&board, table);
+        held.retain(|other, _| needed.contains(other));
+        for &next in &needed {
+            if !held.contains_key(&next) {
+                held.insert(next, Slabs::read(tables, next, metric, By::Mover)?);
+            }
+        }
+        let stored = Slabs::read(tables, table, metric, By::Opponent)?;
+        match stored.flaw() {
+            Some(flaw) => failures.push(flaw),
+            // A flaw in another table is reported with that table, or else here.
+            None => match held.iter().find_map(|(next, slabs)| Some((next, slabs.flaw()?))) {
+                Some((next, flaw)) => failures.extend((!chosen.contains(next)).then_some(flaw)),
+                None => failures.extend(wrong_values(&board, metric, &stored, &held)),
+            },
+        }
+        done.tables.insert(table);
+        done.classes += stored.classes;
+        done.trusted.extend(needed);
+    }
+    done.trusted.retain(|table| !done.tables.contains(table));
+    Ok(done)
+}
+
+/// The positions of a table whose stored value is not that of their best move.
+fn wrong_values(
+    board: &Board,
+    metric: Metric,
+    stored: &Slabs,
+    next: &BTreeMap<Material, Slabs>,
+) -> Vec<Failure> {
+    let of_move = moves::values_of_moves(board, metric, stored.table);
+    let wrong_in_slab = |scratch: &mut Scratch, (slab, &opponent): (usize, &u32)| {
+        let right = moves::recompute(board, metric, &of_move, stored, opponent, next, scratch);
+        let pairs = stored.slab(slab).zip(right).zip(&stored.sets);
+        let wrong = pairs.filter(|((found, right), _)| found != *right).take(MOST_NAMED);
+        Vec::from_iter(wrong.map(|((found, &right), &set)| {
+            let position: Position = stored.position(opponent, set);
+            let [stored, expected]: [Value; 2] =
+                [found, right].map(|score: Score| score.value(metric));
+            Failure::Value { position, metric, stored, expected }
+        }))
+    };
+    let slabs = stored.fixed.par_iter().enumerate();
+    slabs.map_init(Scratch::default, wrong_in_slab).flatten_iter().take_any(MOST_NAMED).collect()
+}

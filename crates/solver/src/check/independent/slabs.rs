@@ -1,0 +1,243 @@
+//! A table in an array, with the classic index.
+//!
+//! One side's stones are *fixed*: of their 16 images, the least is taken. A *slab* has a slot for
+//! each way to put the other side's stones on the points that remain free. Such a *set* has bit `i`
+//! for the `i`th free point, and the slots are in the order of the sets as numbers.
+
+use std::sync::LazyLock;
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
+
+use morris_board::{Material, Position, Side, Stones};
+use morris_db::{Metric, Tablebase};
+use rayon::prelude::*;
+
+use super::board::{self, ALL, Union};
+use super::score::Score;
+use crate::Error;
+use crate::check::failure::Failure;
+use crate::pages::Shared;
+
+/// The entries that one thread reads at a time.
+const CHUNK: usize = 1 << 18;
+
+pub struct Index {
+    symmetries: Vec<Union<u32>>,
+    /// By number of stones, the fixed stones of each slab.
+    fixed: [Vec<u32>; 25],
+    /// For any stones, 16 times the number of their slab, plus a symmetry that takes them there.
+    slab: Vec<u32>,
+    /// For any set, how many smaller sets have as many stones.
+    rank: Vec<u32>,
+    /// By a byte of fixed stones and a byte of others, the latter as a set of free points.
+    squeezed: Vec<[u8; 256]>,
+    /// By a byte of fixed stones, its free points.
+    free: [u8; 256],
+}
+
+pub static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    let (symmetries, mut fixed) = (board::symmetries(), <[Vec<u32>; 25]>::default());
+    let (mut slab, mut rank, mut seen) = (Vec::new(), Vec::new(), [0; 25]);
+    for stones in 0..=ALL {
+        let count = stones.count_ones() as usize;
+        let images =
+            symmetries.iter().zip(0..).map(|(symmetry, number)| symmetry.of(stones) << 4 | number);
+        let least = images.min().expect("there are symmetries");
+        if least >> 4 == stones {
+            slab.push(16 * fixed[count].len() as u32);
+            fixed[count].push(stones);
+        } else {
+            slab.push(slab[least as usize >> 4] + least % 16);
+        }
+        rank.push(seen[count]);
+        seen[count] += 1;
+    }
+    let squeeze = |fixed: u32, others: usize| {
+        let free = board::each(!fixed & 0xFF).enumerate();
+        free.map(|(bit, point)| u8::from(others as u32 & point != 0) << bit).sum()
+    };
+    let squeezed =
+        (0..256).map(|fixed| std::array::from_fn(|others| squeeze(fixed, others))).collect();
+    let free = std::array::from_fn(|fixed| (fixed as u8).count_zeros() as u8);
+    Index { symmetries, fixed, slab, rank, squeezed, free }
+});
+
+impl Index {
+    /// Some points, as a set of those that `fixed` leaves free.
+    #[inline]
+    pub fn set(&self, fixed: u32, points: u32) -> u32 {
+        let (fixed, points) =
+            (fixed.to_le_bytes().map(usize::from), points.to_le_bytes().map(usize::from));
+        (0..3).rev().fold(0, |set, byte| {
+            set << self.free[fixed[byte]] | u32::from(self.squeezed[fixed[byte]][points[byte]])
+        })
+    }
+
+    /// The slab of a position, and its set there.
+    #[inline]
+    pub fn locate(&self, fixed: u32, others: u32) -> (usize, u32) {
+        let entry = self.slab[fixed as usize] as usize;
+        let symmetry = &self.symmetries[entry % 16];
+        (entry / 16, self.set(symmetry.of(fixed), symmetry.of(others)))
+    }
+
+    /// Every set of so many stones beside so many fixed ones, in order.
+    pub fn sets(stones: u8, fixed: u8) -> Vec<u32> {
+        (0..1 << (24 - fixed)).filter(|set: &u32| set.count_ones() == stones.into()).collect()
+    }
+}
+
+/// Whose stones are the fixed ones.
+#[derive(Clone, Copy, PartialEq)]
+pub enum By {
+    Mover,
+    Opponent,
+}
+
+pub struct Slabs {
+    pub table: Material,
+    by: By,
+    /// The fixed stones of each slab.
+    pub fixed: &'static [u32],
+    /// The set of each slot of a slab.
+    pub sets: Vec<u32>,
+    scores: Shared<AtomicU16>,
+    /// The entries that the reader gave.
+    entries: u64,
+    /// The symmetry classes that the table must have, and a position of one that has no entry.
+    pub classes: u64,
+    gap: Option<Position>,
+}
+
+impl Slabs {
+    pub fn read(
+        tables: &Tablebase,
+        table: Material,
+        metric: Metric,
+        by: By,
+    ) -> Result<Slabs, Error> {
+        let counts = if by == By::Mover {
+            [table.mover, table.opponent]
+        } else {
+            [table.opponent, table.mover]
+        };
+        let (fixed, sets) =
+            (&INDEX.fixed[usize::from(counts[0])][..], Index::sets(counts[1], counts[0]));
+        let scores = Shared::new(fixed.len() * sets.len())?;
+        let mut slabs = Slabs { table, by, fixed, sets, scores, entries: 0, classes: 0, gap: None };
+        // This fails if the table lacks the metric, whereas its entries would come without it.
+        tables.value_in(&slabs.position(fixed[0], slabs.sets[0]), metric)?;
+        let starts = (0..tables.entries(table)?.len()).into_par_iter().step_by(CHUNK);
+        let counts =
+            starts.map_init(Vec::new, |slots, start| slabs.fill(tables, metric, start, slots));
+        slabs.entries = counts.sum::<Result<u64, Error>>()?;
+        let all = (0..fixed.len()).into_par_iter().map(|slab| slabs.complete(slab));
+        (slabs.classes, slabs.gap) = all.reduce(|| (0, None), |a, b| (a.0 + b.0, a.1.or(b.1)));
+        Ok(slabs)
+    }
+
+    /// Copies one chunk of entries, and counts them.
+    fn fill(
+        &self,
+        tables: &Tablebase,
+        metric: Metric,
+        start: usize,
+        slots: &mut Vec<(u32, Score)>,
+    ) -> Result<u64, Error> {
+        let index = &*INDEX;
+        slots.clear();
+        let mut entries = tables.entries(self.table)?;
+        if start > 0 {
+            entries.nth(start - 1).transpose()?;
+        }
+        for entry in entries.take(CHUNK) {
+            let (position, value) = entry?;
+            let [mover, opponent] =
+                [position.turn(), position.turn().other()].map(|side| position.stones(side).bits());
+            // A position that is not the table's fills no slot, and so leaves a gap.
+            if mover & opponent == 0
+                && [mover, opponent].map(u32::count_ones)
+                    == [self.table.mover, self.table.opponent].map(u32::from)
+            {
+                let (slab, set) = if self.by == By::Mover {
+                    index.locate(mover, opponent)
+                } else {
+                    index.locate(opponent, mover)
+                };
+                slots.push((
+                    (slab * self.sets.len()) as u32 + index.rank[set as usize],
+                    Score::of(value, metric),
+                ));
+            }
+        }
+        // In a loop of their own, many of these writes wait for the memory at once.
+        let scores = &*self.scores;
+        slots.iter().for_each(|&(slot, score)| scores[slot as usize].store(score.0, Relaxed));
+        Ok(slots.len() as u64)
+    }
+
+    /// Where the fixed stones are symmetric, a class has several slots, and its entry has filled
+    /// only one. This fills the others. It returns the slab's classes, and any that has no entry.
+    fn complete(&self, slab: usize) -> (u64, Option<Position>) {
+        let (index, fixed, slots) = (&*INDEX, self.fixed[slab], self.slots(slab));
+        let own = index.symmetries[1..].iter().filter(|symmetry| symmetry.of(fixed) == fixed);
+        let own = Vec::from_iter(own.map(|symmetry| {
+            Union::new(board::each(ALL & !fixed).map(|point| index.set(fixed, symmetry.of(point))))
+        }));
+        let (mut classes, mut gap) = (0, None);
+        for (slot, &set) in slots.iter().zip(&self.sets) {
+            if own.iter().all(|symmetry| symmetry.of(set) >= set) {
+                let images = own
+                    .iter()
+                    .map(|symmetry| &slots[index.rank[symmetry.of(set) as usize] as usize])
+                    .chain([slot]);
+                let score = images.clone().fold(0, |score, slot| slot.load(Relaxed).max(score));
+                images.for_each(|slot| slot.store(score, Relaxed));
+                classes += 1;
+                if Score(score) == Score::NONE {
+                    gap = Some(self.position(fixed, set));
+                }
+            }
+        }
+        (classes, gap)
+    }
+
+    /// If no class lacks an entry, and there are as many entries as classes, each has exactly one.
+    pub fn flaw(&self) -> Option<Failure> {
+        let Slabs { table, entries, classes, gap, .. } = *self;
+        (gap.is_some() || entries != classes).then_some(Failure::Coverage {
+            table,
+            entries,
+            classes,
+            missing: gap,
+        })
+    }
+
+    fn slots(&self, slab: usize) -> &[AtomicU16] {
+        &self.scores[slab * self.sets.len()..][..self.sets.len()]
+    }
+
+    pub fn slab(&self, slab: usize) -> impl Iterator<Item = Score> {
+        self.slots(slab).iter().map(|slot| Score(slot.load(Relaxed)))
+    }
+
+    /// Looks up the positions with these fixed stones, whose other stones are a set of `points`.
+    pub fn beside(&self, fixed: u32, points: u32) -> impl Fn(u32) -> Score {
+        let (slots, rank) = (self.slots(INDEX.locate(fixed, 0).0), &INDEX.rank[..]);
+        let there = Union::new(board::each(points).map(|point| INDEX.locate(fixed, point).1));
+        move |set| Score(slots[rank[there.of(set) as usize] as usize].load(Relaxed))
+    }
+
+    /// The position of a slot, with White to move.
+    pub fn position(&self, fixed: u32, set: u32) -> Position {
+        let others = Union::new(board::each(ALL & !fixed)).of(set);
+        let stones = if self.by == By::Mover { [fixed, others] } else { [others, fixed] };
+        let [white, black] = stones.map(Stones::from_bits);
+        Position::new(
+            (white, self.table.mover_hand),
+            (black, self.table.opponent_hand),
+            Side::White,
+        )
+        .expect("no point has two stones")
+    }
+}
