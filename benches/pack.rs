@@ -86,7 +86,7 @@ fn convert(pack: &Tablebase, folder: &Tablebase, won: &[Position]) -> Result {
 
 fn sample(folder: &Tablebase, outcome: Option<Outcome>, count: u64) -> Result<Vec<Position>> {
     let (mut query, mut positions) = (Query::default(), Vec::new());
-    query.outcome = outcome;
+    query.outcomes.extend(outcome);
     folder.sample(&query, count, 1, |found| {
         positions.push(found.position);
         ControlFlow::Continue(())

@@ -51,8 +51,7 @@ enum Command {
     Report(report::Args),
     Prove(prove::Args),
     Verify(verify::Args),
-    /// Print a checksum of each table's values, to compare with another user's
-    Checksums,
+    Checksums(checksums::Args),
     Probe(probe::Args),
     Analyze(analyze::Args),
     Find(find::Find),
@@ -73,7 +72,11 @@ impl Cli {
         let numbers = if self.numbers_from == "0" { Numbers::FromZero } else { Numbers::FromOne };
         points::choose(numbers, self.numbers);
         if self.db.is_file() {
-            output::protect(&self.db.display().to_string(), Handle::from_path(&self.db))?;
+            output::protect(
+                output::Input::Tables,
+                &self.db.display().to_string(),
+                Handle::from_path(&self.db),
+            )?;
         }
         match self.command {
             Command::Solve(args) => args.run(&self.db),
@@ -81,7 +84,7 @@ impl Cli {
             Command::Report(args) => args.run(&self.db),
             Command::Prove(args) => args.run(&self.db),
             Command::Verify(args) => args.run(&self.db),
-            Command::Checksums => checksums::run(&self.db),
+            Command::Checksums(args) => args.run(&self.db),
             Command::Probe(args) => args.run(&self.db),
             Command::Analyze(args) => args.run(&self.db),
             Command::Find(args) => args.run(&self.db),

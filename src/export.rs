@@ -16,9 +16,12 @@ use crate::show;
 
 #[derive(clap::Args)]
 pub struct ExportOptions {
-    /// Give each position a best move
+    /// Give each position one of its best moves, and in CSV and JSON all of them too
     #[arg(long)]
     pub best_moves: bool,
+    /// Chooses a sample, and one of several best moves. The same seed gives the same output
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
     /// The form of the output [default: by the ending of --out, or else csv]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -37,6 +40,17 @@ enum Format {
 type Visit<'a> = &'a mut dyn FnMut(Found) -> ControlFlow<()>;
 
 impl ExportOptions {
+    fn format(&self) -> Format {
+        let ending = self.out.as_ref().and_then(|out| out.extension()?.to_str());
+        let implied =
+            ending.and_then(|ending| Format::from_str(&ending.replace("jsonl", "json"), true).ok());
+        self.format.or(implied).unwrap_or(Format::Csv)
+    }
+
+    pub fn lists_best_moves(&self) -> bool {
+        self.best_moves && self.format() != Format::Npz
+    }
+
     /// Writes up to `limit` of the positions that `source` gives.
     pub fn write(
         &self,
@@ -45,10 +59,7 @@ impl ExportOptions {
         limit: u64,
         source: impl FnOnce(Visit) -> Result,
     ) -> Result {
-        let ending = self.out.as_ref().and_then(|out| out.extension()?.to_str());
-        let implied =
-            ending.and_then(|ending| Format::from_str(&ending.replace("jsonl", "json"), true).ok());
-        let format = self.format.or(implied).unwrap_or(Format::Csv);
+        let format = self.format();
         let file = self.out.as_deref().map(OutputFile::create).transpose()?;
         let (meter, mut written) =
             (file.is_some().then(|| Meter::spinner_saying("writing")), Ok(0));
@@ -94,8 +105,15 @@ impl ExportOptions {
             return out.flush();
         }
         let mut csv = csv::Writer::from_writer(out);
-        let mut add = |cells: [String; 5]| {
-            let cells = cells.into_iter().zip([true, true, true, has_limit, self.best_moves]);
+        let mut add = |cells: [String; 6]| {
+            let cells = cells.into_iter().zip([
+                true,
+                true,
+                true,
+                has_limit,
+                self.best_moves,
+                self.best_moves,
+            ]);
             let written =
                 csv.write_record(cells.filter_map(|(cell, is_shown)| is_shown.then_some(cell)));
             // The system's own error tells a closed pipe from a full disk.
@@ -104,8 +122,8 @@ impl ExportOptions {
                 other => io::Error::other(format!("{other:?}")),
             })
         };
-        add(["fen", "outcome", "plies", "to_capture", "best_move"].map(String::from))?;
-        rows(&mut |Found { position, value, best_move, .. }| {
+        add(["fen", "outcome", "plies", "to_capture", "best_move", "best_moves"].map(String::from))?;
+        rows(&mut |Found { position, value, best_move, best_moves, .. }| {
             let number =
                 |plies: Option<Plies>| String::from_iter(plies.map(|plies| plies.0.to_string()));
             let best_move = String::from_iter(best_move.map(|turn| turn.to_string()));
@@ -115,6 +133,7 @@ impl ExportOptions {
                 number(value.plies()),
                 number(value.to_capture()),
                 best_move,
+                Vec::from_iter(best_moves.iter().flatten().map(ToString::to_string)).join(" "),
             ])
         })?;
         csv.flush()

@@ -43,9 +43,19 @@ fn beyond_a_pack(rules: Rules, metric: Metric) -> String {
     let folder =
         format!("give --db a folder from `{}`", solve_command(Path::new("DIR"), rules, metric, ""));
     match metric {
-        Metric::Distance => format!("{folder}, or a pack from `morris pack --play`"),
+        Metric::Distance => format!("{folder}; for a pack that plays, {}", pack_for_play(rules)),
         _ => folder,
     }
+}
+
+fn pack_for_play(rules: Rules) -> String {
+    let solve = solve_command(
+        Path::new("DIR"),
+        rules.with_limit(100, None).unwrap_or(rules),
+        Metric::Outcome,
+        "",
+    );
+    format!("run `{solve}`, and then `morris pack OUT --play --db DIR`")
 }
 
 fn advice(error: &morris_db::Error) -> String {
@@ -128,12 +138,9 @@ pub fn solving(error: &morris_solver::Error, metric: Metric) -> Failure {
         }
         Error::ReachableWithoutTables => failure.hint("leave out --keep"),
         Error::NotAFolder { .. } => failure.hint("name a folder with --db"),
-        Error::PlayAndLimit { rules, .. } => failure.hint(match rules.with_limit(100, None) {
-            Ok(limited) if rules.draw_after().is_none() => format!(
-                "run `{}`, and then `morris pack OUT --play --db DIR`",
-                solve_command(Path::new("DIR"), limited, Metric::Outcome, "")
-            ),
-            _ => "add --play".into(),
+        Error::PlayAndLimit { rules, .. } => failure.hint(match rules.draw_after() {
+            None => pack_for_play(*rules),
+            Some(_) => "add --play".into(),
         }),
         Error::Writing { .. } => {
             failure.hint("check that the folder exists, is writable and has room")
@@ -176,9 +183,10 @@ impl From<morris_stats::Error> for Failure {
             Error::Tables(error) => error.into(),
             Error::NoGasserCount => failure.hint("use --count classes or --count raw"),
             Error::NoMovingPhase => failure.hint("use --phase moving, or --chart-kind distances"),
-            Error::NotComparable { .. } => failure
-                .hint("--db names the folder from --draw-after, and --against the one without"),
-            Error::Drawing(_) => failure.hint("try the other image format"),
+            Error::NoSuchGrid => failure.hint(
+                "the placing phase has only totals, Gasser's count only won, and longest needs distances",
+            ),
+            Error::Drawing(_) => failure.hint("try another image format"),
             _ => failure,
         }
     }

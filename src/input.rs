@@ -9,6 +9,7 @@ use morris_board::{Game, Rules};
 use same_file::Handle;
 
 use crate::failure::{Failure, Result};
+use crate::output::Input;
 use crate::{output, points};
 
 /// The longest line that is read, in bytes.
@@ -44,9 +45,19 @@ pub struct Lines {
 impl Lines {
     pub fn stdin() -> Result<Lines> {
         let (name, input) = ("standard input", io::stdin().lock());
-        output::protect(name, Handle::stdin())?;
+        output::protect(Input::Text, name, Handle::stdin())?;
         // The decoder would wait for three bytes, and a person's first line may be shorter.
         Ok(Lines::new(name, if input.is_terminal() { Box::new(input) } else { decoded(input) }))
+    }
+
+    /// Checks that a file is there, and makes it the input that outputs are kept from. A pipe is not opened, as
+    /// that would use it up.
+    pub fn announce(path: &Path) -> Result {
+        let name = path.display().to_string();
+        match path == "-" || path.metadata().map_err(unreadable(&name))?.is_file() {
+            true => Lines::open(path).map(drop),
+            false => Ok(()),
+        }
     }
 
     /// Opens a file, or for `-` the standard input.
@@ -56,7 +67,7 @@ impl Lines {
         }
         let name = path.display().to_string();
         let file = File::open(path).map_err(unreadable(&name))?;
-        output::protect(&name, file.try_clone().and_then(Handle::from_file))?;
+        output::protect(Input::Text, &name, file.try_clone().and_then(Handle::from_file))?;
         Ok(Lines::new(&name, decoded(file)))
     }
 

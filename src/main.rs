@@ -5,6 +5,7 @@ mod commands;
 mod diagram;
 mod export;
 mod failure;
+mod filters;
 mod hints;
 mod input;
 mod npz;
@@ -18,6 +19,7 @@ mod serve;
 mod show;
 mod switches;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -25,7 +27,12 @@ use clap::Parser;
 use crate::failure::{Cause, Failure};
 
 fn main() -> ExitCode {
-    match cli::Cli::parse().run() {
+    // Malom's text for a position may start with a hyphen, and a space keeps it from being an option.
+    let spaced = |word: OsString| match word.to_str().filter(|word| word.starts_with("-1,")) {
+        Some(position) => format!(" {position}").into(),
+        None => word,
+    };
+    match cli::Cli::parse_from(std::env::args_os().map(spaced)).run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => report(&failure),
     }

@@ -26,17 +26,11 @@ impl Threads {
 /// The arguments of every command that starts from a position.
 #[derive(clap::Args)]
 pub struct Start {
-    /// Sanmill FEN, MFEN, Malom's text or lists of points [default: the empty board]
-    #[arg(allow_hyphen_values = true, value_parser = no_option)]
+    /// Sanmill FEN, MFEN, Malom's text, lists of points, or moves [default: the empty board]
     pub position: Option<String>,
     /// Moves to play first, as in "d6 f4"
     #[arg(long)]
     pub moves: Option<String>,
-}
-
-/// Malom's text starts with a hyphen, so a misspelt option would be taken for a position.
-fn no_option(text: &str) -> std::result::Result<String, &'static str> {
-    if text.starts_with("--") { Err("there is no such option") } else { Ok(text.to_owned()) }
 }
 
 impl Start {

@@ -11,12 +11,18 @@ use same_file::Handle;
 
 use crate::failure::{Failure, Result};
 
-/// The files that the command reads, each with its name.
-static INPUTS: Mutex<Vec<(String, Handle)>> = Mutex::new(Vec::new());
+/// What a command reads. It has one of each at a time.
+pub enum Input {
+    Tables,
+    Text,
+}
+
+/// The files that are being read, each with its name.
+static INPUTS: Mutex<[Option<(String, Handle)>; 2]> = Mutex::new([None, None]);
 
 /// Keeps every output from an input. That includes the standard output, since an input that the
 /// results are appended to would never end.
-pub fn protect(name: &str, input: io::Result<Handle>) -> Result {
+pub fn protect(kind: Input, name: &str, input: io::Result<Handle>) -> Result {
     let is_file = |input: &Handle| input.as_file().metadata().is_ok_and(|file| file.is_file());
     let Some(input) = input.ok().filter(is_file) else { return Ok(()) };
     if Handle::stdout().is_ok_and(|out| out == input) {
@@ -24,7 +30,8 @@ pub fn protect(name: &str, input: io::Result<Handle>) -> Result {
             Failure::bad_input(format!("the output goes into {name}, which is being read"));
         return Err(failure.hint("send it to another file"));
     }
-    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).push((name.to_owned(), input));
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner)[kind as usize] =
+        Some((name.to_owned(), input));
     Ok(())
 }
 
@@ -40,7 +47,7 @@ pub fn kind_of(path: &Path) -> Option<FileKind> {
 /// Refuses to write over an input, a table or a pack, but for one of the output's `own` kind.
 pub fn guard(path: &Path, own: Option<FileKind>) -> Result {
     let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
-    let input = inputs.iter().find(|input| is_file(&input.1, path));
+    let input = inputs.iter().flatten().find(|input| is_file(&input.1, path));
     let (name, what) = match (input, kind_of(path).filter(|&kind| Some(kind) != own)) {
         (Some((name, _)), _) => (name.clone(), "is being read"),
         (_, Some(FileKind::Table)) => (path.display().to_string(), "belongs to a table"),

@@ -8,7 +8,9 @@ use morris_solver::Progress;
 
 use crate::show;
 
-const PLAIN_INTERVAL: Duration = Duration::from_secs(5);
+/// Plain lines come ever more rarely, between these two intervals.
+const FIRST_LINE: Duration = Duration::from_secs(5);
+const LONGEST_SILENCE: Duration = Duration::from_secs(300);
 
 pub struct Meter {
     bar: Option<ProgressBar>,
@@ -63,7 +65,9 @@ impl Meter {
     pub fn say(&mut self, message: String) {
         if let Some(bar) = &self.bar {
             bar.set_message(message);
-        } else if self.last_line.elapsed() >= PLAIN_INTERVAL {
+        } else if self.last_line.elapsed()
+            >= (self.start.elapsed() / 3).clamp(FIRST_LINE, LONGEST_SILENCE)
+        {
             self.last_line = Instant::now();
             show::note(message);
         }

@@ -70,8 +70,13 @@ pub fn duration(time: Duration) -> String {
     }
 }
 
-pub fn bytes(bytes: u64) -> indicatif::DecimalBytes {
-    indicatif::DecimalBytes(bytes)
+/// A size in whole megabytes, or tenths of a gigabyte.
+pub fn bytes(bytes: u64) -> String {
+    match bytes as f64 / 1e6 {
+        ..1.0 => "1 MB".into(),
+        megabytes @ ..995.0 => format!("{megabytes:.0} MB"),
+        megabytes => format!("{:.1} GB", megabytes / 1e3),
+    }
 }
 
 pub fn number(count: u64) -> indicatif::HumanCount {
@@ -88,4 +93,12 @@ pub fn wrapped(words: impl IntoIterator<Item = impl Display>) -> String {
         }
     }
     lines.join("\n")
+}
+
+/// A sentence within 80 columns, on lines that start with a margin.
+pub fn indented(margin: &str, sentence: &str) -> String {
+    let options = textwrap::Options::new(80.max(margin.len() + 40))
+        .initial_indent(margin)
+        .subsequent_indent(margin);
+    textwrap::fill(sentence, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }

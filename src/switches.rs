@@ -5,12 +5,12 @@ use morris_board::{DoubleMill, Rules, RulesError, TakeFromMill, Variant};
 
 use crate::failure::{Failure, Result};
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Rules")]
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Rules (with none of these, a folder keeps its own)")]
 pub struct RuleSwitches {
-    /// The game
-    #[arg(long, default_value = "nine", value_parser = choice::<Variant>(Variant::NAMES))]
-    variant: Variant,
+    /// The game [default: nine]
+    #[arg(long, value_parser = choice::<Variant>(Variant::NAMES))]
+    variant: Option<Variant>,
     /// Stones a side, from 3 to 12; or White's and Black's, as in 9-8 [default: the variant's]
     #[arg(long, value_name = "N", value_parser = hands)]
     stones: Option<(u8, u8)>,
@@ -20,12 +20,12 @@ pub struct RuleSwitches {
     /// A side with three stones slides like any other
     #[arg(long)]
     no_flying: bool,
-    /// When a stone in a mill can be taken
-    #[arg(long, value_name = "WHEN", default_value = "when-forced", value_parser = choice::<TakeFromMill>(TakeFromMill::NAMES))]
-    take_from_mill: TakeFromMill,
-    /// How many stones a move takes when it closes two mills
-    #[arg(long, value_name = "TAKES", default_value = "one", value_parser = choice::<DoubleMill>(DoubleMill::NAMES))]
-    double_mill: DoubleMill,
+    /// When a stone in a mill can be taken [default: when-forced]
+    #[arg(long, value_name = "WHEN", value_parser = choice::<TakeFromMill>(TakeFromMill::NAMES))]
+    take_from_mill: Option<TakeFromMill>,
+    /// How many stones a move takes when it closes two mills [default: one]
+    #[arg(long, value_name = "TAKES", value_parser = choice::<DoubleMill>(DoubleMill::NAMES))]
+    double_mill: Option<DoubleMill>,
     /// The game is drawn after N plies without a capture or a placement, from 1 to 255
     #[arg(long, value_name = "N")]
     draw_after: Option<u32>,
@@ -51,11 +51,15 @@ fn hands(text: &str) -> std::result::Result<(u8, u8), &'static str> {
 }
 
 impl RuleSwitches {
-    pub fn rules(&self) -> Result<Rules> {
-        let rules = Rules::new(self.variant)
+    /// With no switch at all, they are those of the folder, if it has any.
+    pub fn rules(&self, of_folder: impl FnOnce() -> Option<Rules>) -> Result<Rules> {
+        if *self == RuleSwitches::default() {
+            return Ok(of_folder().unwrap_or_default());
+        }
+        let rules = Rules::new(self.variant.unwrap_or(Variant::Nine))
             .with_flying(!self.no_flying)
-            .with_take_from_mill(self.take_from_mill)
-            .with_double_mill(self.double_mill);
+            .with_take_from_mill(self.take_from_mill.unwrap_or(TakeFromMill::WhenForced))
+            .with_double_mill(self.double_mill.unwrap_or(DoubleMill::One));
         let rules = self
             .draw_after
             .map_or(Ok(rules), |plies| rules.with_limit(plies, self.draw_after_three));

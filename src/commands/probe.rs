@@ -226,6 +226,11 @@ pub fn print_moves(tables: &Tablebase, game: &Game, mut answer: Answer) -> Resul
         show::print(format_args!("\n{}'s moves, best first:", answer.position.turn()))?;
     }
     answer.rank_draws(tables, game)?;
+    if answer.moves.iter().any(|ranked| ranked.replies.is_some()) {
+        show::print(
+            "Draws are ranked by the chances that a fallible opponent gives the game away.\nA reply that loses at once is easy to avoid, so it adds little.",
+        )?;
+    }
     answer.moves.iter().try_for_each(|ranked| {
         let (turn, words) =
             (points::turn(ranked.turn), words::draw(ranked).map(|words| format!("   {words}")));

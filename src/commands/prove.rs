@@ -2,10 +2,10 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use morris_board::{Game, Move, Outcome, Position, Side};
+use morris_board::{Game, Material, Move, Outcome, Position, Side};
 use morris_db::Tablebase;
 use morris_explorer::words;
-use morris_solver::Proof;
+use morris_solver::{Bounds, Proof};
 use serde::Serialize;
 
 use crate::failure::{Cause, Failure, Result};
@@ -21,6 +21,9 @@ use crate::{points, show};
 pub struct Args {
     #[command(flatten)]
     start: Start,
+    /// Read only these moving tables and their partners, as Gasser did with 9-9,9-8,8-8
+    #[arg(long, value_name = "M-O", value_delimiter = ',', conflicts_with = "json")]
+    tables: Vec<Material>,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -52,11 +55,18 @@ impl Args {
         let tables = Tablebase::open_with_cache(folder, Proof::CACHE)?;
         let position = self.start.game(tables.rules())?.position();
         let (start, meter) = (Instant::now(), Mutex::new(Meter::spinner()));
-        let proof = Proof::search(&tables, &position, self.threads.get(), |nodes| {
+        let report = |nodes| {
             if let Ok(mut meter) = meter.try_lock() {
                 meter.say(format!("searched {} nodes", show::number(nodes)));
             }
-        })?;
+        };
+        if !self.tables.is_empty() {
+            let bounds =
+                Bounds::search(&tables, &position, &self.tables, self.threads.get(), report)?;
+            drop(meter);
+            return print_bounds(position.turn(), bounds);
+        }
+        let proof = Proof::search(&tables, &position, self.threads.get(), report)?;
         drop(meter);
         show::note(format_args!("Searched in {}.", show::duration(start.elapsed())));
 
@@ -89,6 +99,23 @@ impl Args {
             _ => Ok(()),
         }
     }
+}
+
+fn print_bounds(
+    side: Side,
+    Bounds { at_least_draw, at_most_draw, nodes, probes, .. }: Bounds,
+) -> Result {
+    for (bound, holds) in [("least", at_least_draw), ("most", at_most_draw)] {
+        show::print(format_args!(
+            "{side} at {bound} draws: {}",
+            if holds { "proved" } else { "not proved by these tables" }
+        ))?;
+    }
+    show::print(format_args!(
+        "{} nodes, {} probes of the moving tables.",
+        show::number(nodes),
+        show::number(probes)
+    ))
 }
 
 fn print_proof(game: &Game, proof: &Proof, agrees: Option<bool>) -> Result {

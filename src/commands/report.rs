@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use morris_board::Material;
 use morris_db::{Metric, Tablebase};
-use morris_stats::{ChartKind, Count, Phase, Report};
+use morris_stats::{ChartKind, Count, Grid, Phase, Report};
 
 use crate::failure::{Cause, Failure, Result};
 use crate::{hints, output, show};
@@ -23,15 +23,18 @@ pub struct Args {
     /// Show one table, with its longest win and its histogram of distances
     #[arg(long, value_name = "M-O", conflicts_with_all = ["format", "phase"])]
     table: Option<Material>,
-    /// For a folder with a limit: also count and chart the wins of DIR, without one, that it draws
+    /// Only these tables, as in won,lost [default: all that there are]
+    #[arg(long, value_enum, value_delimiter = ',', value_name = "WHAT", conflicts_with = "table")]
+    show: Vec<GridArg>,
+    /// Hold the wins against those of another folder or pack, and chart the difference
     #[arg(long, value_name = "DIR", conflicts_with = "table")]
     against: Option<PathBuf>,
-    /// Also draw a chart, into a file that ends in .svg or .png
+    /// Also draw a chart, into a file that ends in .svg, .png or .pdf
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
-    /// Which chart to draw
-    #[arg(long, value_enum, default_value_t, requires = "chart", value_name = "KIND")]
-    chart_kind: KindArg,
+    /// Which chart to draw [default: bars, or heat with --against]
+    #[arg(long, value_enum, requires = "chart", value_name = "KIND")]
+    chart_kind: Option<KindArg>,
     /// Leave the titles off the chart, for a page that gives it a caption
     #[arg(long, requires = "chart")]
     no_title: bool,
@@ -68,9 +71,17 @@ enum CountArg {
     Reachable,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
+enum GridArg {
+    Won,
+    Drawn,
+    Lost,
+    Longest,
+    Totals,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 enum KindArg {
-    #[default]
     Bars,
     Heat,
     Distances,
@@ -101,9 +112,17 @@ impl Args {
         if self.no_title {
             report = report.without_titles();
         }
-        if let Some(unlimited) = &self.against {
-            report = report.against(&Tablebase::open(unlimited)?)?;
+        if let Some(other) = &self.against {
+            report = report.against(&Tablebase::open(other)?)?;
         }
+        if !self.show.is_empty() && matches!(self.format, Format::Csv | Format::Json) {
+            return Err(
+                Failure::bad_input("CSV and JSON always have every field").hint("leave out --show")
+            );
+        }
+        let grids = [Grid::Won, Grid::Drawn, Grid::Lost, Grid::Longest, Grid::Totals];
+        let report =
+            report.showing(&Vec::from_iter(self.show.iter().map(|&grid| grids[grid as usize])))?;
         let text = match (self.table, self.format) {
             (Some(table), _) => report.table_text(table, show::has_colour()).ok_or_else(|| {
                 match report.missing().any(|missing| missing == table) {
@@ -128,25 +147,24 @@ impl Args {
                 "These tables are missing, and have no row; {builds}:\n{missing}"
             ));
         }
-        if matches!(self.format, Format::Csv | Format::Json) {
-            report.unreachable_note().into_iter().for_each(show::note);
-        }
         show::print(text.trim_end())
     }
 
     fn draw(&self, tables: &Tablebase, report: &Report, path: &Path) -> Result {
         let kind = match self.chart_kind {
-            KindArg::Bars => ChartKind::Bars,
-            KindArg::Heat => ChartKind::Heat,
-            KindArg::Distances => ChartKind::Distances,
+            None if self.against.is_some() => ChartKind::Heat,
+            None | Some(KindArg::Bars) => ChartKind::Bars,
+            Some(KindArg::Heat) => ChartKind::Heat,
+            Some(KindArg::Distances) => ChartKind::Distances,
         };
         let bytes = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
             Some(ending) if ending == "svg" => report.chart_svg(kind).map(String::into_bytes),
             Some(ending) if ending == "png" => report.chart_png(kind),
+            Some(ending) if ending == "pdf" => report.chart_pdf(kind),
             _ => {
                 let failure =
                     Failure::bad_input(format!("cannot tell the format of {}", path.display()));
-                return Err(failure.hint("end the name with .svg or .png"));
+                return Err(failure.hint("end the name with .svg, .png or .pdf"));
             }
         };
         let bytes = bytes.map_err(|error| match error {

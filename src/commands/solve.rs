@@ -1,9 +1,9 @@
 use std::path::Path;
 
-use morris_board::{Outcome, Position, Rules, Value};
+use morris_board::Rules;
 use morris_db::{Metric, Tablebase};
 use morris_solver::{Solve, SolveOptions, Timings, VectorPath};
-use morris_stats::{ChartKind, Count, Phase, Report};
+use morris_stats::{ChartKind, Count, Grid, Phase, Report};
 
 use crate::failure::Result;
 use crate::options::{Part, Threads};
@@ -50,7 +50,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
-        let mut options = SolveOptions::new(self.rules.rules()?);
+        let mut options =
+            SolveOptions::new(self.rules.rules(|| Some(Tablebase::open(folder).ok()?.rules()))?);
         options.metric = if self.distance { Metric::Distance } else { Metric::Outcome };
         options.only_moving = self.part.only_moving;
         options.up_to = self.part.up_to;
@@ -124,7 +125,8 @@ fn show_results(folder: &Path) -> Result {
     let tables = Tablebase::open(folder)?;
     let rules = tables.rules();
     let overview = Report::new(&tables, Phase::Moving, Count::Classes)?;
-    show::print(overview.with_advice(hints::builds(&tables)).overview_text(show::has_colour()))?;
+    let overview = overview.with_advice(hints::builds(&tables)).showing(&[Grid::Won])?;
+    show::print(overview.to_text(show::has_colour()))?;
 
     let is_standard = rules == Rules::default();
     let report = Report::new(
@@ -142,22 +144,12 @@ fn show_results(folder: &Path) -> Result {
             output::write(path, &bytes)?;
         }
     }
-    let what = if is_standard { "Gasser's figure 11" } else { "The chart" };
+    let what = if is_standard {
+        "Gasser's figure 11, which halves the shares of unequal stones,"
+    } else {
+        "The chart"
+    };
     show::note(format_args!("{what} is in {} and {}.", svg.display(), png.display()));
 
-    match tables.value(&Position::start(rules)) {
-        Err(morris_db::Error::Missing { .. }) => {
-            show::print("The empty board is not among these tables.")
-        }
-        value => show::print(conclusion(rules, value?)),
-    }
-}
-
-fn conclusion(rules: Rules, value: Value) -> String {
-    let distance = value.plies().map(|plies| format!(", in {plies}")).unwrap_or_default();
-    match value.outcome() {
-        Outcome::Draw => format!("{rules} is a draw."),
-        Outcome::Win => format!("{rules} is a win for White, the first player{distance}."),
-        Outcome::Loss => format!("{rules} is a win for Black, the second player{distance}."),
-    }
+    show::print(report.conclusion().unwrap_or("The empty board is not among these tables.".into()))
 }

@@ -33,7 +33,9 @@ fn the_annotated_game_reads_back_the_same_from_any_encoding() {
     fs::write(&input, GAME).unwrap();
     let text = run(&FIVE, &["analyze", &input, "--pgn", &output]).ok();
     assert!(
-        text.contains("Zoë") && text.contains("White throws away the win; best was a7-d6x"),
+        text.contains("Zoë")
+            && text.contains("White throws away the win")
+            && text.matches("a7-d6xd3").count() == 1,
         "{text}"
     );
     assert!(text.contains("The losing move was White's 1. d5-c5."), "{text}");
@@ -172,4 +174,28 @@ fn text_that_was_not_judged_is_never_a_success() {
         analyze("1. a7 d7 2. g7 b6 3. d6 f6 4. c5 d5 5. e5 a4 6. b4 c4", &[]).fails(2, "line 1");
     assert!(out.find("other rules").unwrap() < out.find("1. a7").unwrap_or(usize::MAX), "{out}");
     assert!(!out.contains("critical"), "{out}");
+}
+
+#[test]
+fn several_files_are_summed_up_and_each_mistake_has_its_position() {
+    let (_folder, [one, two, out]) = scratch(["one.pgn", "two.pgn", "out.pgn"]);
+    fs::write(&one, GAME).unwrap();
+    fs::write(&two, format!("{GAME}\n{FIGURE_9}\n1... d5-a7 2. d7-a1 *")).unwrap();
+    let text = run(&FIVE, &["analyze", &one, &two, "--pgn", &out]).ok();
+    let summary = text.split("Games judged to their end: 3 of 3").nth(1).unwrap();
+    assert!(
+        summary.contains("Wins thrown away: 3.") && summary.contains("Zoë played 0 of 2"),
+        "{text}"
+    );
+    assert!(text.lines().all(|line| line.chars().count() <= 80 || line.contains("ids:")), "{text}");
+    let games = json_lines(&run(&FIVE, &["analyze", &one, &two, "--json"]).ok());
+    assert!(games[2]["file"] == two && games[2]["moves"][0]["fen"].is_null());
+    let probed =
+        json_lines(&run(&FIVE, &["probe", "--json", FIGURE_9, "--moves", "d5-a7"]).ok()).remove(0);
+    assert!(
+        games[2]["moves"][1]["fen"] == probed["fen"]
+            && text.contains(probed["fen"].as_str().unwrap())
+    );
+    run(&FIVE, &["analyze", &one, &two, "--pgn", &one]).fails(2, "overwrite");
+    assert!(run(&FIVE, &["analyze", &one, "nowhere.pgn"]).fails(2, "nowhere.pgn").is_empty());
 }

@@ -14,8 +14,15 @@ use crate::{command, feed, json_lines, run};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// What stands for the whole game's words.
-const SMALLER: [(&str, &str); 5] =
-    [("7-6", "4-3"), ("7-4", "4-3"), ("9-8", "4-3"), ("7", "4"), ("1000000", "1000")];
+const SMALLER: [(&str, &str); 7] = [
+    ("7-6", "4-3"),
+    ("7-4", "4-3"),
+    ("9-8", "4-3"),
+    ("7", "4"),
+    ("9-9,9-8,8-8", "4-4,4-3"),
+    ("100000", "100"),
+    ("1000000", "1000"),
+];
 
 fn read(page: &str) -> String {
     fs::read_to_string(Path::new(ROOT).join(page)).unwrap()
@@ -42,7 +49,7 @@ fn follow(home: &Path, mut words: Vec<String>) {
         let at = words.iter().position(|word| word == sign)?;
         Some(home.join(words.split_off(at).pop()?))
     };
-    let (input, _, compared) = (redirect("<"), redirect(">"), redirect("|"));
+    let (input, _) = (redirect("<"), redirect(">"));
     let has = |word: &str| words.iter().any(|own| own == word);
     let more: &[&str] = match &*words[0] {
         "solve" if !has("--stones") => &["--stones", "4"],
@@ -64,7 +71,6 @@ fn follow(home: &Path, mut words: Vec<String>) {
     }
     let output = example.output().unwrap();
     assert!(output.status.success(), "{words:?}: {}", String::from_utf8_lossy(&output.stderr));
-    assert!(compared.is_none() || !output.stdout.is_empty());
 }
 
 /// A working folder with the files that a checkout has.

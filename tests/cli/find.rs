@@ -1,6 +1,10 @@
 //! What researchers ask: matches, exports, reachable counts, other hands, and forms for print.
 
+use std::collections::BTreeMap;
 use std::io::Read;
+
+use morris_board::{Move, Position};
+use morris_db::Tablebase;
 
 use crate::{FIGURE_9, FIVE, FOUR, feed, json_lines, run};
 
@@ -36,11 +40,13 @@ fn arrays_hold_what_the_rows_do() {
     let (movers, outcomes, targets) =
         (array("mover", "<u4"), array("outcome", "|i1"), array("best_to", "|i1"));
     for (at, row) in run(&FIVE, &sample).ok().lines().skip(1).enumerate() {
-        let [fen, outcome, _, best] = Vec::from_iter(row.split(','))[..] else { panic!("{row}") };
-        let position: morris_board::Position = fen.parse().unwrap();
+        let [fen, outcome, _, best, _] = Vec::from_iter(row.split(','))[..] else {
+            panic!("{row}")
+        };
+        let position: Position = fen.parse().unwrap();
         assert_eq!(movers[4 * at..][..4], position.stones(position.turn()).bits().to_le_bytes());
         assert_eq!(["loss", "draw", "win"][usize::from(outcomes[at].wrapping_add(1))], outcome);
-        let best = best.parse::<morris_board::Move>().ok();
+        let best = best.parse::<Move>().ok();
         assert_eq!(
             targets[at],
             best.and_then(|turn| turn.to()).map_or(255, |point| point.index() as u8)
@@ -54,7 +60,7 @@ fn a_report_counts_the_reachable_positions_or_says_that_it_does_not() {
     let report =
         |more: &[&str]| run(folder.path(), &[&["report", "--phase", "placing"], more].concat());
     run(folder.path(), &["solve", "--stones", "3"]).ok();
-    assert!(report(&[]).ok().contains("include unreachable positions"));
+    assert!(report(&[]).ok().replace('\n', " ").contains("reachable or not"));
     report(&["--count", "reachable"]).fails(1, "morris solve --stones 3 --reachable");
     run(folder.path(), &["solve", "--stones", "3", "--reachable"]).ok();
     // The 552 openings of two plies fall into 46 classes, and three stones that fly win them all.
@@ -96,4 +102,76 @@ fn tables_charts_and_positions_come_in_forms_for_print() {
     assert!(picture().contains("82.9") && !picture().contains("Positions won"));
     run(&FIVE, &["probe", FIGURE_9, "--diagram", name]).ok();
     assert!(picture().matches("r=\"15\"").count() == 6 && picture().contains("Black to move"));
+}
+
+#[test]
+fn labels_are_spread_as_the_boards_symmetry_demands_and_keep_the_value() {
+    let (tables, mut by_point) = (Tablebase::open(&*FIVE).unwrap(), [0.0; 24]);
+    for (row, line) in
+        run(&FIVE, &["sample", "100000", "--best-moves"]).ok().lines().skip(1).enumerate()
+    {
+        let [fen, _, _, best, all] = Vec::from_iter(line.split(','))[..] else { panic!("{line}") };
+        let (position, Ok(best)) = (fen.parse::<Position>().unwrap(), best.parse::<Move>()) else {
+            continue;
+        };
+        let value = tables.move_value(&position, best, morris_db::Metric::Distance).unwrap();
+        assert_eq!(value, tables.value(&position).unwrap(), "{line}");
+        if row % 50 == 0 {
+            let right = Vec::from_iter(
+                tables.answer(&position).unwrap().best_moves().map(|turn| turn.to_string()),
+            );
+            assert_eq!(right.join(" "), all);
+        }
+        by_point[best.to().unwrap().index()] += 1.0;
+    }
+    // Points are alike if they are both corners or both not, and both on the middle ring or both not.
+    let kind = |point: usize| (point % 2, point / 8 == 1);
+    for (point, count) in by_point.into_iter().enumerate() {
+        let alike = Vec::from_iter(
+            (0..24).filter(|&other| kind(other) == kind(point)).map(|other| by_point[other]),
+        );
+        let mean: f64 = alike.iter().sum::<f64>() / alike.len() as f64;
+        assert!((count - mean).abs() < 4.0 * mean.sqrt(), "{by_point:?}");
+    }
+    let first_moves = (0..12).map(|seed| {
+        run(&FIVE, &["find", "--table", "0-0-5-5", "--best-moves", "--seed", &seed.to_string()])
+            .ok()
+    });
+    assert!(std::collections::BTreeSet::from_iter(first_moves).len() > 4);
+}
+
+#[test]
+fn a_balanced_sample_has_equal_shares() {
+    let shares = |more: &[&str], by_table: bool, by_outcome: bool| {
+        let (mut shares, words) = (
+            BTreeMap::new(),
+            ["sample", "600", "--table", "3-3", "--table", "5-3", "--format", "json"],
+        );
+        for row in json_lines(&run(&FIVE, &[&words, more].concat()).ok()) {
+            let table = row["fen"].as_str().unwrap().parse::<Position>().unwrap().material();
+            *shares
+                .entry((by_table.then_some(table), by_outcome.then(|| row["outcome"].to_string())))
+                .or_insert(0) += 1;
+        }
+        Vec::from_iter(shares.into_values())
+    };
+    assert!(shares(&[], true, false)[0] < 100);
+    assert_eq!(shares(&["--balance", "table"], true, false), [300; 2]);
+    assert_eq!(shares(&["--balance", "outcome"], false, true), [200; 3]);
+    assert_eq!(
+        shares(
+            &["--balance", "table,outcome", "--outcome", "win", "--outcome", "draw"],
+            true,
+            true
+        ),
+        [150; 4]
+    );
+    // No header tells that 3-3 has no blocked position.
+    assert_eq!(
+        run(&FIVE, &["sample", "60", "--balance", "table", "--table", "3-3,4-5", "--blocked"])
+            .ok()
+            .lines()
+            .count(),
+        61
+    );
 }

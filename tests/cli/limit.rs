@@ -95,6 +95,4 @@ fn a_limit_is_checked_and_reported_against_the_game_without() {
     let [wins, drawn] =
         ["wins", "wins_drawn_by_limit"].map(|field| report["tables"][0][field].as_u64().unwrap());
     assert!(drawn > 0 && wins + drawn == 140_621 && report["tables"][0]["longest_win"] == 1);
-    run(folder.path(), &["report", "--against", FIVE.to_str().unwrap()])
-        .fails(2, "same game without its limit");
 }

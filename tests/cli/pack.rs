@@ -27,7 +27,7 @@ fn every_reading_command_takes_a_pack_as_it_takes_its_folder() {
     }
     assert!(run(&file, &["verify", "--sample", "3"]).ok().contains("Passed"));
     run(&file, &["verify", "--full"]).fails(2, "needs a folder");
-    run(&file, &["play"]).fails(1, "morris pack --play");
+    run(&file, &["play"]).fails(1, "morris pack OUT --play");
     run(&file, &["find", "--plies", "3"]).fails(1, "--distance --db DIR");
     run(&file, &["solve"]).fails(2, "is a pack");
     run(&file, &["pack", "again.pack"]).fails(2, "is a pack");

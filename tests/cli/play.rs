@@ -176,6 +176,62 @@ fn a_drill_sets_won_positions_of_its_table() {
 }
 
 #[test]
+fn drills_start_easy_take_filters_and_say_at_once_what_was_thrown_away() {
+    let drill = |more: &[&str], typed: &str| {
+        feed(&FIVE, &[&["play", "--seed", "1"], more].concat(), typed.as_bytes())
+    };
+    let set = |text: &str| {
+        Vec::from_iter(
+            text.lines()
+                .filter(|line| line.contains("ids:"))
+                .map(|fen| fen.parse::<Position>().unwrap()),
+        )
+    };
+    let (tables, positions) = (five(), set(&drill(&["--drill", "5-5"], "next\nnext\n").ok()));
+    let answers = Vec::from_iter(positions.iter().map(|position| tables.answer(position).unwrap()));
+    assert!(
+        answers[0].value.plies().unwrap().0 <= 5 && answers[2].value.outcome() == Outcome::Draw
+    );
+    assert!(answers[2].sound_moves().count() < answers[2].moves.len());
+
+    let thrown =
+        drill(&["--drill", "5-5"], &format!("{}\n", answers[0].moves.last().unwrap().turn)).ok();
+    assert!(
+        thrown.find("throws away the win").unwrap() < thrown.find(" plays ").unwrap(),
+        "{thrown}"
+    );
+    let deep = set(&drill(&["--drill", "--table", "3-3", "--plies", "21"], "").ok());
+    assert_eq!(tables.value(&deep[0]).unwrap().to_string(), "win in 21 plies");
+    let saves =
+        drill(&["--puzzle", "--table", "3-4", "--outcome", "draw"], &"skip\n".repeat(10)).ok();
+    assert!(set(&saves).len() > 2 && saves.matches("saves the draw").count() == set(&saves).len());
+    drill(&["--drill", "4-4", "--outcome", "win", "--plies", "99"], "")
+        .fails(2, "is won by the side with 4 stones");
+    drill(&["--outcome", "win"], "").fails(2, "--puzzle or --drill");
+}
+
+#[test]
+fn a_draw_that_is_held_passes_its_drill() {
+    let (tables, words) = (five(), ["play", "--seed", "1", "--drill", "3-3", "--outcome", "draw"]);
+    let (mut typed, mut out) = (String::new(), feed(&FIVE, &words, b"").ok());
+    let start: Position = out.lines().find(|line| line.contains("ids:")).unwrap().parse().unwrap();
+    let mut game = Game::new(tables.rules(), start);
+    while !out.contains("You have held it.") {
+        let replies = out.lines().filter_map(|line| line.split_once(" plays "));
+        let known = game.turns().len() / 2;
+        replies
+            .skip(known)
+            .for_each(|(_, reply)| game.play_list(reply.trim_end_matches('.')).unwrap());
+        let turn = Answer::in_game(&tables, &game).unwrap().moves[0].turn;
+        game.play(turn).unwrap();
+        typed += &format!("{turn}\n");
+        out = feed(&FIVE, &words, typed.as_bytes()).ok();
+        assert!(game.turns().len() < 20);
+    }
+    assert!(out.ends_with("You won or held 1.\n"));
+}
+
+#[test]
 fn a_resigned_game_is_saved_as_pgn_and_never_over_another_file() {
     let scratch = tempfile::tempdir().unwrap();
     let [file, other] = ["My Game.pgn", "other.pgn"].map(|name| scratch.path().join(name));

@@ -41,9 +41,16 @@ fn a_pending_capture_has_the_value_of_the_turn_that_it_completes() {
 }
 
 #[test]
-fn moves_or_an_option_in_place_of_the_position_are_named_as_such() {
-    run(&FIVE, &["probe", "d6 f4"]).fails(2, "put --moves before them");
-    run(&FIVE, &["probe", "--jsno"]).fails(2, "no such option");
+fn moves_can_stand_for_a_position_and_a_wrong_option_is_named() {
+    let after = |moves| {
+        json_lines(&run(&FIVE, &["probe", "--json", "--moves", moves]).ok()).remove(0)["fen"]
+            .clone()
+    };
+    let lines =
+        json_lines(&feed(&FIVE, &["probe", "-", "--json"], b"d6 f4\n1. a7 b6 2. d7\n").ok());
+    assert!(lines[0]["fen"] == after("d6 f4") && lines[1]["fen"] == after("a7 b6 d7"));
+    run(&FIVE, &["probe", "5 14"]).fails(2, "put --moves before them");
+    run(&FIVE, &["play", "--drill", "5-4", "--bogus", "5"]).fails(2, "'--bogus'");
     run(&FIVE, &["probe", "-1,0,0"]).fails(2, "cannot read the position");
 }
 
@@ -108,4 +115,18 @@ fn an_address_or_an_engine_command_gives_its_position() {
 fn points_can_be_printed_as_numbers() {
     let text = run(&FIVE, &["probe", FIGURE_9, "--numbers"]).ok();
     assert!(text.contains("  8-1 ") && text.contains("O 2 3 24") && !text.contains("d5"), "{text}");
+}
+
+#[test]
+fn the_order_of_the_draws_is_that_of_the_chances_that_are_shown() {
+    let text = run(&FIVE, &["probe", "--moves", "d6 f4 b4"]).ok();
+    let shown = text
+        .split("   chances ")
+        .skip(1)
+        .map(|rest| rest.split('%').next().unwrap().parse::<u8>().unwrap());
+    let shown = Vec::from_iter(shown);
+    assert!(
+        shown.len() > 10 && shown.iter().rev().is_sorted() && shown[0] > shown[shown.len() - 1],
+        "{text}"
+    );
 }

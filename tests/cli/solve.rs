@@ -16,9 +16,37 @@ fn a_solve_ends_with_the_percentages_the_chart_and_the_value() {
 }
 
 #[test]
+fn with_no_rule_given_a_folder_keeps_its_own_and_sizes_are_rounded() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), &["solve", "--stones", "3", "--no-flying"]).ok();
+    let again = run(folder.path(), &["solve", "--distance"]);
+    assert!(
+        !again
+            .err
+            .lines()
+            .find(|line| line.contains("MB"))
+            .unwrap()
+            .trim_end_matches('.')
+            .contains('.')
+    );
+    assert!(
+        again.ok().contains("(3 stones, no flying)") && folder.path().join("3-3.dist").exists()
+    );
+}
+
+#[test]
+fn gassers_search_proves_only_what_its_tables_can() {
+    let prove = |tables| run(&FIVE, &["prove", "--tables", tables]).ok();
+    assert_eq!(prove("5-5,5-4,4-4,5-3,4-3,3-3").matches("draws: proved").count(), 2);
+    assert_eq!(prove("3-3").matches("not proved").count(), 2);
+    run(&FIVE, &["prove", "--tables", "9-9"]).fails(2, "no table 9-9");
+}
+
+#[test]
 fn bad_requests_are_refused_with_nothing_touched() {
     let before = contents(&FOUR);
-    run(&FOUR, &["solve", "--distance"]).fails(2, "morris solve --stones 4 --distance");
+    run(&FOUR, &["solve", "--stones", "9", "--distance"])
+        .fails(2, "morris solve --stones 4 --distance");
     run(&FOUR, &["solve", "--stones", "13"]).fails(2, "from 3 to 12");
     run(&FOUR, &["solve", "--stones", "4", "--up-to", "5-3"]).fails(2, "no table 5-3");
     assert!(contents(&FOUR) == before);
@@ -142,6 +170,19 @@ fn checksums_are_the_published_ones() {
     assert_eq!(ours.lines().count(), 2 * 68);
     let moving: Vec<&str> = ours.lines().filter(|line| line.matches('-').count() == 1).collect();
     assert!(moving.len() == 2 * 9 && moving.iter().all(|line| published.contains(line)));
+
+    let compare =
+        |list: &str| crate::feed(&FOUR, &["checksums", "--compare", "-"], list.as_bytes());
+    let agreed = compare(published).ok();
+    assert_eq!(
+        compare(&format!("My list\r\n\r\n{}", published.to_uppercase().replace("  ", ";"))).ok(),
+        agreed
+    );
+    let line = moving.iter().find(|line| line.ends_with(" 4-3.wdl")).unwrap();
+    let changed = published.replace(line, "0123456789abcdef  4-3.wdl");
+    assert!(compare(&changed).fails(1, "1 of ").contains("4-3.wdl differs"));
+    compare("no list at all").fails(2, "no checksum");
+    compare("0123  4-3.wdl").fails(2, "line 1");
 }
 
 #[test]

@@ -143,7 +143,7 @@ for (const [name, start] of Object.entries(BACKENDS)) {
       await user.press("#history .mistake");
       const { fen, moves } = probe(`${FIGURE_9} w`);
       assert.equal(await user.fen(), fen);
-      assert.match(await user.text("#remark"), new RegExp(`d7-c3 throws away the .* Better: ${moves[0].move}.* (Punished by|The win was): `));
+      assert.match(await user.text("#remark"), new RegExp(`d7-c3 throws away the .* Better: .*${moves[0].move}.* (Punished by: |and then )|Better: ${moves[0].move}, and then `));
       assert.equal(await page.getAttribute("#moves .played", "data-move"), "d7-c3");
     });
 
@@ -268,9 +268,9 @@ for (const [name, start] of Object.entries(BACKENDS)) {
       const fen = "@@**O*O@/********/O******* w";
       await page.mouse.move(0, 0);
       await user.open(query({ fen }));
-      const listed = morris(["probe", fen, "--db", game(FIVE).folder]).matchAll(/(\S+) +draw +(.*)/g);
+      const listed = morris(["probe", fen, "--db", game(FIVE).folder]).matchAll(/(\S+) +draw {3}(.*)/g);
       const shown = await page.$$eval("#moves button", (buttons) => buttons.map((button) => button.ariaLabel));
-      assert.ok(shown.some((label) => /draw, [1-9]/.test(label)));
+      assert.ok(shown.some((label) => /draw, chances \d+%; [1-9]/.test(label)));
       assert.deepEqual(shown.filter((label) => label.includes("draw")), [...listed].map(([, move, traps]) => `${move}, draw, ${traps}`));
     });
 

@@ -72,8 +72,9 @@ fn position(row: impl std::fmt::Display, entry: impl Fn(usize) -> i64) -> PyResu
 }
 
 pub fn read<'py>(mapping: &Bound<'py, PyAny>) -> PyResult<Vec<Position>> {
-    let widened =
-        |array: &Bound<'py, PyAny>| Ok(array.call_method1("astype", ("i8",))?.extract()?);
+    let widened = |array: &Bound<'py, PyAny>| {
+        array.call_method1("astype", ("i8",))?.extract().map_err(PyErr::from)
+    };
     let owners =
         inputs(mapping)?.iter().map(widened).collect::<PyResult<Vec<PyReadonlyArray1<i64>>>>()?;
     let arrays = owners.iter().map(|array| array.as_slice()).collect::<Result<Vec<_>, _>>()?;
@@ -152,7 +153,9 @@ pub fn query(filters: Option<&Bound<'_, PyDict>>) -> PyResult<Query> {
         let outcomes = [("win", Outcome::Win), ("draw", Outcome::Draw), ("loss", Outcome::Loss)];
         match name.extract()? {
             "table" => {
-                query.table = word()?.map(|table| table.parse()).transpose().map_err(bad_input)?
+                query.tables = Vec::from_iter(
+                    word()?.map(|table| table.parse()).transpose().map_err(bad_input)?,
+                )
             }
             "phase" => {
                 query.moving = word()?
@@ -160,8 +163,9 @@ pub fn query(filters: Option<&Bound<'_, PyDict>>) -> PyResult<Query> {
                     .transpose()?
             }
             "outcome" => {
-                query.outcome =
-                    word()?.map(|word| choice("outcome", &word, &outcomes)).transpose()?
+                query.outcomes = Vec::from_iter(
+                    word()?.map(|word| choice("outcome", &word, &outcomes)).transpose()?,
+                )
             }
             "plies" => {
                 query.plies = value

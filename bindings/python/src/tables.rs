@@ -98,7 +98,7 @@ impl Tables {
     ) -> PyResult<(Arc<Tablebase>, Query)> {
         let (tables, query) = (self.get()?, arrays::query(filters)?);
         let missing = query.missing(&tables).len();
-        if missing > 0 && query.table.is_none() {
+        if missing > 0 && query.tables.is_empty() {
             let message =
                 std::ffi::CString::new(format!("{missing} tables are missing, and are left out"))?;
             PyErr::warn(py, &py.get_type::<PyUserWarning>(), &message, 1)?;

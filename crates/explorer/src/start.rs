@@ -75,7 +75,13 @@ fn pasted(text: &str, dialect: Dialect) -> Result<Game, Problem> {
             dialect.numbers.play_list(&mut game, moves).map_err(Problem::input)?;
             Ok(game)
         }
-        _ => position(text, dialect),
+        // Bare numbers are too likely to be something else than moves.
+        _ => position(text, dialect).or_else(|problem| match problem {
+            Problem::Position { is_moves: true, .. } if text.contains(char::is_alphabetic) => {
+                game(dialect, None, Some(text))
+            }
+            _ => Err(problem),
+        }),
     }
 }
 

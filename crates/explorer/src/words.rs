@@ -56,19 +56,25 @@ pub fn ending(game: &Game) -> Option<String> {
     })
 }
 
-/// What there is to say of a draw: "3 of 20 replies lose", or how it repeats.
+/// What there is to say of a draw: "chances 31%; 3 of 20 replies lose", or how it repeats.
 pub fn draw(ranked: &RankedMove) -> Option<String> {
     if ranked.repetition || ranked.allows_repetition {
         return Some(
             if ranked.repetition { "by repetition" } else { "lets the opponent repeat" }.into(),
         );
     }
-    Some(match ranked.replies.map(|replies| (replies.losing, replies.all))? {
-        (_, 0) => "ends the game".into(),
-        (losing, 1) => format!("{losing} of 1 reply loses"),
-        (1, replies) => format!("1 of {replies} replies loses"),
-        (losing, replies) => format!("{losing} of {replies} replies lose"),
-    })
+    let replies = ranked.replies?;
+    let chances =
+        replies.chances.map(|percent| format!("chances {percent}%; ")).unwrap_or_default();
+    Some(
+        chances
+            + &match (replies.losing, replies.all) {
+                (_, 0) => return Some("ends the game".into()),
+                (losing, 1) => format!("{losing} of 1 reply loses"),
+                (1, replies) => format!("1 of {replies} replies loses"),
+                (losing, replies) => format!("{losing} of {replies} replies lose"),
+            },
+    )
 }
 
 /// That a game with a fault may be of other rules, and of which.
@@ -81,23 +87,33 @@ pub fn other_rules(record: &Record) -> Option<String> {
 /// The better moves and the deciding lines, a sentence each. `name` writes a move.
 pub fn reasons(judgement: &Judgement, why: &Explanation, name: fn(Move) -> String) -> Vec<String> {
     let list = |moves: &[Move], joint| Vec::from_iter(moves.iter().copied().map(name)).join(joint);
-    let (named, others) = why.better_moves.split_at(why.better_moves.len().min(BETTER_MOVES));
-    let others =
-        if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-    let lines = [("Punished by", &why.punishment), ("The win was", &why.missed_win)];
-    let lines = lines.into_iter().filter(|line| !line.1.is_empty());
-    let lines = lines.map(|(words, line)| format!("{words}: {}.", list(line, " ")));
-    let better = match named {
-        [] => "Every winning move now runs into a repetition.".into(),
-        _ => format!("Better: {}{others}.", list(named, ", ")),
+    let few = |moves: &[Move]| match moves.split_at_checked(BETTER_MOVES) {
+        Some((named, others @ [_, ..])) => {
+            format!("{} and {} more", list(named, ", "), others.len())
+        }
+        _ => list(moves, ", "),
     };
+    let better = match (&why.better_moves[..], &why.missed_win[..]) {
+        ([], _) => vec!["Every winning move now runs into a repetition.".into()],
+        (all, [first, rest @ ..]) if !rest.is_empty() => {
+            let others = Vec::from_iter(all.iter().copied().filter(|turn| turn != first));
+            let others = (!others.is_empty()).then(|| format!("Also winning: {}.", few(&others)));
+            [format!("Better: {}, and then {}.", name(*first), list(rest, " "))]
+                .into_iter()
+                .chain(others)
+                .collect()
+        }
+        (all, _) => vec![format!("Better: {}.", few(all))],
+    };
+    let punishment = (!why.punishment.is_empty())
+        .then(|| format!("Punished by: {}.", list(&why.punishment, " ")));
     let repeats = match (judgement.repetition, judgement.allows_repetition) {
         (true, _) => Some("It repeats the position for the third time.".to_owned()),
         (_, allows) => {
             allows.then(|| "The opponent can now repeat a position for the third time.".into())
         }
     };
-    repeats.into_iter().chain([better]).chain(lines).collect()
+    repeats.into_iter().chain(better).chain(punishment).collect()
 }
 
 /// What a move threw away, and then its [`reasons`].

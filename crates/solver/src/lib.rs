@@ -31,7 +31,9 @@ mod tile;
 mod vector;
 mod writer;
 
-pub use check::{Coverage, Failure, Independent, Proof, Verification, VerifyOptions, plain};
+pub use check::{
+    Bounds, Coverage, Failure, Independent, Proof, Verification, VerifyOptions, plain,
+};
 pub use error::{Error, Resource};
 #[doc(hidden)]
 pub use kernels::Kernels;

@@ -64,7 +64,7 @@ fn other_rules() {
 fn queries_find_the_same_in_a_half_that_is_stored_and_one_that_is_not() {
     let (folder, file) = packed(stones(3).with_flying(false).with_limit(6, None).unwrap());
     let mut query = Query::default();
-    (query.table, query.plies) = (Some(Material::moving(3, 3)), Some(4..=6));
+    (query.tables, query.plies) = (vec![Material::moving(3, 3)], Some(4..=6));
     let [found, expected] =
         [&*file, folder.path()].map(|path| Tablebase::open(path).unwrap().count(&query).unwrap());
     assert!(found == expected && found > 0);

@@ -67,15 +67,15 @@ fn gather(
 /// The filters that [`compare`] decides, in its order.
 fn filters() -> [Query; 7] {
     [
-        query(|query| query.outcome = Some(Outcome::Draw)),
+        query(|query| query.outcomes = vec![Outcome::Draw]),
         query(|query| query.plies = Some(3..=6)),
         query(|query| query.blocked = true),
         query(|query| query.zugzwang = true),
         query(|query| query.only_move = true),
         query(|query| query.reachable = true),
         query(|query| {
-            (query.moving, query.outcome, query.reachable) =
-                (Some(false), Some(Outcome::Loss), true)
+            (query.moving, query.outcomes, query.reachable) =
+                (Some(false), vec![Outcome::Loss], true)
         }),
     ]
 }
@@ -202,11 +202,14 @@ fn samples_are_even_over_common_and_rare_matches_and_have_best_moves() {
         assert_eq!(HashSet::from_iter(sample.iter().map(class)), all);
         for found in sample.iter().take(500) {
             let answer = tables.answer(&found.position).unwrap();
-            assert_eq!((found.value, found.best_move), (answer.value, answer.best_moves().next()));
+            assert!(
+                found.value == answer.value
+                    && answer.best_moves().any(|turn| Some(turn) == found.best_move)
+            );
         }
     }
     let sides = |table: &str| {
-        let query = query(|query| query.table = table.parse().ok());
+        let query = query(|query| query.tables = vec![table.parse().unwrap()]);
         HashSet::<_>::from_iter(
             gather(|visit| tables.sample(&query, 50, 1, visit))
                 .iter()

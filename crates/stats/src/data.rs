@@ -1,9 +1,10 @@
 //! A report for other programs: CSV and JSON.
 
-use morris_board::{Material, Outcome, Plies, Position};
+use morris_board::{Material, Outcome, Plies, Position, Value};
 use morris_db::Metric;
 use serde::Serialize;
 
+use crate::about::VERSION;
 use crate::report::distances;
 use crate::{Report, Row};
 
@@ -27,12 +28,30 @@ pub struct Fields<Percent = f64> {
     longest_win_fen: Option<Position>,
     #[serde(skip_serializing_if = "Option::is_none")]
     wins_drawn_by_limit: Option<u64>,
+    /// In a comparison: the other game's share if it has the table, and this game's less that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against_won_percent: Option<Option<Percent>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difference: Option<Option<Percent>>,
+}
+
+/// What the numbers are of. CSV repeats it in each row.
+#[derive(Serialize)]
+struct Source {
+    rules: String,
+    opening: Option<Outcome>,
+    checksum: String,
 }
 
 #[derive(Serialize)]
 struct Json {
-    rules: String,
+    #[serde(flatten)]
+    source: Source,
+    version: &'static str,
     count: &'static str,
+    meaning: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<Source>,
     tables: Vec<Table>,
     missing: Vec<Material>,
 }
@@ -55,16 +74,30 @@ enum Distance {
 impl Report {
     /// The fields of each solved table.
     pub fn fields(&self) -> Vec<Fields> {
-        self.rows().map(|row| self.fields_of(row, row.won_percent())).collect()
+        self.rows().map(|row| self.fields_of(row, |percent| percent)).collect()
     }
 
     /// A row for each solved table. A missing table has no row, so that no number is made up.
     pub fn to_csv(&self) -> String {
         let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-        let more = self.is_comparison().then_some("wins_drawn_by_limit");
+        let more = [
+            (self.shows_a_limit(), "wins_drawn_by_limit"),
+            (self.other.is_some(), "against_won_percent,difference"),
+            (true, "rules,opening,checksum,version,meaning"),
+            (self.other.is_some(), "against_rules,against_opening,against_checksum"),
+        ];
+        let columns = [COLUMNS]
+            .into_iter()
+            .chain(more.into_iter().filter_map(|(has, names)| has.then_some(names)));
+        let about = (
+            self.source(),
+            VERSION,
+            self.meaning(),
+            Vec::from_iter(self.other.as_deref().map(Report::source)),
+        );
         let mut rows =
-            self.rows().map(|row| self.fields_of(row, format!("{:.6}", row.won_percent())));
-        let written = csv.write_record(COLUMNS.split(',').chain(more));
+            self.rows().map(|row| (self.fields_of(row, |percent| format!("{percent:.6}")), &about));
+        let written = csv.write_record(columns.flat_map(|names| names.split(',')));
         written
             .and_then(|()| rows.try_for_each(|row| csv.serialize(row)))
             .expect("the rows are alike");
@@ -82,7 +115,10 @@ impl Report {
             Table { fields, distances: (row.summary.metric() != Metric::Outcome).then(histogram) }
         };
         let report = Json {
-            rules: self.rules.to_string(),
+            source: self.source(),
+            version: VERSION,
+            meaning: self.meaning(),
+            against: self.other.as_deref().map(Report::source),
             count: self.count.name(),
             tables: self.rows().zip(self.fields()).map(table).collect(),
             missing: self.missing().collect(),
@@ -90,7 +126,13 @@ impl Report {
         serde_json::to_string(&report).expect("its keys are text") + "\n"
     }
 
-    fn fields_of<Percent>(&self, row: &Row, won_percent: Percent) -> Fields<Percent> {
+    fn source(&self) -> Source {
+        let (rules, checksum) = (self.rules.to_string(), format!("{:016x}", self.checksum));
+        Source { rules, opening: self.opening.map(Value::outcome), checksum }
+    }
+
+    fn fields_of<Percent>(&self, row: &Row, write: fn(f64) -> Percent) -> Fields<Percent> {
+        let theirs = self.other.as_ref().map(|_| self.beside(row).map(Row::won_percent));
         let Material { mover, opponent, mover_hand, opponent_hand } = row.summary.material();
         Fields {
             mover,
@@ -100,12 +142,14 @@ impl Report {
             wins: row.counts.wins,
             draws: row.counts.draws,
             losses: row.counts.losses,
-            won_percent,
+            won_percent: write(row.won_percent()),
             longest_win: row.longest(Outcome::Win),
             longest_loss: row.longest(Outcome::Loss),
             count: self.count.name(),
             longest_win_fen: row.longest_win(),
-            wins_drawn_by_limit: row.wins_drawn_by_limit(),
+            wins_drawn_by_limit: self.drawn_by_limit(row).map(|drawn| drawn.0),
+            against_won_percent: theirs.map(|theirs| theirs.map(write)),
+            difference: theirs.map(|theirs| Some(write(row.won_percent() - theirs?))),
         }
     }
 }

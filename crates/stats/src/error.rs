@@ -1,5 +1,3 @@
-use morris_board::Rules;
-
 /// Why a report or a chart could not be made.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -22,22 +20,14 @@ pub enum Error {
     /// The reachable positions were asked of tables without them.
     #[error("the folder does not have the reachable positions of every table")]
     NoReachable,
-    /// Two folders were compared that are not one game with and without a limit.
-    #[error(
-        "{limited} cannot be held against {other}, which must be the same game without its limit"
-    )]
-    #[non_exhaustive]
-    NotComparable {
-        /// The rules of the report.
-        limited: Rules,
-        /// The rules that they were held against.
-        other: Rules,
-    },
+    /// A kind of table was asked for that the report's phase, count or tables do not have.
+    #[error("this report has no such table to show")]
+    NoSuchGrid,
 }
 
 impl Error {
     /// Whether the request is at fault, and not the tables.
     pub fn is_bad_request(&self) -> bool {
-        matches!(self, Error::NoGasserCount | Error::NoMovingPhase | Error::NotComparable { .. })
+        matches!(self, Error::NoGasserCount | Error::NoMovingPhase | Error::NoSuchGrid)
     }
 }

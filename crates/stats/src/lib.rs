@@ -12,17 +12,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod about;
 mod chart;
+mod comparison;
 mod data;
 mod diagram;
 mod error;
+mod figure;
 mod gasser;
+mod latex;
 mod report;
 mod sections;
+mod table;
 mod text;
 
 pub use chart::ChartKind;
 pub use data::Fields;
 pub use diagram::diagram_svg;
 pub use error::Error;
-pub use report::{Count, Phase, Report, Row};
+pub use report::{Count, Grid, Phase, Report, Row};

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 
-use morris_board::{Material, Outcome, Plies, Position, Rules};
+use morris_board::{Material, Outcome, Plies, Position, Rules, Value};
 use morris_db::{Counts, Metric, Summary, Tablebase};
 
+use crate::figure::percent;
 use crate::{Error, gasser};
 
 /// Which tables a report covers.
@@ -45,15 +46,27 @@ impl Count {
     pub(crate) const fn filters(self) -> bool {
         matches!(self, Count::Gasser | Count::Reachable)
     }
+}
 
-    pub(crate) const fn meaning(self) -> &'static str {
-        match self {
-            Count::Classes => "symmetric positions count once",
-            Count::Raw => "every arrangement of the stones counts",
-            Count::Gasser => "his filter, and shares of both tables of a pair",
-            Count::Reachable => "the classes that legal play leads to",
-        }
-    }
+/// The kinds of table in a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Grid {
+    /// The won percentages of the moving tables.
+    Won,
+    /// Their drawn percentages.
+    Drawn,
+    /// Their lost percentages.
+    Lost,
+    /// Their longest wins.
+    Longest,
+    /// The sums of each phase.
+    Totals,
+}
+
+impl Grid {
+    pub(crate) const ALL: [Grid; 5] =
+        [Grid::Won, Grid::Drawn, Grid::Lost, Grid::Longest, Grid::Totals];
 }
 
 /// One solved table.
@@ -68,12 +81,10 @@ pub struct Row {
     pub whole: u64,
     /// Whether the count takes in the longest win, and the longest loss, that the header names.
     has_longest: [bool; 2],
-    /// The wins that there would be without the limit, if the report has been told.
-    pub(crate) wins_without_limit: Option<u64>,
 }
 
 impl Row {
-    /// The percentage of positions that the side to move wins.
+    /// The wins of the side to move, as a percentage of [`Row::whole`].
     pub fn won_percent(&self) -> f64 {
         percent(self.counts.wins, self.whole)
     }
@@ -85,38 +96,9 @@ impl Row {
         is_known.then(|| self.summary.longest(outcome).map_or(0, |plies| plies.0))
     }
 
-    /// The wins that the limit turns into draws, after [`Report::against`].
-    pub fn wins_drawn_by_limit(&self) -> Option<u64> {
-        self.wins_without_limit.map(|wins| wins.saturating_sub(self.counts.wins))
-    }
-
-    /// What a chart shows, as a part and its whole.
-    pub(crate) fn charted(&self) -> (u64, u64) {
-        self.wins_drawn_by_limit()
-            .zip(self.wins_without_limit)
-            .unwrap_or((self.counts.wins, self.whole))
-    }
-
-    pub(crate) fn charted_percent(&self) -> f64 {
-        percent(self.charted().0, self.charted().1)
-    }
-
     /// A position with that win.
     pub(crate) fn longest_win(&self) -> Option<Position> {
         self.summary.longest_win().filter(|_| self.has_longest[0])
-    }
-}
-
-pub(crate) fn percent(part: u64, whole: u64) -> f64 {
-    100.0 * part as f64 / whole.max(1) as f64
-}
-
-/// A percentage to one decimal, which is `0.0` or `100.0` only if it is exactly so.
-pub(crate) fn percent_text(part: u64, whole: u64) -> String {
-    match percent(part, whole) {
-        ..0.1 if part > 0 => "<0.1".into(),
-        percent if percent > 99.9 && part < whole => ">99.9".into(),
-        percent => format!("{percent:.1}"),
     }
 }
 
@@ -131,6 +113,14 @@ pub struct Report {
     /// How the missing tables can be built.
     pub(crate) advice: String,
     pub(crate) has_titles: bool,
+    /// The kinds of table that are shown, if not all.
+    pub(crate) grids: Vec<Grid>,
+    /// The value of the empty board, if it is known.
+    pub(crate) opening: Option<Value>,
+    /// That of the outcomes of its solved tables.
+    pub(crate) checksum: u64,
+    /// What it is held against.
+    pub(crate) other: Option<Box<Report>>,
 }
 
 impl Report {
@@ -168,7 +158,7 @@ impl Report {
                 is_all || counts.losses == all.losses,
             ];
             let whole = counts.total() * if is_half { 2 } else { 1 };
-            Ok(Row { summary, counts, whole, has_longest, wins_without_limit: None })
+            Ok(Row { summary, counts, whole, has_longest })
         };
         let in_phase =
             |table: &Material| phase == Phase::All || table.is_moving() == (phase == Phase::Moving);
@@ -177,7 +167,15 @@ impl Report {
             .into_iter()
             .filter(in_phase)
             .map(|table| Ok((table, tables.summary(table)?.map(row).transpose()?)));
+        let opening = match tables.value(&Position::start(rules)) {
+            Err(morris_db::Error::Missing { .. }) => None,
+            value => Some(value?),
+        };
         Ok(Report {
+            grids: Vec::new(),
+            opening,
+            checksum: tables.checksum(rules.tables().into_iter().filter(in_phase))?,
+            other: None,
             rules,
             phase,
             count,
@@ -187,26 +185,15 @@ impl Report {
         })
     }
 
-    /// The report with the wins that its limit turns into draws, which its charts then show.
+    /// The report with only some kinds of table, in their order, as text, Markdown or LaTeX.
     ///
     /// # Errors
-    /// Unless this game has a limit and `unlimited` is the same game without, with the same tables.
-    pub fn against(mut self, unlimited: &Tablebase) -> Result<Report, Error> {
-        if self.rules.draw_after().is_none() || unlimited.rules() != self.rules.without_limit() {
-            return Err(Error::NotComparable { limited: self.rules, other: unlimited.rules() });
+    /// If it has no table of one of those kinds.
+    pub fn showing(self, grids: &[Grid]) -> Result<Report, Error> {
+        match grids.iter().find(|&&grid| self.tables_of(grid).is_empty()) {
+            Some(_) => Err(Error::NoSuchGrid),
+            None => Ok(Report { grids: grids.into(), ..self }),
         }
-        let other = Report::new(unlimited, self.phase, self.count)?;
-        for row in self.tables.values_mut().flatten() {
-            match &other.tables[&row.summary.material()] {
-                Some(other) => row.wins_without_limit = Some(other.counts.wins),
-                None => unlimited.require(row.summary.material(), Metric::Outcome)?,
-            }
-        }
-        Ok(self)
-    }
-
-    pub(crate) fn is_comparison(&self) -> bool {
-        self.rows().any(|row| row.wins_without_limit.is_some())
     }
 
     /// What distances are counted up to.
@@ -217,13 +204,6 @@ impl Report {
     /// The report with charts that have no titles, for a page that gives them captions.
     pub fn without_titles(self) -> Report {
         Report { has_titles: false, ..self }
-    }
-
-    /// A warning, if the report covers placing tables and counts all of their positions. Most of
-    /// the early ones occur in no game.
-    pub fn unreachable_note(&self) -> Option<&'static str> {
-        (self.count != Count::Reachable && self.tables.keys().any(|table| !table.is_moving()))
-            .then_some("These counts include unreachable positions, which no game leads to.")
     }
 
     /// The report on one of its tables alone.
@@ -247,20 +227,14 @@ impl Report {
         Report { advice: advice.into(), ..self }
     }
 
-    /// A sentence about the missing tables, if there are any.
-    pub(crate) fn about_missing(&self) -> Option<String> {
-        let (missing, all) = (self.missing().count(), self.tables.len());
-        (missing > 0).then(|| format!("{missing} of {all} tables are missing: {}.", self.advice))
-    }
-
     /// The numbers of stones that a side can have in the moving phase.
     pub(crate) fn stone_counts(&self) -> std::ops::RangeInclusive<u8> {
         3..=self.rules.stones()
     }
 
-    /// A moving table, unless it is missing.
-    pub(crate) fn pair(&self, mover: u8, opponent: u8) -> Option<&Row> {
-        self.tables.get(&Material::moving(mover, opponent))?.as_ref()
+    /// A table, unless it is missing.
+    pub(crate) fn row(&self, table: Material) -> Option<&Row> {
+        self.tables.get(&table)?.as_ref()
     }
 
     /// The tables that have distances.
@@ -271,7 +245,7 @@ impl Report {
     /// The positions of the moving phase that pass Gasser's filter, with the three rings taken as
     /// interchangeable in 3-3, where both sides fly. `None` for other counts or missing tables.
     pub(crate) fn gasser_state_space(&self) -> Option<u64> {
-        let flying = self.pair(3, 3).filter(|_| {
+        let flying = self.row(Material::moving(3, 3)).filter(|_| {
             self.count == Count::Gasser && self.rows().count() == self.stone_counts().count().pow(2)
         })?;
         let all: u64 = self.rows().map(|row| row.counts.total()).sum();
@@ -279,10 +253,6 @@ impl Report {
             all - flying.counts.total()
                 + gasser::classes_under_any_order_of_rings(Material::moving(3, 3))?,
         )
-    }
-
-    pub(crate) fn count_line(&self) -> String {
-        format!("Count: {} ({})", self.count.name(), self.count.meaning())
     }
 }
 

@@ -5,168 +5,158 @@ use std::collections::BTreeMap;
 use morris_board::{Material, Outcome, Side};
 use morris_db::Counts;
 
-use crate::report::{distances, percent, percent_text};
-use crate::{Phase, Report, Row};
+use crate::figure::Figure;
+use crate::report::{Grid, distances};
+use crate::table::{Cell, FILTERED, MISSING, NOTHING, Section, Table, grouped};
+use crate::{Count, Phase, Report, Row};
 
-const MISSING: &str = "?";
-const FILTERED: &str = "*";
-
-pub enum Section {
-    Paragraph(String),
-    /// A title, and rows of which the first names the columns.
-    Table(String, Vec<Vec<Cell>>),
-}
-
-pub struct Cell {
-    pub text: String,
-    /// A percentage that a terminal may show as a colour.
-    pub shade: Option<f64>,
-}
-
-impl<T: ToString> From<T> for Cell {
-    fn from(value: T) -> Cell {
-        Cell { text: value.to_string(), shade: None }
-    }
-}
-
-/// A share that is exactly nothing is a dash.
 fn share(part: u64, whole: u64) -> Cell {
-    let text = if part == 0 { "-".into() } else { percent_text(part, whole) };
-    Cell { text, shade: Some(percent(part, whole)) }
-}
-
-/// `1234567` as `1,234,567`.
-pub fn grouped(number: u64) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
+    Cell::of(Figure::share(part, whole), true)
 }
 
 impl Report {
     pub(crate) fn sections(&self) -> Vec<Section> {
-        let mut sections = self.heading();
-        if self.phase != Phase::Placing {
-            sections.extend([
-                self.won_grid(),
-                self.grid("Drawn, in percent", |row| share(row.counts.draws, row.whole)),
-                self.grid("Lost, in percent", |row| share(row.counts.losses, row.whole)),
-            ]);
-            if self.with_distances().any(|row| row.summary.material().is_moving()) {
-                let longest = |row: &Row| match row.longest(Outcome::Win) {
-                    Some(0) => "-".into(),
-                    None if row.summary.longest(Outcome::Win).is_some() => FILTERED.into(),
-                    plies => plies.map_or(MISSING.into(), Cell::from),
-                };
-                sections.push(self.grid(&format!("Longest win, in plies{}", self.goal()), longest));
-            }
-            let stones = |table: Material| table.is_moving().then_some(table.on_board());
-            sections.push(self.totals("Moving phase, by stones on the board", "stones", stones));
-        }
-        if self.phase != Phase::Moving {
-            let all = self.rules.hand(Side::White) + self.rules.hand(Side::Black);
-            let placed =
-                |t: Material| (!t.is_moving()).then_some(all - t.mover_hand - t.opponent_hand);
-            sections.push(
-                match self
-                    .tables
-                    .keys()
-                    .any(|table| !table.is_moving() && table.may_move(self.rules))
-                {
-                    true => self.totals("Placing phase, by stones placed", "placed", placed),
-                    false => self.totals("Placing phase, by plies played", "plies", placed),
-                },
-            );
-        }
-        sections.extend(self.is_comparison().then(|| self.drawn_by_limit()));
+        let is_whole = self.grids.is_empty();
+        let grids = if is_whole { &Grid::ALL[..] } else { &self.grids };
+        let tables = Vec::from_iter(grids.iter().flat_map(|&grid| self.tables_of(grid)));
         let state_space = self.gasser_state_space().map(|size| {
             format!("State space, with the rings interchangeable in 3-3: {}", grouped(size))
         });
-        sections.extend(state_space.map(Section::Paragraph));
-        sections.extend(
-            self.with_distances()
-                .max_by_key(|row| row.summary.longest(Outcome::Win))
-                .and_then(|row| self.longest_win(row)),
-        );
-        sections.push(self.legend());
-        sections
+        let longest = self.with_distances().max_by_key(|row| row.summary.longest(Outcome::Win));
+        let longest = longest.and_then(|row| self.longest_win(row));
+        self.framed(tables, state_space.into_iter().chain(longest).filter(|_| is_whole))
     }
 
-    pub(crate) fn overview_sections(&self) -> Vec<Section> {
-        self.heading().into_iter().chain([self.won_grid(), self.legend()]).collect()
+    /// The heading, some tables, some sentences, and the key to the tables' marks.
+    fn framed(&self, tables: Vec<Table>, notes: impl Iterator<Item = String>) -> Vec<Section> {
+        let keys = self.keys(&Vec::from_iter(&tables)).join("\n");
+        let notes = notes.chain([keys]).filter(|note| !note.is_empty()).map(Section::Paragraph);
+        let heading = Section::Paragraph(self.heading().join("\n"));
+        [heading].into_iter().chain(tables.into_iter().map(Section::Table)).chain(notes).collect()
+    }
+
+    /// The tables of one kind, if the report has what they show.
+    pub(crate) fn tables_of(&self, grid: Grid) -> Vec<Table> {
+        let is_gasser = self.count == Count::Gasser;
+        match grid {
+            // He drew only the wins, and the other shares make no sense in his count.
+            _ if is_gasser && grid != Grid::Won => Vec::new(),
+            Grid::Totals => self.totals(),
+            _ if self.phase == Phase::Placing => Vec::new(),
+            Grid::Won => {
+                let title = match is_gasser {
+                    true => {
+                        "Wins as a share of both tables of their pair, in percent, as in Gasser's figure 11"
+                    }
+                    false => "Won by the side to move, in percent",
+                };
+                let own = self.grid("won", title, |row| share(row.counts.wins, row.whole));
+                [own].into_iter().chain(self.comparison(title)).collect()
+            }
+            Grid::Drawn => vec![
+                self.grid("drawn", "Drawn, in percent", |row| share(row.counts.draws, row.whole)),
+            ],
+            Grid::Lost => {
+                vec![self.grid("lost", "Lost by the side to move, in percent", |row| {
+                    share(row.counts.losses, row.whole)
+                })]
+            }
+            Grid::Longest
+                if self.with_distances().any(|row| row.summary.material().is_moving()) =>
+            {
+                let longest = |row: &Row| match row.longest(Outcome::Win) {
+                    Some(0) => NOTHING.into(),
+                    None if row.summary.longest(Outcome::Win).is_some() => FILTERED.into(),
+                    plies => plies.map_or(MISSING.into(), Cell::from),
+                };
+                vec![self.grid(
+                    "longest",
+                    &format!("Longest win, in plies{}", self.goal()),
+                    longest,
+                )]
+            }
+            Grid::Longest => Vec::new(),
+        }
     }
 
     /// One table's counts, longest win and histogram.
     pub(crate) fn table_sections(&self, row: &Row) -> Vec<Section> {
         let Counts { wins, draws, losses } = row.counts;
-        let counts = [("won", wins), ("drawn", draws), ("lost", losses)]
-            .map(|(name, part)| vec![name.into(), grouped(part).into(), share(part, row.whole)]);
-        let title = format!("Table {}, for the side to move", row.summary.material());
-        let mut sections = self.heading();
-        sections.push(table(title, ["outcome", "positions", "percent"], counts));
-        sections.extend(self.longest_win(row));
+        let counts = [("won", wins), ("drawn", draws), ("lost", losses)].map(|(name, part)| {
+            vec![name.into(), grouped(part).into(), share(part, row.counts.total())]
+        });
+        let title = format!(
+            "Table {}, for the side to move, in shares of this table alone",
+            row.summary.material()
+        );
+        let mut tables =
+            vec![Table::new("table", title, &["outcome", "positions", "percent"], counts)];
         let histogram = distances([row]).into_iter().map(|((plies, outcome), classes)| {
             vec![plies.0.into(), outcome.into(), grouped(classes).into()]
         });
         if row.longest(Outcome::Win).is_some() && !self.count.filters() {
-            sections.push(table(
-                format!("Distances{}", self.goal()),
-                ["plies", "outcome", "classes"],
+            let title = format!("Distances{}", self.goal());
+            tables.push(Table::new(
+                "distances",
+                title,
+                &["plies", "outcome", "classes"],
                 histogram,
             ));
         }
-        let unreachable = self.unreachable_note().filter(|_| !row.summary.material().is_moving());
-        sections.extend(unreachable.map(|note| Section::Paragraph(note.into())));
-        sections
+        self.framed(tables, self.longest_win(row).into_iter())
     }
 
-    fn longest_win(&self, row: &Row) -> Option<Section> {
+    fn longest_win(&self, row: &Row) -> Option<String> {
         let (plies, position) = row.summary.longest(Outcome::Win).zip(row.longest_win())?;
         let (goal, table) = (self.goal(), position.material());
-        Some(Section::Paragraph(format!(
-            "Longest win: {plies}{goal}, in table {table}\n`{position}`"
-        )))
+        Some(format!("Longest win: {plies}{goal}, in table {table}\n`{position}`"))
     }
 
-    fn drawn_by_limit(&self) -> Section {
+    /// The other game's wins, and the difference.
+    fn comparison(&self, title: &str) -> Vec<Table> {
+        let beside = |name, title: &str, cell: fn(&Row, &Row) -> Cell| {
+            self.grid(name, title, |row| {
+                self.beside(row).map_or("".into(), |other| cell(row, other))
+            })
+        };
+        let tables = self.other.iter().flat_map(|_| {
+            [
+                beside("other", &format!("The other game: {title}"), |_, other| {
+                    share(other.counts.wins, other.whole)
+                }),
+                beside(
+                    "difference",
+                    "Won, less the other game's share, in percentage points",
+                    |own, other| {
+                        Cell::of(Figure::difference(own.won_percent(), other.won_percent()), false)
+                    },
+                ),
+            ]
+        });
+        tables.collect()
+    }
+
+    fn drawn_by_the_limit(&self) -> Table {
         let line = |name: String, (drawn, wins): (u64, u64)| {
             vec![name.into(), grouped(wins).into(), grouped(drawn).into(), share(drawn, wins)]
         };
-        let all =
-            self.rows().map(Row::charted).fold((0, 0), |sum, row| (sum.0 + row.0, sum.1 + row.1));
-        let rows = self
-            .rows()
-            .filter(|row| row.charted().0 > 0)
-            .map(|row| line(row.summary.material().to_string(), row.charted()));
-        let title = "Wins that the limit turns into draws".into();
-        table(
-            title,
+        let counts = || {
+            self.rows().filter_map(|row| Some((row.summary.material(), self.drawn_by_limit(row)?)))
+        };
+        let all = counts().fold((0, 0), |sum, (_, own)| (sum.0 + own.0, sum.1 + own.1));
+        let rows =
+            counts().filter(|(_, own)| own.0 > 0).map(|(table, own)| line(table.to_string(), own));
+        let (title, head) = (
+            "Wins that the limit turns into draws",
             ["table", "wins without it", "drawn", "percent"],
-            rows.chain([line("all".into(), all)]),
-        )
+        );
+        Table::new("limit", title.into(), &head, rows.chain([line("all".into(), all)]))
     }
 
-    fn heading(&self) -> Vec<Section> {
-        vec![Section::Paragraph(format!("{}\n{}", self.rules, self.count_line()))]
-    }
-
-    fn legend(&self) -> Section {
-        let missing = self.about_missing().map(|note| format!("\n{MISSING} is missing. {note}"));
-        let is_filtered = self.with_distances().any(|row| row.longest(Outcome::Win).is_none());
-        let filtered = is_filtered.then(|| {
-            format!("\n{FILTERED} is not known: the filter leaves out the longest win that is on record.")
-        });
-        let unreachable = self.unreachable_note().map(|note| format!("\n{note}"));
-        let keys = [filtered, unreachable, missing].into_iter().flatten();
-        Section::Paragraph(format!("- is none at all.{}", String::from_iter(keys)))
-    }
-
-    fn won_grid(&self) -> Section {
-        self.grid("Won by the side to move, in percent", |row| share(row.counts.wins, row.whole))
-    }
-
-    fn grid(&self, title: &str, cell: impl Fn(&Row) -> Cell) -> Section {
-        let header =
-            ["mover \\ opponent".into()].into_iter().chain(self.stone_counts().map(Cell::from));
+    fn grid(&self, name: &'static str, title: &str, cell: impl Fn(&Row) -> Cell) -> Table {
+        let head = ["mover \\ opponent".into()]
+            .into_iter()
+            .chain(self.stone_counts().map(|stones| stones.to_string()));
         let rows = self.stone_counts().map(|mover| {
             let cells = self.stone_counts().map(|opponent| {
                 match self.tables.get(&Material::moving(mover, opponent)) {
@@ -176,11 +166,46 @@ impl Report {
             });
             [mover.into()].into_iter().chain(cells).collect()
         });
-        Section::Table(title.to_owned(), [header.collect()].into_iter().chain(rows).collect())
+        Table::new(name, format!("{title}, by stones on the board"), &Vec::from_iter(head), rows)
+    }
+
+    fn totals(&self) -> Vec<Table> {
+        let mut tables = Vec::new();
+        if self.phase != Phase::Placing {
+            let stones = |table: Material| table.is_moving().then_some(table.on_board());
+            tables.push(self.sums(
+                "moving",
+                "Moving phase, by stones on the board",
+                "stones",
+                stones,
+            ));
+        }
+        if self.phase != Phase::Moving {
+            let all = self.rules.hand(Side::White) + self.rules.hand(Side::Black);
+            let placed =
+                |t: Material| (!t.is_moving()).then_some(all - t.mover_hand - t.opponent_hand);
+            let (title, key) = match self
+                .tables
+                .keys()
+                .any(|table| !table.is_moving() && table.may_move(self.rules))
+            {
+                true => ("Placing phase, by stones placed", "placed"),
+                false => ("Placing phase, by plies played", "plies"),
+            };
+            tables.push(self.sums("placing", title, key, placed));
+        }
+        tables.extend(self.shows_a_limit().then(|| self.drawn_by_the_limit()));
+        tables
     }
 
     /// Sums over groups of tables. A group that lacks a table has no sum.
-    fn totals(&self, title: &str, key: &str, group_of: impl Fn(Material) -> Option<u8>) -> Section {
+    fn sums(
+        &self,
+        name: &'static str,
+        title: &str,
+        key: &str,
+        group_of: impl Fn(Material) -> Option<u8>,
+    ) -> Table {
         let mut groups: BTreeMap<u8, Vec<Option<Counts>>> = BTreeMap::new();
         for (&table, row) in &self.tables {
             if let Some(group) = group_of(table) {
@@ -203,14 +228,7 @@ impl Report {
             }
             cells
         });
-        table(title.to_owned(), [key, "tables", "positions", "won %", "drawn %", "lost %"], rows)
+        let head = [key, "tables", "positions", "won %", "drawn %", "lost %"];
+        Table::new(name, format!("{title}, for the side to move"), &head, rows)
     }
-}
-
-fn table<const N: usize>(
-    title: String,
-    header: [&str; N],
-    rows: impl IntoIterator<Item = Vec<Cell>>,
-) -> Section {
-    Section::Table(title, [header.map(Cell::from).into()].into_iter().chain(rows).collect())
 }

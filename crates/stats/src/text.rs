@@ -4,7 +4,9 @@ use morris_board::Material;
 
 use crate::Report;
 use crate::chart::palette;
-use crate::sections::{Cell, Section};
+use crate::table::{Cell, Section, Table};
+
+const WIDTH: usize = 80;
 
 impl Report {
     /// The whole report within 80 columns, with `colour` by a terminal's escape codes.
@@ -12,61 +14,16 @@ impl Report {
         text(&self.sections(), colour)
     }
 
-    /// The grid of won percentages alone.
-    pub fn overview_text(&self, colour: bool) -> String {
-        text(&self.overview_sections(), colour)
-    }
-
     /// One table in detail, with its histogram of distances; `None` if the report lacks it.
     pub fn table_text(&self, table: Material, colour: bool) -> Option<String> {
-        Some(text(&self.table_sections(self.tables.get(&table)?.as_ref()?), colour))
-    }
-
-    /// The whole report as LaTeX, to be put into a document. It needs no package.
-    pub fn to_latex(&self) -> String {
-        let section = |section: &Section| match section {
-            Section::Paragraph(text) => {
-                let line = |line: &str| match line.strip_prefix('`') {
-                    Some(position) => {
-                        format!("\\texttt{{{}}}", latex(position.trim_end_matches('`')))
-                    }
-                    None => latex(line),
-                };
-                Vec::from_iter(text.lines().map(line)).join("\n\n") + "\n"
-            }
-            Section::Table(title, rows) => {
-                // The braces keep a first cell of `*` from being read as part of the line break.
-                let line = |row: &Vec<Cell>| {
-                    format!(
-                        "{{}}{} \\\\\n",
-                        Vec::from_iter(row.iter().map(|cell| latex(&cell.text))).join(" & ")
-                    )
-                };
-                let (columns, body) =
-                    ("r".repeat(rows[0].len()), String::from_iter(rows[1..].iter().map(line)));
-                let table = format!(
-                    "\\begin{{tabular}}{{{columns}}}\n\\hline\n{}\\hline\n{body}\\hline\n\\end{{tabular}}",
-                    line(&rows[0])
-                );
-                format!(
-                    "\\begin{{table}}[htbp]\n\\centering\n\\caption{{{}}}\n{table}\n\\end{{table}}\n",
-                    latex(title)
-                )
-            }
-        };
-        Vec::from_iter(self.sections().iter().map(section)).join("\n")
+        Some(text(&self.table_sections(self.row(table)?), colour))
     }
 
     /// The whole report as Markdown.
     pub fn to_markdown(&self) -> String {
         let section = |section: &Section| match section {
-            Section::Paragraph(text) => {
-                let escaped = |line: &str| {
-                    if line.starts_with('-') { format!("\\{line}") } else { line.into() }
-                };
-                text.lines().map(escaped).collect::<Vec<_>>().join("\n\n") + "\n"
-            }
-            Section::Table(title, rows) => {
+            Section::Paragraph(text) => text.replace('\n', "\n\n") + "\n",
+            Section::Table(Table { title, rows, .. }) => {
                 let line = |row: &Vec<Cell>| {
                     row.iter().map(|cell| format!("| {} ", cell.text)).collect::<String>() + "|\n"
                 };
@@ -82,25 +39,15 @@ impl Report {
     }
 }
 
-/// Text that LaTeX prints as it stands.
-fn latex(text: &str) -> String {
-    let escaped = |character: char| match character {
-        '\\' => "\\textbackslash{}".into(),
-        '~' | '^' => format!("\\{character}{{}}"),
-        '<' | '>' | '|' => format!("${character}$"),
-        '%' | '&' | '#' | '_' | '$' | '{' | '}' => format!("\\{character}"),
-        _ => character.to_string(),
-    };
-    text.chars().map(escaped).collect::<String>().replace("--", "-{}-")
-}
-
 fn text(sections: &[Section], colour: bool) -> String {
-    let section = |section: &Section| match section {
-        // A position stands on a line of its own, to be copied whole.
+    let section = |section: &Section| {
+        match section {
+        // A position or a command is not wrapped, so that it can be copied whole.
         Section::Paragraph(text) => {
-            text.lines().map(|line| line.trim_matches('`').to_owned() + "\n").collect()
+            text.lines().map(|line| match line.contains('`') { true => line.trim_matches('`').to_owned(), false => textwrap::fill(line, WIDTH) } + "\n").collect()
         }
-        Section::Table(title, rows) => format!("{title}\n{}", aligned(rows, colour)),
+        Section::Table(Table { title, rows, .. }) => format!("{}\n{}", textwrap::fill(title, WIDTH), aligned(rows, colour)),
+    }
     };
     sections.iter().map(section).collect::<Vec<_>>().join("\n")
 }

@@ -9,6 +9,7 @@ use super::analysis::Analysis;
 #[derive(Serialize)]
 pub struct Game<'a> {
     game: usize,
+    file: &'a str,
     #[serde(serialize_with = "as_object")]
     tags: &'a [(String, String)],
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -39,6 +40,9 @@ struct Line<'a> {
 struct Judged<'a> {
     #[serde(flatten)]
     judgement: &'a Judgement,
+    /// For a mistake, the position before it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fen: Option<Position>,
     explanation: &'a Option<Explanation>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     variations: Vec<Line<'a>>,
@@ -49,9 +53,10 @@ fn as_object<S: Serializer>(tags: &&[(String, String)], out: S) -> Result<S::Ok,
 }
 
 impl Game<'_> {
-    pub fn of(analysis: &Analysis, game: usize) -> Game<'_> {
+    pub fn of<'a>(analysis: &'a Analysis, game: usize, file: &'a str) -> Game<'a> {
         Game {
             game,
+            file,
             tags: &analysis.record.tags,
             fitting_rules: analysis.record.fitting_rules.iter().map(ToString::to_string).collect(),
             line: Line::of(analysis),
@@ -69,6 +74,7 @@ impl Line<'_> {
         let judged = (1..).zip(analysis.judgements.iter().zip(&analysis.explanations));
         let moves = judged.map(|(turns, (judgement, explanation))| Judged {
             judgement,
+            fen: judgement.mistake.map(|_| judgement.position),
             explanation,
             variations: analysis.variations_after(turns).map(Line::of).collect(),
         });

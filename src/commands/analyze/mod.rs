@@ -1,6 +1,7 @@
 mod analysis;
 mod annotate;
 mod json;
+mod summary;
 mod text;
 
 use std::io::Write;
@@ -10,19 +11,21 @@ use morris_board::{Record, RecordFault, RecordReader};
 use morris_db::Tablebase;
 
 use self::analysis::Analysis;
+use self::summary::Summary;
 use crate::failure::{Failure, Failures, Result};
 use crate::input::{Lines, MAX_LINE};
 use crate::output::OutputFile;
-use crate::{points, show};
+use crate::{output, points, show};
 
-/// Judge every move of the games in a file
+/// Judge every move of the games in some files
 ///
 /// Reads PGN, PlayOK numbers, GoldToken text, bare move lists and lists of positions. A
 /// game with a fault is judged up to there, and the other games in full.
 #[derive(clap::Args)]
 pub struct Args {
     /// The games; - for stdin
-    file: PathBuf,
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Print a line of JSON for each game
     #[arg(long)]
     json: bool,
@@ -34,59 +37,97 @@ pub struct Args {
     any_variant: bool,
 }
 
+/// What goes on from one file to the next.
+struct Run<'a> {
+    args: &'a Args,
+    tables: Tablebase,
+    pgn: Option<OutputFile>,
+    summary: Summary,
+    failures: Failures,
+}
+
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
-        let mut lines = Lines::open(&self.file)?;
-        let judged = self.judge(&Tablebase::open(folder)?, &mut lines);
-        if judged.is_ok() && lines.is_lossy {
-            show::note(format_args!(
-                "{} is not all UTF-8, so some letters were read as �.",
-                lines.name
-            ));
+        // Every input is known to be there, and is safe from --pgn, before any work is done.
+        for file in &self.files {
+            Lines::announce(file)?;
+            self.pgn.iter().try_for_each(|pgn| output::guard(pgn, None))?;
         }
-        judged.map_err(|failure| lines.explain(failure))
-    }
-
-    fn judge(&self, tables: &Tablebase, lines: &mut Lines) -> Result {
-        const FAILED: &str = "games could not be judged to the end";
-        let mut pgn = self.pgn.as_deref().map(OutputFile::create).transpose()?;
-        let mut dialect = points::dialect(tables.rules());
-        dialect.any_variant = self.any_variant;
-        let (mut reader, mut failures) = (RecordReader::new(dialect), Failures::default());
-        let (mut games, mut has_play) = (0, false);
-        let mut judge = |record: Record| {
-            games += 1;
-            let analysis = Analysis::new(tables, record);
-            if self.json {
-                show::json(&json::Game::of(&analysis, games))
-            } else {
-                text::print(&analysis, games)
-            }?;
-            let faults = analysis.failures();
-            has_play |= !faults.is_empty() || !analysis.judgements.is_empty();
-            faults.iter().max_by_key(|failure| failure.cause).inspect(|worst| failures.add(worst));
-            for failure in faults {
-                show::note(format_args!("error: game {games}: {}", show::tame(&failure.line())));
+        let (tables, (summary, failures)) = (Tablebase::open(folder)?, Default::default());
+        let pgn = self.pgn.as_deref().map(OutputFile::create).transpose()?;
+        let mut run = Run { args: &self, tables, pgn, summary, failures };
+        for file in &self.files {
+            let mut lines = Lines::open(file)?;
+            run.read(&mut lines).map_err(|failure| lines.explain(failure))?;
+            if lines.is_lossy {
+                show::note(format_args!(
+                    "{} is not all UTF-8, so some letters were read as �.",
+                    lines.name
+                ));
             }
-            pgn.as_mut()
-                .map_or(Ok(()), |file| file.write(|out| writeln!(out, "{}", analysis.annotated())))
-        };
+        }
+        if run.summary.games > 1 && !self.json {
+            run.summary.print()?;
+        }
+        run.pgn.map_or(Ok(()), OutputFile::finish)?;
+        run.failures.finish(run.summary.games, "games could not be judged to the end")
+    }
+}
+
+impl Run<'_> {
+    fn read(&mut self, lines: &mut Lines) -> Result {
+        let mut dialect = points::dialect(self.tables.rules());
+        dialect.any_variant = self.args.any_variant;
+        let (mut reader, mut has_play) = (RecordReader::new(dialect), false);
         while let Some(line) = lines.next()? {
             match line {
-                Ok(line) => reader.read_line(&line).into_iter().try_for_each(&mut judge)?,
+                Ok(line) => {
+                    for record in reader.read_line(&line) {
+                        has_play |= self.judge(record, &lines.name)?;
+                    }
+                }
                 Err(_) => reader.skip_line(RecordFault::LongLine(MAX_LINE)),
             }
             if show::is_closed() && self.pgn.is_none() {
-                return failures.finish(games, FAILED);
+                return Ok(());
             }
         }
-        reader.finish().into_iter().try_for_each(&mut judge)?;
-        if !has_play {
-            let failure =
-                Failure::bad_input(format!("there is no game with moves in {}", lines.name));
-            return Err(failure.hint("give PGN, or moves such as `1. d6 f4 2. b4`"));
+        for record in reader.finish() {
+            has_play |= self.judge(record, &lines.name)?;
         }
-        pgn.map_or(Ok(()), OutputFile::finish)?;
-        failures.finish(games, FAILED)
+        let none = Failure::bad_input(format!("there is no game with moves in {}", lines.name));
+        if has_play {
+            Ok(())
+        } else {
+            Err(none.hint("give PGN, or moves such as `1. d6 f4 2. b4`"))
+        }
+    }
+
+    /// Prints a game's analysis, and tells whether it had a move or a fault.
+    fn judge(&mut self, record: Record, file: &str) -> Result<bool> {
+        let analysis = Analysis::new(&self.tables, record);
+        self.summary.add(&analysis);
+        let number = self.summary.games;
+        let place = if self.args.files.len() > 1 {
+            format!(", in {}", show::tame(file))
+        } else {
+            String::new()
+        };
+        match self.args.json {
+            true => show::json(&json::Game::of(&analysis, number, file))?,
+            false => text::print(&analysis, &format!("Game {number}{place}"))?,
+        }
+        let faults = analysis.failures();
+        faults.iter().max_by_key(|failure| failure.cause).inspect(|worst| self.failures.add(worst));
+        for failure in &faults {
+            show::note(format_args!(
+                "error: game {number}{place}: {}",
+                show::tame(&failure.line())
+            ));
+        }
+        if let Some(pgn) = &mut self.pgn {
+            pgn.write(|out| writeln!(out, "{}", analysis.annotated()))?;
+        }
+        Ok(!faults.is_empty() || !analysis.judgements.is_empty())
     }
 }

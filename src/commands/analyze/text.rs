@@ -1,5 +1,7 @@
 //! An analysis for people.
 
+use std::fmt::Display;
+
 use morris_board::{Ending, Side};
 use morris_db::{Accuracy, Judgement};
 use morris_explorer::words;
@@ -9,12 +11,12 @@ use super::annotate;
 use crate::failure::Result;
 use crate::{points, show};
 
-pub fn print(analysis: &Analysis, number: usize) -> Result {
+pub fn print(analysis: &Analysis, title: &str) -> Result {
     let Analysis { record, judgements, .. } = analysis;
     let name = |side| record.tag(side).filter(|&name| name != "?").map(show::tame);
     let players =
         name("White").zip(name("Black")).map(|(white, black)| format!(": {white} - {black}"));
-    show::print(format_args!("Game {number}{}", players.unwrap_or_default()))?;
+    show::print(format_args!("{title}{}", players.unwrap_or_default()))?;
     words::other_rules(record).map_or(Ok(()), show::print)?;
     print_moves(analysis, 0)?;
     if let Some(ending @ (Ending::OutOfPlies(_) | Ending::Repetition)) = record.game.ending() {
@@ -46,7 +48,10 @@ fn print_moves(analysis: &Analysis, depth: usize) -> Result {
             print_moves(variation, depth + 1)?;
         }
         let Some(judgement) = analysis.judgements.get(index) else { break };
-        let remark = annotate::remark(judgement, points::turn);
+        // The better moves of a mistake follow on a line of their own.
+        let thrown = judgement.mistake.filter(|_| analysis.explanations[index].is_some());
+        let thrown = thrown.map(|mistake| words::mistake(mistake).to_owned());
+        let remark = thrown.or_else(|| annotate::remark(judgement, points::turn));
         let remark = remark.map(|remark| format!("{} {remark}", judgement.position.turn()));
         let (number, turn) = (number_of(analysis, judgement), points::turn(judgement.turn));
         let line = format!(
@@ -55,9 +60,13 @@ fn print_moves(analysis: &Analysis, depth: usize) -> Result {
             remark.unwrap_or_default()
         );
         show::print(line.trim_end())?;
+        let margin = format!("{margin}{:8}", "");
+        if judgement.mistake.is_some() {
+            show::print(format_args!("{margin}{}", judgement.position))?;
+        }
         let why = analysis.explanations[index].iter();
         for reason in why.flat_map(|why| words::reasons(judgement, why, points::turn)) {
-            show::print(format_args!("{margin}{:10}{reason}", ""))?;
+            show::print(show::indented(&margin, &reason))?;
         }
     }
     Ok(())
@@ -70,7 +79,7 @@ fn number_of(analysis: &Analysis, judgement: &Judgement) -> String {
 }
 
 /// "White played 7 of 9 critical positions rightly (78%)."
-fn accuracy(side: Side, accuracy: Accuracy) -> String {
+pub fn accuracy(side: impl Display, accuracy: Accuracy) -> String {
     let Accuracy { critical, right, .. } = accuracy;
     let positions = if critical == 1 { "position" } else { "positions" };
     match (200 * right + critical).checked_div(2 * critical) {

@@ -1,5 +1,6 @@
 mod board;
 mod practice;
+mod tasks;
 
 use std::path::Path;
 
@@ -10,6 +11,7 @@ use self::board::Board;
 use self::practice::Practice;
 use super::open_for_play;
 use crate::failure::{Failure, Result};
+use crate::filters::Filters;
 use crate::input::Lines;
 use crate::options::{Seed, Start};
 use crate::show;
@@ -34,19 +36,35 @@ pub struct Args {
     /// Find the one move that wins or saves, in ten positions of rising depth
     #[arg(long, conflicts_with_all = ["position", "moves", "side", "level", "drill"])]
     puzzle: bool,
-    /// Convert won positions of a table, as in 7-4 for your seven stones against four
+    /// Convert wins and hold draws, of any moving table or as in 7-4 with your seven stones against four
     #[arg(long, value_name = "M-O", conflicts_with_all = ["position", "moves", "side"])]
-    drill: Option<Material>,
+    drill: Option<Option<Material>>,
     #[command(flatten)]
     seed: Seed,
+    #[command(flatten)]
+    filters: Filters,
 }
 
 impl Args {
-    pub fn run(self, folder: &Path) -> Result {
+    pub fn run(mut self, folder: &Path) -> Result {
         let (tables, seed) = (open_for_play(folder)?, self.seed.get());
+        self.filters.table.extend(self.drill.flatten());
+        let (has_filters, mut random) =
+            (self.filters != Filters::default(), fastrand::Rng::with_seed(seed));
+        let mut query = self.filters.query(tables.rules())?;
+        // Most placing positions occur in no game, so they are set only on request.
+        query.moving = query.moving.or(query.tables.is_empty().then_some(true));
         let mut practice = match self.drill {
-            Some(table) => Practice::drill(table, seed),
-            None if self.puzzle => Practice::puzzles(&tables, seed)?,
+            Some(_) => Practice::drill(query, random),
+            None if self.puzzle => Practice::puzzles(tasks::puzzles(
+                &tables,
+                has_filters.then_some(&query),
+                &mut random,
+            )?),
+            None if has_filters => {
+                return Err(Failure::bad_input("filters choose positions to practise")
+                    .hint("add --puzzle or --drill"));
+            }
             None => Practice::None,
         };
         let mut player = Player::new(seed);

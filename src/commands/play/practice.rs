@@ -1,20 +1,17 @@
 //! Puzzles and drills: games that the program sets, and whose moves it judges.
 
-use std::ops::ControlFlow;
-
-use morris_board::{Ending, Game, Material, Outcome};
-use morris_db::{Explanation, Judgement, Puzzle, Query, Tablebase};
+use fastrand::Rng;
+use morris_board::{Ending, Game, Outcome};
+use morris_db::{Explanation, Judgement, Puzzle, Query};
 use morris_explorer::words;
 
 use super::board::Board;
-use crate::failure::{Failure, Result};
-use crate::progress::Meter;
+use super::tasks;
+use crate::failure::Result;
 use crate::{points, show};
 
-/// The least distance of each puzzle of a set.
-const DISTANCES: [usize; 10] = [1, 3, 4, 5, 7, 9, 11, 14, 18, 24];
-/// A drill is the longest of so many won positions, since most are over at once.
-const DRILL_CHOICES: u64 = 8;
+/// A draw is held once the user has kept it for so many moves.
+const HOLD: usize = 10;
 
 pub enum Practice {
     /// An ordinary game.
@@ -26,34 +23,20 @@ pub enum Practice {
         is_helped: bool,
     },
     Drill {
-        table: Material,
-        seeds: fastrand::Rng,
+        filters: Query,
+        random: Rng,
         set: usize,
-        won: usize,
+        passed: usize,
     },
 }
 
 impl Practice {
-    pub fn drill(table: Material, seed: u64) -> Practice {
-        Practice::Drill { table, seeds: fastrand::Rng::with_seed(seed), set: 0, won: 0 }
+    pub const fn drill(filters: Query, random: Rng) -> Practice {
+        Practice::Drill { filters, random, set: 0, passed: 0 }
     }
 
-    pub fn puzzles(tables: &Tablebase, seed: u64) -> Result<Practice> {
-        let (_meter, mut seeds) =
-            (Meter::spinner_saying("playing games out"), fastrand::Rng::with_seed(seed));
-        let mut set: Vec<Puzzle> = Vec::new();
-        for least in DISTANCES {
-            let is_new = |new: &Puzzle| {
-                set.iter().all(|old| old.position.canonical() != new.position.canonical())
-            };
-            set.extend(Puzzle::find(tables, seeds.u64(..), least)?.filter(is_new));
-        }
-        if set.is_empty() {
-            return Err(Failure::bad_input(format!("no puzzle was found in {}", tables.rules()))
-                .hint("try another --seed, or a larger game"));
-        }
-        set.sort_by_key(|puzzle| puzzle.distance);
-        Ok(Practice::Puzzles { set, answered: 0, solved: 0, is_helped: false })
+    pub const fn puzzles(set: Vec<Puzzle>) -> Practice {
+        Practice::Puzzles { set, answered: 0, solved: 0, is_helped: false }
     }
 
     pub const fn help(&self) -> Option<&'static str> {
@@ -85,11 +68,19 @@ impl Practice {
                     format!("Puzzle {} of {}. {}", *answered + 1, set.len(), words::task(puzzle)),
                 )
             }
-            Practice::Drill { table, seeds, set, .. } => {
-                board.set_up(won_position(board.tables, *table, seeds.u64(..))?);
+            Practice::Drill { filters, random, set, passed } => {
                 *set += 1;
+                board.set_up(Game::new(
+                    rules,
+                    tasks::drill(board.tables, filters, *set, *passed, random)?,
+                ));
                 let value = board.tables.value(&board.game.position())?;
-                (*set, format!("Drill {set}. {}.", words::verdict(&board.game, value)))
+                let goal = if value.outcome() == Outcome::Draw {
+                    format!("Hold the draw for {HOLD} moves")
+                } else {
+                    "Win it".into()
+                };
+                (*set, format!("Drill {set}. {}. {goal}.", words::verdict(&board.game, value)))
             }
             _ => return Ok(()),
         };
@@ -108,8 +99,9 @@ impl Practice {
         }
         let Some(judgement) = Judgement::of_last(board.tables, &board.game)? else { return Ok(()) };
         let explanation = Explanation::of(board.tables, &board.game, &judgement)?;
-        let reasons =
-            explanation.map(|why| words::explanation(&judgement, &why, points::turn).join("\n"));
+        let reasons = explanation.map(|why| {
+            show::indented("", &words::explanation(&judgement, &why, points::turn).join("\n"))
+        });
         match (&mut *self, reasons) {
             (Practice::Puzzles { answered, solved, is_helped, .. }, reasons) => {
                 (*answered, *solved) =
@@ -118,16 +110,27 @@ impl Practice {
                     reasons.map_or("Right.".into(), |reasons| format!("Wrong. {reasons}")),
                 )?;
             }
-            (Practice::Drill { won, .. }, None)
-                if board.ending() == Some(Ending::Won(board.human)) =>
-            {
-                *won += 1;
-                show::print("You have won it.")?;
+            (Practice::Drill { passed, .. }, None) => {
+                if !is_passed(board, &judgement)? {
+                    board.reply()?;
+                    // The program's move may end a held draw, by repetition or by the limit.
+                    if board.ending().is_none() || !is_passed(board, &judgement)? {
+                        return Ok(());
+                    }
+                }
+                *passed += 1;
+                show::print(if judgement.value.outcome() == Outcome::Win {
+                    "You have won it."
+                } else {
+                    "You have held it."
+                })?;
             }
-            (_, None) => return board.reply(),
-            (_, Some(reasons)) => {
-                board.reply()?;
-                return show::print(format_args!("{reasons}\nType undo to try again, or next."));
+            (_, reasons) => {
+                show::print(format_args!(
+                    "{}\nType undo to try again, or next.",
+                    reasons.unwrap_or_default()
+                ))?;
+                return board.reply();
             }
         }
         self.next(board)
@@ -170,25 +173,17 @@ impl Practice {
             Practice::Puzzles { answered, solved, .. } => {
                 show::print(format_args!("\nYou solved {solved} of {answered} without help."))
             }
-            Practice::Drill { won, .. } => show::print(format_args!("\nYou won {won}.")),
+            Practice::Drill { passed, .. } => {
+                show::print(format_args!("\nYou won or held {passed}."))
+            }
         }
     }
 }
 
-fn won_position(tables: &Tablebase, table: Material, seed: u64) -> Result<Game> {
-    let (rules, mut query, mut found) = (tables.rules(), Query::default(), Vec::new());
-    if !rules.tables().contains(&table) {
-        return Err(Failure::bad_input(format!("{rules} has no table {table}"))
-            .hint(format!("each side has from 3 to {} stones, as in 4-3", rules.stones())));
-    }
-    (query.table, query.outcome) = (Some(table), Some(Outcome::Win));
-    tables.sample(&query, DRILL_CHOICES, seed, |one| {
-        found.push(one);
-        ControlFlow::Continue(())
-    })?;
-    let longest = found.into_iter().min_by_key(|found| found.value).ok_or_else(|| {
-        Failure::bad_input(format!("the side to move wins no position of {table}"))
-            .hint("name your own stones first, as in 7-4")
-    })?;
-    Ok(Game::new(rules, longest.position))
+/// Whether the user's last move, which kept the outcome, has won the game or held its draw for long enough.
+fn is_passed(board: &Board, judgement: &Judgement) -> Result<bool> {
+    let was_drawn = board.tables.outcome(&board.game.start())? == Outcome::Draw;
+    let is_held = board.ending().is_some() || board.game.turns().len() + 1 >= 2 * HOLD;
+    Ok(board.ending() == Some(Ending::Won(board.human))
+        || (was_drawn && is_held && judgement.value.outcome() == Outcome::Draw))
 }

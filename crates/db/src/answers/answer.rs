@@ -42,6 +42,9 @@ pub struct Replies {
     /// Those that lose.
     #[serde(rename = "losing_replies")]
     pub losing: usize,
+    /// How likely a fallible opponent is to give the game away, in percent, once draws are [ranked](Answer::rank_draws).
+    #[serde(skip)]
+    pub chances: Option<u8>,
 }
 
 impl RankedMove {
@@ -183,7 +186,7 @@ impl Answer {
             game.undo();
             let values: Vec<Value> = values?;
             let losing = values.iter().filter(|value| value.outcome() == Outcome::Loss).count();
-            Ok(Replies { all: values.len(), losing })
+            Ok(Replies { all: values.len(), losing, chances: None })
         };
         let draws = self.draws();
         match all_or_first_error(draws.iter().map(&mut count)) {

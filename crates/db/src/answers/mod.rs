@@ -8,7 +8,6 @@ mod lines;
 
 pub use analysis::{Accuracy, Judgement, Mistake};
 #[cfg(feature = "query")]
-pub use answer::listed_moves;
 pub use answer::{Answer, RankedMove, Replies};
 pub use explanation::Explanation;
 pub use lines::deciding_line;

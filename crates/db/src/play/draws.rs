@@ -25,7 +25,12 @@ impl Answer {
         };
         let mut ranked = all_or_first_error(draws.iter().map(rank))?;
         ranked.sort_by_key(|ranked| ranked.0);
-        draws.iter_mut().zip(ranked).for_each(|(place, (_, draw))| *place = draw);
+        for (place, (order, mut draw)) in draws.iter_mut().zip(ranked) {
+            draw.replies
+                .iter_mut()
+                .for_each(|replies| replies.chances = Some((-order / 100) as u8));
+            *place = draw;
+        }
         Ok(())
     }
 }

@@ -49,7 +49,11 @@ impl Puzzle {
         Ok(nearest)
     }
 
-    fn at(tables: &Tablebase, position: Position) -> Result<Option<Puzzle>, Error> {
+    /// The puzzle of a position, if it is one.
+    ///
+    /// # Errors
+    /// As [`Tablebase::answer`].
+    pub fn at(tables: &Tablebase, position: Position) -> Result<Option<Puzzle>, Error> {
         let (answer, mut game) = (tables.answer(&position)?, Game::new(tables.rules(), position));
         let goal = answer.value.outcome();
         let sound = Vec::from_iter(answer.sound_moves());

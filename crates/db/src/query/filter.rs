@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use fastrand::Rng;
 use morris_board::{Game, Material, Outcome, PerfectHash, Position, Side};
 
 use super::{Found, Query};
-use crate::answers::listed_moves;
 use crate::format::code::REACHED;
 use crate::values::Cursor;
 use crate::{Answer, Error, Metric, Tablebase};
@@ -32,7 +32,7 @@ fn retain(
 impl Query {
     /// Whether any class of a table can be left out.
     pub(super) const fn filters_classes(&self) -> bool {
-        self.outcome.is_some()
+        !self.outcomes.is_empty()
             || self.plies.is_some()
             || self.blocked
             || self.zugzwang
@@ -40,8 +40,8 @@ impl Query {
             || self.reachable
     }
 
-    fn allows(&self, outcome: Outcome) -> bool {
-        self.outcome.is_none_or(|own| own == outcome)
+    pub(super) fn allows(&self, outcome: Outcome) -> bool {
+        (self.outcomes.is_empty() || self.outcomes.contains(&outcome))
             && match outcome {
                 Outcome::Win => !self.blocked && !self.zugzwang,
                 Outcome::Draw => !self.blocked && self.plies.is_none(),
@@ -68,7 +68,7 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// The tables that are there, and whose headers allow a match.
     pub fn all(tables: &'a Tablebase, query: &'a Query) -> Result<Vec<Scope<'a>>, Error> {
-        query.table.map_or(Ok(()), |table| {
+        query.tables.iter().try_for_each(|&table| {
             let outcomes = tables.require(table, Metric::Outcome);
             outcomes.or_else(|error| tables.require(table, Metric::Distance).map_err(|_| error))
         })?;
@@ -103,18 +103,27 @@ impl<'a> Scope<'a> {
         position.with_mover(self.sides[usize::from(side) % self.sides.len()])
     }
 
-    /// A position with its value and, if the query asks for it, its best move.
-    pub fn label(&self, position: Position) -> Result<Found, Error> {
-        self.query.stop.check()?;
-        let (value, rules) = (self.tables.value(&position)?, self.tables.rules());
-        let best = self.query.best_moves.then(|| {
-            Answer::first_best(
-                self.tables,
-                &Game::new(rules, position),
-                listed_moves(&position, rules),
-            )
-        });
-        Ok(Found { position, value, best_move: best.transpose()?.flatten().map(|best| best.turn) })
+    /// A position with its value and, if the query asks, its best moves. `lot` differs for each.
+    pub fn label(&self, position: Position, lot: u64) -> Result<Found, Error> {
+        let Scope { tables, query, .. } = *self;
+        query.stop.check()?;
+        let mut found =
+            Found { position, value: tables.value(&position)?, best_move: None, best_moves: None };
+        if query.best_moves {
+            // The first of the best in a random order is any of them with equal chance.
+            let (mut moves, game) =
+                (position.moves(tables.rules()), Game::new(tables.rules(), position));
+            Rng::with_seed(Rng::with_seed(query.tie_seed).u64(..) ^ lot).shuffle(&mut moves);
+            let answer =
+                Answer::among(tables, &game, moves, tables.best_metric(&position), || {
+                    query.all_best_moves
+                })?;
+            let mut best = Vec::from_iter(answer.best_moves());
+            found.best_move = best.first().copied();
+            best.sort_by_cached_key(|turn| turn.alphabetical());
+            found.best_moves = query.all_best_moves.then(|| best.into());
+        }
+        Ok(found)
     }
 
     /// The table's file that has what the query needs in the fewest bytes.

@@ -34,8 +34,9 @@ impl Tablebase {
             for ((scope, _), matches) in group.iter().zip(matches.collect::<Result<Vec<_>, _>>()?) {
                 // A little at a time, since the caller may want only the first few.
                 for indexes in matches.chunks(1 << 13) {
-                    let found =
-                        indexes.par_iter().map(|&index| scope.label(scope.position(index, 0)));
+                    let found = indexes
+                        .par_iter()
+                        .map(|&index| scope.label(scope.position(index, 0), index));
                     let found: Vec<Found> = found.collect::<Result<_, _>>()?;
                     if found.into_iter().try_for_each(&mut visit).is_break() {
                         return Ok(());

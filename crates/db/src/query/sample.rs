@@ -6,7 +6,7 @@
 use std::ops::{ControlFlow, Range};
 
 use fastrand::Rng;
-use morris_board::Symmetry;
+use morris_board::{Outcome, Symmetry};
 use rayon::prelude::*;
 
 use super::filter::Scope;
@@ -59,7 +59,8 @@ fn run_of(starts: &[u64], index: u64) -> usize {
 impl Tablebase {
     /// Calls `visit` with `count` random matches, or until it breaks off, and with none if there are
     /// none. Each class is equally likely every time, and is shown in a random orientation, with
-    /// either side to move that can be. The same seed gives the same positions.
+    /// either side to move that can be. The same seed gives the same positions. A balanced query
+    /// takes an equal share from each table or outcome that has a match.
     ///
     /// # Errors
     /// As [`Tablebase::count`].
@@ -70,6 +71,9 @@ impl Tablebase {
         seed: u64,
         mut visit: impl FnMut(Found) -> ControlFlow<()>,
     ) -> Result<(), Error> {
+        if query.balances_tables || query.balances_outcomes {
+            return self.balanced_sample(query, count, seed, &mut visit);
+        }
         let scopes = Scope::all(self, query)?;
         let starts = running_totals(scopes.iter().map(|scope| scope.hash.classes()));
         let (all, [classes, sides]) = (starts[scopes.len()], [seed, !seed].map(Rng::with_seed));
@@ -117,6 +121,63 @@ impl Tablebase {
             most = BATCH.min(8 * most);
         }
         Ok(())
+    }
+}
+
+impl Tablebase {
+    fn balanced_sample(
+        &self,
+        query: &Query,
+        count: u64,
+        seed: u64,
+        visit: &mut dyn FnMut(Found) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let (mut parts, mut random, mut left) = (query.parts(self)?, Rng::with_seed(seed), count);
+        while left > 0 && !parts.is_empty() {
+            // Those that come first get the remainder. One that proves empty leaves its share to the next round.
+            random.shuffle(&mut parts);
+            let (round, many, mut batch, mut kept) =
+                (left.min(BATCH), parts.len() as u64, Vec::new(), Vec::new());
+            for (place, part) in (0..).zip(parts) {
+                let (share, before) = ((round + many - 1 - place) / many, batch.len());
+                if share > 0 {
+                    self.sample(&part, share, random.u64(..), |found| {
+                        batch.push(found);
+                        ControlFlow::Continue(())
+                    })?;
+                }
+                kept.extend((share == 0 || batch.len() > before).then_some(part));
+            }
+            (parts, left) = (kept, left - batch.len() as u64);
+            random.shuffle(&mut batch);
+            if batch.into_iter().try_for_each(&mut *visit).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Query {
+    /// A query for each table or outcome that is to have a share, and whose headers allow a match.
+    fn parts(&self, tables: &Tablebase) -> Result<Vec<Query>, Error> {
+        let whole = Query { balances_tables: false, balances_outcomes: false, ..self.clone() };
+        let outcomes = [Outcome::Win, Outcome::Draw, Outcome::Loss]
+            .into_iter()
+            .filter(|&own| self.allows(own));
+        let by_outcome = match self.balances_outcomes {
+            true => {
+                outcomes.map(|outcome| Query { outcomes: vec![outcome], ..whole.clone() }).collect()
+            }
+            false => vec![whole],
+        };
+        let mut parts = Vec::new();
+        for query in by_outcome {
+            let own = Vec::from_iter(Scope::all(tables, &query)?.iter().map(|scope| scope.table));
+            let groups = own.chunks(if self.balances_tables { 1 } else { usize::MAX });
+            parts.extend(groups.map(|group| Query { tables: group.into(), ..query.clone() }));
+        }
+        Ok(parts)
     }
 }
 
@@ -191,7 +252,10 @@ impl Sampler<'_> {
                 let at = run_of(&self.starts, draw.index);
                 let scope = &self.scopes[at];
                 let position = scope.position(draw.index - self.starts[at], draw.side);
-                scope.label(position.transformed(symmetries[usize::from(draw.symmetry)]))
+                scope.label(
+                    position.transformed(symmetries[usize::from(draw.symmetry)]),
+                    draw.index << 24 ^ u64::from(draw.place),
+                )
             });
             for (draw, found) in group.iter().zip(found.collect::<Result<Vec<_>, _>>()?) {
                 placed[draw.place as usize] = Some(found);

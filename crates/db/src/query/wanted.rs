@@ -17,19 +17,19 @@ use crate::{Metric, Stop, Tablebase};
 /// # let bytes = include_bytes!("../../tests/data/format-1/3-3.wdl");
 /// # let tables = morris_db::Tablebase::from_bytes(bytes)?;
 /// let mut draws = Query::default();
-/// (draws.table, draws.outcome) = (Some(Material::moving(3, 3)), Some(Outcome::Draw));
+/// (draws.tables, draws.outcomes) = (vec![Material::moving(3, 3)], vec![Outcome::Draw]);
 /// assert_eq!(tables.count(&draws)?, 269);
 /// # Ok::<(), morris_db::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Query {
-    /// Only this table.
-    pub table: Option<Material>,
+    /// Only these tables, if there are any.
+    pub tables: Vec<Material>,
     /// Only the tables with no stone in hand, or with `false` only the others.
     pub moving: Option<bool>,
-    /// The outcome for the side to move.
-    pub outcome: Option<Outcome>,
+    /// Only these outcomes for the side to move, if there are any.
+    pub outcomes: Vec<Outcome>,
     /// The distance of a win or a loss: to the end, or under a limit to the next capture.
     pub plies: Option<RangeInclusive<u16>>,
     /// The side to move has lost for want of a move.
@@ -42,6 +42,14 @@ pub struct Query {
     pub reachable: bool,
     /// Not a filter: gives each position its [best move](Found::best_move).
     pub best_moves: bool,
+    /// Not a filter: with `best_moves`, gives [all of them](Found::best_moves) too, which takes longer.
+    pub all_best_moves: bool,
+    /// Not a filter: chooses among equally good moves.
+    pub tie_seed: u64,
+    /// Not a filter: a sample has an equal share from each table.
+    pub balances_tables: bool,
+    /// Not a filter: a sample has an equal share of each outcome.
+    pub balances_outcomes: bool,
     /// Not a filter: ends the query early.
     pub stop: Stop,
 }
@@ -56,14 +64,14 @@ impl Query {
     }
 
     pub(super) fn covers(&self, table: Material) -> bool {
-        self.table.is_none_or(|own| own == table)
+        (self.tables.is_empty() || self.tables.contains(&table))
             && self.moving.is_none_or(|moving| moving == table.is_moving())
             && (table.is_moving() || !self.zugzwang)
     }
 }
 
 /// A position that a query has found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Found {
     /// One position of the class. It serialises as `fen` and `turn`.
@@ -72,6 +80,9 @@ pub struct Found {
     /// Its value for the side to move.
     #[serde(flatten)]
     pub value: Value,
-    /// The first move of its [`Answer`](crate::Answer), if that was asked for and there is one.
+    /// One of its best moves, each as likely as another, if that was asked for and there is one.
     pub best_move: Option<Move>,
+    /// All of them, in alphabetical order, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best_moves: Option<Box<[Move]>>,
 }

@@ -3,7 +3,7 @@
 use morris_board::Material;
 
 use crate::format::pack::Share;
-use crate::format::{FileName, rules_bytes};
+use crate::format::{FileName, checksum, rules_bytes};
 use crate::{Error, Metric, Summary, Tablebase};
 
 /// With the tables that have so many stones in hand, any placing position is a ply from a stored one.
@@ -35,6 +35,20 @@ impl Tablebase {
     /// Whether the values come from a pack.
     pub const fn is_pack(&self) -> bool {
         self.packed.is_some()
+    }
+
+    /// One checksum of the outcomes of some tables, as far as they are there. It is the same for a
+    /// pack and its folder, with or without distances.
+    ///
+    /// # Errors
+    /// If a header is damaged.
+    pub fn checksum(&self, tables: impl Iterator<Item = Material>) -> Result<u64, Error> {
+        let mut bytes = Vec::new();
+        for table in tables {
+            let summary = self.summary_in(table, Metric::Outcome)?;
+            bytes.extend(summary.iter().flat_map(|own| own.checksum().to_le_bytes()));
+        }
+        Ok(checksum(&bytes))
     }
 
     /// A name for the rules under which to store things. It is made of the bytes that a table's

@@ -11,5 +11,5 @@ mod verify;
 
 pub use failure::Failure;
 pub use independent::Independent;
-pub use prove::Proof;
+pub use prove::{Bounds, Proof};
 pub use verify::{Coverage, Verification, VerifyOptions};

@@ -40,39 +40,20 @@ impl Proof {
         threads: Option<usize>,
         report: impl Fn(u64) + Sync,
     ) -> Result<Proof, Error> {
-        let rules = tables.rules();
-        check_searchable(tables, position)?;
-        let mut moves = position.moves(rules);
-        let mut seen = std::collections::HashSet::new();
-        moves.retain(|&turn| seen.insert(position.after(rules, turn).canonical()));
-
-        let known = Transpositions::for_plies(position.material().mover_hand * 2)?;
-        let (nodes, probes) = Default::default();
-        let search = Shared { tables, known, level: Level::new(), report: &report, nodes, probes };
-        // Two yes-or-no questions for each move cut off far more than one three-valued search.
-        let questions =
-            moves.iter().flat_map(|&turn| [(turn, Outcome::Draw), (turn, Outcome::Win)]);
-        let questions: Vec<_> = questions.collect();
-        let answer =
-            |&(turn, goal): &(Move, Outcome)| search.reaches(&position.after(rules, turn), goal);
-        let answers: Vec<bool> =
-            with_threads(threads, || questions.par_iter().with_max_len(1).map(answer).collect())?;
-
-        let outcomes = answers.chunks(2).map(|reply| match reply {
-            [_, true] => Outcome::Loss,
-            [true, _] => Outcome::Draw,
-            _ => Outcome::Win,
+        let (replies, nodes, probes) = ask(tables, position, &[], threads, &report)?;
+        let outcomes = replies.into_iter().map(|(turn, reply)| match reply {
+            [_, true] => (turn, Outcome::Loss),
+            [true, _] => (turn, Outcome::Draw),
+            _ => (turn, Outcome::Win),
         });
-        let mut moves: Vec<_> = moves.into_iter().zip(outcomes).collect();
+        let mut moves = Vec::from_iter(outcomes);
         moves.sort_by_key(|&(turn, outcome)| (outcome.reversed(), turn.to_string()));
-        let outcome =
-            moves.first().map(|best| best.1).or(position.ending(rules)).unwrap_or(Outcome::Draw);
-        Ok(Proof {
-            outcome,
-            moves,
-            nodes: search.nodes.into_inner(),
-            probes: search.probes.into_inner(),
-        })
+        let outcome = moves
+            .first()
+            .map(|best| best.1)
+            .or(position.ending(tables.rules()))
+            .unwrap_or(Outcome::Draw);
+        Ok(Proof { outcome, moves, nodes, probes })
     }
 
     /// Whether the placing tables give the same outcomes; `None` if the folder lacks them.
@@ -101,8 +82,79 @@ impl Proof {
     }
 }
 
+/// What a search of only some moving tables proved, for the side to move. A bound that is not proved
+/// may still hold.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Bounds {
+    /// Whether it draws or wins, even if it loses in every other table.
+    pub at_least_draw: bool,
+    /// Whether it draws or loses, even if it wins in every other table.
+    pub at_most_draw: bool,
+    /// As [`Proof::nodes`].
+    pub nodes: u64,
+    /// As [`Proof::probes`].
+    pub probes: u64,
+}
+
+impl Bounds {
+    /// [`Proof::search`] that reads `only` some moving tables and their partners, as Gasser's did.
+    ///
+    /// # Errors
+    /// As [`Proof::search`].
+    pub fn search(
+        tables: &Tablebase,
+        position: &Position,
+        only: &[Material],
+        threads: Option<usize>,
+        report: impl Fn(u64) + Sync,
+    ) -> Result<Bounds, Error> {
+        let (replies, nodes, probes) = ask(tables, position, only, threads, &report)?;
+        let ending = position.ending(tables.rules());
+        let at_least_draw =
+            replies.iter().any(|(_, [_, wins])| !wins) || ending >= Some(Outcome::Draw);
+        let at_most_draw =
+            replies.iter().all(|&(_, [draws, _])| draws) && ending < Some(Outcome::Win);
+        Ok(Bounds { at_least_draw, at_most_draw, nodes, probes })
+    }
+}
+
+/// For each distinct move, whether the opponent then reaches a draw, and a win. Two yes-or-no
+/// questions cut off far more than one three-valued search. The nodes and the probes follow.
+type Replies = (Vec<(Move, [bool; 2])>, u64, u64);
+
+fn ask(
+    tables: &Tablebase,
+    position: &Position,
+    only: &[Material],
+    threads: Option<usize>,
+    report: &(dyn Fn(u64) + Sync),
+) -> Result<Replies, Error> {
+    let rules = tables.rules();
+    check_searchable(tables, position, only)?;
+    let (mut moves, mut seen) = (position.moves(rules), std::collections::HashSet::new());
+    moves.retain(|&turn| seen.insert(position.after(rules, turn).canonical()));
+
+    let known = Transpositions::for_plies(position.material().mover_hand * 2)?;
+    let (nodes, probes) = Default::default();
+    let search = Shared { tables, only, known, level: Level::new(), report, nodes, probes };
+    let questions = Vec::from_iter(
+        moves.iter().flat_map(|&turn| [(turn, Outcome::Draw), (turn, Outcome::Win)]),
+    );
+    let answer =
+        |&(turn, goal): &(Move, Outcome)| search.reaches(&position.after(rules, turn), goal);
+    let answers: Vec<bool> =
+        with_threads(threads, || questions.par_iter().with_max_len(1).map(answer).collect())?;
+    let replies = moves.into_iter().zip(answers.as_chunks().0.iter().copied());
+    Ok((replies.collect(), search.nodes.into_inner(), search.probes.into_inner()))
+}
+
 /// Refuses now what would stop the search minutes later.
-fn check_searchable(tables: &Tablebase, position: &Position) -> Result<(), Error> {
+fn check_searchable(
+    tables: &Tablebase,
+    position: &Position,
+    only: &[Material],
+) -> Result<(), Error> {
     let rules = tables.rules();
     if rules.moves_while_placing() {
         return Err(Error::CyclicOpening { rules });
@@ -113,6 +165,14 @@ fn check_searchable(tables: &Tablebase, position: &Position) -> Result<(), Error
     let next = position.moves(rules).into_iter().map(|turn| position.after(rules, turn).material());
     let next: std::collections::BTreeSet<Material> = next.collect();
     let needed = next.into_iter().flat_map(|material| material.reachable(rules));
-    let mut needed = needed.filter(|table| table.is_moving());
+    if let Some(&table) =
+        only.iter().find(|table| !table.is_moving() || !rules.tables().contains(table))
+    {
+        return Err(Error::NoSuchTable { table, rules });
+    }
+    let is_read = |table: &Material| {
+        only.is_empty() || only.contains(table) || only.contains(&table.swapped())
+    };
+    let mut needed = needed.filter(|table| table.is_moving() && is_read(table));
     Ok(needed.try_for_each(|table| tables.require(table, Metric::Outcome))?)
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fearless_simd::{Level, dispatch};
-use morris_board::{Move, Outcome, Position, Rules};
+use morris_board::{Material, Move, Outcome, Position, Rules};
 use morris_db::{Tablebase, promise};
 use rayon::prelude::*;
 
@@ -18,6 +18,8 @@ const SHARED_FROM: u8 = 11;
 /// What the threads of a search have in common.
 pub(crate) struct Shared<'a> {
     pub tables: &'a Tablebase,
+    /// If there are any, only these tables and their partners are read.
+    pub only: &'a [Material],
     pub known: Transpositions,
     pub level: Level,
     pub report: &'a (dyn Fn(u64) + Sync),
@@ -26,6 +28,18 @@ pub(crate) struct Shared<'a> {
 }
 
 impl Shared<'_> {
+    /// Whether the tables that may be read can tell anything about positions with these stones.
+    fn may_read(&self, material: Material) -> bool {
+        let (own, other) = (material.mover_total(), material.opponent_total());
+        let leads_to = |table: Material| match material.is_moving() {
+            true => material == table,
+            false => own >= table.mover && other >= table.opponent,
+        };
+        self.only.is_empty()
+            || material.is_lost()
+            || self.only.iter().any(|&table| leads_to(table) || leads_to(table.swapped()))
+    }
+
     /// Whether the side to move can force `goal`, a draw or a win, or better.
     pub fn reaches(&self, position: &Position, goal: Outcome) -> Result<bool, Error> {
         let mut search = Search {
@@ -66,8 +80,10 @@ impl Search<'_> {
     #[inline(always)]
     fn node(&self, position: Position, goal: Outcome) -> Node {
         let material = position.material();
-        let ends =
-            material.is_moving() || material.is_lost() || position.is_out_of_plies(self.rules);
+        let ends = material.is_moving()
+            || material.is_lost()
+            || position.is_out_of_plies(self.rules)
+            || !self.shared.may_read(material);
         let question = (!ends).then(|| Question::new(&position, goal));
         if let Some(question) = question {
             self.shared.known.prefetch(question);
@@ -90,7 +106,7 @@ impl Search<'_> {
 
     fn reaches(&mut self, node: &Node, goal: Outcome) -> Result<bool, Error> {
         let (position, known) = (&node.position, &self.shared.known);
-        let Some(question) = node.question else { return Ok(self.probe(position)? >= goal) };
+        let Some(question) = node.question else { return self.probe(position, goal) };
         self.nodes += 1;
         if self.nodes == REPORT_EVERY {
             self.report();
@@ -148,12 +164,15 @@ impl Search<'_> {
         Ok(false)
     }
 
-    fn probe(&mut self, position: &Position) -> Result<Outcome, Error> {
+    fn probe(&mut self, position: &Position, goal: Outcome) -> Result<bool, Error> {
         if position.is_out_of_plies(self.rules) {
-            return Ok(Outcome::Draw);
+            return Ok(goal == Outcome::Draw);
+        } else if !self.shared.may_read(position.material()) {
+            // What is not known counts against the side that is to be shown to draw.
+            return Ok(goal == Outcome::Win);
         }
         self.probes += u64::from(!position.material().is_lost());
-        Ok(self.shared.tables.outcome(position)?)
+        Ok(self.shared.tables.outcome(position)? >= goal)
     }
 
     fn report(&mut self) {

@@ -5,7 +5,7 @@ use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
 
 use super::palette::{DARK, FAINT_INK, FLOOR, INK, PAPER, RULE, mix, shade};
-use super::{Canvas, Spot, label};
+use super::{Canvas, Spot, label, subject};
 use crate::{Error, Report};
 
 /// The front left corner of the floor, and the floor's two edges from there.
@@ -39,19 +39,24 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
         FLOOR,
         RULE,
     )?;
+    // A bar is as tall as its number is large, and its colour and its label give the sign.
+    let most = report.scale().1;
     for percent in [0.0, 25.0, 50.0, 75.0, 100.0] {
         canvas.line(
             &[at(0.0, 0.0, percent), at(0.0, squares, percent), at(squares, squares, percent)],
             RULE,
         )?;
         let (x, y) = at(0.0, 0.0, percent);
-        canvas.text(&percent.to_string(), (x - 8.0, y), HPos::Right, 16.0, FAINT_INK)?;
+        canvas.text(
+            &((percent * most / 100.0) as f32).to_string(),
+            (x - 8.0, y),
+            HPos::Right,
+            16.0,
+            FAINT_INK,
+        )?;
     }
     canvas.line(&[at(0.0, 0.0, 0.0), at(0.0, 0.0, 100.0)], FAINT_INK)?;
-    canvas.upright_text(
-        if report.is_comparison() { "drawn, %" } else { "won, %" },
-        (28.0, ORIGIN.1 - FULL_HEIGHT / 2.0),
-    )?;
+    canvas.upright_text(subject(report)[1], (28.0, ORIGIN.1 - FULL_HEIGHT / 2.0))?;
     for (step, stones) in counts.iter().enumerate().map(|(step, n)| (step as f64, n.to_string())) {
         canvas.line(&[at(step, 0.0, 0.0), at(step, squares, 0.0)], RULE)?;
         canvas.line(&[at(0.0, step, 0.0), at(squares, step, 0.0)], RULE)?;
@@ -73,12 +78,12 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
     let mut labels = Vec::new();
     for (back, &mover) in counts.iter().enumerate().rev() {
         for (across, &opponent) in counts.iter().enumerate() {
-            let row = report.pair(mover, opponent);
+            let figure = report.figure(mover, opponent).filter(|figure| !figure.text.is_empty());
             let (left, right) = (across as f64 + FOOT[0].0, across as f64 + FOOT[0].1);
             let (near, far) = (back as f64 + FOOT[1].0, back as f64 + FOOT[1].1);
-            let height = row.filter(|row| row.charted().0 > 0).map(|row| row.charted_percent());
-            if let Some(top) = height {
-                let fill = shade(15.0 + 0.45 * top).0;
+            let height = figure.as_ref().map(|figure| 100.0 * figure.value.abs() / most);
+            if let Some((top, figure)) = height.zip(figure) {
+                let fill = shade((15.0 + 0.45 * top).copysign(figure.value)).0;
                 canvas.face(
                     [
                         at(left, near, 0.0),

@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use super::palette::{DARK, FAINT_INK, INK, PAPER, RULE, WARM};
 use super::{Canvas, drawing};
 use crate::report::distances;
-use crate::sections::grouped;
+use crate::table::grouped;
 use crate::{Error, Phase, Report};
 
 pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<(), Error> {

@@ -13,6 +13,7 @@ const SIZE: Spot = (686.0, 476.0);
 
 pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<(), Error> {
     canvas.won_titles(report)?;
+    let (least, most) = report.scale();
     let squares = report.stone_counts().count() as f64;
     let at = |across: f64, down: f64| {
         (CORNER.0 + across / squares * SIZE.0, CORNER.1 + down / squares * SIZE.1)
@@ -33,8 +34,9 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
         canvas.text(&mover.to_string(), (middle.0, CORNER.1 - 15.0), HPos::Center, 19.0, INK)?;
         canvas.text(&mover.to_string(), (CORNER.0 - 14.0, middle.1), HPos::Right, 19.0, INK)?;
         for (across, opponent) in steps() {
-            let row = report.pair(mover, opponent);
-            let (fill, ink) = row.map_or((FLOOR, FAINT_INK), |row| shade(row.charted_percent()));
+            let figure = report.figure(mover, opponent);
+            let (fill, ink) =
+                figure.map_or((FLOOR, FAINT_INK), |own| shade(100.0 * own.value / most));
             let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)];
             canvas.face(corners.map(|(x, y)| at(across + x, down + y)), fill, PAPER)?;
             canvas.text(
@@ -50,16 +52,15 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
     let (left, right) = (CORNER.0 + SIZE.0 + 30.0, CORNER.0 + SIZE.0 + 50.0);
     let level = |percent: f64| CORNER.1 + SIZE.1 * (1.0 - percent / 100.0);
     for percent in (0..100).step_by(2).map(f64::from) {
-        let (fill, low, high) = (shade(percent + 1.0).0, level(percent), level(percent + 2.0));
+        let (fill, low, high) = (
+            shade((100.0 * least + (percent + 1.0) * (most - least)) / most).0,
+            level(percent),
+            level(percent + 2.0),
+        );
         canvas.face([(left, low), (right, low), (right, high), (left, high)], fill, fill)?;
     }
-    [0.0, 25.0, 50.0, 75.0, 100.0].into_iter().try_for_each(|percent| {
-        canvas.text(
-            &format!("{percent}%"),
-            (right + 8.0, level(percent)),
-            HPos::Left,
-            16.0,
-            FAINT_INK,
-        )
+    [0.0, 0.25, 0.5, 0.75, 1.0].into_iter().try_for_each(|share| {
+        let number = ((least + share * (most - least)) as f32).to_string().replace('-', "−");
+        canvas.text(&number, (right + 8.0, level(100.0 * share)), HPos::Left, 16.0, FAINT_INK)
     })
 }

@@ -1,10 +1,11 @@
-//! Charts, drawn the same for SVG and PNG. They bring their own white paper, so that they read on
-//! a dark page, and the PNG brings its own font.
+//! Charts, drawn the same for SVG, PNG and PDF. They bring their own white paper, so that they read on
+//! a dark page, and only the SVG needs a font.
 
 mod bars;
 mod distances;
 mod heat;
 pub(crate) mod palette;
+mod pdf;
 
 use morris_board::Material;
 use plotters::coord::Shift;
@@ -12,8 +13,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use self::palette::{FAINT_INK, INK, PAPER};
-use crate::report::percent_text;
-use crate::{Error, Phase, Report};
+use crate::{Count, Error, Phase, Report};
 
 const WIDTH: f64 = 960.0;
 const HEIGHT: f64 = 660.0;
@@ -64,6 +64,17 @@ impl Report {
         Ok(file)
     }
 
+    /// A chart as the bytes of a PDF file.
+    ///
+    /// # Errors
+    /// If the report lacks what that kind of chart shows.
+    pub fn chart_pdf(&self, kind: ChartKind) -> Result<Vec<u8>, Error> {
+        let font = ab_glyph::FontRef::try_from_slice(dejavu::sans::regular()).map_err(drawing)?;
+        let mut page = pdf::Page::new(self.size(1.0), font);
+        self.draw(kind, &mut page, 1.0)?;
+        Ok(page.finish())
+    }
+
     fn draw<B: DrawingBackend>(
         &self,
         kind: ChartKind,
@@ -102,11 +113,28 @@ fn drawing(error: impl ToString) -> Error {
 /// A pair's number: `?` for a missing table, a dash where there is no win at all, and nothing for
 /// a table that the report leaves out.
 fn label(report: &Report, mover: u8, opponent: u8) -> String {
-    match report.tables.get(&Material::moving(mover, opponent)) {
+    match report.figure(mover, opponent) {
+        Some(figure) if figure.text.is_empty() => "–".into(),
+        Some(figure) => figure.text.replace('-', "−"),
+        None if report.missing().any(|table| table == Material::moving(mover, opponent)) => {
+            "?".into()
+        }
         None => String::new(),
-        Some(None) => "?".into(),
-        Some(Some(row)) if row.charted().0 == 0 => "–".into(),
-        Some(Some(row)) => percent_text(row.charted().0, row.charted().1),
+    }
+}
+
+/// A chart's title, and the name of its scale.
+fn subject(report: &Report) -> [&'static str; 2] {
+    match (&report.other, report.count) {
+        _ if report.shows_a_limit() => {
+            ["Wins that the limit turns into draws, in percent", "drawn, %"]
+        }
+        (Some(_), _) => ["The difference in won positions, in percentage points", "difference"],
+        (None, Count::Gasser) => [
+            "Wins as a share of both tables of a pair, as in Gasser's figure 11",
+            "share of the pair, %",
+        ],
+        (None, _) => ["Positions won by the side to move, in percent", "won, %"],
     }
 }
 
@@ -168,7 +196,9 @@ impl<B: DrawingBackend> Canvas<B> {
             return Ok(());
         }
         self.text(title, (WIDTH / 2.0, 28.0), HPos::Center, 26.0, INK)?;
-        self.text(lines[0], (WIDTH / 2.0, 56.0), HPos::Center, 17.0, FAINT_INK)?;
+        // Two games with many switches make a long line.
+        let size = (1900.0 / lines[0].len() as f64).min(17.0);
+        self.text(lines[0], (WIDTH / 2.0, 56.0), HPos::Center, size, FAINT_INK)?;
         self.text(lines[1], (WIDTH / 2.0, 76.0), HPos::Center, 17.0, FAINT_INK)
     }
 
@@ -176,11 +206,16 @@ impl<B: DrawingBackend> Canvas<B> {
     fn won_titles(&self, report: &Report) -> Result<(), Error> {
         let missing =
             if report.missing().any(|table| table.is_moving()) { ", ? missing" } else { "" };
-        let (title, none) = match report.is_comparison() {
-            true => ("Wins that the limit turns into draws, in percent", "none"),
-            false => ("Positions won by the side to move, in percent", "no win"),
+        let game = match report.other.as_ref().filter(|_| !report.shows_a_limit()) {
+            Some(other) => format!("{}, less {}", report.rules, other.rules),
+            None => report.rules.to_string(),
         };
-        let key = format!("{};  – {none}{missing}", report.count_line());
-        self.titles(title, [&report.rules.to_string(), &key])
+        let count = match report.count {
+            Count::Gasser => {
+                "With unequal stones, a bar is half the share that the side to move wins".into()
+            }
+            count => format!("Count: {}", count.name()),
+        };
+        self.titles(subject(report)[0], [&game, &format!("{count};  – none{missing}")])
     }
 }

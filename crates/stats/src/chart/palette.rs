@@ -17,14 +17,16 @@ pub fn mix(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
     RGBColor(channel(from.0, to.0), channel(from.1, to.1), channel(from.2, to.2))
 }
 
-/// The fill for a percentage, and an ink that can be read on it.
+/// The fill for a percentage, which is warm below zero, and an ink that can be read on it.
 pub fn shade(percent: f64) -> (RGBColor, RGBColor) {
-    let share = percent / 100.0;
+    let share = percent.abs() / 100.0;
+    let [light, dark] = if percent < 0.0 {
+        [RGBColor(252, 235, 216), RGBColor(104, 44, 0)]
+    } else {
+        [RGBColor(226, 239, 251), DARK]
+    };
     // At this share, pure black and pure white have the same contrast.
-    (
-        mix(RGBColor(226, 239, 251), DARK, share),
-        if share > 0.652 { PAPER } else { RGBColor(0, 0, 0) },
-    )
+    (mix(light, dark, share), if share > 0.652 { PAPER } else { RGBColor(0, 0, 0) })
 }
 
 #[test]
@@ -33,7 +35,7 @@ fn every_shade_has_the_contrast_that_small_text_needs() {
         let linear = |channel: u8| ((f64::from(channel) / 255.0 + 0.055) / 1.055).powf(2.4);
         0.05 + 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue)
     };
-    for tenths in 0..=1000 {
+    for tenths in -1000..=1000 {
         let [fill, ink] = <[RGBColor; 2]>::from(shade(f64::from(tenths) / 10.0)).map(luminance);
         assert!(fill.max(ink) / fill.min(ink) >= 4.5, "{tenths}");
     }

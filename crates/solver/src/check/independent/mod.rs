@@ -20,6 +20,7 @@ mod moves;
 mod score;
 mod slabs;
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use morris_board::{Material, Position, Value};
@@ -67,8 +68,8 @@ pub fn check(
         let needed = moves::successors(&board, table);
         held.retain(|other, _| needed.contains(other));
         for &next in &needed {
-            if !held.contains_key(&next) {
-                held.insert(next, Slabs::read(tables, next, metric, By::Mover)?);
+            if let Entry::Vacant(place) = held.entry(next) {
+                place.insert(Slabs::read(tables, next, metric, By::Mover)?);
             }
         }
         let stored = Slabs::read(tables, table, metric, By::Opponent)?;
