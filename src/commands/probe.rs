@@ -107,12 +107,14 @@ impl Args {
         };
         // The first lines are titles if a header follows them. They wait for one only while more
         // input is at hand, so a program that asks line by line is never kept waiting.
-        let (mut titles, mut is_at_top) = (Vec::new(), true);
+        let (mut titles, mut is_at_top, mut header) = (Vec::new(), true, None::<Header>);
         while !show::is_closed()
             && let Some(line) = lines.next()?
         {
             match line {
-                Ok(line) if is_header(&line) => titles.clear(),
+                Ok(line) if let Some(own) = Header::of(&line) => {
+                    (header, titles) = (Some(own), Vec::new())
+                }
                 Ok(line) if is_empty_row(&line) && (titles.is_empty() || lines.has_more()) => {}
                 Ok(line)
                     if is_at_top
@@ -126,7 +128,9 @@ impl Args {
                     is_at_top = false;
                     titles.drain(..).try_for_each(|title| reply(Ok(title)))?;
                     if !line.as_ref().is_ok_and(|line| is_empty_row(line)) {
-                        reply(line.map_err(Failure::from))?;
+                        let cell =
+                            line.as_ref().ok().and_then(|row| header.as_ref()?.position(row));
+                        reply(cell.map_or(line.map_err(Failure::from), Ok))?;
                     }
                 }
             }
@@ -175,11 +179,28 @@ fn is_words(line: &str, tables: &Tablebase) -> bool {
     Record::read_all(line, points::dialect(tables.rules())).is_empty()
 }
 
-/// Whether a row names columns, as the first that `sample` prints does.
-fn is_header(row: &str) -> bool {
-    let is_name = |cell: &str| cell.chars().all(|c| c.is_alphabetic() || "_ ".contains(c));
-    cells(row).all(is_name)
-        && cells(row).any(|cell| ["fen", "position"].contains(&&*cell.to_lowercase()))
+/// A row that names columns, as the first that `sample` prints does.
+struct Header {
+    columns: usize,
+    /// The one that has the positions.
+    position: usize,
+}
+
+impl Header {
+    fn of(row: &str) -> Option<Header> {
+        let is_name = |cell: &str| cell.chars().all(|c| c.is_alphabetic() || "_ ".contains(c));
+        let position =
+            cells(row).position(|cell| ["fen", "position"].contains(&&*cell.to_lowercase()))?;
+        cells(row).all(is_name).then(|| Header { columns: cells(row).count(), position })
+    }
+
+    /// The position in a row that has these columns.
+    fn position(&self, row: &str) -> Option<String> {
+        cells(row)
+            .nth(self.position)
+            .filter(|_| cells(row).count() == self.columns)
+            .map(str::to_owned)
+    }
 }
 
 fn print_answer(tables: &Tablebase, game: &Game) -> Result {
@@ -228,7 +249,7 @@ pub fn print_moves(tables: &Tablebase, game: &Game, mut answer: Answer) -> Resul
     answer.rank_draws(tables, game)?;
     if answer.moves.iter().any(|ranked| ranked.replies.is_some()) {
         show::print(
-            "Draws are ranked by the chances that a fallible opponent gives the game away.\nA reply that loses at once is easy to avoid, so it adds little.",
+            "Draws are ranked by their chances: an estimate that a fallible opponent loses,\nnow or later. A reply that loses at once is easy to avoid, so it adds little.",
         )?;
     }
     answer.moves.iter().try_for_each(|ranked| {

@@ -125,6 +125,11 @@ fn every_command_of_the_docs_works() {
         if is_other && !words.iter().any(|word| word == "--db") {
             words.extend(["--db".into(), other.path().display().to_string()]);
         }
+        // Gasser's count needs some tables of the standard game.
+        if words.iter().any(|word| word == "gasser") {
+            run(other.path(), &["solve", "--up-to", "3-3"]).ok();
+            words.extend(["--db".into(), other.path().display().to_string()]);
+        }
         // The portable path is the one that every processor has.
         if let Some(at) = words.iter().position(|word| word == "--vector-path") {
             words[at + 1] = "portable".into();
@@ -159,7 +164,11 @@ fn the_rust_examples_run_and_heed_the_counter() {
     let page = read("docs/library.md");
     let blocks = page.split("```rust\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     assert_eq!(
-        Vec::from_iter(blocks.flat_map(str::lines).filter(|line| !run.contains(line))),
+        Vec::from_iter(
+            blocks
+                .flat_map(str::lines)
+                .filter(|line| !run.contains(&line.replace("\"databases\"", "folder")))
+        ),
         [""; 0]
     );
 }

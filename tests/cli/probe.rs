@@ -82,6 +82,11 @@ fn samples_repeat_with_their_seed_and_agree_with_probe() {
             .ok(),
     );
     assert_eq!(answers.len(), 200);
+    let reordered = format!("Best moves;FEN\na1-a4 d6-b6;{}\n", rows[0][0]);
+    assert_eq!(
+        json_lines(&feed(&FIVE, &["probe", "-", "--json"], reordered.as_bytes()).ok()),
+        answers[..1]
+    );
     for (row, answer) in rows.iter().zip(answers) {
         assert!(answer["outcome"] == row[1] && answer["plies"].as_u64() == row[2].parse().ok());
         assert!(

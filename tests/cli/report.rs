@@ -144,9 +144,9 @@ fn any_two_games_can_be_compared_on_a_scale_that_fits() {
         json_lines(&against(&["--format", "json", "--chart", chart.to_str().unwrap()])).remove(0);
     let theirs = json_lines(&run(&FIVE, &["report", "--format", "json"]).ok()).remove(0);
     let [own, other, difference] = ["won_percent", "against_won_percent", "difference"]
-        .map(|field| json["tables"][0][field].as_f64().unwrap());
+        .map(|field| json["tables"][2][field].as_f64().unwrap());
     assert!(
-        theirs["tables"][0]["won_percent"] == other
+        theirs["tables"][3]["won_percent"] == other
             && (own - other - difference).abs() < 1e-9
             && difference != 0.0
     );

@@ -252,14 +252,15 @@ fn a_record_prints_all_that_was_written() {
     ];
     for text in unchanged {
         let written = printed(text);
-        for line in text.lines().filter(|line| !line.starts_with("[FEN")) {
+        for line in text.lines().filter(|line| !line.starts_with("[FEN") && !line.contains('\\')) {
             assert!(
                 written.replace('\n', " ").contains(line.trim_start_matches("% ")),
                 "{written}"
             );
         }
     }
-    let tags = &read(unchanged[1])[0].tags;
+    let mut tags = read(&printed(unchanged[1])).remove(0).tags;
+    tags.retain(|tag| ["Black", "Time_Control"].contains(&&*tag.0));
     assert_eq!(
         Vec::from_iter(tags.iter().map(|tag| &*tag.1)),
         ["Say “hi”] there", "C:\\dir\\", "5"]

@@ -156,12 +156,12 @@ fn the_independent_check_names_one_wrong_outcome_and_one_distance_that_is_off_by
     );
 
     let (folder, mut index) = (solved(options(stones(4), Metric::Distance)), 0);
-    rewrite(folder.path(), TABLE, Metric::Distance, |codes| {
+    rewrite(folder.path(), TABLE.swapped(), Metric::Distance, |codes| {
         index = codes.iter().position(|&code| code == 3).unwrap();
         codes[index] = 4;
     });
     let values = (Value::after(Plies(7)), Value::after(Plies(5)));
-    assert_eq!(named(&independent(&folder, None), TABLE, index as u64), Some(values));
+    assert_eq!(named(&independent(&folder, None), TABLE.swapped(), index as u64), Some(values));
 }
 
 #[test]
@@ -196,9 +196,9 @@ fn the_independent_check_breaks_a_cycle_of_false_wins_by_its_distances() {
 #[test]
 fn the_independent_check_finds_a_table_of_a_slightly_different_rule() {
     let other =
-        solved(options(stones(4).with_take_from_mill(TakeFromMill::Always), Metric::Outcome));
+        solved(options(stones(4).with_take_from_mill(TakeFromMill::Never), Metric::Outcome));
     let (folder, table, mut foreign) =
-        (solved(options(stones(4), Metric::Outcome)), Material::moving(3, 4), Vec::new());
+        (solved(options(stones(4), Metric::Outcome)), TABLE, Vec::new());
     rewrite(other.path(), table, Metric::Outcome, |codes| foreign = codes.to_vec());
     let mut differing = Vec::new();
     rewrite(folder.path(), table, Metric::Outcome, |codes| {

@@ -68,14 +68,14 @@ impl Report {
     pub(crate) fn keys(&self, tables: &[&Table]) -> Vec<String> {
         let (missing, all) = (self.missing().count(), self.tables.len());
         let keys = [
-            (NOTHING, "is none at all.".into()),
+            (NOTHING, "means none at all.".into()),
             (
                 FILTERED,
-                "is not known: the filter leaves out the longest win that is on record.".into(),
+                "means that the filter leaves out the longest win that is on record.".into(),
             ),
             (
                 MISSING,
-                format!("is missing. {missing} of {all} tables are missing: {}.", self.advice),
+                format!("means missing. {missing} of {all} tables are missing: {}.", self.advice),
             ),
         ];
         let cells = || tables.iter().flat_map(|table| table.rows.iter().flatten());

@@ -40,20 +40,33 @@ impl Proof {
         threads: Option<usize>,
         report: impl Fn(u64) + Sync,
     ) -> Result<Proof, Error> {
-        let (replies, nodes, probes) = ask(tables, position, &[], threads, &report)?;
-        let outcomes = replies.into_iter().map(|(turn, reply)| match reply {
-            [_, true] => (turn, Outcome::Loss),
-            [true, _] => (turn, Outcome::Draw),
-            _ => (turn, Outcome::Win),
+        let (rules, search) = (tables.rules(), prepare(tables, position, &[], &report)?);
+        let (mut moves, mut seen) = (position.moves(rules), std::collections::HashSet::new());
+        moves.retain(|&turn| seen.insert(position.after(rules, turn).canonical()));
+
+        // Two yes-or-no questions for each move cut off far more than one three-valued search.
+        let questions = Vec::from_iter(
+            moves.iter().flat_map(|&turn| [(turn, Outcome::Draw), (turn, Outcome::Win)]),
+        );
+        let answer =
+            |&(turn, goal): &(Move, Outcome)| search.reaches(&position.after(rules, turn), goal);
+        let answers: Vec<bool> =
+            with_threads(threads, || questions.par_iter().with_max_len(1).map(answer).collect())?;
+        let outcomes = answers.chunks(2).map(|reply| match reply {
+            [_, true] => Outcome::Loss,
+            [true, _] => Outcome::Draw,
+            _ => Outcome::Win,
         });
-        let mut moves = Vec::from_iter(outcomes);
+        let mut moves = Vec::from_iter(moves.into_iter().zip(outcomes));
         moves.sort_by_key(|&(turn, outcome)| (outcome.reversed(), turn.to_string()));
-        let outcome = moves
-            .first()
-            .map(|best| best.1)
-            .or(position.ending(tables.rules()))
-            .unwrap_or(Outcome::Draw);
-        Ok(Proof { outcome, moves, nodes, probes })
+        let outcome =
+            moves.first().map(|best| best.1).or(position.ending(rules)).unwrap_or(Outcome::Draw);
+        Ok(Proof {
+            outcome,
+            moves,
+            nodes: search.nodes.into_inner(),
+            probes: search.probes.into_inner(),
+        })
     }
 
     /// Whether the placing tables give the same outcomes; `None` if the folder lacks them.
@@ -109,52 +122,25 @@ impl Bounds {
         threads: Option<usize>,
         report: impl Fn(u64) + Sync,
     ) -> Result<Bounds, Error> {
-        let (replies, nodes, probes) = ask(tables, position, only, threads, &report)?;
-        let ending = position.ending(tables.rules());
-        let at_least_draw =
-            replies.iter().any(|(_, [_, wins])| !wins) || ending >= Some(Outcome::Draw);
-        let at_most_draw =
-            replies.iter().all(|&(_, [draws, _])| draws) && ending < Some(Outcome::Win);
-        Ok(Bounds { at_least_draw, at_most_draw, nodes, probes })
+        let search = prepare(tables, position, only, &report)?;
+        let reaches = |goal| with_threads(threads, || search.reaches(position, goal));
+        let (at_least_draw, at_most_draw) = (reaches(Outcome::Draw)?, !reaches(Outcome::Win)?);
+        Ok(Bounds {
+            at_least_draw,
+            at_most_draw,
+            nodes: search.nodes.into_inner(),
+            probes: search.probes.into_inner(),
+        })
     }
 }
 
-/// For each distinct move, whether the opponent then reaches a draw, and a win. Two yes-or-no
-/// questions cut off far more than one three-valued search. The nodes and the probes follow.
-type Replies = (Vec<(Move, [bool; 2])>, u64, u64);
-
-fn ask(
-    tables: &Tablebase,
+/// A search for a position. It refuses now what would stop it minutes later.
+fn prepare<'a>(
+    tables: &'a Tablebase,
     position: &Position,
-    only: &[Material],
-    threads: Option<usize>,
-    report: &(dyn Fn(u64) + Sync),
-) -> Result<Replies, Error> {
-    let rules = tables.rules();
-    check_searchable(tables, position, only)?;
-    let (mut moves, mut seen) = (position.moves(rules), std::collections::HashSet::new());
-    moves.retain(|&turn| seen.insert(position.after(rules, turn).canonical()));
-
-    let known = Transpositions::for_plies(position.material().mover_hand * 2)?;
-    let (nodes, probes) = Default::default();
-    let search = Shared { tables, only, known, level: Level::new(), report, nodes, probes };
-    let questions = Vec::from_iter(
-        moves.iter().flat_map(|&turn| [(turn, Outcome::Draw), (turn, Outcome::Win)]),
-    );
-    let answer =
-        |&(turn, goal): &(Move, Outcome)| search.reaches(&position.after(rules, turn), goal);
-    let answers: Vec<bool> =
-        with_threads(threads, || questions.par_iter().with_max_len(1).map(answer).collect())?;
-    let replies = moves.into_iter().zip(answers.as_chunks().0.iter().copied());
-    Ok((replies.collect(), search.nodes.into_inner(), search.probes.into_inner()))
-}
-
-/// Refuses now what would stop the search minutes later.
-fn check_searchable(
-    tables: &Tablebase,
-    position: &Position,
-    only: &[Material],
-) -> Result<(), Error> {
+    only: &'a [Material],
+    report: &'a (dyn Fn(u64) + Sync),
+) -> Result<Shared<'a>, Error> {
     let rules = tables.rules();
     if rules.moves_while_placing() {
         return Err(Error::CyclicOpening { rules });
@@ -174,5 +160,8 @@ fn check_searchable(
         only.is_empty() || only.contains(table) || only.contains(&table.swapped())
     };
     let mut needed = needed.filter(|table| table.is_moving() && is_read(table));
-    Ok(needed.try_for_each(|table| tables.require(table, Metric::Outcome))?)
+    needed.try_for_each(|table| tables.require(table, Metric::Outcome))?;
+    let known = Transpositions::for_plies(position.material().mover_hand * 2)?;
+    let (nodes, probes) = Default::default();
+    Ok(Shared { tables, only, known, level: Level::new(), report, nodes, probes })
 }

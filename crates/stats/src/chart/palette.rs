@@ -21,7 +21,7 @@ pub fn mix(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
 pub fn shade(percent: f64) -> (RGBColor, RGBColor) {
     let share = percent.abs() / 100.0;
     let [light, dark] = if percent < 0.0 {
-        [RGBColor(252, 235, 216), RGBColor(104, 44, 0)]
+        [RGBColor(252, 235, 216), RGBColor(104, 39, 0)]
     } else {
         [RGBColor(226, 239, 251), DARK]
     };

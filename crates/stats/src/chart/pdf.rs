@@ -31,6 +31,8 @@ impl<'a> Page<'a> {
     pub fn finish(self) -> Vec<u8> {
         let ([catalog, pages, page, content], mut pdf) = ([1, 2, 3, 4].map(Ref::new), Pdf::new());
         let frame = Rect::new(0.0, 0.0, POINTS * self.size.0 as f32, POINTS * self.size.1 as f32);
+        // pdflatex warns of later versions.
+        pdf.set_version(1, 4);
         pdf.catalog(catalog).pages(pages);
         pdf.pages(pages).kids([page]).count(1);
         pdf.page(page).parent(pages).media_box(frame).contents(content).resources();
