@@ -84,9 +84,9 @@ fn a_write_that_fails_stops_the_solve_with_the_finished_tables_intact() {
 fn an_export_needs_less_memory_than_its_rows() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().join("many.npz");
-    let sample = ["sample", "30000000", "--out", out.to_str().unwrap()];
+    let sample = ["sample", "32000000", "--out", out.to_str().unwrap()];
     crate::limited("export RAYON_NUM_THREADS=2 && ulimit -v 400000", &FOUR, &sample).ok();
-    assert!(fs::metadata(out).unwrap().len() > 400_000_000);
+    assert!(fs::metadata(out).unwrap().len() > 400_000 << 10);
 }
 
 #[test]

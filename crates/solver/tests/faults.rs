@@ -156,12 +156,15 @@ fn the_independent_check_names_one_wrong_outcome_and_one_distance_that_is_off_by
     );
 
     let (folder, mut index) = (solved(options(stones(4), Metric::Distance)), 0);
-    rewrite(folder.path(), TABLE.swapped(), Metric::Distance, |codes| {
+    rewrite(folder.path(), Material::moving(3, 3), Metric::Distance, |codes| {
         index = codes.iter().position(|&code| code == 3).unwrap();
         codes[index] = 4;
     });
     let values = (Value::after(Plies(7)), Value::after(Plies(5)));
-    assert_eq!(named(&independent(&folder, None), TABLE.swapped(), index as u64), Some(values));
+    assert_eq!(
+        named(&independent(&folder, None), Material::moving(3, 3), index as u64),
+        Some(values)
+    );
 }
 
 #[test]

@@ -99,7 +99,7 @@ pub fn drill(
     Err(Failure::bad_input(cause).hint("leave a filter out, or choose another table"))
 }
 
-/// The shortest win that is long enough, or else the longest.
+/// A win of about the length that is due.
 fn win(
     tables: &Tablebase,
     query: &Query,
@@ -119,7 +119,7 @@ fn win(
             .ok()
             .and_then(|value| value.distance())
             .map_or(0, |plies| plies.0);
-        (plies < least, plies.abs_diff(least))
+        plies.abs_diff(least)
     };
     Ok(choices.into_iter().min_by_key(miss))
 }

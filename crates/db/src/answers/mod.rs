@@ -7,7 +7,6 @@ pub mod json;
 mod lines;
 
 pub use analysis::{Accuracy, Judgement, Mistake};
-#[cfg(feature = "query")]
 pub use answer::{Answer, RankedMove, Replies};
 pub use explanation::Explanation;
 pub use lines::deciding_line;
