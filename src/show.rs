@@ -17,7 +17,7 @@ pub fn print(text: impl Display) -> Result {
     stream(|out| writeln!(out, "{text}"))
 }
 
-/// Writes any results, as [`print`] does.
+/// Writes any results, as [`print()`] does.
 pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
     match (!is_closed()).then(|| write(&mut io::stdout().lock())) {
         Some(Err(error)) if error.kind() == io::ErrorKind::BrokenPipe => {

@@ -72,9 +72,7 @@ fn position(row: impl std::fmt::Display, entry: impl Fn(usize) -> i64) -> PyResu
 }
 
 pub fn read<'py>(mapping: &Bound<'py, PyAny>) -> PyResult<Vec<Position>> {
-    let widened = |array: &Bound<'py, PyAny>| {
-        array.call_method1("astype", ("i8",))?.extract().map_err(PyErr::from)
-    };
+    let widened = |array: &Bound<'py, PyAny>| array.call_method1("astype", ("i8",))?.extract();
     let owners =
         inputs(mapping)?.iter().map(widened).collect::<PyResult<Vec<PyReadonlyArray1<i64>>>>()?;
     let arrays = owners.iter().map(|array| array.as_slice()).collect::<Result<Vec<_>, _>>()?;
