@@ -187,7 +187,7 @@ fn drills_start_easy_take_filters_and_say_at_once_what_was_thrown_away() {
                 .map(|fen| fen.parse::<Position>().unwrap()),
         )
     };
-    let (tables, positions) = (five(), set(&drill(&["--drill", "3-4"], "next\nnext\n").ok()));
+    let (tables, positions) = (five(), set(&drill(&["--drill", "3-3"], "next\nnext\n").ok()));
     let answers = Vec::from_iter(positions.iter().map(|position| tables.answer(position).unwrap()));
     assert!(
         answers[0].value.plies().unwrap().0 <= 5 && answers[2].value.outcome() == Outcome::Draw
@@ -195,7 +195,7 @@ fn drills_start_easy_take_filters_and_say_at_once_what_was_thrown_away() {
     assert!(answers[2].sound_moves().count() < answers[2].moves.len());
 
     let thrown =
-        drill(&["--drill", "3-4"], &format!("{}\n", answers[0].moves.last().unwrap().turn)).ok();
+        drill(&["--drill", "3-3"], &format!("{}\n", answers[0].moves.last().unwrap().turn)).ok();
     assert!(
         thrown.find("throws away the win").unwrap() < thrown.find(" plays ").unwrap(),
         "{thrown}"

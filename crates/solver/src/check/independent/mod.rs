@@ -7,7 +7,8 @@
 //!
 //! **The way.** `board.rs` has the board, typed in from a picture. `slabs.rs` copies a table into
 //! an array with the classic index, and checks that it lists each position exactly once. `moves.rs`
-//! makes every move of every position. This file compares the results, table by table.
+//! makes every move of every position, and `score.rs` ranks their values. This file compares the
+//! results, table by table.
 //!
 //! **What it trusts.** It shares no move, mill, symmetry or indexing code with the solver. From the
 //! rest of morris it takes the switches of the rules, and `Tablebase::entries`, which lists a

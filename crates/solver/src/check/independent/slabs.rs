@@ -241,3 +241,6 @@ impl Slabs {
         .expect("no point has two stones")
     }
 }
+
+#[cfg(test)]
+mod tests;

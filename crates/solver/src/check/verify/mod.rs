@@ -14,7 +14,7 @@ use morris_db::{Metric, Tablebase};
 use super::failure::{Failure, MOST_NAMED};
 use super::independent::{self, Independent};
 use crate::parallel::with_threads;
-use crate::{Error, Progress, VectorPath, engine, plan};
+use crate::{Error, Needs, Progress, VectorPath, engine, plan};
 
 /// About how many times longer the independent check takes than that of the files.
 const INDEPENDENT_WORK: u64 = 40;
@@ -119,6 +119,9 @@ impl Verification {
             .flat_map(|stage| stage.unit.tables)
             .filter(|&table| options.table.is_none_or(|only| only == table))
             .collect();
+        if options.independent {
+            room_for_independent(rules, &order).check(folder.path())?;
+        }
         let present = folder.files()?;
         let has = |metric| {
             present.iter().any(|file| file.metric == metric && order.contains(&file.table))
@@ -224,4 +227,14 @@ impl Verification {
     fn covered(&mut self, metric: Metric) -> &mut Coverage {
         self.coverage.entry(metric).or_default()
     }
+}
+
+/// The independent check holds a table and those that it leads to, in a little over two bytes a class.
+fn room_for_independent(rules: Rules, tables: &[Material]) -> Needs {
+    let at_once = |&table: &Material| {
+        let next = table.transitions(rules).map(|next| next.to).filter(|next| !next.is_lost());
+        next.chain([table]).map(|table| Layout::of(table).classes()).sum::<u64>()
+    };
+    let memory = tables.iter().map(at_once).max().unwrap_or(0) * 21 / 10 + (200 << 20);
+    Needs { tables: tables.len(), classes: 0, memory, disk: 0, reachable: 0 }
 }
