@@ -203,7 +203,7 @@ fn drills_start_easy_take_filters_and_say_at_once_what_was_thrown_away() {
     let deep = set(&drill(&["--drill", "--table", "3-3", "--plies", "21"], "").ok());
     assert_eq!(tables.value(&deep[0]).unwrap().to_string(), "win in 21 plies");
     let saves =
-        drill(&["--puzzle", "--table", "3-4", "--outcome", "draw"], &"skip\n".repeat(10)).ok();
+        drill(&["--puzzle", "--table", "3-3", "--outcome", "draw"], &"skip\n".repeat(10)).ok();
     assert!(set(&saves).len() > 2 && saves.matches("saves the draw").count() == set(&saves).len());
     drill(&["--drill", "4-4", "--outcome", "win", "--plies", "99"], "")
         .fails(2, "is won by the side with 4 stones");
