@@ -6,7 +6,8 @@ use clap::ValueEnum;
 use morris_board::{Material, Outcome, Rules};
 use morris_db::Query;
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
+use crate::hints;
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Filters")]
@@ -62,8 +63,7 @@ fn plies(text: &str) -> std::result::Result<RangeInclusive<u16>, &'static str> {
 impl Filters {
     pub fn query(&self, rules: Rules) -> Result<Query> {
         if let Some(table) = self.table.iter().find(|table| !rules.tables().contains(table)) {
-            return Err(Failure::bad_input(format!("{rules} has no table {table}"))
-                .hint(format!("each side has from 3 to {} stones, as in 4-3", rules.stones())));
+            return Err(hints::no_table(*table, rules));
         }
         let (mut query, outcomes) =
             (Query::default(), [Outcome::Win, Outcome::Draw, Outcome::Loss]);

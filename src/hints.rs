@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use morris_board::Rules;
+use morris_board::{Material, Rules};
 use morris_db::{Metric, Tablebase};
 
 use crate::failure::{Cause, Failure};
@@ -36,6 +36,11 @@ pub fn adds(tables: &Tablebase, metric: Metric) -> String {
         return beyond_a_pack(tables.rules(), metric);
     }
     format!("`{}` adds them", solve_command(tables.path(), tables.rules(), metric, ""))
+}
+
+pub fn no_table(table: Material, rules: Rules) -> Failure {
+    Failure::bad_input(format!("{rules} has no table {table}"))
+        .hint(format!("each side has from 3 to {} stones, as in 4-3", rules.stones()))
 }
 
 /// Where to get what no pack of these rules holds.
@@ -126,9 +131,7 @@ pub fn solving(error: &morris_solver::Error, metric: Metric) -> Failure {
             solve_command(folder, *found, metric, "")
         )),
         Error::Busy { .. } => failure.hint("wait for it to end, or name another folder with --db"),
-        Error::NoSuchTable { rules, .. } => {
-            failure.hint(format!("each side has from 3 to {} stones, as in 4-3", rules.stones()))
-        }
+        Error::NoSuchTable { table, rules, .. } => no_table(*table, *rules),
         Error::DistanceTooLong { .. } => {
             failure.hint("solve for win/draw/loss, without --distance: finished tables are kept")
         }

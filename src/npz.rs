@@ -1,40 +1,13 @@
 //! NumPy's npz format: a zip file of arrays.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
 use morris_db::{Column, Found};
-use npyz::{AutoSerialize, NpyWriter, WriteOptions, WriterBuilder};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
+use rawzip::ZipArchiveWriter;
 
 /// Writes one position.
 pub type Row<'a> = &'a mut dyn FnMut(&Found) -> io::Result<()>;
-
-/// An array of any type.
-trait Array {
-    fn push(&mut self, found: &Found) -> io::Result<()>;
-    fn finish(self: Box<Self>) -> io::Result<()>;
-}
-
-impl<T: AutoSerialize> Array for (fn(&Found) -> T, NpyWriter<T, BufWriter<File>>) {
-    fn push(&mut self, found: &Found) -> io::Result<()> {
-        self.1.push(&self.0(found))
-    }
-
-    fn finish(self: Box<Self>) -> io::Result<()> {
-        self.1.finish()
-    }
-}
-
-fn array<T: AutoSerialize + 'static>(
-    entry: fn(&Found) -> T,
-    file: &File,
-) -> io::Result<Box<dyn Array>> {
-    let out = BufWriter::new(file.try_clone()?);
-    Ok(Box::new((entry, WriteOptions::new().default_dtype().writer(out).begin_1d()?)))
-}
 
 /// Writes the positions that `rows` gives. A zip file takes one array after another, so each waits
 /// in a nameless file in the folder `scratch`.
@@ -44,24 +17,47 @@ pub fn write(
     scratch: &Path,
     rows: impl FnOnce(Row) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut arrays = Vec::new();
-    for &column in columns {
-        let file = tempfile::tempfile_in(scratch)?;
-        arrays.push(match column {
-            Column::U32(name, entry) => (name, array(entry, &file)?, file),
-            Column::U8(name, entry) => (name, array(entry, &file)?, file),
-            Column::I8(name, entry) => (name, array(entry, &file)?, file),
-            Column::I16(name, entry) => (name, array(entry, &file)?, file),
-        });
-    }
-    rows(&mut |found| arrays.iter_mut().try_for_each(|array| array.1.push(found)))?;
-    let mut zip = ZipWriter::new_stream(out);
-    for (name, array, mut file) in arrays {
-        array.finish()?;
-        let options = SimpleFileOptions::default().large_file(file.metadata()?.len() >= 1 << 31);
-        zip.start_file(format!("{name}.npy"), options)?;
+    let array = |&column| Ok((column, BufWriter::new(tempfile::tempfile_in(scratch)?)));
+    let (mut arrays, mut len) = (columns.iter().map(array).collect::<io::Result<Vec<_>>>()?, 0);
+    rows(&mut |found| {
+        len += 1;
+        arrays.iter_mut().try_for_each(|(column, file)| match column {
+            Column::U32(_, entry) => file.write_all(&entry(found).to_le_bytes()),
+            Column::U8(_, entry) => file.write_all(&entry(found).to_le_bytes()),
+            Column::I8(_, entry) => file.write_all(&entry(found).to_le_bytes()),
+            Column::I16(_, entry) => file.write_all(&entry(found).to_le_bytes()),
+        })
+    })?;
+    let mut zip = ZipArchiveWriter::new(out);
+    for (column, mut file) in arrays {
+        let (name, kind) = match column {
+            Column::U32(name, _) => (name, "<u4"),
+            Column::U8(name, _) => (name, "|u1"),
+            Column::I8(name, _) => (name, "|i1"),
+            Column::I16(name, _) => (name, "<i2"),
+        };
+        let name = format!("{name}.npy");
+        let (mut entry, checked) = zip.new_file(name.as_str()).start().map_err(cause)?;
+        let mut array = checked.wrap(&mut entry);
+        array.write_all(&header(kind, len))?;
         file.rewind()?;
-        io::copy(&mut file, &mut zip)?;
+        io::copy(file.get_mut(), &mut array)?;
+        let written = array.finish().map_err(cause)?.1;
+        entry.finish(written).map_err(cause)?;
     }
-    Ok(zip.finish().map(drop)?)
+    zip.finish().map(drop).map_err(cause)
+}
+
+/// The 128 bytes before an array of one dimension. The crates that write them bring a parser of
+/// Python with them, and more than a dozen other crates.
+fn header(kind: &str, len: u64) -> Vec<u8> {
+    let fields = format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': ({len},)}}");
+    [b"\x93NUMPY\x01\x00\x76\x00", format!("{fields:<117}\n").as_bytes()].concat()
+}
+
+fn cause(error: rawzip::Error) -> io::Error {
+    match error.into_kind() {
+        rawzip::ErrorKind::IO(cause) => cause,
+        other => io::Error::other(other.to_string()),
+    }
 }

@@ -104,7 +104,8 @@ impl Args {
 }
 
 fn show_timings(timings: &Timings) {
-    let Timings { total, reading, passes, sweeps, encoding, serial, .. } = *timings;
+    let Timings { total, reading, passes, sweeps, encoding, serial, work, critical_path, .. } =
+        *timings;
     for (phase, time) in [
         ("reading", reading),
         ("passes", passes),
@@ -112,12 +113,19 @@ fn show_timings(timings: &Timings) {
         ("encoding", encoding),
         ("serial", serial),
         ("total", total),
+        ("work", work),
+        ("critical path", critical_path),
     ] {
         let share = 100.0 * time.div_duration_f64(total);
-        show::note(format_args!("{phase:<13}{:8.2} s {share:5.1}%", time.as_secs_f64()));
+        show::note(format_args!("{phase:<14}{:8.2} s {share:5.1}%", time.as_secs_f64()));
     }
-    show::note(format_args!("largest task {:8.2}% of its region", 100.0 * timings.largest_task));
-    show::note(format_args!("evaluations  {}", show::number(timings.evaluations)));
+
+    show::note(format_args!("evaluations   {}", show::number(timings.evaluations)));
+    let [eight, sixteen, many] = [8, 16, 64].map(|cores| timings.speed_up(cores));
+    show::note(format_args!(
+        "By a model without the memory's bandwidth, 8, 16 and 64 cores would be \
+         {eight:.1}, {sixteen:.1} and {many:.1} times as fast as one."
+    ));
 }
 
 /// Prints the won percentages and the value of the empty board, and draws the chart.

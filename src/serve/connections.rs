@@ -4,14 +4,15 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
 use hyper::server::conn::http1;
+use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
+use super::routes;
+use super::tables::LiveTables;
 use crate::failure::Result;
 
 /// How long a connection may be idle, and how long a request's head or its body may take.
@@ -22,12 +23,12 @@ const LIFETIME: Duration = Duration::from_secs(30);
 /// Further clients wait, which leaves descriptors for the tables.
 const MOST_CONNECTIONS: usize = 512;
 
-pub async fn serve(listener: TcpListener, router: Router) -> Result {
+pub async fn serve(listener: TcpListener, tables: Arc<LiveTables>) -> Result {
     let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     while let Ok(place) = places.clone().acquire_owned().await {
         match listener.accept().await {
             Ok((stream, _)) => {
-                let talk = timeout(2 * LIFETIME, talk(stream, router.clone()));
+                let talk = timeout(2 * LIFETIME, talk(stream, tables.clone()));
                 tokio::spawn(async move { (talk.await, drop(place)) });
             }
             // Most likely no descriptor is left, until an idle connection is closed.
@@ -37,10 +38,10 @@ pub async fn serve(listener: TcpListener, router: Router) -> Result {
     Ok(())
 }
 
-async fn talk(stream: TcpStream, router: Router) {
+async fn talk(stream: TcpStream, tables: Arc<LiveTables>) {
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
-    let service = TowerToHyperService::new(router);
+    let service = service_fn(|request| routes::respond(request, tables.clone()));
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
     if timeout(LIFETIME, connection.as_mut()).await.is_err() {
         connection.as_mut().graceful_shutdown();

@@ -29,10 +29,11 @@ fn arrays_hold_what_the_rows_do() {
     let folder = tempfile::tempdir().unwrap();
     let (path, sample) = (folder.path().join("sample.npz"), ["sample", "300", "--best-moves"]);
     run(&FIVE, &[&sample[..], &["--out", path.to_str().unwrap()]].concat()).ok();
-    let mut zip = zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap();
-    let mut array = |name: &str, kind: &str| {
-        let mut bytes = Vec::new();
-        zip.by_name(&format!("{name}.npy")).unwrap().read_to_end(&mut bytes).unwrap();
+    let zip = rawzip::ZipArchive::from_slice(std::fs::read(path).unwrap()).unwrap();
+    let array = |name: &str, kind: &str| {
+        let mut entries = zip.entries().map(Result::unwrap);
+        let own = entries.find(|own| own.file_path().as_ref() == format!("{name}.npy").as_bytes());
+        let mut bytes = zip.get_entry(own.unwrap().wayfinder()).unwrap().data().to_vec();
         let header = String::from_utf8_lossy(&bytes[..128]);
         assert!(header.contains(kind) && header.contains("(300,)") && header.ends_with('\n'));
         bytes.split_off(128)

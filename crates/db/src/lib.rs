@@ -35,6 +35,10 @@ mod error;
 mod format;
 mod guess;
 mod metric;
+#[cfg(any(feature = "query", feature = "write"))]
+#[doc(hidden)]
+#[allow(clippy::missing_errors_doc, reason = "it is hidden")]
+pub mod parallel;
 mod play;
 #[cfg(feature = "query")]
 mod query;

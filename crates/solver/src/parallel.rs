@@ -1,18 +1,15 @@
-//! Parallel regions, and the timer that shows what is left outside them.
+//! Parallel regions, and the timer that shows how far they can be shared.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use fearless_simd::Simd;
-use morris_db::Stop;
-use rayon::prelude::*;
+use morris_db::{Stop, parallel};
 
 use crate::Error;
 
 /// A region with less work than this, in tiles, is not worth waking other threads for.
-const SMALL_REGION: usize = 1 << 12;
-/// Balance is measured on tables with at least this many tiles.
-const LARGE_TABLE: usize = 1 << 20;
+const SMALL_REGION: usize = 1 << 9;
 
 /// The size of the tasks that share `work` tiles: enough tasks to keep many threads busy.
 pub(crate) fn task_size(work: usize) -> usize {
@@ -35,10 +32,21 @@ pub struct Timings {
     pub encoding: Duration,
     /// The part of the total that was spent outside parallel regions.
     pub serial: Duration,
-    /// The largest share of one task in any parallel region of a table of over a million tiles.
-    pub largest_task: f64,
+    /// The time of all threads together.
+    pub work: Duration,
+    /// The time on any number of cores: what is serial, and the longest task of each region.
+    pub critical_path: Duration,
     /// Tiles evaluated in sweeps.
     pub evaluations: u64,
+}
+
+impl Timings {
+    /// How many times faster than one core so many should be, by Brent's bound: the critical path,
+    /// and an equal share of the other work. This model leaves out the bandwidth of memory and disk.
+    pub fn speed_up(&self, cores: u32) -> f64 {
+        let shared = self.work.saturating_sub(self.critical_path) / cores.max(1);
+        self.work.div_duration_f64(self.critical_path + shared)
+    }
 }
 
 /// The most threads that a job uses, however many are asked for. Threads far beyond the number of
@@ -52,39 +60,37 @@ pub(crate) fn with_threads<R: Send>(
     threads: Option<usize>,
     job: impl FnOnce() -> Result<R, Error> + Send,
 ) -> Result<R, Error> {
+    let (mut job, mut result) = (Some(job), None);
+    in_pool(threads, &mut || result = job.take().map(|job| job()))?;
+    result.expect("the pool runs its job")
+}
+
+fn in_pool(threads: Option<usize>, job: &mut (dyn FnMut() + Send)) -> Result<(), Error> {
     let threads = threads.map_or(0, |threads| threads.min(most_threads()));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(std::io::Error::other).map_err(Error::resources("threads"))?.install(job)
+    pool.map_err(std::io::Error::other).map_err(Error::resources("threads"))?.install(job);
+    Ok(())
 }
+
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Gives a thread the number of its next task.
+type Queue<'a> = &'a mut dyn FnMut() -> Option<usize>;
 
 /// Runs the parallel regions of a solve, and measures them.
 #[derive(Default)]
 pub(crate) struct Regions {
-    /// The size of the table in hand.
-    pub table_tiles: usize,
     /// Once this is requested, no task is started, and what the regions leave is of no use.
     pub stop: Stop,
-    pub time_inside: Duration,
-    pub largest_task: f64,
+    /// By the clock, in all threads together, and in the longest task of each region.
+    time: Duration,
+    work: Duration,
+    longest: Duration,
 }
 
 impl Regions {
-    /// [`Regions::run`] for work on vectors, which must be inlined so that it compiles for them.
-    pub fn run_vectorized<S: Simd, Task: Send, Scratch, R: Send>(
-        &mut self,
-        simd: S,
-        tasks: Vec<(usize, Task)>,
-        scratch: impl Fn() -> Scratch + Sync,
-        work: impl Fn(&mut Scratch, Task) -> R + Sync,
-    ) -> Vec<R> {
-        self.run(tasks, scratch, |scratch, task| {
-            simd.vectorize(
-                #[inline(always)]
-                || work(scratch, task),
-            )
-        })
-    }
-
     /// Does every task, each given with its size in tiles, and returns the results in order.
     ///
     /// Threads take tasks from one queue, so that they work on neighbouring tiles and share what
@@ -95,33 +101,47 @@ impl Regions {
         scratch: impl Fn() -> Scratch + Sync,
         work: impl Fn(&mut Scratch, Task) -> R + Sync,
     ) -> Vec<R> {
-        let total: usize = tasks.iter().map(|task| task.0).sum();
-        let largest = tasks.iter().map(|task| task.0).max().unwrap_or(0);
-        let threads = rayon::current_num_threads().min(tasks.len());
-        let queue = Mutex::new(tasks.into_iter().enumerate());
-        let worker = || {
+        let size = tasks.iter().map(|task| task.0).sum();
+        let slots = Vec::from_iter(tasks.into_iter().map(|task| Mutex::new((Some(task.1), None))));
+        self.share(slots.len(), size, &|next| {
             let mut scratch = scratch();
-            let next = || {
-                self.stop
-                    .check()
-                    .ok()
-                    .and_then(|()| queue.lock().unwrap_or_else(PoisonError::into_inner).next())
-            };
-            let done = std::iter::from_fn(next).map(|(at, task)| (at, work(&mut scratch, task.1)));
-            done.collect::<Vec<_>>()
-        };
-        let mut results = if total < SMALL_REGION {
-            worker()
-        } else {
-            let start = Instant::now();
-            let results = (0..threads).into_par_iter().flat_map_iter(|_| worker()).collect();
-            self.time_inside += start.elapsed();
-            if self.table_tiles >= LARGE_TABLE {
-                self.largest_task = self.largest_task.max(largest as f64 / total as f64);
+            while let Some(at) = next() {
+                let (task, result) = &mut *locked(&slots[at]);
+                *result = task.take().map(|task| work(&mut scratch, task));
             }
-            results
+        });
+        slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
+    }
+
+    /// Runs `worker` on as many threads as the tasks are worth.
+    fn share(&mut self, tasks: usize, size: usize, worker: &(dyn Fn(Queue) + Sync)) {
+        let (taken, start) = (AtomicUsize::new(0), Instant::now());
+        let next = || {
+            Some(taken.fetch_add(1, Relaxed)).filter(|&at| at < tasks && self.stop.check().is_ok())
         };
-        results.sort_by_key(|result| result.0);
-        results.into_iter().map(|result| result.1).collect()
+        if size < SMALL_REGION {
+            return worker(&mut { next });
+        }
+        let threads = vec![(); rayon::current_num_threads().min(tasks)];
+        let times = parallel::map(&threads, |()| {
+            let (start, mut longest) = (Instant::now(), Duration::ZERO);
+            let mut last = start;
+            worker(&mut || {
+                let began = std::mem::replace(&mut last, Instant::now());
+                longest = longest.max(last - began);
+                next()
+            });
+            (start.elapsed(), longest)
+        });
+        self.time += start.elapsed();
+        self.work += times.iter().map(|times| times.0).sum();
+        self.longest += times.iter().map(|times| times.1).max().unwrap_or_default();
+    }
+
+    /// The timings of a solve that has taken `total`, given those of its phases.
+    pub fn timings(&self, total: Duration, phases: Timings) -> Timings {
+        let serial = total.saturating_sub(self.time);
+        let (work, critical_path) = (serial + self.work, serial + self.longest);
+        Timings { total, serial, work, critical_path, ..phases }
     }
 }

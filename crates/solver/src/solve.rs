@@ -9,8 +9,7 @@ use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
 use morris_db::storage::Directory;
 use morris_db::store::{FileName, Folder, LockedFolder, TableFile, WholeFile};
-use morris_db::{Metric, Stop, Tablebase};
-use rayon::prelude::*;
+use morris_db::{Metric, Stop, Tablebase, parallel};
 
 use crate::parallel::with_threads;
 use crate::plan::{self, Stage};
@@ -320,5 +319,6 @@ fn check_rules(path: &Path, options: &SolveOptions) -> Result<(), Error> {
 
 fn check_blocks(folder: &Folder, table: Material, metric: Metric) -> Result<(), morris_db::Error> {
     let file = TableFile::open(folder, table, metric)?;
-    (0..file.blocks()).into_par_iter().try_for_each(|block| file.checked_block(block).map(drop))
+    let blocks = Vec::from_iter(0..file.blocks());
+    parallel::try_map(&blocks, |&block| file.checked_block(block).map(drop)).map(drop)
 }

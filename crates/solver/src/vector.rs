@@ -13,7 +13,8 @@ pub struct VectorPath {
 }
 
 impl VectorPath {
-    /// The paths of this processor, fastest first. The last is `portable`, which is plain Rust.
+    /// The paths of this processor, fastest first. The last is `portable`, which uses only what
+    /// every processor of its kind has: on x86-64 it is `sse2`, and on Arm `neon`.
     pub fn available() -> Vec<VectorPath> {
         let paths = [
             #[cfg(target_arch = "x86_64")]
@@ -26,7 +27,7 @@ impl VectorPath {
             ("sse2", Level::new().as_sse2().map(Level::Sse2)),
             #[cfg(target_arch = "aarch64")]
             ("neon", Level::new().as_neon().map(Level::Neon)),
-            ("portable", Some(Level::fallback())),
+            ("portable", Some(Level::baseline())),
         ];
         paths
             .into_iter()

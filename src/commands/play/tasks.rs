@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 use morris_board::{Outcome, Position};
-use morris_db::{Puzzle, Query, Tablebase};
+use morris_db::{Found, Puzzle, Query, Tablebase};
 
 use crate::failure::{Failure, Result};
 use crate::progress::Meter;
@@ -18,15 +18,10 @@ const DRILL_CHOICES: u64 = 200;
 /// The least plies of the first win to convert. Each that is won makes the next half as long again.
 const FIRST_PLIES: u16 = 3;
 
-fn sample(
-    tables: &Tablebase,
-    query: &Query,
-    count: u64,
-    random: &mut Rng,
-) -> Result<Vec<Position>> {
+fn sample(tables: &Tablebase, query: &Query, count: u64, random: &mut Rng) -> Result<Vec<Found>> {
     let (_meter, mut positions) = (Meter::spinner_saying("looking for positions"), Vec::new());
     tables.sample(query, count, random.u64(..), |found| {
-        positions.push(found.position);
+        positions.push(found);
         ControlFlow::Continue(())
     })?;
     Ok(positions)
@@ -39,7 +34,7 @@ pub fn puzzles(
     random: &mut Rng,
 ) -> Result<Vec<Puzzle>> {
     let (mut choices, mut set) = (Vec::new(), Vec::<Puzzle>::new());
-    for position in
+    for Found { position, .. } in
         filters.map_or(Ok(Vec::new()), |query| sample(tables, query, PUZZLE_CHOICES, random))?
     {
         choices.extend(Puzzle::at(tables, position)?);
@@ -113,15 +108,8 @@ fn win(
     if choices.is_empty() {
         choices = sample(tables, query, DRILL_CHOICES, random)?;
     }
-    let miss = |position: &Position| {
-        let plies = tables
-            .value(position)
-            .ok()
-            .and_then(|value| value.distance())
-            .map_or(0, |plies| plies.0);
-        plies.abs_diff(least)
-    };
-    Ok(choices.into_iter().min_by_key(miss))
+    let miss = |found: &Found| found.value.distance().map_or(0, |plies| plies.0).abs_diff(least);
+    Ok(choices.into_iter().min_by_key(miss).map(|found| found.position))
 }
 
 /// A draw that some moves throw away: a fifth of them at first, and more with each drill passed.
@@ -132,7 +120,7 @@ fn draw(
     random: &mut Rng,
 ) -> Result<Option<Position>> {
     let mut choices = Vec::new();
-    for position in sample(tables, query, DRILL_CHOICES, random)? {
+    for Found { position, .. } in sample(tables, query, DRILL_CHOICES, random)? {
         let answer = tables.answer(&position)?;
         let (all, losing) = (answer.moves.len(), answer.moves.len() - answer.sound_moves().count());
         choices.extend(

@@ -149,16 +149,6 @@ impl Answer {
         Ok(Answer { position, value: moves.first().map_or(own, |best| best.value), moves })
     }
 
-    /// The first of some moves that is as good as any, unless there is none. The rest are not valued.
-    pub(crate) fn first_best(
-        tables: &Tablebase,
-        game: &Game,
-        moves: Vec<Move>,
-    ) -> Result<Option<RankedMove>, Error> {
-        let metric = tables.best_metric(&game.position());
-        Ok(Answer::among(tables, game, moves, metric, || false)?.moves.first().copied())
-    }
-
     /// The moves that keep the position's value.
     pub fn best_moves(&self) -> impl Iterator<Item = Move> {
         self.moves.iter().take_while(|ranked| ranked.value == self.value).map(|ranked| ranked.turn)

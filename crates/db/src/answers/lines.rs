@@ -7,18 +7,23 @@ use crate::guess::promising_moves;
 use crate::{Answer, Error, RankedMove, Tablebase};
 
 /// Each best move in turn, and the position after it, until the game is over or drawn. Of equal
-/// moves it takes the first in `order`.
+/// moves it takes the one that a player would think of, which saves looking up the rest; but it
+/// starts with the first in `order`.
 fn best_play(
     tables: &Tablebase,
     game: &Game,
-    order: fn(&Position, Rules) -> Vec<Move>,
+    mut order: fn(&Position, Rules) -> Vec<Move>,
 ) -> impl Iterator<Item = Result<(RankedMove, Position), Error>> {
     let (mut game, mut has_progress) = (game.clone(), true);
     std::iter::from_fn(move || {
         let is_on = std::mem::take(&mut has_progress) && game.ending().is_none();
         let moves = is_on.then(|| order(&game.position(), game.rules()))?;
-        let best = match Answer::first_best(tables, &game, moves) {
-            Ok(best) => best.filter(|best| best.value.outcome() != Outcome::Draw)?,
+        order = promising_moves;
+        let metric = tables.best_metric(&game.position());
+        let best = match Answer::among(tables, &game, moves, metric, || false) {
+            Ok(answer) => {
+                *answer.moves.first().filter(|best| best.value.outcome() != Outcome::Draw)?
+            }
             Err(error) => return Some(Err(error)),
         };
         // With outcomes alone, nothing tells which of the further moves make progress.
@@ -43,8 +48,7 @@ impl Tablebase {
     }
 }
 
-/// Up to `most` moves of best play, as far as the capture that puts the winner ahead. Of equal moves
-/// it takes the one that a player would think of.
+/// Up to `most` moves of best play, as far as the capture that puts the winner ahead.
 pub fn deciding_line(tables: &Tablebase, game: &Game, most: usize) -> Result<Vec<Move>, Error> {
     let mut line = Vec::new();
     if tables.outcome(&game.position())? == Outcome::Draw {

@@ -1,6 +1,59 @@
-//! Decompressing a block, with the C library or in plain Rust.
+//! Decoding a block, with zstd's C library or in plain Rust.
 
 use std::cell::RefCell;
+
+use super::thin::{self, GRAIN};
+use crate::Metric;
+
+/// The bytes of the largest block.
+pub const LARGEST: usize = Metric::Distance.block_len();
+
+/// How a file's blocks are stored. A header has its place in [`Codec::ALL`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Codec {
+    /// The file has counts alone.
+    None,
+    /// A block is one zstd frame.
+    Zstd,
+    /// A block is [thinned](thin), and what is left of it is one zstd frame.
+    Thinned,
+}
+
+impl Codec {
+    pub const ALL: [Codec; 3] = [Codec::None, Codec::Zstd, Codec::Thinned];
+
+    /// Whether `stored` decodes to exactly as many bytes as `packed` holds.
+    pub fn decode(self, metric: Metric, stored: &[u8], packed: &mut [u8]) -> bool {
+        if self != Codec::Thinned {
+            return decompress(stored, packed);
+        } else if packed.len().is_multiple_of(GRAIN) {
+            return decode_thinned(metric, stored, packed).is_some();
+        }
+        let mut padded = vec![0; packed.len().next_multiple_of(GRAIN)];
+        let is_sound = decode_thinned(metric, stored, &mut padded).is_some();
+        packed.copy_from_slice(&padded[..packed.len()]);
+        is_sound
+    }
+}
+
+fn decode_thinned(metric: Metric, mut stored: &[u8], packed: &mut [u8]) -> Option<()> {
+    thread_local!(static KEPT: RefCell<Vec<u8>> = RefCell::new(vec![0; LARGEST]));
+    KEPT.with_borrow_mut(|kept| {
+        let map_of_map = stored.split_off(..packed.len() / GRAIN)?;
+        let thinned_map = stored.split_off(..thin::kept(map_of_map))?;
+        kept[..thinned_map.len()].copy_from_slice(thinned_map);
+        let map = &mut [0; LARGEST / 32][..packed.len() / 32];
+        thin::restore(map, 1, map_of_map, kept);
+        decompress(stored, &mut kept[..4 * thin::kept(map)]).then(|| {
+            thin::restore(
+                packed.as_chunks_mut::<4>().0,
+                metric.bits() as u32,
+                map,
+                kept.as_chunks().0,
+            );
+        })
+    })
+}
 
 /// Whether `compressed` decodes to exactly as many bytes as `packed` holds.
 #[cfg(feature = "zstd")]

@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
+use super::codec::Codec;
 use super::header::Header;
-use super::{FileName, Folder, Metric, Summary, checksum, codec};
+use super::{FileName, Folder, Metric, Summary, checksum};
 use crate::Error;
 use crate::storage::ReadAt;
 use morris_board::Material;
@@ -17,6 +18,7 @@ pub struct TableFile {
     folder: Folder,
     name: FileName,
     summary: Summary,
+    codec: Codec,
     classes: usize,
     index: Vec<Entry>,
     bytes: Box<dyn ReadAt>,
@@ -26,7 +28,7 @@ impl TableFile {
     pub fn open(folder: &Folder, table: Material, metric: Metric) -> Result<TableFile, Error> {
         let name = FileName::values(table, metric);
         let bytes = folder.open_file(name)?;
-        let Header { summary, index_checksum, .. } = folder.checked_header(name, &*bytes)?;
+        let Header { summary, codec, index_checksum, .. } = folder.checked_header(name, &*bytes)?;
         let classes = summary.size() as usize;
         let mut index = vec![Entry::default(); classes.div_ceil(metric.block_len())];
         let index_bytes = index.as_flattened_mut().as_flattened_mut();
@@ -35,7 +37,8 @@ impl TableFile {
             return Err(folder.damaged(name, "has an index that fails its checksum"));
         }
 
-        let file = TableFile { folder: folder.clone(), name, summary, classes, index, bytes };
+        let file =
+            TableFile { folder: folder.clone(), name, summary, codec, classes, index, bytes };
         match file.bytes.size().cmp(&file.start_of(file.blocks())) {
             Ordering::Less => Err(file.damaged("is cut short")),
             Ordering::Greater => Err(file.damaged("has bytes after its last block")),
@@ -90,8 +93,8 @@ impl TableFile {
 
     /// Decodes a block into the first [`TableFile::packed_len`] bytes of `packed`.
     pub fn decode(&self, block: usize, packed: &mut [u8]) -> Result<(), Error> {
-        match codec::decompress(&self.checked_block(block)?, &mut packed[..self.packed_len(block)])
-        {
+        let (stored, packed) = (self.checked_block(block)?, &mut packed[..self.packed_len(block)]);
+        match self.codec.decode(self.name.metric, &stored, packed) {
             true => Ok(()),
             false => Err(self.damaged(&format!("cannot be decoded at block {block}"))),
         }

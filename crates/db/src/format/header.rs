@@ -4,13 +4,13 @@ use std::path::Path;
 
 use morris_board::{DoubleMill, Material, PerfectHash, Rules, Side, TakeFromMill, Variant};
 
+use super::codec::Codec;
 use super::{Content, Counts, FileName, Metric, Summary, checksum};
 use crate::Error;
 
 pub const MAGIC: &[u8; 8] = b"MORRISDB";
-/// Version 2 adds rules and metrics. A table that needs none of them is still written as
-/// version 1, which more programs can read.
-const VERSION: u32 = 2;
+/// The latest version. A header has the first that can hold it, which the most programs can read.
+const VERSION: u32 = 4;
 /// The magic, the version and their checksum: the same in every version, so that damage is never
 /// mistaken for a later format.
 const PREAMBLE_LEN: usize = 16;
@@ -19,8 +19,6 @@ const FIXED_LEN: usize = 112;
 const NO_POSITION: u64 = u64::MAX;
 /// In place of Black's hand.
 const ALL_HANDS: u8 = 15;
-const CODEC_NONE: u8 = 0;
-const CODEC_ZSTD: u8 = 1;
 const FAILS_ITS_CHECKSUM: &str = "has a header that fails its checksum";
 
 /// Why bytes are not a header.
@@ -36,7 +34,7 @@ fn damaged<T>(damage: &str) -> Result<T, Fault> {
 #[derive(Clone)]
 pub struct Header {
     pub rules: Rules,
-    pub content: Content,
+    pub codec: Codec,
     pub summary: Summary,
     pub index_checksum: u64,
 }
@@ -51,21 +49,22 @@ impl Header {
     /// The name of the file that has this header.
     pub const fn name(&self) -> FileName {
         let Summary { material: table, metric, .. } = self.summary;
-        FileName { table, metric, content: self.content }
+        let content =
+            if matches!(self.codec, Codec::None) { Content::Counts } else { Content::Values };
+        FileName { table, metric, content }
     }
 
     #[cfg(feature = "write")]
     pub fn to_bytes(&self) -> Vec<u8> {
         let Header { rules, summary, .. } = self;
         let Summary { material, metric, .. } = *summary;
-        let mut bytes = preamble(MAGIC, version_for(*rules, metric));
+        let mut bytes = preamble(MAGIC, version_for(*rules, metric, self.codec));
         bytes.extend(rules_bytes(*rules));
         bytes.push(summary.filtered.is_some().into());
         bytes.extend([material.mover, material.opponent]);
         bytes.extend([material.mover_hand, material.opponent_hand]);
-        let codec = if self.content == Content::Values { CODEC_ZSTD } else { CODEC_NONE };
         bytes.extend(metric_and_width(metric));
-        bytes.extend([codec, metric.block_len().ilog2() as u8]);
+        bytes.extend([self.codec as u8, metric.block_len().ilog2() as u8]);
 
         let triple = |counts: Counts| [counts.wins, counts.draws, counts.losses];
         let words = [summary.histogram.iter().sum()]
@@ -89,7 +88,7 @@ impl Header {
         let material = Material { mover, opponent, mover_hand, opponent_hand };
         let is_named = |&metric: &Metric| {
             fixed[28..30] == metric_and_width(metric)
-                && version_for(Rules::default(), metric) <= version
+                && version_for(Rules::default(), metric, Codec::None) <= version
         };
         let Some(metric) = Metric::ALL.into_iter().find(is_named) else {
             return Err(unknown_metric(file, material));
@@ -101,14 +100,13 @@ impl Header {
         }
 
         let rules = parse_rules(&fixed[16..23])
-            .filter(|&rules| version_for(rules, metric) <= version)
+            .filter(|&rules| version_for(rules, metric, Codec::None) <= version)
             .ok_or(Fault::TooNew("a set of rules".into()))?;
         let has_our_blocks = u32::from(fixed[31]) == metric.block_len().ilog2();
-        let content = match fixed[30] {
-            CODEC_NONE if has_our_blocks => Content::Counts,
-            CODEC_ZSTD if has_our_blocks => Content::Values,
-            _ => return Err(Fault::TooNew("an encoding".into())),
-        };
+        let codec = Codec::ALL.get(usize::from(fixed[30])).copied();
+        let codec =
+            codec.filter(|&codec| has_our_blocks && version_for(rules, metric, codec) <= version);
+        let codec = codec.ok_or(Fault::TooNew("an encoding".into()))?;
         let counts = |at| Counts { wins: word(at), draws: word(at + 8), losses: word(at + 16) };
         let summary = Summary {
             material,
@@ -122,7 +120,7 @@ impl Header {
         if !is_plausible(&summary, word(32)) {
             return damaged("has counts that do not fit its table");
         }
-        Ok(Header { rules, content, summary, index_checksum: word(104) })
+        Ok(Header { rules, codec, summary, index_checksum: word(104) })
     }
 }
 
@@ -166,11 +164,15 @@ fn unknown_metric(file: &[u8], material: Material) -> Fault {
 }
 
 /// The first version that can hold such a table.
-fn version_for(rules: Rules, metric: Metric) -> u32 {
+fn version_for(rules: Rules, metric: Metric, codec: Codec) -> u32 {
     let has_new_rule = rules.draw_after().is_some()
         || rules.variant() == Variant::Twelve
         || hands_byte(rules) > 15;
-    if has_new_rule || metric > Metric::Distance { 2 } else { 1 }
+    match codec {
+        Codec::Thinned => 4,
+        _ if has_new_rule || metric > Metric::Distance => 2,
+        _ => 1,
+    }
 }
 
 /// The rules as a header has them.

@@ -3,7 +3,7 @@
 //! This layer knows how a position is numbered, and nothing of the moves that lead from it.
 
 pub mod code;
-mod codec;
+pub(crate) mod codec;
 mod file;
 mod folder;
 mod header;
@@ -11,6 +11,7 @@ mod kind;
 mod name;
 pub mod pack;
 mod summary;
+pub(crate) mod thin;
 
 pub use file::TableFile;
 pub use folder::Folder;

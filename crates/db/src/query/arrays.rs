@@ -1,11 +1,10 @@
 //! Many positions at once, as arrays of integers.
 
 use morris_board::{Move, Outcome, Plies, Point, Position, Rules};
-use rayon::prelude::*;
 
 use super::{Found, Query};
-use crate::values::Cursor;
-use crate::{Error, Metric, Stop, Tablebase};
+use crate::values::{Cursor, slot};
+use crate::{Error, Metric, Stop, Tablebase, parallel};
 
 /// The positions that one task looks up.
 const TASK: usize = 1 << 12;
@@ -62,29 +61,27 @@ impl Tablebase {
     /// As [`Tablebase::outcome`], for any of them.
     pub fn outcomes(&self, positions: &[Position], stop: &Stop) -> Result<Vec<Outcome>, Error> {
         // Those that a table holds as they are have an index.
-        let key = |(place, position): (usize, &Position)| {
+        let key = |position: &Position| {
             let is_plain = position.pending_takes() == 0 && position.counter() == 0;
             let table = self.blocks.table(position.material()).ok().filter(|_| is_plain);
-            (position.material(), table.map(|table| table.index(position)), place)
+            (position.material(), table.map(|table| table.index(position)))
         };
-        let mut order: Vec<_> = positions.par_iter().enumerate().map(key).collect();
-        order.par_sort_unstable();
-        let tasks =
-            Vec::from_iter(order.chunk_by(|a, b| a.0 == b.0).flat_map(|table| table.chunks(TASK)));
-        let found = tasks.par_iter().map(|task| {
-            stop.check()?;
-            let mut stored = Cursor::new(self, task[0].0, Metric::Outcome, true).ok();
-            let outcome =
-                |&(_, index, place): &(_, Option<u64>, usize)| match stored.as_mut().zip(index) {
+        let keys = parallel::map(positions, key);
+        let mut order = Vec::from_iter(0..positions.len());
+        order.sort_by_cached_key(|&at| (slot(keys[at].0) as u64) << 32 | keys[at].1.unwrap_or(0));
+        let tables = order.chunk_by(|&a, &b| keys[a].0 == keys[b].0);
+        let found =
+            parallel::try_map(&Vec::from_iter(tables.flat_map(|own| own.chunks(TASK))), |task| {
+                stop.check()?;
+                let mut stored = Cursor::new(self, keys[task[0]].0, Metric::Outcome, true).ok();
+                let outcome = |&place: &usize| match stored.as_mut().zip(keys[place].1) {
                     Some((stored, index)) => Ok(stored.value(index)?.outcome()),
                     None => self.outcome(&positions[place]),
                 };
-            task.iter().map(outcome).collect::<Result<Vec<_>, Error>>()
-        });
+                task.iter().map(outcome).collect::<Result<Vec<_>, Error>>()
+            })?;
         let mut outcomes = vec![Outcome::Draw; positions.len()];
-        for (outcome, &(.., place)) in
-            found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().zip(&order)
-        {
+        for (outcome, place) in found.into_iter().flatten().zip(order) {
             outcomes[place] = outcome;
         }
         Ok(outcomes)

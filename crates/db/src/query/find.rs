@@ -2,11 +2,9 @@
 
 use std::ops::{ControlFlow, Range};
 
-use rayon::prelude::*;
-
 use super::filter::Scope;
 use super::{Found, Query};
-use crate::{Error, Tablebase};
+use crate::{Error, Tablebase, parallel};
 
 impl Tablebase {
     /// The number of classes that match.
@@ -29,15 +27,15 @@ impl Tablebase {
     ) -> Result<(), Error> {
         let scopes = Scope::all(self, query)?;
         for group in Scope::stretches(&scopes).chunks(4 * rayon::current_num_threads()) {
-            let matches =
-                group.par_iter().map(|(scope, classes)| scope.matches(classes.clone().collect()));
-            for ((scope, _), matches) in group.iter().zip(matches.collect::<Result<Vec<_>, _>>()?) {
+            let matches = parallel::try_map(group, |(scope, classes)| {
+                scope.matches(classes.clone().collect())
+            })?;
+            for ((scope, _), matches) in group.iter().zip(matches) {
                 // A little at a time, since the caller may want only the first few.
                 for indexes in matches.chunks(1 << 13) {
-                    let found = indexes
-                        .par_iter()
-                        .map(|&index| scope.label(scope.position(index, 0), index));
-                    let found: Vec<Found> = found.collect::<Result<_, _>>()?;
+                    let found = parallel::try_map(indexes, |&index| {
+                        scope.label(scope.position(index, 0), index)
+                    })?;
                     if found.into_iter().try_for_each(&mut visit).is_break() {
                         return Ok(());
                     }
@@ -55,7 +53,7 @@ pub fn count_each(stretches: &[(&Scope, Range<u64>)]) -> Result<Vec<u64>, Error>
         let count = |(scope, classes): &(&Scope, Range<u64>)| {
             Ok(scope.matches(classes.clone().collect())?.len() as u64)
         };
-        group.par_iter().map(count).collect::<Result<Vec<u64>, Error>>()
+        parallel::try_map::<_, _, Error>(group, count)
     });
     Ok(groups.collect::<Result<Vec<_>, _>>()?.concat())
 }

@@ -7,12 +7,11 @@ use std::ops::{ControlFlow, Range};
 
 use fastrand::Rng;
 use morris_board::{Outcome, Symmetry};
-use rayon::prelude::*;
 
 use super::filter::Scope;
 use super::find::count_each;
 use super::{Found, Query};
-use crate::{Error, Tablebase};
+use crate::{Error, Tablebase, parallel};
 
 /// The most draws in a batch, which take about 50 bytes each. That is all the memory that a sample
 /// of any size needs.
@@ -191,7 +190,7 @@ impl Sampler<'_> {
             side: self.sides.u8(..2),
         };
         let mut draws = Vec::from_iter((0..count as u32).map(draw));
-        draws.par_sort_unstable_by_key(|draw| draw.index);
+        draws.sort_unstable_by_key(|draw| draw.index);
         draws
     }
 
@@ -202,7 +201,8 @@ impl Sampler<'_> {
         }
         let tables =
             draws.chunk_by(|a, b| run_of(&self.starts, a.index) == run_of(&self.starts, b.index));
-        let kept = Vec::from_iter(tables.flat_map(|draws| draws.chunks(TASK))).into_par_iter().map(
+        let kept = parallel::try_map::<_, _, Error>(
+            &Vec::from_iter(tables.flat_map(|draws| draws.chunks(TASK))),
             |draws| {
                 let at = run_of(&self.starts, draws[0].index);
                 let within = |draw: &Draw| draw.index - self.starts[at];
@@ -215,30 +215,26 @@ impl Sampler<'_> {
                 ))
             },
         );
-        Ok(kept.collect::<Result<Vec<_>, Error>>()?.concat())
+        Ok(kept?.concat())
     }
 
     /// The classes of draws that are ranks among the matches, of which `ranks` come before each stretch.
     fn located(
         &self,
-        mut draws: Vec<Draw>,
+        draws: Vec<Draw>,
         stretches: &[(&Scope, Range<u64>)],
         ranks: &[u64],
     ) -> Result<Vec<Draw>, Error> {
-        draws
-            .par_chunk_by_mut(|a, b| run_of(ranks, a.index) == run_of(ranks, b.index))
-            .try_for_each(|draws| {
-                let at = run_of(ranks, draws[0].index);
-                let (scope, classes) = stretches[at].clone();
-                let start =
-                    self.starts[self.scopes.partition_point(|other| other.table < scope.table)];
-                let matches = scope.matches(classes.collect())?;
-                draws.iter_mut().for_each(|draw| {
-                    draw.index = start + matches[(draw.index - ranks[at]) as usize]
-                });
-                Ok::<_, Error>(())
-            })?;
-        Ok(draws)
+        let by_stretch = draws.chunk_by(|a, b| run_of(ranks, a.index) == run_of(ranks, b.index));
+        let located = parallel::try_map::<_, _, Error>(&Vec::from_iter(by_stretch), |draws| {
+            let at = run_of(ranks, draws[0].index);
+            let (scope, classes) = stretches[at].clone();
+            let start = self.starts[self.scopes.partition_point(|other| other.table < scope.table)];
+            let matches = scope.matches(classes.collect())?;
+            let class = |draw: &Draw| start + matches[(draw.index - ranks[at]) as usize];
+            Ok(Vec::from_iter(draws.iter().map(|draw| Draw { index: class(draw), ..*draw })))
+        });
+        Ok(located?.concat())
     }
 
     /// The position and the value of each draw, at its place.
@@ -248,7 +244,7 @@ impl Sampler<'_> {
             vec![None; draws.iter().map(|draw| draw.place as usize + 1).max().unwrap_or(0)];
         // The threads keep close together, so that they share the blocks that moves lead to.
         for group in draws.chunks(4 * TASK * rayon::current_num_threads()) {
-            let found = group.par_iter().map(|draw| {
+            let found = parallel::try_map(group, |draw| {
                 let at = run_of(&self.starts, draw.index);
                 let scope = &self.scopes[at];
                 let position = scope.position(draw.index - self.starts[at], draw.side);
@@ -257,7 +253,7 @@ impl Sampler<'_> {
                     draw.index << 24 ^ u64::from(draw.place),
                 )
             });
-            for (draw, found) in group.iter().zip(found.collect::<Result<Vec<_>, _>>()?) {
+            for (draw, found) in group.iter().zip(found?) {
                 placed[draw.place as usize] = Some(found);
             }
         }

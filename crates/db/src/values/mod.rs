@@ -10,6 +10,8 @@ mod search;
 mod tablebase;
 
 #[cfg(feature = "query")]
+pub(crate) use blocks::slot;
+#[cfg(feature = "query")]
 pub(crate) use cursor::Cursor;
 pub use entries::Entries;
 pub use inventory::PackInfo;

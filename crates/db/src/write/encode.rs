@@ -1,5 +1,6 @@
 //! From codes to the bytes of a table file. Runs of blocks are encoded apart, on any thread.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use morris_board::{Material, Rules};
@@ -7,23 +8,10 @@ use zstd::bulk::Compressor;
 use zstd::zstd_safe::{CParameter, ParamSwitch};
 
 use super::{Tally, codes};
+use crate::format::codec::{Codec, LARGEST};
+use crate::format::thin::{GRAIN, thin};
 use crate::format::{Content, FileName, Header, checksum};
 use crate::{Counts, Metric, Summary};
-
-/// A compressor at level 1: higher levels gain under 5% in size at seven times the time.
-fn compressor(metric: Metric) -> io::Result<Compressor<'static>> {
-    let mut compressor = Compressor::new(1)?;
-    // A block is too short to fill the usual table of hashes, which only crowds the cache.
-    compressor.set_parameter(CParameter::HashLog(12))?;
-    compressor.set_parameter(CParameter::MinMatch(if metric.bits() == 2 { 6 } else { 7 }))?;
-    if metric == Metric::Distance {
-        // Distances seldom repeat, so looking for matches only now and then makes them 4% larger
-        // in a third of the time. Their entropy coding, which that would turn off, must stay.
-        compressor.set_parameter(CParameter::TargetLength(128))?;
-        compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
-    }
-    Ok(compressor)
-}
 
 /// A run of consecutive compressed blocks.
 pub struct Blocks {
@@ -33,16 +21,22 @@ pub struct Blocks {
     entries: Vec<(usize, u64)>,
 }
 
-/// One thread's compressors.
+/// One thread's compressor.
 pub struct Encoder {
-    /// By metric.
-    compressors: Vec<Compressor<'static>>,
+    compressor: Compressor<'static>,
+    /// Room for the words of a block that are kept.
+    kept: Vec<[u8; 4]>,
 }
 
 impl Encoder {
     pub fn new() -> io::Result<Encoder> {
-        let compressors = Metric::ALL.into_iter().map(compressor).collect::<Result<_, _>>()?;
-        Ok(Encoder { compressors })
+        let mut compressor = Compressor::new(1)?;
+        // A thinned block seldom repeats itself, so zstd is told to look for no matches. Its
+        // entropy coding, which that would turn off, must stay.
+        compressor.set_parameter(CParameter::HashLog(6))?;
+        compressor.set_parameter(CParameter::TargetLength(LARGEST as u32))?;
+        compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
+        Ok(Encoder { compressor, kept: vec![[0; 4]; LARGEST / 4] })
     }
 
     /// Encodes outcomes or scores, given one a byte. Only a table's last run may end within a block.
@@ -84,12 +78,21 @@ impl Encoder {
     }
 
     fn compress(&mut self, metric: Metric, packed: &[u8], run: &mut Blocks) -> io::Result<()> {
-        let start = run.bytes.len();
-        run.bytes.reserve(zstd::compress_bound(packed.len()));
+        let (start, mut padded) = (run.bytes.len(), Cow::from(packed));
+        if !packed.len().is_multiple_of(GRAIN) {
+            padded.to_mut().resize(packed.len().next_multiple_of(GRAIN), 0);
+        }
+        let (map, room) = (&mut [0; LARGEST / 32][..padded.len() / 32], &mut [0; LARGEST / 32]);
+        let kept = thin(padded.as_chunks().0, metric.bits() as u32, map, &mut self.kept);
+        run.bytes.resize(start + padded.len() / GRAIN, 0);
+        let thinned_map = thin(map, 1, &mut run.bytes[start..], room);
+        run.bytes.extend_from_slice(thinned_map);
+
+        run.bytes.reserve(zstd::compress_bound(4 * kept.len()));
         let mut end = io::Cursor::new(&mut run.bytes);
-        end.set_position(start as u64);
-        let len = self.compressors[metric as usize].compress_to_buffer(packed, &mut end)?;
-        run.entries.push((len, checksum(&run.bytes[start..])));
+        end.set_position(end.get_ref().len() as u64);
+        self.compressor.compress_to_buffer(kept.as_flattened(), &mut end)?;
+        run.entries.push((run.bytes.len() - start, checksum(&run.bytes[start..])));
         Ok(())
     }
 }
@@ -164,9 +167,8 @@ impl TableImage {
             index.extend([end, sum].into_iter().flat_map(u64::to_le_bytes));
         }
         let (summary, index_checksum) = (self.summary.clone(), checksum(&index));
-        out.write_all(
-            &Header { rules, content: self.content, summary, index_checksum }.to_bytes(),
-        )?;
+        let codec = if self.content == Content::Values { Codec::Thinned } else { Codec::None };
+        out.write_all(&Header { rules, codec, summary, index_checksum }.to_bytes())?;
         out.write_all(&index)?;
         self.runs.iter().try_for_each(|run| out.write_all(&run.bytes))
     }

@@ -4,7 +4,6 @@
 use fearless_simd::Level;
 use morris_board::{Material, Move, Outcome, Position};
 use morris_db::{Metric, Tablebase};
-use rayon::prelude::*;
 
 use super::search::Shared;
 use super::transpositions::Transpositions;
@@ -51,7 +50,7 @@ impl Proof {
         let answer =
             |&(turn, goal): &(Move, Outcome)| search.reaches(&position.after(rules, turn), goal);
         let answers: Vec<bool> =
-            with_threads(threads, || questions.par_iter().with_max_len(1).map(answer).collect())?;
+            with_threads(threads, || morris_db::parallel::try_map(&questions, answer))?;
         let outcomes = answers.chunks(2).map(|reply| match reply {
             [_, true] => Outcome::Loss,
             [true, _] => Outcome::Draw,

@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fearless_simd::{Level, dispatch};
 use morris_board::{Material, Move, Outcome, Position, Rules};
-use morris_db::{Tablebase, promise};
-use rayon::prelude::*;
+use morris_db::{Tablebase, parallel, promise};
 
 use super::transpositions::{Question, Transpositions};
 use crate::Error;
@@ -149,12 +148,12 @@ impl Search<'_> {
         for index in first..self.stack.len() {
             // If the most promising move does not do it, all will most likely have to be searched.
             if is_shared && index > first {
-                let (shared, rest) = (self.shared, self.stack[index..].par_iter());
-                let answers = rest.map(|next| shared.reaches(&next.position, denied));
-                return Ok(answers
-                    .find_any(|answer| !matches!(answer, Ok(true)))
-                    .transpose()?
-                    .is_some());
+                // The first that does ends the loop as an error does, with none to report.
+                let shared = self.shared;
+                let held = parallel::try_map(&self.stack[index..], |next| {
+                    shared.reaches(&next.position, denied).map_err(Some)?.then_some(()).ok_or(None)
+                });
+                return held.map_or_else(|error| error.map_or(Ok(true), Err), |_| Ok(false));
             }
             let next = self.stack[index];
             if !self.reaches(&next, denied)? {

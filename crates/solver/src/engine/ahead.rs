@@ -12,8 +12,9 @@ const CACHE_LINE: usize = 64;
 /// The addresses that will be wanted next. They are only ever hints, and are never read.
 #[derive(Default)]
 pub struct Ahead {
-    /// The next is the last.
     planned: Vec<Range<usize>>,
+    /// How many of those have been begun.
+    begun: usize,
     current: Range<usize>,
 }
 
@@ -22,25 +23,26 @@ pub struct Ahead {
 pub struct Cursor(usize);
 
 impl Ahead {
-    /// Plans for slices in the order of their use. The first is wanted now, so it is too late for it.
-    #[inline(always)]
-    pub fn plan<T>(&mut self, slices: impl Iterator<Item = Range<*const T>>) {
+    /// Starts a plan. Its first slice is wanted now, so it is too late for it.
+    pub fn clear(&mut self) {
         self.planned.clear();
-        for Range { start, end } in slices {
-            if self.planned.iter().all(|planned| planned.start != start.addr()) {
-                self.planned.push(start.addr()..end.addr());
-            }
+        (self.begun, self.current.end) = (1, 0);
+    }
+
+    /// Adds the slice that is used next.
+    pub fn plan<T>(&mut self, slice: &[T]) {
+        let Range { start, end } = slice.as_ptr_range();
+        if self.planned.iter().all(|planned| planned.start != start.addr()) {
+            self.planned.push(start.addr()..end.addr());
         }
-        self.planned.reverse();
-        self.current = self.planned.pop().map_or(0..0, |first| first.start..first.start);
     }
 
     /// The next so many cache lines, or at the end of the plan, the last ones again.
     #[inline(always)]
     pub fn take(&mut self, lines: usize) -> Cursor {
         if self.current.is_empty() {
-            match self.planned.pop() {
-                Some(next) => self.current = next,
+            match self.planned.get(self.begun) {
+                Some(next) => (self.current, self.begun) = (next.clone(), self.begun + 1),
                 None => return Cursor(self.current.start.wrapping_sub(lines * CACHE_LINE)),
             }
         }

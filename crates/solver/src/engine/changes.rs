@@ -1,15 +1,14 @@
 //! New values that wait to be written while their table is being read.
 
 use fearless_simd::Simd;
-use morris_board::tiling::{Layout, Sheet};
+use morris_board::tiling::Sheet;
 
+use super::pool::{Part, Sheets};
 use crate::moves::BATCH;
-use crate::parallel::task_size;
-use crate::tile::Tile;
-use crate::vector::prefetch;
+use crate::tile::{Scores, Tile};
 
-/// Where a tile is. Places are ordered as their tiles are.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// Where a tile is among the sheets of a run.
+#[derive(Clone, Copy, Default)]
 pub struct Place {
     sheet: u16,
     row: u8,
@@ -22,31 +21,49 @@ impl Place {
         Place { sheet: sheet as u16, row: row as u8, column: column as u8 }
     }
 
-    /// The sheet, the row and the column.
+    /// The sheet, the row, the column and the tile.
     #[inline(always)]
-    pub fn within(self, layout: &Layout) -> (&Sheet, usize, usize) {
-        (&layout.sheets()[usize::from(self.sheet)], self.row.into(), self.column.into())
+    pub fn within<'a, T>(self, sheets: &Sheets<'a, T>) -> (&'static Sheet, usize, usize, &'a T) {
+        let (sheet, tiles) = sheets[usize::from(self.sheet)];
+        (sheet, self.row.into(), self.column.into(), &tiles[self.offset(sheet)])
+    }
+
+    #[inline(always)]
+    fn tile_of<'a, T>(self, part: &'a mut Part<T>) -> &'a mut T {
+        let (sheet, tiles) = &mut part[usize::from(self.sheet)];
+        &mut tiles[self.offset(sheet)]
+    }
+
+    #[inline(always)]
+    fn offset(self, sheet: &Sheet) -> usize {
+        usize::from(self.row) * sheet.inner.size() + usize::from(self.column)
+    }
+
+    /// Adds the copies that are missing among the places from `first` on, which are in one square.
+    pub fn mirror(places: &mut Vec<Place>, first: usize) {
+        let mut rows = [0u128; 128];
+        places[first..].iter().for_each(|own| rows[usize::from(own.row)] |= 1 << own.column);
+        for at in first..places.len() {
+            let Place { sheet, row, column } = places[at];
+            if rows[usize::from(column)] >> row & 1 == 0 {
+                places.push(Place { sheet, row: column, column: row });
+            }
+        }
     }
 
     /// Splits off the first places that can share a [`Batch`](crate::moves::Batch).
-    #[inline(always)]
-    pub fn next_batch<'a>(places: &mut &'a [Place], layout: &Layout) -> Option<&'a [Place]> {
-        let first = *places.first()?;
-        let middle = first.within(layout).0.middle;
-        let end = usize::from(first.sheet) - middle.rank() + middle.family().size();
-        let len = places[..places.len().min(BATCH)]
-            .partition_point(|place| usize::from(place.sheet) < end);
+    pub fn next_batch<'a, T>(places: &mut &'a [Place], sheets: &Sheets<T>) -> Option<&'a [Place]> {
+        let stack = |place: &Place| {
+            let sheet = sheets[usize::from(place.sheet)].0;
+            (sheet.outer.index(), sheet.inner.index())
+        };
+        let first = stack(places.first()?);
+        let len = places.iter().take(BATCH).take_while(|place| stack(place) == first).count();
         places.split_off(..len)
-    }
-
-    #[inline(always)]
-    pub fn tile(self, layout: &Layout) -> usize {
-        let (sheet, row, column) = self.within(layout);
-        sheet.tile(row, column)
     }
 }
 
-/// Room for the changes of one band.
+/// Room for changes.
 pub struct ChangeBuffer<T> {
     tiles: Vec<T>,
     places: Vec<Place>,
@@ -57,20 +74,11 @@ impl<T: Tile> ChangeBuffer<T> {
         ChangeBuffer { tiles: Vec::new(), places: Vec::new() }
     }
 
-    /// Gives each task, which comes with its number of tiles, room for a change in each.
-    pub fn share<Task>(
-        &mut self,
-        tasks: Vec<(usize, Task)>,
-    ) -> Vec<(usize, (Task, Changes<'_, T>))> {
-        let room = self.tiles.len().max(tasks.iter().map(|task| task.0).sum());
-        self.tiles.resize(room, T::NO_MOVE);
-        self.places.resize(room, Place::default());
-        let (mut tiles, mut places) = (&mut self.tiles[..], &mut self.places[..]);
-        let share = |(size, task)| {
-            let (tiles, places) = (tiles.split_off_mut(..size)?, places.split_off_mut(..size)?);
-            Some((size, (task, Changes { tiles, places, len: 0 })))
-        };
-        tasks.into_iter().filter_map(share).collect()
+    /// An empty list with room for so many changes.
+    pub fn room(&mut self, size: usize) -> Changes<'_, T> {
+        self.tiles.resize(self.tiles.len().max(size), T::NO_MOVE);
+        self.places.resize(self.tiles.len(), Place::default());
+        Changes { tiles: &mut self.tiles, places: &mut self.places, len: 0 }
     }
 }
 
@@ -82,8 +90,23 @@ pub struct Changes<'a, T> {
 }
 
 impl<'a, T: Tile> Changes<'a, T> {
+    /// Gives some of an empty list's room to another.
+    pub fn split_off(&mut self, size: usize) -> Option<Changes<'a, T>> {
+        let (tiles, places) =
+            (self.tiles.split_off_mut(..size)?, self.places.split_off_mut(..size)?);
+        Some(Changes { tiles, places, len: 0 })
+    }
+
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    /// Runs `work` on a copy of the list's fields, which a loop can keep in registers.
+    #[inline(always)]
+    pub fn extend(&mut self, work: impl FnOnce(&mut Changes<T>)) {
+        let mut own = Changes { tiles: self.tiles, places: self.places, len: self.len };
+        work(&mut own);
+        self.len = own.len;
     }
 
     /// Notes a tile's new value, if it differs from the old.
@@ -95,48 +118,33 @@ impl<'a, T: Tile> Changes<'a, T> {
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = (&T, Place)> {
-        self.tiles[..self.len].iter().zip(self.places.iter().copied())
-    }
-
-    #[inline(always)]
     pub fn as_slices(&self) -> (&[T], &[Place]) {
         (&self.tiles[..self.len], &self.places[..self.len])
     }
 
-    /// The same changes in lists that are neither empty nor too long for one task.
-    pub fn balanced(lists: Vec<Self>) -> Vec<Self> {
-        let most = task_size(lists.iter().map(Changes::len).sum());
-        let pieces = lists.into_iter().flat_map(|Changes { tiles, places, len }| {
-            tiles[..len].chunks_mut(most).zip(places[..len].chunks_mut(most))
-        });
-        pieces.map(|(tiles, places)| Changes { len: tiles.len(), tiles, places }).collect()
-    }
-
-    /// Pairs each of the [`Changes::balanced`] lists with the stretch of its table that it changes.
-    pub fn with_stretches<'t, U>(
-        lists: &'t mut [Self],
-        layout: &Layout,
-        mut table: &'t mut [U],
-    ) -> Vec<(usize, (&'t mut Self, &'t mut [U]))> {
-        let mut passed = 0;
-        let split = |list: &'t mut Self| {
-            let (start, end) =
-                (list.places[0].tile(layout), list.places[list.len - 1].tile(layout) + 1);
-            let stretch = &mut table.split_off_mut(..end - passed)?[start - passed..];
-            passed = end;
-            Some((list.len, (list, stretch)))
-        };
-        lists.iter_mut().filter_map(split).collect()
-    }
-
-    /// Exchanges the new values for the old ones in the list's stretch of the table.
+    /// Exchanges the new values for the old ones.
     #[inline(always)]
-    pub fn write(&mut self, layout: &Layout, stretch: &mut [T]) {
-        let first = self.places[0].tile(layout);
-        for (index, (tile, place)) in self.tiles.iter_mut().zip(&*self.places).enumerate() {
-            prefetch(&stretch[self.places.get(index + 16).unwrap_or(place).tile(layout) - first]);
-            std::mem::swap(tile, &mut stretch[place.tile(layout) - first]);
+    pub fn write(&mut self, part: &mut Part<T>) {
+        for (noted, place) in self.tiles[..self.len].iter_mut().zip(&*self.places) {
+            let tile = place.tile_of(part);
+            (*tile, *noted) = (*noted, *tile);
+        }
+    }
+
+    /// Notes a number of plies in each cell that the written changes have decided.
+    #[inline(always)]
+    pub fn count_plies<S: Simd>(
+        &self,
+        simd: S,
+        new: &mut Part<T>,
+        plies: &mut Part<Scores>,
+        count: u8,
+    ) {
+        let count = Scores::splat(count).load(simd);
+        for (old, place) in self.tiles[..self.len].iter().zip(&*self.places) {
+            let (decided, noted) =
+                (old.differences(simd, place.tile_of(new)), place.tile_of(plies));
+            *noted = Scores::store(Scores::improve(noted.load(simd), count, decided));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use morris_board::tiling::Layout;
+use morris_board::tiling::Sheet;
 
 use super::changes::Place;
 use crate::vector::prefetch;
@@ -28,22 +28,18 @@ impl Dirty {
         }
     }
 
-    /// Takes the tiles of a sheet out of the set, and appends them in order. In a square, either
-    /// copy of a tile brings the other with it.
-    pub fn take(&self, layout: &Layout, index: usize, places: &mut Vec<Place>) {
-        let (sheet, before) = (&layout.sheets()[index], places.len());
+    /// Takes the tiles of a run's sheet out of the set, and appends them. In a square, either copy
+    /// of a tile brings the other with it.
+    pub fn take(&self, sheet: &Sheet, index: usize, places: &mut Vec<Place>) {
         let (first, width) = (sheet.tile(0, 0), sheet.inner.size() as u32);
-        self.drain(first..first + sheet.tiles(), |tile| {
+        let (tiles, is_square) = (first..first + sheet.tiles(), sheet.is_square());
+        let before = places.len();
+        self.drain(tiles, |tile| {
             let offset = (tile - first) as u32;
-            let (row, column) = ((offset / width) as usize, (offset % width) as usize);
-            places.push(Place::new(index, row, column));
-            places.extend(sheet.is_square().then(|| Place::new(index, column, row)));
+            places.push(Place::new(index, (offset / width) as usize, (offset % width) as usize));
         });
-        if sheet.is_square() {
-            let mut own = places.split_off(before);
-            own.sort_unstable();
-            own.dedup();
-            places.append(&mut own);
+        if is_square && places.len() > before {
+            Place::mirror(places, before);
         }
     }
 

@@ -4,7 +4,6 @@
 //! has closed, the best result of taking a stone, and a move that closes a mill reads that table
 //! in place of the ordinary one.
 
-use fearless_simd::Simd;
 use morris_board::{Material, Rules, TakeFromMill};
 
 use super::pass::Pass;
@@ -75,7 +74,7 @@ pub fn route_in_pair(material: Material, rules: Rules) -> Route {
     inside.expect("a table whose stones move has moves that take nothing").route
 }
 
-impl<S: Simd, T: Tile> Tiles<S, T> {
+impl<T: Tile> Tiles<T> {
     /// The values of a table, from the finished tables that its moves lead to.
     pub(super) fn values_from_successors(
         &mut self,

@@ -4,21 +4,21 @@ use fearless_simd::Simd;
 use morris_board::tiling::Cells;
 
 use super::pool::Table;
-use crate::moves::Link;
+use crate::moves::{Link, Links};
 use crate::tile::{SHUFFLES, Tile};
 use crate::vector::prefetch_at;
 
-/// A table that links lead into.
+/// Some links, and the table that they lead into.
 #[derive(Clone, Copy)]
-pub struct Source<'a, S, T: Tile> {
-    pub simd: S,
+pub struct Source<'a, T: Tile> {
+    pub links: &'a Links,
     pub tiles: &'a [T],
     shuffles: &'static [T::Shuffle; SHUFFLES],
 }
 
-impl<'a, S: Simd, T: Tile> Source<'a, S, T> {
-    pub fn new(simd: S, table: &'a Table<T>) -> Self {
-        Source { simd, tiles: table.padded(), shuffles: T::shuffles() }
+impl<'a, T: Tile> Source<'a, T> {
+    pub fn new(links: &'a Links, table: &'a Table<T>) -> Self {
+        Source { links, tiles: table.padded(), shuffles: T::shuffles() }
     }
 
     #[inline(always)]
@@ -34,15 +34,16 @@ impl<'a, S: Simd, T: Tile> Source<'a, S, T> {
 
     /// The values that a link leads to, each in the cell that it is reached from.
     #[inline(always)]
-    pub fn follow(&self, link: Link) -> T::Vector<S> {
+    pub fn follow<S: Simd>(&self, simd: S, link: Link) -> T::Vector<S> {
         let shuffle = self.shuffle(link.shuffle());
-        self.tiles[link.tile()].shuffled(self.simd, shuffle, link.is_transposed())
+        self.tiles[link.tile()].shuffled(simd, shuffle, link.is_transposed())
     }
 
-    /// Improves some cells of a tile by a link.
+    /// Improves some cells of a tile by a link, where it exists.
     #[inline(always)]
-    pub fn improve(&self, best: &mut T, link: Link, cells: Cells) {
-        *best = T::store(T::improve(best.load(self.simd), self.follow(link), cells));
+    pub fn improve<S: Simd>(&self, simd: S, best: &mut T, link: Link, cells: Cells) {
+        let cells = cells & self.links.crossings[link.crossing()];
+        *best = T::store(T::improve(best.load(simd), self.follow(simd, link), cells));
     }
 }
 

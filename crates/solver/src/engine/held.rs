@@ -3,7 +3,7 @@
 //! An exit that wins is in a position's value from the start, and stays there. Only the others can
 //! matter later, by keeping a position from being lost, or lost so soon. Many tiles have none.
 
-use fearless_simd::Simd;
+use fearless_simd::dispatch;
 
 use super::Tiles;
 use super::pool::Table;
@@ -96,7 +96,7 @@ impl<'a, T> Walk<'a, T> {
     }
 }
 
-impl<S: Simd, T: Tile> Tiles<S, T> {
+impl<T: Tile> Tiles<T> {
     /// Turns tables of best exits into draws, or `with_wins` into wins where an exit wins.
     pub(super) fn hold_exits(
         &mut self,
@@ -119,22 +119,22 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
     }
 
     fn find_held(&mut self, table: &Table<T>, with_wins: bool) -> Vec<Group> {
-        let (simd, task) = (self.simd, task_size(table.len()).next_multiple_of(64));
+        let (level, task) = (self.level, task_size(table.len()).next_multiple_of(64));
         let mut groups = vec![Group::default(); table.len().div_ceil(64)];
         let tasks = table.chunks(task).zip(groups.chunks_mut(task / 64));
-        self.regions.run_vectorized(
-            simd,
+        self.regions.run(
             tasks.map(|task| (task.0.len(), task)).collect(),
             || (),
-            #[inline(always)]
             |(), (tiles, groups)| {
-                for (group, tiles) in groups.iter_mut().zip(tiles.chunks(64)) {
-                    for (index, exits) in tiles.iter().enumerate() {
-                        let settled = if with_wins { exits.wins_and_losses(simd).1 } else { 0 };
-                        let is_held = exits.differences(simd, &T::NO_MOVE) & !settled != 0;
-                        group.held |= u64::from(is_held) << index;
+                dispatch!(level, simd => {
+                    for (group, tiles) in groups.iter_mut().zip(tiles.chunks(64)) {
+                        for (index, exits) in tiles.iter().enumerate() {
+                            let settled = if with_wins { exits.wins_and_losses(simd).1 } else { 0 };
+                            let is_held = exits.differences(simd, &T::NO_MOVE) & !settled != 0;
+                            group.held |= u64::from(is_held) << index;
+                        }
                     }
-                }
+                })
             },
         );
         groups
@@ -147,30 +147,30 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         mut rest: &mut [T],
         with_wins: bool,
     ) {
-        let (simd, task) = (self.simd, task_size(table.len()).next_multiple_of(64));
+        let (level, task) = (self.level, task_size(table.len()).next_multiple_of(64));
         let tasks =
             table.chunks_mut(task).zip(groups.chunks(task / 64)).filter_map(|(own, groups)| {
                 let count = groups.iter().map(|group| group.held.count_ones() as usize).sum();
                 Some((own.len(), (own, groups, rest.split_off_mut(..count)?)))
             });
-        self.regions.run_vectorized(
-            simd,
+        self.regions.run(
             tasks.collect(),
             || (),
-            #[inline(always)]
             |(), (own, groups, held)| {
-                let mut next = 0;
-                for (group, own) in groups.iter().zip(own.chunks_mut(64)) {
-                    for (index, tile) in own.iter_mut().enumerate() {
-                        // Copying every tile costs less than guessing which.
-                        if let Some(held) = held.get_mut(next) {
-                            *held = *tile;
+                dispatch!(level, simd => {
+                    let mut next = 0;
+                    for (group, own) in groups.iter().zip(own.chunks_mut(64)) {
+                        for (index, tile) in own.iter_mut().enumerate() {
+                            // Copying every tile costs less than guessing which.
+                            if let Some(held) = held.get_mut(next) {
+                                *held = *tile;
+                            }
+                            next += (group.held >> index & 1) as usize;
+                            let best = T::improve(T::DRAW.load(simd), tile.load(simd), !0);
+                            *tile = if with_wins { T::store(T::negate(best)) } else { T::DRAW };
                         }
-                        next += (group.held >> index & 1) as usize;
-                        let best = T::improve(T::DRAW.load(simd), tile.load(simd), !0);
-                        *tile = if with_wins { T::store(T::negate(best)) } else { T::DRAW };
                     }
-                }
+                })
             },
         );
     }

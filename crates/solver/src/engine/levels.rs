@@ -5,14 +5,12 @@
 //! `k - 1` wrote, and decides exactly the cells that need `k` plies. That number is noted in a byte
 //! beside them, and the sweeps stop at the limit.
 
-use fearless_simd::Simd;
 use morris_board::Material;
 
-use super::band::bands;
-use super::changes::{ChangeBuffer, Changes};
+use super::changes::ChangeBuffer;
 use super::exits::route_in_pair;
-use super::half::Half;
 use super::member::Member;
+use super::order::Half;
 use super::pool::Table;
 use super::{BeforeReading, Tiles};
 use crate::Error;
@@ -20,7 +18,7 @@ use crate::moves::{Mills, Motion, Route};
 use crate::plan::Unit;
 use crate::tile::{Scores, Tile};
 
-impl<S: Simd, T: Tile> Tiles<S, T> {
+impl<T: Tile> Tiles<T> {
     /// The outcomes of a unit on a fresh counter. Its plies are left in [`Tiles::plies`].
     pub(super) fn solve_within(
         &mut self,
@@ -42,95 +40,40 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         }
         // An exit that wins takes a ply too, so it is left for the first sweep to find.
         let held = self.hold_exits(&mut tables, false)?;
-        let (mut members, mut plies) = (Vec::new(), Vec::new());
-        for ((values, exits), route) in tables.drain(..).zip(held.by_table()).zip(routes) {
-            let mut counts = self.plies_pool.blank(values.material)?;
-            self.fill(&mut counts, Scores::NO_MOVE);
-            members.push(Member::new(values, exits, route));
-            plies.push(counts);
+        let mut members = Member::all(self.rules, tables, held.by_table(), &routes);
+        for member in &mut members {
+            let plies = member.plies.insert(self.plies_pool.blank(member.values.material)?);
+            self.timed(|time| &mut time.sweeps, |this| this.fill(plies, Scores::NO_MOVE));
         }
-
+        let mut buffer = ChangeBuffer::new();
         self.timed(
-            unit.tables[0],
             |time| &mut time.sweeps,
-            |this| {
-                let mut buffers = Vec::from_iter(members.iter().map(|_| ChangeBuffer::new()));
-                (1..=limit)
-                    .all(|level| this.sweep_level(level, &mut members, &mut plies, &mut buffers))
-            },
+            |this| (1..=limit).all(|level| this.sweep_level(level, &mut members, &mut buffer)),
         );
-        self.plies = plies;
-        tables.extend(members.into_iter().map(|member| member.values));
+        self.plies = members.iter_mut().filter_map(|member| member.plies.take()).collect();
+        let tables = members.into_iter().map(|member| member.values).collect();
         self.pool.take_back(held.tiles);
         Ok(tables)
     }
 
-    /// Decides the cells that need `level` plies, and says whether there were any.
+    /// Decides the cells that need `level` plies, and says whether there were any. The first table
+    /// is written last, once its partner has been swept against what it was.
     fn sweep_level(
         &mut self,
         level: u8,
         members: &mut [Member<T>],
-        plies: &mut [Table<Scores>],
-        buffers: &mut [ChangeBuffer<T>],
+        buffer: &mut ChangeBuffer<T>,
     ) -> bool {
-        let last = members.len() - 1;
-        let mut changes = Vec::new();
-        for (own, buffer) in buffers.iter_mut().enumerate() {
-            let scattered = self.take_dirty(&mut members[own], Half::WHOLE);
-            let tasks = bands(members[own].values.layout, Half::WHOLE, scattered.as_deref())
-                .into_iter()
-                .flatten();
-            let found = self.evaluate(
-                &members[own],
-                &members[last - own].values,
-                buffer.share(tasks.collect()),
-            );
-            changes.push(Changes::balanced(found));
+        let sweep = self.begin(&mut members[0], Half::WHOLE, level);
+        let changes = self.evaluate(&sweep.work, members, 0, buffer);
+        if let [first, second] = members {
+            let other = self.begin(second, Half::WHOLE, level);
+            self.sweep_in_place(&other, second, first);
+            other.end(members, 1);
         }
-        for ((member, plies), changes) in members.iter_mut().zip(plies).zip(&mut changes) {
-            self.note_level(level, &member.values, plies, changes);
-            self.write(&mut member.values, changes);
-            member.changed =
-                changes.iter().map(Changes::len).sum::<usize>() as f64 / member.values.len() as f64;
-        }
-        for (own, changes) in changes.iter().enumerate() {
-            if members[own].changed > T::MANY {
-                members[last - own].is_all_dirty = [true; 2];
-            } else {
-                self.mark_parents(&members[own].values, &members[last - own], changes);
-            }
-        }
+        self.commit(&sweep, &sweep.work, changes, members, 0);
+        sweep.end(members, 0);
         members.iter().any(|member| member.changed > 0.0)
-    }
-
-    fn note_level(
-        &mut self,
-        level: u8,
-        old: &Table<T>,
-        plies: &mut Table<Scores>,
-        changes: &mut [Changes<T>],
-    ) {
-        let (simd, layout, old) = (self.simd, old.layout, &old[..]);
-        self.regions.run(
-            Changes::with_stretches(changes, layout, plies),
-            || (),
-            |(), (changes, stretch)| {
-                simd.vectorize(
-                    #[inline(always)]
-                    || {
-                        let mut first = None;
-                        for (new, place) in changes.iter() {
-                            let (tile, level) =
-                                (place.tile(layout), Scores::splat(level).load(simd));
-                            let noted = &mut stretch[tile - *first.get_or_insert(tile)];
-                            let decided = new.differences(simd, &old[tile]);
-                            *noted =
-                                Scores::store(Scores::improve(noted.load(simd), level, decided));
-                        }
-                    },
-                );
-            },
-        );
     }
 
     /// The classes of a stored table that differ from those of solving it again.

@@ -1,7 +1,7 @@
 //! Links against the ordinary move generator, cell by cell.
 
 use fastrand::Rng;
-use fearless_simd::Fallback;
+use fearless_simd::{Level, dispatch};
 use morris_board::tiling::{Layout, Sheet};
 use morris_board::{
     DoubleMill, Material, Move, Position, Rules, Side, Stones, TakeFromMill, Variant,
@@ -27,19 +27,18 @@ fn linked(
     (sheet, row, column): Place,
     into: Material,
 ) -> Vec<Vec<u64>> {
-    let (simd, layout) = (Fallback::new(), Layout::of(into));
-    let (mut links, mut batch) = (Links::new(route, rules, layout), Batch::default());
-    links.enter(sheet);
+    let (level, layout) = (Level::new(), Layout::of(into));
+    let (links, mut batch) = (Links::new(route, rules, layout), Batch::default());
+
     let view = links.views.of(sheet, row, column);
     batch.push(view.ranks);
-    batch.list(simd, &links);
+    batch.list(level, links.of(sheet));
 
     // A tile whose cells hold their own numbers shows where a shuffle reads.
     let read = |shuffle: u16, transposed| -> [u8; 64] {
         let numbered: Scores = bytemuck::cast(std::array::from_fn::<u8, 64, _>(|cell| cell as u8));
-        let shuffled =
-            numbered.shuffled(simd, &Scores::shuffles()[usize::from(shuffle)], transposed);
-        bytemuck::cast(Scores::store(shuffled))
+        let shuffle = &Scores::shuffles()[usize::from(shuffle)];
+        dispatch!(level, simd => bytemuck::cast(Scores::store(numbered.shuffled(simd, shuffle, transposed))))
     };
     let mut classes = vec![Vec::new(); 64];
     for (link, cells) in batch.links().iter().map(|&link| (link, !0)).chain(batch.shielded_links())

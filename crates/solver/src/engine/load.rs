@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, dispatch};
 use morris_db::Metric;
 use morris_db::store::TableFile;
 
@@ -11,26 +11,25 @@ use super::pool::{Part, Table};
 use crate::Error;
 use crate::tile::{SLACK, Tile};
 
-impl<S: Simd, T: Tile> Tiles<S, T> {
+impl<T: Tile> Tiles<T> {
     pub(super) fn load<U: Tile>(
         &mut self,
         table: &mut Table<U>,
         metric: Metric,
     ) -> Result<(), Error> {
-        let (simd, layout) = (self.simd, table.layout);
+        let (level, layout) = (self.level, table.layout);
         let file = TableFile::open(&self.folder, table.material, metric)?;
-        let loaded = self.regions.run_vectorized(
-            simd,
+        let loaded = self.regions.run(
             table.tasks(),
             || vec![0; 2 * metric.block_len() + SLACK],
-            #[inline(always)]
             |packed, part| {
-                let last = &part.sheets[part.sheets.len() - 1];
+                let last = part[part.len() - 1].0;
                 let after = layout.sheets().partition_point(|s| s.first_tile <= last.first_tile);
                 let end =
                     layout.sheets().get(after).map_or(layout.classes(), |s| s.first_class.into());
-                let classes = part.sheets[0].first_class as usize..end as usize;
-                load_part(simd, part, Window::new(&file, classes, packed))
+                let classes = part[0].0.first_class as usize..end as usize;
+                let window = Window::new(&file, classes, packed);
+                dispatch!(level, simd => load_part(simd, part, window))
             },
         );
         Ok(loaded.into_iter().collect::<Result<(), _>>()?)
@@ -55,7 +54,6 @@ impl<'a> Window<'a> {
     }
 
     /// Decodes until so many classes are in view, or all that are left.
-    #[inline(always)]
     fn widen(&mut self, classes: usize) -> Result<(), morris_db::Error> {
         while self.unused.start + classes > self.unused.end
             && let Some(block) = self.blocks.next()
@@ -76,11 +74,11 @@ impl<'a> Window<'a> {
 #[inline(always)]
 fn load_part<S: Simd, T: Tile>(
     simd: S,
-    mut part: Part<T>,
+    part: Part<T>,
     mut window: Window,
 ) -> Result<(), morris_db::Error> {
-    for sheet in part.sheets {
-        let (tiles, width) = (part.sheet(sheet), sheet.inner.size());
+    for (sheet, tiles) in part {
+        let width = sheet.inner.size();
         for row in 0..sheet.outer.size() {
             window.widen(64 * width)?;
             let (packed, mut at) = (&*window.packed, window.unused.start);

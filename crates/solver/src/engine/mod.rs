@@ -4,20 +4,18 @@
 //! are then *swept* until nothing changes.
 
 mod ahead;
-mod band;
 mod changes;
 mod dense;
 mod dirty;
 mod exits;
 mod gather;
-mod half;
 mod held;
 mod levels;
 #[cfg(test)]
 mod link_tests;
 mod load;
-mod masks;
 mod member;
+mod order;
 mod pass;
 mod pool;
 mod reach;
@@ -27,7 +25,7 @@ mod sweep;
 
 use std::time::{Duration, Instant};
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Level;
 use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
 use morris_db::store::{Folder, TableImage};
@@ -48,7 +46,7 @@ pub(crate) type BeforeReading<'a> = &'a mut dyn FnMut(Material) -> Result<(), Er
 /// Takes jobs for the writer.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Job) -> Result<(), Error>;
 
-/// The solver, whatever its vector path and metric.
+/// The solver, whatever its metric.
 pub(crate) trait Engine {
     /// Solves a unit whose inputs are in the folder, and keeps its tables in memory.
     fn solve(&mut self, unit: &Unit, before_reading: BeforeReading) -> Result<(), Error>;
@@ -86,10 +84,10 @@ pub(crate) fn new(
     largest: usize,
     keep: Keep,
 ) -> Box<dyn Engine> {
-    dispatch!(path.level, simd => match metric {
-        Metric::Distance => Box::new(Tiles::<_, Scores>::new(simd, folder, largest, keep)) as Box<dyn Engine>,
-        _ => Box::new(Tiles::<_, Planes>::new(simd, folder, largest, keep)),
-    })
+    match metric {
+        Metric::Distance => Box::new(Tiles::<Scores>::new(path, folder, largest, keep)),
+        _ => Box::new(Tiles::<Planes>::new(path, folder, largest, keep)),
+    }
 }
 
 /// The tiles of the largest of `tables` and of the tables that they lead to.
@@ -109,16 +107,17 @@ pub(crate) fn memory(rules: Rules, metric: Metric, largest: usize) -> u64 {
         false => pool::SMALL_BUFFERS + 1,
     };
     let changes = match rules.draw_after() {
-        // Each table of a pair also has its plies, and room for a change to every tile.
-        Some(_) => 2 * largest * (size_of::<Scores>() + tile + 2 * size_of::<changes::Place>()),
-        None => largest.min(2 * band::BAND) * tile,
+        // Each table of a pair also has its plies, and one has room for a change to every tile.
+        Some(_) => largest * (2 * size_of::<Scores>() + tile + 2 * size_of::<changes::Place>()),
+        None => largest.min(2 * sweep::BAND) * tile,
     };
     (buffers * largest * tile + changes + SCRATCH) as u64
 }
 
-/// The solver for one vector path and one representation of tiles.
-struct Tiles<S, T> {
-    simd: S,
+/// The solver for one representation of tiles. Only what is inside a `dispatch!` is compiled for
+/// each vector path, so everything else stays outside it, which keeps the build short.
+struct Tiles<T> {
+    level: Level,
     rules: Rules,
     folder: Folder,
     pool: Pool<T>,
@@ -129,11 +128,11 @@ struct Tiles<S, T> {
     timings: Timings,
 }
 
-impl<S: Simd, T: Tile> Tiles<S, T> {
-    fn new(simd: S, folder: &Folder, largest: usize, keep: Keep) -> Self {
+impl<T: Tile> Tiles<T> {
+    fn new(path: VectorPath, folder: &Folder, largest: usize, keep: Keep) -> Self {
         let (rules, folder, pool) = (folder.rules(), folder.clone(), Pool::new(largest, keep));
         Tiles {
-            simd,
+            level: path.level,
             rules,
             folder,
             pool,
@@ -149,14 +148,12 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         table.limit(self.rules).filter(|_| table.counts_plies(self.rules))
     }
 
-    /// Runs one phase of the work on a table, and adds its time to one of the timings.
+    /// Runs one phase of the work, and adds its time to one of the timings.
     fn timed<R>(
         &mut self,
-        table: Material,
         phase: fn(&mut Timings) -> &mut Duration,
         work: impl FnOnce(&mut Self) -> R,
     ) -> R {
-        self.regions.table_tiles = Layout::of(table).tiles();
         let start = Instant::now();
         let result = work(self);
         *phase(&mut self.timings) += start.elapsed();
@@ -177,12 +174,12 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         }
         before_reading(material)?;
         let mut table = self.pool.blank(material)?;
-        self.timed(material, |time| &mut time.reading, |this| this.load(&mut table, T::METRIC))?;
+        self.timed(|time| &mut time.reading, |this| this.load(&mut table, T::METRIC))?;
         Ok(table)
     }
 }
 
-impl<S: Simd, T: Tile> Engine for Tiles<S, T> {
+impl<T: Tile> Engine for Tiles<T> {
     fn solve(&mut self, unit: &Unit, before_reading: BeforeReading) -> Result<(), Error> {
         self.plies.drain(..).for_each(|plies| self.plies_pool.release(plies));
         let tables = if let Some(limit) = self.limit(unit.tables[0]) {
@@ -190,7 +187,7 @@ impl<S: Simd, T: Tile> Engine for Tiles<S, T> {
         } else if unit.is_cyclic {
             let exits = unit.tables.iter().map(|&table| self.best_exits(table, before_reading));
             let exits = exits.collect::<Result<_, _>>()?;
-            self.timed(unit.tables[0], |time| &mut time.sweeps, |this| this.settle(exits))?
+            self.timed(|time| &mut time.sweeps, |this| this.settle(exits))?
         } else {
             vec![self.values_from_successors(unit.tables[0], before_reading)?]
         };
@@ -208,11 +205,7 @@ impl<S: Simd, T: Tile> Engine for Tiles<S, T> {
             return Ok(Vec::new());
         }
         let table = self.fetch(material, &mut |_| Ok(()))?;
-        let images = self.timed(
-            material,
-            |time| &mut time.encoding,
-            |this| this.save(&table, metrics, sink),
-        );
+        let images = self.timed(|time| &mut time.encoding, |this| this.save(&table, metrics, sink));
         self.pool.keep(table);
         images
     }
@@ -249,7 +242,6 @@ impl<S: Simd, T: Tile> Engine for Tiles<S, T> {
     }
 
     fn timings(&self, total: Duration) -> Timings {
-        let serial = total.saturating_sub(self.regions.time_inside);
-        Timings { total, serial, largest_task: self.regions.largest_task, ..self.timings }
+        self.regions.timings(total, self.timings)
     }
 }

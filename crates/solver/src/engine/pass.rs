@@ -1,13 +1,15 @@
 //! Passes: work that visits every tile of a table once.
 
-use fearless_simd::Simd;
+use fearless_simd::{Level, dispatch};
 use morris_board::Material;
 
 use super::Tiles;
 use super::dense::Dense;
-use super::pool::{Part, Table, runs};
+use super::gather::Source;
+use super::order::{Half, Order};
+use super::pool::{Part, Table};
 use crate::Error;
-use crate::moves::Route;
+use crate::moves::{Links, Route};
 use crate::tile::Tile;
 
 #[derive(Clone, Copy)]
@@ -18,20 +20,22 @@ pub struct Pass {
     pub negate: bool,
 }
 
-impl<S: Simd, T: Tile> Tiles<S, T> {
+impl<T: Tile> Tiles<T> {
     /// Improves each cell of `best` by the moves of some routes, each into its table.
     pub(super) fn pass(&mut self, best: &mut Table<T>, routes: &[(Route, &Table<T>)], pass: Pass) {
-        let (simd, rules) = (self.simd, self.rules);
         self.timed(
-            best.material,
             |time| &mut time.passes,
             |this| {
-                this.regions.run_vectorized(
-                    simd,
-                    best.tasks(),
-                    || Dense::new(simd, rules, routes),
-                    #[inline(always)]
-                    |dense, part| pass_over(simd, part, dense, pass),
+                let (level, rules) = (this.level, this.rules);
+                let links =
+                    Vec::from_iter(routes.iter().map(|way| Links::new(way.0, rules, way.1.layout)));
+                let sources = Vec::from_iter(
+                    links.iter().zip(routes).map(|(links, way)| Source::new(links, way.1)),
+                );
+                this.regions.run(
+                    best.parts(&Order::by_clan(best.layout, Half::WHOLE).runs),
+                    || Dense::new(level, &sources),
+                    |dense, part| pass_over(level, part, dense, pass),
                 );
             },
         );
@@ -44,18 +48,20 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
     }
 
     pub(super) fn fill<U: Tile>(&mut self, table: &mut Table<U>, tile: U) {
-        self.regions.run(table.tasks(), || (), |(), mut part| part.tiles().fill(tile));
-    }
-
-    pub(super) fn negate(&mut self, table: &mut Table<T>) {
-        let simd = self.simd;
         self.regions.run(
             table.tasks(),
             || (),
-            |(), mut part| {
-                part.tiles()
-                    .iter_mut()
-                    .for_each(|tile| *tile = T::store(T::negate(tile.load(simd))));
+            |(), part| part.into_iter().for_each(|own| own.1.fill(tile)),
+        );
+    }
+
+    pub(super) fn negate(&mut self, table: &mut Table<T>) {
+        let level = self.level;
+        self.regions.run(
+            table.tasks(),
+            || (),
+            |(), part| {
+                dispatch!(level, simd => for tile in part.into_iter().flat_map(|own| own.1) { *tile = T::store(T::negate(tile.load(simd))); });
             },
         );
     }
@@ -67,61 +73,51 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         other: &Table<U>,
         most: usize,
     ) -> Vec<u64> {
-        let (simd, layout, one, other) = (self.simd, one.layout, &one[..], &other[..]);
+        let (level, layout, one, other) = (self.level, one.layout, &one[..], &other[..]);
         let found = self.regions.run(
-            runs(layout),
+            Order::stored(layout).long_runs.clone(),
             || (),
             |(), sheets| {
-                simd.vectorize(
-                    #[inline(always)]
-                    || {
-                        let mut found = Vec::new();
-                        for sheet in &layout.sheets()[sheets] {
-                            let mut class = u64::from(sheet.first_class);
-                            for row in 0..sheet.outer.size() {
-                                for (column, pattern) in sheet.patterns(row) {
-                                    let tile = sheet.tile(row, column);
-                                    let cells = one[tile].differences(simd, &other[tile]);
-                                    if cells != 0 && found.len() < most {
-                                        let ranks = 0..pattern.classes as usize;
-                                        let differs = |&rank: &usize| {
-                                            cells >> pattern.cell_of_rank[rank] & 1 == 1
-                                        };
-                                        found.extend(
-                                            ranks.filter(differs).map(|rank| class + rank as u64),
-                                        );
-                                    }
-                                    class += u64::from(pattern.classes);
+                dispatch!(level, simd => {
+                    let mut found = Vec::new();
+                    for sheet in sheets.iter().map(|&index| &layout.sheets()[usize::from(index)]) {
+                        let mut class = u64::from(sheet.first_class);
+                        for row in 0..sheet.outer.size() {
+                            for (column, pattern) in sheet.patterns(row) {
+                                let tile = sheet.tile(row, column);
+                                let cells = one[tile].differences(simd, &other[tile]);
+                                if cells != 0 && found.len() < most {
+                                    let ranks = 0..pattern.classes as usize;
+                                    let differs = |&rank: &usize| {
+                                        cells >> pattern.cell_of_rank[rank] & 1 == 1
+                                    };
+                                    found.extend(
+                                        ranks.filter(differs).map(|rank| class + rank as u64),
+                                    );
                                 }
+                                class += u64::from(pattern.classes);
                             }
                         }
-                        found
-                    },
-                )
+                    }
+                    found
+                })
             },
         );
         found.into_iter().flatten().take(most).collect()
     }
 }
 
-#[inline(always)]
-fn pass_over<S: Simd, T: Tile>(simd: S, mut part: Part<T>, dense: &mut Dense<S, T>, pass: Pass) {
-    for (index, sheet) in part.sheets.iter().enumerate() {
-        let next = part.sheets.get(index + 1);
-        let tiles = part.sheet(sheet);
-        dense.evaluate(sheet, &[tiles], next);
-        for (row, tiles) in tiles.chunks_mut(sheet.inner.size()).enumerate() {
-            dense.row(
-                sheet,
-                row,
-                #[inline(always)]
-                |column, mut best| {
-                    if !pass.is_first {
-                        best = T::improve(best, tiles[column].load(simd), !0);
-                    }
-                    tiles[column] = T::store(if pass.negate { T::negate(best) } else { best });
-                },
-            );
-        }
+fn pass_over<T: Tile>(level: Level, part: Part<T>, dense: &mut Dense<T>, pass: Pass) {
+    let mut sheets = part.into_iter().peekable();
+    while let Some((sheet, tiles)) = sheets.next() {
+        dense.evaluate(sheet, &[tiles], sheets.peek().map(|next| next.0));
+        dispatch!(level, simd => for (row, tiles) in tiles.chunks_mut(sheet.inner.size()).enumerate() {
+            dense.row(simd, sheet, row, #[inline(always)] |column, mut best| {
+                if !pass.is_first {
+                    best = T::improve(best, tiles[column].load(simd), !0);
+                }
+                tiles[column] = T::store(if pass.negate { T::negate(best) } else { best });
+            });
+        });
     }
 }

@@ -1,13 +1,13 @@
 //! The few large buffers that tables live in. Fresh pages are slow to get, so they are reused.
 
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::{Deref, DerefMut};
 
 use morris_board::Material;
 use morris_board::tiling::{Layout, Sheet};
 
+use super::order::{Order, Run};
 use crate::Error;
 use crate::pages::Buffer;
-use crate::parallel::task_size;
 use crate::tile::Tile;
 
 /// A table, the one that its quiet moves lead to and its after-mill table are the most that the
@@ -45,22 +45,14 @@ impl<T: Tile> DerefMut for Table<T> {
     }
 }
 
-/// Consecutive sheets of a table, for one thread to write.
-pub struct Part<'a, T> {
-    pub sheets: &'static [Sheet],
-    tiles: &'a mut [T],
-}
+/// The sheets of a run, each with its tiles, for one thread to write.
+pub type Part<'a, T> = Vec<(&'static Sheet, &'a mut [T])>;
 
-impl<T> Part<'_, T> {
-    pub fn tiles(&mut self) -> &mut [T] {
-        self.tiles
-    }
+/// The same to read.
+pub type Sheets<'a, T> = [(&'static Sheet, &'a [T])];
 
-    /// The tiles of one of the part's sheets.
-    #[inline(always)]
-    pub fn sheet(&mut self, sheet: &Sheet) -> &mut [T] {
-        &mut self.tiles[sheet.tile(0, 0) - self.sheets[0].tile(0, 0)..][..sheet.tiles()]
-    }
+pub fn readable<'a, T>(part: &'a Part<T>) -> Vec<(&'static Sheet, &'a [T])> {
+    part.iter().map(|(sheet, tiles)| (*sheet, &**tiles)).collect()
 }
 
 impl<T: Tile> Table<T> {
@@ -69,34 +61,25 @@ impl<T: Tile> Table<T> {
         &self.memory[..self.layout.tiles() + PADDING]
     }
 
-    /// The whole table as tasks, each with its number of tiles.
+    pub fn sheets(&self, run: &[u16]) -> Vec<(&'static Sheet, &[T])> {
+        let sheets = run.iter().map(|&index| &self.layout.sheets()[usize::from(index)]);
+        sheets.map(|sheet| (sheet, &self[sheet.tile(0, 0)..][..sheet.tiles()])).collect()
+    }
+
+    /// Hands out the table as tasks, one for each of some runs that share no sheet.
+    pub fn parts(&mut self, runs: &[Run]) -> Vec<(usize, Part<'_, T>)> {
+        let (sheets, mut rest) = (self.layout.sheets(), &mut self[..]);
+        let mut tiles =
+            Vec::from_iter(sheets.iter().map(|sheet| rest.split_off_mut(..sheet.tiles())));
+        let mut take =
+            |&index: &u16| Some((&sheets[usize::from(index)], tiles[usize::from(index)].take()?));
+        runs.iter().map(|&(size, run)| (size, run.iter().filter_map(&mut take).collect())).collect()
+    }
+
+    /// The whole table as tasks, in the order of its file.
     pub fn tasks(&mut self) -> Vec<(usize, Part<'_, T>)> {
-        let (layout, mut rest) = (self.layout, &mut self[..]);
-        let split = |(size, run): (usize, Range<usize>)| {
-            Some((size, Part { sheets: &layout.sheets()[run], tiles: rest.split_off_mut(..size)? }))
-        };
-        runs(layout).into_iter().filter_map(split).collect()
+        self.parts(&Order::stored(self.layout).long_runs)
     }
-}
-
-/// Cuts a layout into runs of sheets, each with its number of tiles and small enough that its
-/// values fit a core's cache.
-pub fn runs(layout: &Layout) -> Vec<(usize, Range<usize>)> {
-    runs_of(layout, task_size(layout.tiles()).clamp(1 << 10, 1 << 15))
-}
-
-/// Cuts a layout into runs of about `tiles` tiles.
-pub fn runs_of(layout: &Layout, tiles: usize) -> Vec<(usize, Range<usize>)> {
-    let (sheets, mut runs, mut start) = (layout.sheets(), Vec::new(), 0);
-    while let Some(first) = sheets.get(start).map(|sheet| sheet.tile(0, 0)) {
-        let end = start + sheets[start..].partition_point(|sheet| sheet.tile(0, 0) < first + tiles);
-        runs.push((
-            sheets.get(end).map_or(layout.tiles(), |next| next.tile(0, 0)) - first,
-            start..end,
-        ));
-        start = end;
-    }
-    runs
 }
 
 /// Which finished tables stay in memory while there is room.

@@ -14,7 +14,7 @@ use morris_db::store::{Folder, TableFile, TableImage};
 use morris_db::{Counts, Metric, Stop};
 
 use super::exits::{route_in_pair, skipping, taking, ways};
-use super::pool::runs;
+use super::order::{Half, Order};
 use super::save::Counter;
 use super::{Keep, Sink, Tiles, largest_table};
 use crate::moves::{BATCH, Batch, Links, Route};
@@ -90,35 +90,40 @@ pub(crate) fn reachable(
     let mut sets =
         BTreeMap::from_iter(rules.starts().into_iter().map(|start| (start, Reached::new(start))));
     sets.values().for_each(|start| start.tiles[0].store(!0, Relaxed));
-    dispatch!(path.level, simd => {
-        let mut engine = Tiles::<_, Planes>::new(simd, folder, largest_table(rules, rules.tables().into_iter()), Keep::Latest);
-        engine.regions.stop = stop.clone();
-        for unit in forwards(rules) {
-            stop.check()?;
-            if !is_computed(&unit) {
-                for &table in &unit.tables {
-                    sets.remove(&table);
-                    if !unit.inputs(rules).is_disjoint(&computed) {
-                        let stored = engine.stored(table)?;
-                        engine.push_exits(&unit, table, &stored, &mut sets);
-                    }
+    let mut engine = Tiles::<Planes>::new(
+        path,
+        folder,
+        largest_table(rules, rules.tables().into_iter()),
+        Keep::Latest,
+    );
+    engine.regions.stop = stop.clone();
+    for unit in forwards(rules) {
+        stop.check()?;
+        if !is_computed(&unit) {
+            for &table in &unit.tables {
+                sets.remove(&table);
+                if !unit.inputs(rules).is_disjoint(&computed) {
+                    let stored = engine.stored(table)?;
+                    engine.push_exits(&unit, table, &stored, &mut sets);
                 }
-                continue;
             }
-            report(Progress { table: unit.tables[0], done, total });
-            for (table, reached) in engine.spread(&unit, &mut sets).into_iter().filter(|(table, _)| wanted.contains(table)) {
-                let image = engine.image(table, &reached, submit)?;
-                submit(Job::Publish(image))?;
-            }
-            done += unit.work();
+            continue;
         }
-        Ok(())
-    })
+        report(Progress { table: unit.tables[0], done, total });
+        for (table, reached) in
+            engine.spread(&unit, &mut sets).into_iter().filter(|(table, _)| wanted.contains(table))
+        {
+            let image = engine.image(table, &reached, submit)?;
+            submit(Job::Publish(image))?;
+        }
+        done += unit.work();
+    }
+    Ok(())
 }
 
 type Sets = BTreeMap<Material, Reached>;
 
-impl<S: Simd> Tiles<S, Planes> {
+impl Tiles<Planes> {
     /// Completes the sets of a unit, and pushes them on to the tables that it leads to.
     fn spread(&mut self, unit: &Unit, sets: &mut Sets) -> Vec<(Material, Reached)> {
         let own = Vec::from_iter(
@@ -155,7 +160,7 @@ impl<S: Simd> Tiles<S, Planes> {
     fn stored(&mut self, material: Material) -> Result<Reached, Error> {
         let mut table = self.pool.blank(material)?;
         self.load(&mut table, Metric::Reachable)?;
-        let tiles = table.iter().map(|tile| tile.wins_and_losses(self.simd).0.into()).collect();
+        let tiles = table.iter().map(|tile| tile.wins().into()).collect();
         let reached = Reached { layout: table.layout, tiles };
         self.pool.release(table);
         Ok(reached)
@@ -207,16 +212,15 @@ impl<S: Simd> Tiles<S, Planes> {
         route: Route,
         into: &Reached,
     ) -> bool {
-        let (simd, rules) = (self.simd, self.rules);
-        let scratch = || (Links::new(route, rules, into.layout), Batch::default(), Vec::new());
-        let found = self.regions.run_vectorized(
-            simd,
-            runs(from.layout),
-            scratch,
-            #[inline(always)]
-            |(links, batch, news), sheets| {
+        let (level, rules) = (self.level, self.rules);
+        let links = Links::new(route, rules, into.layout);
+        let found = self.regions.run(
+            Order::by_clan(from.layout, Half::WHOLE).long_runs.clone(),
+|| (Batch::default(), Vec::new()),
+            |(batch, news), sheets| {
+dispatch!(level, simd => {
                 let mut is_any = false;
-                for sheet in &from.layout.sheets()[sheets] {
+                for sheet in sheets.iter().map(|&index| &from.layout.sheets()[usize::from(index)]) {
                     news.clear();
                     for row in 0..sheet.outer.size() {
                         for column in 0..sheet.inner.size() {
@@ -233,10 +237,10 @@ impl<S: Simd> Tiles<S, Planes> {
                     }
                     for news in news.chunks(BATCH) {
                         is_any = true;
-                        links.enter(sheet);
+
                         batch.clear();
                         news.iter().for_each(|new| _ = batch.push(new.0));
-                        batch.list(simd, links);
+                        batch.list(level, links.of(sheet));
                         batch.links().iter().for_each(|link| prefetch_at(&into.tiles, link.tile()));
                         let plain = batch.links().iter().map(|&link| (link, !0));
                         for (link, cells) in plain.chain(batch.shielded_links()) {
@@ -252,7 +256,8 @@ impl<S: Simd> Tiles<S, Planes> {
                     }
                 }
                 is_any
-            },
+            })
+},
         );
         found.contains(&true)
     }
@@ -264,18 +269,16 @@ impl<S: Simd> Tiles<S, Planes> {
         reached: &Reached,
         sink: Sink,
     ) -> Result<TableImage, Error> {
-        let (simd, mut table) = (self.simd, self.pool.blank(material)?);
+        let (level, mut table) = (self.level, self.pool.blank(material)?);
         self.load(&mut table, Metric::Outcome)?;
         let counts = self.regions.run(
             table.tasks(),
             || (),
-            |(), mut part| {
-                simd.vectorize(
-                    #[inline(always)]
-                    || {
+            |(), part| {
+                dispatch!(level, simd => {
                         let (mut raw, mut classes) = (Counter::default(), Counter::default());
-                        for sheet in part.sheets {
-                            let (tiles, width) = (part.sheet(sheet), sheet.inner.size());
+                        for (sheet, tiles) in part {
+let width = sheet.inner.size();
                             for row in 0..sheet.outer.size() {
                                 for (column, pattern) in sheet.patterns(row) {
                                     let mut cells =
@@ -284,7 +287,7 @@ impl<S: Simd> Tiles<S, Planes> {
                                         let copy = Planes::winning(
                                             reached.tiles[sheet.tile(column, row)].load(Relaxed),
                                         );
-                                        cells |= copy.transposed(simd).wins_and_losses(simd).0;
+                                        cells |= copy.transposed(simd).wins();
                                     }
                                     let (cells, tile) = (
                                         whole_classes(simd, cells, pattern),
@@ -301,8 +304,7 @@ impl<S: Simd> Tiles<S, Planes> {
                             }
                         }
                         (raw.counts(), classes.counts())
-                    },
-                )
+                    })
             },
         );
         let Counts { wins, draws, losses } = counts.iter().map(|counts| counts.0).sum();
@@ -318,7 +320,7 @@ impl<S: Simd> Tiles<S, Planes> {
 fn unshuffled<S: Simd>(simd: S, cells: Cells, shuffle: u16, transposed: bool) -> Cells {
     let back = &Planes::shuffles()[usize::from(inverse(shuffle)) % SHUFFLES];
     let tile = Planes::store(Planes::winning(cells).shuffled(simd, back, false));
-    if transposed { tile.transposed(simd) } else { tile }.wins_and_losses(simd).0
+    if transposed { tile.transposed(simd) } else { tile }.wins()
 }
 
 /// Some cells, and all that repeat their positions: a push may reach just one cell of a class.

@@ -4,6 +4,7 @@ use std::io;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use morris_board::tiling::{Cells, Layout, Pattern, Sheet};
 use morris_db::store::{Blocks, Encoder, FileName, TableImage, code};
 use morris_db::{Counts, Metric};
@@ -51,11 +52,12 @@ struct Codes {
 
 /// Whether tiles are packed as scores, which have no repeats by the time that their outcomes are
 /// taken. For planes that pays only where one shuffle can reach every cell.
-const fn packs_scores<S: Simd, T: Tile>() -> bool {
+#[inline(always)]
+fn packs_scores<S: Simd, T: Tile>(_: S) -> bool {
     matches!(T::METRIC, Metric::Distance) || S::u8s::LEN == 64
 }
 
-impl<S: Simd, T: Tile> Tiles<S, T> {
+impl<T: Tile> Tiles<T> {
     /// Gives `sink` the blocks of the table's file in each metric, and returns the rest of each.
     pub(super) fn save(
         &mut self,
@@ -63,8 +65,8 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         metrics: &[Metric],
         sink: Sink,
     ) -> Result<Vec<TableImage>, Error> {
-        let (simd, material, classes) =
-            (self.simd, table.material, table.layout.classes() as usize);
+        let (level, material, classes) =
+            (self.level, table.material, table.layout.classes() as usize);
         let plies =
             self.plies.iter().find(|plies| plies.material == material).map(|plies| &plies[..]);
         let filter = GasserFilter::of(material, self.rules);
@@ -79,21 +81,15 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
         let mut files: Vec<Vec<Blocks>> = metrics.iter().map(|_| Vec::new()).collect();
         let mut total = Census::default();
         for wave in tasks.chunks(tasks.len().div_ceil(tasks.len().div_ceil(WAVE))) {
-            let encoded = self.regions.run_vectorized(
-                simd,
+            let encoded = self.regions.run(
                 wave.to_vec(),
-                || (Encoder::new(), values.codes::<S>(room)),
-                #[inline(always)]
+                || (Encoder::new(), values.codes(room)),
                 |(encoder, codes), classes| {
                     let encoder = encoder.as_mut().map_err(|error| error.kind())?;
-                    let (census, mut runs) =
-                        (values.pack(simd, classes.clone(), codes), Vec::new());
-                    if packs_scores::<S, T>() {
-                        codes.derive_outcomes(simd, classes.len());
-                    }
-                    for &metric in metrics {
-                        runs.push(codes.encode(encoder, metric, classes.len())?);
-                    }
+                    let census =
+                        dispatch!(level, simd => values.pack(simd, classes.clone(), codes));
+                    let has_scores = dispatch!(level, simd => packs_scores::<_, T>(simd));
+                    let runs = codes.encode(level, encoder, metrics, classes.len(), has_scores)?;
                     io::Result::Ok((runs, census))
                 },
             );
@@ -119,9 +115,8 @@ impl<S: Simd, T: Tile> Tiles<S, T> {
 
 impl<T: Tile> Values<'_, T> {
     /// Room for so many classes.
-    fn codes<S: Simd>(&self, room: usize) -> Codes {
-        let bytes = |is_used: bool| vec![0; if is_used { room } else { 0 }];
-        let (scores, plies) = (bytes(packs_scores::<S, T>()), bytes(self.plies.is_some()));
+    fn codes(&self, room: usize) -> Codes {
+        let (scores, plies) = (vec![0; room], vec![0; self.plies.map_or(0, |_| room)]);
         Codes { outcomes: vec![0; room / 4], scores, plies }
     }
 
@@ -196,12 +191,13 @@ fn count_and_pack<S: Simd, T: Tile>(
     mut at: usize,
 ) -> (usize, Counts) {
     let (picks, mut counter) = (Picks::all(), Counter::default());
-    let packed = if packs_scores::<S, T>() { &mut codes.scores[..] } else { &mut codes.outcomes };
+    let packed =
+        if packs_scores::<S, T>(simd) { &mut codes.scores[..] } else { &mut codes.outcomes };
     for (column, pattern) in patterns {
         prefetch_at(tiles, column + AHEAD);
         let outcomes = tiles[column].wins_and_losses(simd);
         counter.add(outcomes, !0, pattern.weight);
-        if packs_scores::<S, T>() {
+        if packs_scores::<S, T>(simd) {
             tiles[column].scores(simd).pack(simd, pattern, packed, at);
         } else {
             picks[pattern.number].pack(simd, outcomes, packed, at);
@@ -224,8 +220,29 @@ impl Codes {
         }
     }
 
+    /// The blocks of `len` classes in each metric.
+    fn encode(
+        &mut self,
+        level: Level,
+        encoder: &mut Encoder,
+        metrics: &[Metric],
+        len: usize,
+        has_scores: bool,
+    ) -> io::Result<Vec<Blocks>> {
+        let mut runs = Vec::new();
+        dispatch!(level, simd => {
+            if has_scores {
+                self.derive_outcomes(simd, len);
+            }
+            for &metric in metrics {
+                runs.push(self.encode_in(encoder, metric, len)?);
+            }
+            Ok(runs)
+        })
+    }
+
     #[inline(always)]
-    fn encode(&self, encoder: &mut Encoder, metric: Metric, len: usize) -> io::Result<Blocks> {
+    fn encode_in(&self, encoder: &mut Encoder, metric: Metric, len: usize) -> io::Result<Blocks> {
         let outcomes = &self.outcomes[MARGIN / 4..][..len.div_ceil(4)];
         match metric {
             Metric::Distance => encoder.encode_packed(metric, &self.scores[MARGIN..][..len], len),

@@ -3,91 +3,67 @@
 //! Nearly every link that is followed misses the cache. So the links of a batch of tiles are listed
 //! first, and while one is followed, one further on is prefetched.
 
-use fearless_simd::Simd;
-use morris_board::tiling::{Cells, Layout};
+use fearless_simd::{Level, Simd, dispatch};
+use morris_board::tiling::Cells;
 
 use super::changes::{Changes, Place};
 use super::dirty::Dirty;
 use super::gather::{Source, value_of};
 use super::held::Exits;
-use super::pool::Table;
-use crate::moves::{BATCH, Batch, Link, Links};
+use super::pool::Sheets;
+use crate::moves::{BATCH, Batch, Link};
 use crate::tile::{Tile, inverse};
-use crate::vector::prefetch_at;
+use crate::vector::prefetch;
 
 /// How many links ahead to prefetch.
 const AHEAD: usize = 32;
 
-/// Evaluates the dirty tiles of a table.
-pub struct Evaluator<'a, S, T: Tile> {
-    links: Links,
-    source: Source<'a, S, T>,
-    layout: &'static Layout,
-    values: &'a [T],
-    exits: Exits<'a, T>,
-    batch: Batch,
-}
+/// Evaluates some tiles of a run.
+#[inline(always)]
+pub fn evaluate<S: Simd, T: Tile>(
+    simd: S,
+    (source, exits): (Source<T>, Exits<T>),
+    (sheets, mut places): (&Sheets<T>, &[Place]),
+    batch: &mut Batch,
+    changes: &mut Changes<T>,
+) {
+    // Each tile of a batch with the shuffle of its view, and the best moves in that view.
+    let (mut listed, mut best) = ([(0, &source.tiles[0], 0); BATCH], [T::NO_MOVE; BATCH]);
+    while let Some(places) = Place::next_batch(&mut places, sheets) {
+        batch.clear();
+        for (place, listed) in places.iter().zip(&mut listed) {
+            let (sheet, row, column, old) = place.within(sheets);
+            let (tile, view) = (sheet.tile(row, column), source.links.views.of(sheet, row, column));
+            prefetch(old);
+            exits.prefetch_index(tile);
+            batch.push(view.ranks);
+            *listed = (tile, old, view.shuffle);
+        }
+        batch.list(simd.level(), source.links.of(places[0].within(sheets).0));
+        listed[..places.len()].iter().for_each(|&(tile, ..)| exits.prefetch(tile));
 
-impl<'a, S: Simd, T: Tile> Evaluator<'a, S, T> {
-    pub fn new(
-        links: Links,
-        source: Source<'a, S, T>,
-        values: &'a Table<T>,
-        exits: Exits<'a, T>,
-    ) -> Self {
-        Evaluator { links, source, layout: values.layout, values, exits, batch: Batch::default() }
-    }
+        let all = batch.links();
+        all.iter().take(AHEAD).for_each(|&link| source.prefetch(link));
+        for (index, link) in all.iter().enumerate() {
+            source.prefetch(*all.get(index + AHEAD).unwrap_or(link));
+            source.improve(simd, &mut best[link.owner()], *link, !0);
+        }
+        for (link, shielded) in batch.shielded_links() {
+            source.improve(simd, &mut best[link.owner()], link, shielded);
+        }
 
-    #[inline(always)]
-    pub fn evaluate(&mut self, mut places: &[Place], changes: &mut Changes<T>) {
-        let Evaluator { ref mut links, source, layout, values, exits, ref mut batch } = *self;
-        let (simd, crossings, views) = (source.simd, links.crossings, links.views);
-        // Each tile of a batch with the shuffle of its view, and the best moves in that view.
-        let (mut listed, mut best) = ([(0, 0); BATCH], [T::NO_MOVE; BATCH]);
-        while let Some(places) = Place::next_batch(&mut places, layout) {
-            batch.clear();
-            for (place, listed) in places.iter().zip(&mut listed) {
-                let (sheet, row, column) = place.within(layout);
-                let (tile, view) = (sheet.tile(row, column), views.of(sheet, row, column));
-                prefetch_at(values, tile);
-                exits.prefetch_index(tile);
-                batch.push(view.ranks);
-                *listed = (tile, view.shuffle);
-            }
-            links.enter(places[0].within(layout).0);
-            batch.list(simd, links);
-            listed[..places.len()].iter().for_each(|&(tile, _)| exits.prefetch(tile));
-
-            let all = batch.links();
-            all.iter().take(AHEAD).for_each(|&link| source.prefetch(link));
-            for (index, link) in all.iter().enumerate() {
-                source.prefetch(*all.get(index + AHEAD).unwrap_or(link));
-                source.improve(&mut best[link.owner()], *link, crossings[link.crossing()]);
-            }
-            for (link, shielded) in batch.shielded_links() {
-                source.improve(
-                    &mut best[link.owner()],
-                    link,
-                    crossings[link.crossing()] & shielded,
-                );
-            }
-
-            for ((&place, &(tile, shuffle)), best) in places.iter().zip(&listed).zip(&mut best) {
-                let (own, old) =
-                    (best.shuffled(simd, source.shuffle(shuffle), false), &values[tile]);
-                changes.note(simd, place, old, value_of(simd, own, exits.of(tile), old));
-                *best = T::NO_MOVE;
-            }
+        for ((&place, &(tile, old, shuffle)), best) in places.iter().zip(&listed).zip(&mut best) {
+            let own = best.shuffled(simd, source.shuffle(shuffle), false);
+            changes.note(simd, place, old, value_of(simd, own, exits.of(tile), old));
+            *best = T::NO_MOVE;
         }
     }
 }
 
 /// Marks the tiles of the partner whose values a table's changes can affect.
-pub struct Marker<'a, S, T: Tile> {
-    links: Links,
-    parents: Source<'a, S, T>,
-    layout: &'static Layout,
-    values: &'a [T],
+pub struct Marker<'a, T: Tile> {
+    /// The partner's moves, taken back.
+    parents: Source<'a, T>,
     dirty: &'a Dirty,
     batch: Batch,
     /// Each tile's old and new values, in its view.
@@ -98,52 +74,49 @@ pub struct Marker<'a, S, T: Tile> {
     affected: Vec<usize>,
 }
 
-impl<'a, S: Simd, T: Tile> Marker<'a, S, T> {
-    /// `links` are the partner's moves, taken back.
-    pub fn new(
-        links: Links,
-        parents: Source<'a, S, T>,
-        values: &'a Table<T>,
-        dirty: &'a Dirty,
-    ) -> Self {
+impl<'a, T: Tile> Marker<'a, T> {
+    pub fn new(parents: Source<'a, T>, dirty: &'a Dirty) -> Self {
         let (batch, retractions, affected) = Default::default();
-        let (layout, changes) = (values.layout, [[T::NO_MOVE; 2]; BATCH]);
-        Marker { links, parents, layout, values, dirty, batch, changes, retractions, affected }
+        Marker { parents, dirty, batch, changes: [[T::NO_MOVE; 2]; BATCH], retractions, affected }
     }
 
-    #[inline(always)]
-    pub fn mark_parents(&mut self, changes: &Changes<T>) {
+    /// For changes that have been written to `sheets`.
+    #[inline(never)]
+    pub fn mark_parents(&mut self, level: Level, sheets: &Sheets<T>, changes: &Changes<T>) {
         let (mut olds, mut rest) = changes.as_slices();
-        while let Some(places) = Place::next_batch(&mut rest, self.layout) {
-            let count = self.retract(olds, places, rest);
-            self.mark(count);
+        dispatch!(level, simd => while let Some(places) = Place::next_batch(&mut rest, sheets) {
+            let count = self.retract(simd, sheets, olds, places);
+            self.mark(simd, count);
             olds = &olds[places.len()..];
-        }
+        });
     }
 
     /// Lists the retractions of a batch, and returns their number.
     #[inline(always)]
-    fn retract(&mut self, olds: &[T], places: &[Place], next: &[Place]) -> usize {
-        let Marker { ref mut links, parents, layout, values, ref mut batch, .. } = *self;
-        let (simd, crossings, views, mut changed) =
-            (parents.simd, links.crossings, links.views, [0; BATCH]);
+    fn retract<S: Simd>(
+        &mut self,
+        simd: S,
+        sheets: &Sheets<T>,
+        olds: &[T],
+        places: &[Place],
+    ) -> usize {
+        let Marker { parents, ref mut batch, .. } = *self;
+        let (crossings, views, mut changed) =
+            (parents.links.crossings, parents.links.views, [0; BATCH]);
         batch.clear();
-        for (index, (old, place)) in olds.iter().zip(places).enumerate() {
-            prefetch_at(values, next.get(index).unwrap_or(place).tile(layout));
-            let (sheet, row, column) = place.within(layout);
+        for (old, place) in olds.iter().zip(places) {
+            let (sheet, row, column, new) = place.within(sheets);
             // A copy has the same parents as its original.
             if column >= sheet.first_column(row) {
                 let view = views.of(sheet, row, column);
                 let (owner, into_view) =
                     (batch.push(view.ranks), parents.shuffle(inverse(view.shuffle)));
                 let old = T::store(old.shuffled(simd, into_view, false));
-                let new =
-                    T::store(values[sheet.tile(row, column)].shuffled(simd, into_view, false));
+                let new = T::store(new.shuffled(simd, into_view, false));
                 (self.changes[owner], changed[owner]) = ([old, new], old.differences(simd, &new));
             }
         }
-        links.enter(places[0].within(layout).0);
-        batch.list(simd, links);
+        batch.list(simd.level(), parents.links.of(places[0].within(sheets).0));
 
         self.retractions
             .resize(self.retractions.len().max(batch.links().len()), Default::default());
@@ -157,7 +130,7 @@ impl<'a, S: Simd, T: Tile> Marker<'a, S, T> {
     }
 
     #[inline(always)]
-    fn mark(&mut self, count: usize) {
+    fn mark<S: Simd>(&mut self, simd: S, count: usize) {
         let (parents, retractions) = (self.parents, &self.retractions[..count]);
         self.affected.resize(self.affected.len().max(count), 0);
         let (affected, mut count) = (&mut self.affected[..], 0);
@@ -166,7 +139,7 @@ impl<'a, S: Simd, T: Tile> Marker<'a, S, T> {
             parents.prefetch(retractions.get(index + AHEAD).unwrap_or(retraction).0);
             let [old, new] = &self.changes[link.owner()];
             affected[count] = link.tile();
-            count += usize::from(T::affects(old, new, parents.follow(link)) & cells != 0);
+            count += usize::from(T::affects(old, new, parents.follow(simd, link)) & cells != 0);
         }
         self.dirty.extend(&affected[..count]);
     }

@@ -5,11 +5,11 @@
 //! of which only the real ones are kept.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u32x16, u64x8};
+use fearless_simd::{Level, dispatch, u32x16, u64x8};
 use morris_board::tiling::Cells;
 
 use super::link::{BATCH, Link};
-use super::links::{Axis, Links, Target};
+use super::links::{Axis, Stack, Target};
 use super::steps::LANES;
 
 /// The most steps that a shape has: the flights of four stones to four places.
@@ -51,30 +51,26 @@ impl Batch {
         self.len - 1
     }
 
-    /// Lists every link. `links` must have entered the sheet of one of the tiles.
-    #[inline(always)]
-    pub fn list<S: Simd>(&mut self, simd: S, links: &Links) {
+    /// Lists every link.
+    pub fn list(&mut self, level: Level, stack: &Stack) {
         let all = ((1u128 << self.len) - 1) as u64;
-        for target in links.targets() {
-            self.list_target(simd, target, all, 0);
-        }
-        self.list_shielded(simd, links);
+        self.list_targets(level, &stack.targets, all, 0);
+        self.list_shielded(level, stack);
     }
 
     /// Lists only the links that need a shielded cell.
-    #[inline(always)]
-    pub fn list_shielded<S: Simd>(&mut self, simd: S, links: &Links) {
-        if links.targets_if_shielded().is_empty() {
+    pub fn list_shielded(&mut self, level: Level, stack: &Stack) {
+        if stack.targets_if_shielded.is_empty() {
             return;
         }
         let mut owners = 0;
         for owner in 0..self.len {
             self.shielded[owner] =
-                links.shielded(std::array::from_fn(|ring| self.ranks[ring][owner].into()));
+                stack.shielded(std::array::from_fn(|ring| self.ranks[ring][owner].into()));
             owners |= u64::from(self.shielded[owner] != 0) << owner;
         }
-        for target in links.targets_if_shielded().iter().filter(|_| owners != 0) {
-            self.list_target(simd, target, owners, 1);
+        if owners != 0 {
+            self.list_targets(level, &stack.targets_if_shielded, owners, 1);
         }
     }
 
@@ -91,6 +87,12 @@ impl Batch {
     }
 
     /// Adds to one of the lists the links of a set of tiles.
+    fn list_targets(&mut self, level: Level, targets: &[Target], owners: u64, list: usize) {
+        dispatch!(level, simd => for target in targets {
+            self.list_target(simd, target, owners, list);
+        });
+    }
+
     #[inline(always)]
     fn list_target<S: Simd>(&mut self, simd: S, target: &Target, mut owners: u64, list: usize) {
         let ring =

@@ -1,15 +1,18 @@
-//! Where a route's moves lead from the sheet in hand.
+//! Where a route's moves lead from each sheet.
+
+use std::sync::OnceLock;
 
 use morris_board::Rules;
 use morris_board::tiling::{Cells, Family, Layout, Sheet};
 
-use super::crossings::{CROSSINGS, ENTRIES};
+use super::crossings::{ALL_LINES, CROSSINGS, ENTRIES, SHIFTS};
 use super::kinds::{self, Kind};
 use super::link::{Link, Step};
-use super::route::{INNER, MIDDLE, Mills, OUTER, Route};
+use super::route::{INNER, MIDDLE, OUTER, Route};
 use super::shield;
 use super::steps::{Edit, RANKS, Role, Steps};
 use super::view::Views;
+use crate::tile::{Block, Tile};
 
 /// The steps of one ring's family, and how far apart the tiles are that they lead to.
 #[derive(Clone, Copy)]
@@ -52,14 +55,18 @@ impl Axis {
         self.steps.part.edit == Edit::Stay
     }
 
-    /// Whether the ring has no say in the cells in which the move exists.
+    /// For a ring that stays, the least and the most that a shape adds to a [`Link::crossing`].
     #[inline(always)]
-    pub fn is_aside(&self) -> bool {
-        matches!(self.steps.part.role, Role::Aside)
+    pub fn crossings(&self) -> [usize; 2] {
+        let all = usize::from(ALL_LINES) << SHIFTS[self.steps.ring];
+        [if matches!(self.steps.part.role, Role::Aside) { all } else { 0 }, all]
     }
 
-    pub const fn family(&self) -> Family {
-        self.family
+    /// For a ring that stays, the cells of each rank in which a move exists, given the crossing of
+    /// the other two rings. There are no blocks if it exists in none.
+    #[inline(always)]
+    pub fn masks<T: Tile>(&self, crossing: usize) -> &'static [Block] {
+        self.steps.masks.line::<T>(&self.steps.steps, self.family, crossing)
     }
 }
 
@@ -95,77 +102,57 @@ impl Target {
     }
 }
 
-/// The moves of one route into one table. Call [`Links::enter`] for each sheet.
+/// The moves of one route, from one table into another.
 pub struct Links {
-    route: Route,
     rules: Rules,
     kinds: &'static [Kind],
     into: &'static Layout,
     pub views: Views,
     /// The cells of each [`Link::crossing`].
     pub crossings: &'static [Cells; ENTRIES],
-    /// The families of the outer and inner rings of the sheet in hand, which fix the middle's.
-    entered: Option<[Family; 2]>,
-    /// The families of its view.
-    seen: [Family; 3],
-    targets: Vec<Target>,
-    targets_if_shielded: Vec<Target>,
+    /// By the families of the outer and inner rings, which fix the middle's.
+    stacks: Vec<OnceLock<Box<Stack>>>,
 }
 
 impl Links {
     pub fn new(route: Route, rules: Rules, into: &'static Layout) -> Links {
-        Links {
-            route,
-            rules,
-            kinds: kinds::of(route, rules),
-            into,
-            views: Views::new(route),
-            crossings: &CROSSINGS,
-            entered: None,
-            seen: [into.sheets()[0].outer; 3],
-            targets: Vec::new(),
-            targets_if_shielded: Vec::new(),
-        }
+        let stacks = (0..Family::COUNT * Family::COUNT).map(|_| OnceLock::new()).collect();
+        let (kinds, views) = (kinds::of(route, rules), Views::new(route));
+        Links { rules, kinds, into, views, crossings: &CROSSINGS, stacks }
     }
 
-    #[inline(always)]
-    pub fn enter(&mut self, sheet: &Sheet) {
-        if self.entered != Some([sheet.outer, sheet.inner]) {
-            self.aim(sheet);
-        }
+    /// The moves of a sheet, and of the others of its stack.
+    pub fn of(&self, sheet: &Sheet) -> &Stack {
+        self.stacks[sheet.outer.index() * Family::COUNT + sheet.inner.index()].get_or_init(|| {
+            let seen = self.views.families(sheet);
+            let [targets, targets_if_shielded] = [false, true].map(|if_shielded| {
+                let kinds = self.kinds.iter().filter(|kind| kind.if_shielded == if_shielded);
+                kinds.filter_map(|kind| Target::new(kind, seen, self.into)).collect()
+            });
+            Box::new(Stack { rules: self.rules, seen, targets, targets_if_shielded })
+        })
     }
+}
 
-    fn aim(&mut self, sheet: &Sheet) {
-        (self.entered, self.seen) = (Some([sheet.outer, sheet.inner]), self.views.families(sheet));
-        for (targets, if_shielded) in
-            [(&mut self.targets, false), (&mut self.targets_if_shielded, true)]
-        {
-            let kinds = self.kinds.iter().filter(|kind| kind.if_shielded == if_shielded);
-            targets.clear();
-            targets.extend(kinds.filter_map(|kind| Target::new(kind, self.seen, self.into)));
-        }
-    }
+/// A route's moves from the sheets that differ in their middle shape only.
+pub struct Stack {
+    rules: Rules,
+    /// The families of their view.
+    seen: [Family; 3],
+    /// The moves, but for those that need a shielded cell.
+    pub targets: Vec<Target>,
+    pub(super) targets_if_shielded: Vec<Target>,
+}
 
-    /// The moves of the sheet, but for those that need a shielded cell.
-    #[inline(always)]
-    pub fn targets(&self) -> &[Target] {
-        &self.targets
-    }
-
-    #[inline(always)]
-    pub(super) fn targets_if_shielded(&self) -> &[Target] {
-        &self.targets_if_shielded
-    }
-
+impl Stack {
     /// Whether a tile with this shape on one ring can have any links that need a shielded cell.
     #[inline(always)]
     pub fn may_be_shielded(&self, ring: usize, rank: usize) -> bool {
-        self.route.mills_if_shielded != Mills::NEVER
+        !self.targets_if_shielded.is_empty()
             && shield::may_be_shielded(self.seen[ring].shape(rank), self.rules)
     }
 
     /// The shielded cells of the tile whose view has these ranks.
-    #[inline(always)]
     pub(super) fn shielded(&self, ranks: [usize; 3]) -> Cells {
         shield::shielded(std::array::from_fn(|ring| self.seen[ring].shape(ranks[ring])), self.rules)
     }

@@ -16,13 +16,13 @@ mod crossings;
 mod kinds;
 mod link;
 mod links;
+mod masks;
 mod route;
 mod shield;
 mod steps;
 mod view;
 
 pub use batch::Batch;
-pub use link::{BATCH, Link, Step};
-pub use links::{Axis, Links, Target};
+pub use link::{BATCH, Link};
+pub use links::{Axis, Links, Stack, Target};
 pub use route::{INNER, MIDDLE, Mills, Motion, OUTER, Route};
-pub use view::Views;

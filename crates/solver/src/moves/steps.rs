@@ -6,6 +6,7 @@ use morris_board::tiling::{Family, Ring, Shape};
 
 use super::crossings::{ALL_LINES, COMPLEMENT, KIND, lines_of};
 use super::link::Step;
+use super::masks::Masks;
 use super::route::Mills;
 
 /// A change to the acting side's stones on a ring.
@@ -56,6 +57,7 @@ pub struct Setting {
 
 /// The steps of every shape, for one part.
 pub struct Steps {
+    pub ring: usize,
     pub part: Part,
     by_opponent: bool,
     /// Padded, so that a whole vector can be read from any step on.
@@ -64,6 +66,7 @@ pub struct Steps {
     pub(super) ranks: Vec<u8>,
     /// By shape, where its steps start. The next entry is where they end.
     pub(super) starts: Box<[u16; SLOTS + RANKS + 1]>,
+    pub(super) masks: Masks,
 }
 
 /// The steps that are read at once. A list of steps has this many more at its end.
@@ -147,7 +150,7 @@ impl Steps {
             starts[shape.index() + 1] = steps.len() as u16;
         }
         steps.extend([Step::default(); LANES]);
-        Steps { part, by_opponent, steps, ranks, starts }
+        Steps { ring, part, by_opponent, steps, ranks, starts, masks: Masks::default() }
     }
 
     /// Where the steps of some shapes are, given the first one's index.

@@ -7,16 +7,15 @@ mod train;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use morris_board::{Material, PerfectHash};
 use morris_db::store::WholeFile;
 use morris_db::store::pack::{Block, Blocking, Model, PackFile, PackWriter, SectionImage, Share};
-use morris_db::{Metric, Stop, Summary, Tablebase};
-use rayon::prelude::*;
+use morris_db::{Metric, Stop, Summary, Tablebase, parallel};
 
 use self::source::Source;
-use crate::parallel::with_threads;
+use crate::parallel::{locked, with_threads};
 use crate::{Error, Needs, Progress};
 
 /// How many classes can be coded while a model learns from one. For progress only.
@@ -135,7 +134,7 @@ impl Pack {
         };
         let (total, meter) = (self.sources.iter().map(work).sum(), Mutex::new((0, report)));
         let advance = |table: Material, more: u64| {
-            let (done, report) = &mut *meter.lock().unwrap_or_else(PoisonError::into_inner);
+            let (done, report) = &mut *locked(&meter);
             report(Progress { table, done: *done, total });
             *done += more;
         };
@@ -167,15 +166,13 @@ impl Pack {
         advance: &(impl Fn(Material, u64) + Sync),
     ) -> Result<BTreeMap<usize, Model>, Error> {
         let queue = Mutex::new(self.sources.iter().enumerate());
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next = || locked(&queue).next();
         let train = |(at, source): (usize, &Source)| {
             advance(source.table, TRAINING_COST * train::sample_size(source));
             Ok((at, train::train(source, &self.options.stop)?))
         };
-        (0..TRAINERS)
-            .into_par_iter()
-            .flat_map_iter(|_| std::iter::from_fn(next).map(train))
-            .collect()
+        let trainer = |_: &()| Vec::from_iter(std::iter::from_fn(next).map(train));
+        parallel::map(&[(); TRAINERS], trainer).into_iter().flatten().collect()
     }
 
     /// Works through a table on all threads. `work` gets each stretch and the ranks of its values.
@@ -185,12 +182,11 @@ impl Pack {
         advance: &(impl Fn(Material, u64) + Sync),
         work: impl Fn(Range<u64>, &[u16]) -> Result<R, Error> + Sync,
     ) -> Result<Vec<R>, Error> {
-        let results = source.stretches().map(|stretch| {
+        parallel::try_map(&source.stretches(), |stretch| {
             self.options.stop.check()?;
             advance(source.table, source.stored(stretch.end - stretch.start));
-            work(stretch.clone(), &source.ranks(stretch)?)
-        });
-        results.collect()
+            work(stretch.clone(), &source.ranks(stretch.clone())?)
+        })
     }
 
     /// Decodes every stored value as a reader does, and searches for a few of the others.
@@ -223,7 +219,7 @@ impl Pack {
                 Ok(())
             })?;
         }
-        Vec::from_iter(self.tables.rules().tables()).into_par_iter().try_for_each(|table| {
+        let tried = parallel::try_map(&Vec::from_iter(self.tables.rules().tables()), |&table| {
             let (hash, mut random) =
                 (PerfectHash::new(table).ok_or(differs(table))?, fastrand::Rng::with_seed(0));
             for position in (0..TRIALS).filter_map(|_| hash.position(random.u64(..hash.classes())))
@@ -235,7 +231,8 @@ impl Pack {
                 }
             }
             Ok(())
-        })
+        });
+        tried.map(drop)
     }
 }
 

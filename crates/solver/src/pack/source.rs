@@ -8,7 +8,6 @@ use morris_board::{Material, Value};
 use morris_db::store::pack::{Alphabet, Blocking, Share};
 use morris_db::store::{Folder, TableFile, code};
 use morris_db::{Error, Metric};
-use rayon::prelude::*;
 
 /// The classes that one task reads: whole blocks of the folder, and whole pages of the pack.
 pub const STRETCH: u64 = 1 << 18;
@@ -69,10 +68,11 @@ impl Source {
         Blocking::new(self.classes(), log).expect("the format allows these sizes")
     }
 
-    pub fn stretches(&self) -> impl IndexedParallelIterator<Item = Range<u64>> + use<> {
+    pub fn stretches(&self) -> Vec<Range<u64>> {
         let classes = self.classes();
-        let stretch = move |at| at as u64 * STRETCH..classes.min((at as u64 + 1) * STRETCH);
-        (0..classes.div_ceil(STRETCH) as usize).into_par_iter().map(stretch)
+        (0..classes.div_ceil(STRETCH))
+            .map(|at| at * STRETCH..classes.min((at + 1) * STRETCH))
+            .collect()
     }
 
     /// The rank in the alphabet of each value of a stretch.

@@ -10,8 +10,7 @@ use morris_db::store::pack::{
     Alphabet, BATCH, Board, CERTAIN, DOUBLING, Head, Model, Row, Rows, TIERS, WIDTH, chance,
     find_rows,
 };
-use morris_db::{Error, Stop};
-use rayon::prelude::*;
+use morris_db::{Error, Stop, parallel};
 
 use super::source::Source;
 
@@ -52,7 +51,7 @@ fn sample(source: &Source, stop: &Stop) -> Result<Vec<Sample>, Error> {
     let Some(gap) = source.stored_classes().checked_div(sample_size(source)) else {
         return Ok(Vec::new());
     };
-    let parts = source.stretches().map(|stretch| {
+    let parts = parallel::try_map::<_, _, Error>(&source.stretches(), |stretch| {
         stop.check()?;
         let (mut random, mut samples) = (Rng::with_seed(stretch.start), Vec::new());
         let (ranks, mut first, mut next) = (source.ranks(stretch.clone())?, 0, 0);
@@ -73,7 +72,7 @@ fn sample(source: &Source, stop: &Stop) -> Result<Vec<Sample>, Error> {
         }
         Ok(samples)
     });
-    let mut samples = parts.collect::<Result<Vec<_>, Error>>()?.concat();
+    let mut samples = parts?.concat();
     Rng::with_seed(0).shuffle(&mut samples);
     Ok(samples)
 }

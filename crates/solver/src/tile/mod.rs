@@ -41,16 +41,6 @@ pub const fn inverse(shuffle: u16) -> u16 {
     shuffle ^ (shuffle >> 1 & !(shuffle >> 2) & 0o111)
 }
 
-/// What a shuffle does.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effect {
-    /// It is known to leave the columns in place.
-    Rows,
-    Both,
-    /// It reads the transposition of a tile.
-    Transposed,
-}
-
 /// A tile in memory. Its methods are all inlined, so that they compile for the caller's vector path.
 pub trait Tile: Pod + Send + Sync {
     const METRIC: Metric;
@@ -98,11 +88,11 @@ pub trait Tile: Pod + Send + Sync {
         tiles: &[Self],
         stride: usize,
         shuffle: &Self::Shuffle,
-        effect: Effect,
+        transposed: bool,
     ) -> u8x64<S>;
 
     /// The bits of a block that belong to some cells of each of its tiles.
-    fn mask<S: Simd>(simd: S, cells: impl Fn(usize) -> Cells) -> u8x64<S>;
+    fn mask<S: Simd>(simd: S, cells: Cells) -> u8x64<S>;
 
     /// The better of two values, in every cell of a block.
     fn best_of_blocks<S: Simd>(one: u8x64<S>, other: u8x64<S>) -> u8x64<S>;

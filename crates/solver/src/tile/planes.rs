@@ -7,7 +7,7 @@ use morris_board::tiling::{Cells, Pattern};
 use morris_db::Metric;
 use morris_db::store::code::{DRAW, LOSS, WIN};
 
-use super::{Effect, SHUFFLES, Scores, Tile, shuffle_axes};
+use super::{SHUFFLES, Scores, Tile, shuffle_axes};
 
 /// Two bits a cell, in two words: the cells that the side to move does not win, and those that it
 /// loses. Each better value has more bits set, so the best of two moves is their bitwise or.
@@ -94,6 +94,11 @@ impl Planes {
     pub const fn winning(cells: Cells) -> Planes {
         Planes([!cells, 0])
     }
+
+    #[inline(always)]
+    pub const fn wins(&self) -> Cells {
+        !self.0[0]
+    }
 }
 
 impl Tile for Planes {
@@ -136,7 +141,7 @@ impl Tile for Planes {
         tiles: &[Planes],
         stride: usize,
         shuffle: &Shuffle,
-        effect: Effect,
+        transposed: bool,
     ) -> u8x64<S> {
         let bits = if stride == 1 {
             u64x8::from_slice(simd, bytemuck::cast_slice(&tiles[..4]))
@@ -144,18 +149,12 @@ impl Tile for Planes {
             let low = tiles[0].load(simd).combine(tiles[stride].load(simd));
             low.combine(tiles[2 * stride].load(simd).combine(tiles[3 * stride].load(simd)))
         };
-        match effect {
-            Effect::Rows => bits.to_bytes().swizzle_dyn_within_blocks(u8x64::block_splat(
-                u8x16::load_array(simd, shuffle.rows),
-            )),
-            _ => shuffle.apply(simd, bits, effect == Effect::Transposed).to_bytes(),
-        }
+        shuffle.apply(simd, bits, transposed).to_bytes()
     }
 
     #[inline(always)]
-    fn mask<S: Simd>(simd: S, cells: impl Fn(usize) -> Cells) -> u8x64<S> {
-        let [a, b, c, d] = [cells(0), cells(1), cells(2), cells(3)];
-        u64x8::load_array(simd, [a, a, b, b, c, c, d, d]).to_bytes()
+    fn mask<S: Simd>(simd: S, cells: Cells) -> u8x64<S> {
+        u64x8::splat(simd, cells).to_bytes()
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use morris_board::tiling::{Cells, Pattern};
 use morris_db::Metric;
 use morris_db::store::code::{DRAW, DRAW_SCORE, LOSS, WIN};
 
-use super::{Effect, SHUFFLES, Tile, shuffle_axes};
+use super::{SHUFFLES, Tile, shuffle_axes};
 
 /// A byte a cell, and so one cache line: `255 - k` where the side to move loses after `k` moves,
 /// 128 for a draw, `k` where it wins with its `k`th move, and 0 for no move at all.
@@ -131,14 +131,14 @@ impl Tile for Scores {
         tiles: &[Scores],
         _: usize,
         shuffle: &Shuffle,
-        effect: Effect,
+        transposed: bool,
     ) -> u8x64<S> {
-        tiles[0].shuffled(simd, shuffle, effect == Effect::Transposed)
+        tiles[0].shuffled(simd, shuffle, transposed)
     }
 
     #[inline(always)]
-    fn mask<S: Simd>(simd: S, cells: impl Fn(usize) -> Cells) -> u8x64<S> {
-        mask8x64::from_bitmask(simd, cells(0)).select(u8x64::splat(simd, !0), u8x64::splat(simd, 0))
+    fn mask<S: Simd>(simd: S, cells: Cells) -> u8x64<S> {
+        mask8x64::from_bitmask(simd, cells).select(u8x64::splat(simd, !0), u8x64::splat(simd, 0))
     }
 
     #[inline(always)]

@@ -6,11 +6,12 @@ use morris_board::{Material, Rules};
 
 use super::file::{HEADER_LEN, MAGIC, VERSION};
 use super::{Blocking, Model, Section, Share};
+use crate::format::codec::Codec;
 use crate::format::header::{Header, preamble};
-use crate::format::{Content, Summary, checksum};
+use crate::format::{Summary, checksum};
 
-/// The frames are small, so the slowest level costs little.
-const ZSTD_LEVEL: i32 = 19;
+/// The frames are small, and the build leaves the slower levels out.
+const ZSTD_LEVEL: i32 = 1;
 
 /// A stored table, ready to be written.
 pub struct SectionImage {
@@ -82,9 +83,8 @@ impl<W: Write + Seek> PackWriter<W> {
         directory.extend(self.entries.concat());
         for summary in counts {
             let index_checksum = checksum(&[]);
-            directory.extend(
-                Header { rules, content: Content::Counts, summary, index_checksum }.to_bytes(),
-            );
+            directory
+                .extend(Header { rules, codec: Codec::None, summary, index_checksum }.to_bytes());
         }
         let mut header = preamble(MAGIC, VERSION);
         header.extend(self.out.stream_position()?.to_le_bytes());

@@ -4,10 +4,10 @@ use fearless_simd::dispatch;
 use morris_board::{Material, PerfectHash};
 use morris_db::store::{FileName, TableFile, Tally, code};
 use morris_db::{Error, Metric, Tablebase};
-use rayon::prelude::*;
 
 use super::{Failure, Verification};
 use crate::VectorPath;
+use crate::parallel::Regions;
 
 /// The values that one task decodes: whole blocks in either metric.
 const STRETCH: usize = 4 * Metric::Outcome.block_len();
@@ -65,13 +65,12 @@ fn check_together(
     });
     let classes = files.first().map_or(0, TableFile::classes);
     let path = VectorPath::default();
-    let stretches: Vec<Stretch> = (0..classes.div_ceil(STRETCH))
-        .into_par_iter()
-        .map_init(
-            Default::default,
-            |buffers, index| dispatch!(path.level, _ => read(&files, index, buffers)),
-        )
-        .collect();
+    let tasks = Vec::from_iter((0..classes.div_ceil(STRETCH)).map(|index| (STRETCH, index)));
+    let stretches = Regions::default().run(
+        tasks,
+        Default::default,
+        |buffers, index| dispatch!(path.level, _ => read(&files, index, buffers)),
+    );
 
     let mut tallies: Vec<_> =
         files.iter().map(|file| Ok(Tally::new(file.summary().metric()))).collect();

@@ -11,10 +11,11 @@ use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
 use morris_db::{Metric, Tablebase};
 
+use self::values::Recomputing;
 use super::failure::{Failure, MOST_NAMED};
 use super::independent::{self, Independent};
 use crate::parallel::with_threads;
-use crate::{Error, Needs, Progress, VectorPath, engine, plan};
+use crate::{Error, Needs, Progress, plan};
 
 /// About how many times longer the independent check takes than that of the files.
 const INDEPENDENT_WORK: u64 = 40;
@@ -113,11 +114,11 @@ impl Verification {
             });
         }
         // In the order of a solve, each table's main input is still in memory.
-        let stages = plan::stages(rules, expected, |_| false);
+        let stages = plan::stages(rules, expected.clone(), |_| false);
         let order: Vec<Material> = stages
             .into_iter()
             .flat_map(|stage| stage.unit.tables)
-            .filter(|&table| options.table.is_none_or(|only| only == table))
+            .filter(|table| expected.contains(table))
             .collect();
         if options.independent {
             room_for_independent(rules, &order).check(folder.path())?;
@@ -155,60 +156,10 @@ impl Verification {
                 );
             }
 
-            let largest = engine::largest_table(rules, order.iter().copied());
-            let mut engines = BTreeMap::new();
+            let mut recomputing = Recomputing::new(&tables, options, &order, readable);
             for &table in &order {
                 advance(table, 1);
-                let mut is_checked_in_full = !options.full;
-                // Distances first: the outcomes have been compared with them, and need no pass.
-                for &metric in metrics.iter().rev().filter(|&&m| readable.contains(&(table, m))) {
-                    let next = table.transitions(rules).map(|transition| transition.to);
-                    let is_readable = |table| match rules.draw_after() {
-                        Some(_) => files::metrics_of(&result, table)
-                            .iter()
-                            .all(|&m| readable.contains(&(table, m))),
-                        None => readable.contains(&(table, metric)),
-                    };
-                    // Under a limit, the full pass solves the table's partner too.
-                    let inputs = second
-                        .filter(|&m| m == Metric::ToCapture && options.full)
-                        .map(|_| plan::Unit::of(table, rules).inputs(rules));
-                    let mut needed = next.chain([table]).chain(inputs.into_iter().flatten());
-                    if !needed.all(|next| next.is_lost() || is_readable(next)) {
-                        result.covered(metric).without_successors += 1;
-                        continue;
-                    }
-                    // The independent check covers every position that a sample could have.
-                    let mut suspects = if options.independent {
-                        Vec::new()
-                    } else {
-                        values::sample(table, options)
-                    };
-                    result.covered(metric).sampled += suspects.len() as u64;
-                    let mut flagged = Vec::new();
-                    if !std::mem::replace(&mut is_checked_in_full, true) {
-                        let new = || {
-                            engine::new(
-                                VectorPath::default(),
-                                metric,
-                                folder,
-                                largest,
-                                engine::Keep::Latest,
-                            )
-                        };
-                        flagged = engines
-                            .entry(metric == Metric::Distance)
-                            .or_insert_with(new)
-                            .inconsistencies(table, MOST_NAMED)?;
-                        suspects.retain(|index| !flagged.contains(index));
-                    }
-                    if options.full {
-                        result.covered(metric).fully_checked += Layout::of(table).classes();
-                    }
-                    result
-                        .failures
-                        .extend(values::check(&tables, table, metric, &flagged, &suspects));
-                }
+                recomputing.check(table, &metrics, &mut result)?;
             }
             // Damaged files are named above.
             if options.independent

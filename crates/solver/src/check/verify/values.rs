@@ -1,11 +1,92 @@
-//! Recomputing single positions with the ordinary move generator.
+//! Recomputing values: a sample with the ordinary move generator, and all with the tile kernel.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use morris_board::tiling::Layout;
 use morris_board::{Material, Outcome, PerfectHash, Plies, Position, Value};
-use morris_db::{Metric, Tablebase};
-use rayon::prelude::*;
+use morris_db::{Metric, Tablebase, parallel};
 
-use super::{Failure, MOST_NAMED, VerifyOptions};
+use super::{Failure, MOST_NAMED, Verification, VerifyOptions, files};
+use crate::engine::{self, Engine, Keep};
+use crate::plan::Unit;
+use crate::{Error, VectorPath};
+
+pub struct Recomputing<'a> {
+    tables: &'a Tablebase,
+    options: &'a VerifyOptions,
+    /// The files that have passed their own check.
+    readable: BTreeSet<(Material, Metric)>,
+    largest: usize,
+    /// By whether they have distances.
+    engines: BTreeMap<bool, Box<dyn Engine>>,
+}
+
+impl<'a> Recomputing<'a> {
+    pub fn new(
+        tables: &'a Tablebase,
+        options: &'a VerifyOptions,
+        chosen: &[Material],
+        readable: BTreeSet<(Material, Metric)>,
+    ) -> Self {
+        let largest = engine::largest_table(tables.rules(), chosen.iter().copied());
+        Recomputing { tables, options, readable, largest, engines: BTreeMap::new() }
+    }
+
+    pub fn check(
+        &mut self,
+        table: Material,
+        metrics: &[Metric],
+        result: &mut Verification,
+    ) -> Result<(), Error> {
+        let (tables, options) = (self.tables, self.options);
+        let mut needs_pass = options.full;
+        // Distances first: the outcomes have been compared with them, and need no pass.
+        for &metric in metrics.iter().rev().filter(|&&own| self.readable.contains(&(table, own))) {
+            if !self.has_successors(table, metric, result) {
+                result.covered(metric).without_successors += 1;
+                continue;
+            }
+            // The independent check covers every position that a sample could have.
+            let mut suspects =
+                if options.independent { Vec::new() } else { sample(table, options) };
+            result.covered(metric).sampled += suspects.len() as u64;
+            let mut flagged = Vec::new();
+            if std::mem::take(&mut needs_pass) {
+                let new = || {
+                    engine::new(
+                        VectorPath::default(),
+                        metric,
+                        tables.folder(),
+                        self.largest,
+                        Keep::Latest,
+                    )
+                };
+                let engine = self.engines.entry(metric == Metric::Distance).or_insert_with(new);
+                flagged = engine.inconsistencies(table, MOST_NAMED)?;
+                suspects.retain(|index| !flagged.contains(index));
+            }
+            if options.full {
+                result.covered(metric).fully_checked += Layout::of(table).classes();
+            }
+            result.failures.extend(check(tables, table, metric, &flagged, &suspects));
+        }
+        Ok(())
+    }
+
+    fn has_successors(&self, table: Material, metric: Metric, result: &Verification) -> bool {
+        let (rules, has_limit) = (result.rules, result.rules.draw_after().is_some());
+        let is_readable = |table| {
+            let metrics = if has_limit { files::metrics_of(result, table) } else { vec![metric] };
+            metrics.into_iter().all(|metric| self.readable.contains(&(table, metric)))
+        };
+        // Under a limit, the full pass solves the table's partner too.
+        let inputs = (has_limit && self.options.full).then(|| Unit::of(table, rules).inputs(rules));
+        let next = table.transitions(rules).map(|transition| transition.to);
+        next.chain([table])
+            .chain(inputs.into_iter().flatten())
+            .all(|next| next.is_lost() || is_readable(next))
+    }
+}
 
 /// The indexes to sample from a table, in order: all of them, if it is no larger than the sample.
 pub fn sample(table: Material, options: &VerifyOptions) -> Vec<u64> {
@@ -43,9 +124,11 @@ pub fn check(
         }
     };
     let mut failures: Vec<_> = flagged.iter().filter_map(|&index| check(index, true)).collect();
-    failures.par_extend(
-        sampled.par_iter().filter_map(|&index| check(index, false)).take_any(MOST_NAMED),
-    );
+    let in_task = |task: &&[u64]| {
+        Vec::from_iter(task.iter().filter_map(|&index| check(index, false)).take(MOST_NAMED))
+    };
+    let tasks = Vec::from_iter(sampled.chunks(1 + sampled.len() / 1024));
+    failures.extend(parallel::map(&tasks, in_task).into_iter().flatten().take(MOST_NAMED));
     failures
 }
 

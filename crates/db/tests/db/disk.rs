@@ -2,11 +2,9 @@
 
 #![cfg(feature = "fs")]
 
-mod common;
-
 use std::fs;
 
-use common::{THREES, figure_9, files, fixture};
+use crate::common::{THREES, figure_9, files, fixture};
 use morris_board::Plies;
 use morris_db::{Error, Tablebase};
 

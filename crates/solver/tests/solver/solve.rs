@@ -1,12 +1,10 @@
 //! Whole solves: their counts, their bytes, and what a second run does.
 
-mod common;
-
 use std::sync::LazyLock;
 
-use common::{assert_counts, files, options, solve_into, solved, stones};
-use morris_board::{PerfectHash, Position};
-use morris_db::{Metric, Tablebase};
+use crate::common::{assert_counts, files, options, solve_into, solved, stones};
+use morris_board::{Material, PerfectHash, Position};
+use morris_db::{Counts, Metric, Tablebase};
 use morris_solver::{Error, Proof, Solve, VectorPath, Verification, VerifyOptions};
 
 /// The five-stone game with distances, which several tests compare with.
@@ -16,7 +14,19 @@ static FIVE: LazyLock<tempfile::TempDir> =
 #[test]
 fn the_five_stone_game_has_the_reference_counts() {
     let tables = Tablebase::open(&*FIVE).unwrap();
-    assert_counts(&tables, include_str!("data/counts-5.csv"));
+    assert_counts(&tables, include_str!("../data/counts-5.csv"));
+}
+
+#[test]
+fn a_table_of_several_bands_that_is_its_own_partner_has_the_reference_counts() {
+    let (table, mut options) = (Material::moving(6, 6), options(stones(6), Metric::Outcome));
+    options.up_to = Some(table);
+    let folder = solved(options);
+    let summary = Tablebase::open(&folder).unwrap().summary(table).unwrap().unwrap();
+    assert_eq!(
+        summary.classes(),
+        Counts { wins: 23_250_808, draws: 127_705_390, losses: 5_273_162 }
+    );
 }
 
 #[test]

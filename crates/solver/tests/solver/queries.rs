@@ -1,11 +1,9 @@
 //! Every filter and the reachable positions, against plain enumerations.
 
-mod common;
-
 use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 
-use common::{options, solved, stones};
+use crate::common::{options, solved, stones};
 use morris_board::{
     DoubleMill, Material, Outcome, PerfectHash, Position, Rules, Side, TakeFromMill, Variant,
 };

@@ -1,10 +1,8 @@
 //! The limit on plies without a capture: against the plain solver, reference counts, and in play.
 
-mod common;
-
 use std::sync::LazyLock;
 
-use common::{
+use crate::common::{
     assert_counts, assert_none, files, independent, options, rewrite, solve_into, solved, stones,
 };
 use morris_board::{Ending, Game, Material, Outcome, PerfectHash, Plies, Position, Rules, Variant};
@@ -71,7 +69,7 @@ fn four_stones_agree_with_the_plain_solver() {
 fn five_stones_have_the_reference_counts_and_pass_the_full_check() {
     assert_counts(
         &Tablebase::open(&*FIVE).unwrap(),
-        include_str!("data/counts-5-after-20-three-10.csv"),
+        include_str!("../data/counts-5-after-20-three-10.csv"),
     );
     let mut full = VerifyOptions::default();
     full.full = true;

@@ -1,11 +1,11 @@
 //! Damaged files and wrong values are found, named and mended.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 
-use common::{assert_none, files, independent, options, rewrite, solve_into, solved, stones};
+use crate::common::{
+    assert_none, files, independent, options, rewrite, solve_into, solved, stones,
+};
 use morris_board::{Material, Outcome, PerfectHash, Plies, Position, TakeFromMill, Value};
 use morris_db::store::{checksum, code};
 use morris_db::{Error, Metric, Tablebase};

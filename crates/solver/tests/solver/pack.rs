@@ -1,10 +1,8 @@
 //! A pack against the folder that it was made from.
 
-mod common;
-
 use std::path::PathBuf;
 
-use common::{options, solved, stones};
+use crate::common::{options, solved, stones};
 use morris_board::{DoubleMill, Material, PerfectHash, Rules, TakeFromMill, Variant};
 use morris_db::{Metric, Query, Tablebase};
 use morris_solver::{Error, Failure, Pack, PackOptions, Verification, VerifyOptions};

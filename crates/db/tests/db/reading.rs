@@ -1,13 +1,11 @@
 //! The reader on stored tables, from memory. These tests run with and without default features.
 
-mod common;
-
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use common::{THREES, figure_9, fixture, in_memory};
+use crate::common::{THREES, figure_9, fixture, in_memory};
 use morris_board::{Game, Outcome, PerfectHash, Plies, Position, Value};
 use morris_db::storage::{Memory, ReadAt, Storage};
 use morris_db::{Counts, Error, Metric, Tablebase};

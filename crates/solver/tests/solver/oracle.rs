@@ -1,8 +1,6 @@
 //! The tile solver against the plain solver and the independent check, position by position, under every rule.
 
-mod common;
-
-use common::{assert_none, files, independent, options, solved, stones};
+use crate::common::{assert_none, files, independent, options, solved, stones};
 use morris_board::{DoubleMill, Material, Outcome, PerfectHash, Rules, TakeFromMill, Variant};
 use morris_db::{Metric, Tablebase};
 use morris_solver::plain::PlainSolver;

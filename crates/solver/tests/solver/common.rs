@@ -1,5 +1,3 @@
-#![allow(dead_code, reason = "each test file uses some of these")]
-
 use std::collections::BTreeMap;
 use std::path::Path;
 
