@@ -98,7 +98,7 @@ fn a_folder_whose_values_contradict_each_other_leaves_the_old_file() {
     let (folder, file) = packed(stones(3));
     let before = std::fs::read(&file).unwrap();
     let left_out = Material { mover: 2, opponent: 3, mover_hand: 1, opponent_hand: 0 };
-    common::rewrite(folder.path(), left_out, Metric::Outcome, |codes| {
+    crate::common::rewrite(folder.path(), left_out, Metric::Outcome, |codes| {
         codes.iter_mut().for_each(|code| *code = (*code + 1) % 3)
     });
     let mut wanted = PackOptions::default();
@@ -106,6 +106,6 @@ fn a_folder_whose_values_contradict_each_other_leaves_the_old_file() {
     let error = Pack::prepare(&folder, wanted).unwrap().run(&file, |_| ()).unwrap_err();
     assert!(matches!(error, Error::PackDiffers { table, .. } if table == left_out), "{error}");
     assert!(
-        std::fs::read(&file).unwrap() == before && common::files(folder.path(), ".part").is_empty()
+        std::fs::read(&file).unwrap() == before && crate::common::files(folder.path(), ".part").is_empty()
     );
 }
