@@ -33,7 +33,9 @@ fn hashing(criterion: &mut Criterion) {
 fn kernels(criterion: &mut Criterion, folder: &Folder) {
     for (name, table) in [("dense sweep", MOVING), ("placing pass", PLACING)] {
         let mut group = criterion.benchmark_group(name);
-        group.sample_size(10).throughput(Throughput::Elements(Layout::of(table).tiles() as u64));
+        group
+            .sample_size(10)
+            .throughput(Throughput::Elements(Layout::of(table, folder.rules()).tiles() as u64));
         for (path, metric) in VectorPath::available()
             .into_iter()
             .flat_map(|path| [Metric::Outcome, Metric::Distance].map(|m| (path, m)))

@@ -64,7 +64,7 @@ impl Contender {
 
 fn score(position: &Position, rules: Rules) -> i32 {
     let worth = |side: Side| {
-        let (stones, empty) = (position.stones(side), position.empty());
+        let (stones, empty) = (position.stones(side), position.empty(rules));
         let slides: u8 = stones.iter().map(|point| (rules.neighbours(point) & empty).len()).sum();
         10 * i32::from(stones.len() + position.hand(side)) + i32::from(slides)
     };

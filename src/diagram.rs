@@ -11,7 +11,7 @@ pub fn board(position: &Position, rules: Rules) -> String {
         (2 * (6 - usize::from(rank)), 4 * usize::from(file))
     };
     let mut grid = [[' '; 25]; 13];
-    for &[first, _, last] in rules.lines() {
+    for [first, last] in rules.lines() {
         let (from, to) = (spot(first).min(spot(last)), spot(first).max(spot(last)));
         let steps = if from.0 == to.0 { to.1 - from.1 } else { to.0 - from.0 };
         let stroke = match (from.0 == to.0, from.1.cmp(&to.1)) {
@@ -26,7 +26,7 @@ pub fn board(position: &Position, rules: Rules) -> String {
         }
     }
     let mark = |side| if side == Side::White { 'O' } else { '@' };
-    for point in Point::all() {
+    for point in rules.points().iter() {
         let (row, column) = spot(point);
         let label = match position.at(point) {
             Some(side) => mark(side).to_string(),

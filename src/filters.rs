@@ -24,7 +24,7 @@ pub struct Filters {
     /// The distance, both ends included: 5..9, 100.., ..3 or 7. Under a limit, to the next capture
     #[arg(long, value_name = "A..B", value_parser = plies)]
     plies: Option<RangeInclusive<u16>>,
-    /// The side to move has lost for want of a move
+    /// The side to move has no move
     #[arg(long)]
     blocked: bool,
     /// Both sides have a move, and each does better if the other must make one

@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use morris_board::{Material, Rules};
+use morris_board::{Material, Rules, Wanted};
 use morris_db::{Metric, Tablebase};
 
 use crate::failure::{Cause, Failure};
@@ -36,6 +36,15 @@ pub fn adds(tables: &Tablebase, metric: Metric) -> String {
         return beyond_a_pack(tables.rules(), metric);
     }
     format!("`{}` adds them", solve_command(tables.path(), tables.rules(), metric, ""))
+}
+
+/// How to get tables of the game that a record or a referee asks for, if it can be solved.
+pub fn solves(wanted: &Wanted) -> Option<String> {
+    let Wanted::Rules(rules) = wanted else { return None };
+    Some(format!(
+        "`{}` solves that game",
+        solve_command(Path::new("DIR"), *rules, Metric::Outcome, "")
+    ))
 }
 
 pub fn no_table(table: Material, rules: Rules) -> Failure {

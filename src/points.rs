@@ -11,8 +11,9 @@ pub fn choose(numbers: Numbers, are_shown: bool) {
     CHOICE.get_or_init(|| (numbers, are_shown));
 }
 
-pub fn numbers() -> Numbers {
-    CHOICE.get().map_or(Numbers::default(), |choice| choice.0)
+/// The numbers on the board of some rules.
+pub fn numbers(rules: Rules) -> Numbers {
+    CHOICE.get().map_or(Numbers::default(), |choice| choice.0).on(rules)
 }
 
 /// The numbers, if text for people has them in place of the names.
@@ -23,7 +24,7 @@ pub fn shown() -> Option<Numbers> {
 /// How the user's texts are read.
 pub fn dialect(rules: Rules) -> Dialect {
     let mut dialect = Dialect::from(rules);
-    dialect.numbers = numbers();
+    dialect.numbers = numbers(rules);
     dialect
 }
 

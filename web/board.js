@@ -37,7 +37,7 @@ function shape(tag, attributes, ...children) {
 
 /** @type {(rules: import("./api.js").Rules) => SVGElement} */
 function drawing(rules) {
-  const lines = rules.lines.map(([first, , last]) => {
+  const lines = rules.lines.map(([first, last]) => {
     const [[x1, y1], [x2, y2]] = [spot(first), spot(last)];
     return shape("line", { x1, y1, x2, y2 });
   });

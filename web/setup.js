@@ -87,7 +87,8 @@ export class Setup {
     if (wrong) throw new Error(`${wrong.labels?.[0].textContent?.trim()}: give a whole number from 0 to ${wrong.max}.`);
     const marks = { white: "O", black: "@", empty: "*" };
     const cells = this.rules.points.map((point) => marks[this.stones.get(point) ?? "empty"]).join("");
-    const board = [0, 8, 16].map((start) => cells.slice(start, start + 8)).join("/");
+    // On a board of two rings, the middle group stays empty.
+    const board = [cells.slice(0, 8), cells.slice(8, -8).padEnd(8, marks.empty), cells.slice(-8)].join("/");
     const [turn, takes] = [typed("setup-turn", HTMLSelectElement).value, field("setup-takes").valueAsNumber];
     const counts = SIDES.map((side) => [this.count(side), field(`${side}-hand`).valueAsNumber]);
     const over = SIDES.findIndex((_, at) => counts[at][0] + counts[at][1] > this.rules.stones);

@@ -222,14 +222,14 @@ fn the_move_that_the_method_follows_is_as_it_says() {
     let tile = |text: &str, cell: usize| {
         let position: Position = text.parse().unwrap();
         let stones = (position.stones(position.turn()), position.stones(position.turn().other()));
-        let layout = Layout::of(position.material());
+        let layout = Layout::of(position.material(), Rules::default());
         let at = layout.locate(layout.class(stones.0, stones.1)).0;
         let sheet = &layout.sheets()[at.sheet];
         assert_eq!(sheet.stones(at.row, at.column, cell), stones);
         move |cell| sheet.stones(at.row, at.column, cell)
     };
     let (first, second) = (tile(&examples[0][1], 8 * 2 + 5), tile(&examples[1][1], 8 * 3 + 2));
-    let (rules, layout) = (Rules::default(), Layout::of(Material::moving(4, 6)));
+    let (rules, layout) = (Rules::default(), Layout::of(Material::moving(4, 6), Rules::default()));
     for cell in 0..64 {
         let ((white, black), (mover, opponent)) =
             (first(cell), second(8 * rows[cell / 8] + columns[cell % 8]));

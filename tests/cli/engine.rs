@@ -114,7 +114,8 @@ fn options_are_ignored_unless_they_ask_for_other_rules() {
         out.lines().filter(|line| line.starts_with("bestmove") || line.ends_with("ok")).collect();
     assert_eq!(replies, ["uciok", "bestmove none", "readyok", "bestmove draw", "bestmove none"]);
     assert!(
-        out.contains("PiecesCount 9 is refused")
+        out.contains("PiecesCount is 9, which is Nine Men's Morris. That is refused")
+            && out.contains("`morris solve --db DIR` solves that game")
             && out.contains("d6 is occupied")
             && !out.contains("SkillLevel")
     );

@@ -1,7 +1,6 @@
 //! What researchers ask: matches, exports, reachable counts, other hands, and forms for print.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 
 use morris_board::{Move, Position};
 use morris_db::Tablebase;

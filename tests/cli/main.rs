@@ -10,6 +10,7 @@ mod pack;
 mod play;
 mod probe;
 mod report;
+mod rules;
 mod serve;
 mod solve;
 

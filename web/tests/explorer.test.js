@@ -37,6 +37,19 @@ for (const [name, start] of Object.entries(BACKENDS)) {
       await visitor.page.context().close();
     }
 
+    test("draws a board of two rings, and plays and sets up on it", () =>
+      under("--variant five --draw-after 100", async (visitor) => {
+        await visitor.open();
+        assert.deepEqual([await visitor.count(".point"), await visitor.count("#board line")], [16, 12]);
+        await visitor.open(query({ fen: "**@*@*@*/********/OO*****O w" }));
+        await visitor.click("d7 d5");
+        const played = await visitor.fen();
+        assert.match(played, /^O\*@\*@\*@\*\/\*{8}\/\*O\*{5}O b/);
+        await visitor.page.click("#set-up");
+        await visitor.page.click("#setup-done");
+        assert.equal(await visitor.fen(), played);
+      }));
+
     test("places, takes, slides and flies, and its address shows the same to anyone", async () => {
       assert.equal(await user.count("#moves li"), 24);
       await user.click("a7 b6 d7 d6 g7");

@@ -83,7 +83,7 @@ pub fn read_games(
     any_variant: bool,
 ) -> PyResult<Vec<Game>> {
     let mut dialect = Dialect::from(rules.unwrap_or_default().0);
-    let numbers = [("0", Numbers::FromZero), ("1", Numbers::FromOne)];
+    let numbers = [("0", Numbers::FROM_ZERO), ("1", Numbers::FROM_ONE)];
     dialect.numbers = choice("numbers_from", &numbers_from.to_string(), &numbers)?;
     dialect.any_variant = any_variant;
     let records = py.detach(|| Record::read_all(text, dialect));

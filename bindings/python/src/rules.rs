@@ -1,3 +1,4 @@
+use morris_board::Variant;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -5,10 +6,8 @@ use crate::errors::bad_input;
 
 /// The rules of a game. The default is Nine Men's Morris as Gasser solved it.
 ///
-/// `variant` is "nine", "lasker", "morabaraba" or "twelve". `stones` is a number, or White's and
-/// Black's. `take_from_mill` is "when-forced", "always" or "never", and `double_mill` takes "one"
-/// or "two". `draw_after` and `draw_after_three` limit the plies without a capture. `all_hands`
-/// also covers every start with smaller hands.
+/// `variant` is "nine", "lasker", "morabaraba", "twelve", "six" or "five", and the other keywords
+/// change it. They are the switches of `morris solve`. `stones` is a number, or White's and Black's.
 #[pyclass(module = "morris", frozen, eq, hash, from_py_object)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Rules(pub morris_board::Rules);
@@ -34,40 +33,58 @@ impl<T: Copy> OneOrTwo<T> {
 #[pymethods]
 impl Rules {
     #[new]
-    #[pyo3(signature = (*, variant = "nine", stones = None, flying = true, take_from_mill = "when-forced", double_mill = "one", draw_after = None, draw_after_three = None, all_hands = false))]
+    #[pyo3(signature = (
+        *, variant = "nine", rings = None, diagonals = None, stones = None, all_hands = false,
+        move_while_placing = None, flying = None, fly_at = None, fly_with_empty_hand = false,
+        take_from_mill = "when-forced", double_mill = "one", blocked = "loses", full_board = None,
+        draw_after = None, draw_after_three = None,
+    ))]
     #[allow(clippy::too_many_arguments, reason = "they are keywords")]
     fn new(
         variant: &str,
+        rings: Option<u8>,
+        diagonals: Option<bool>,
         stones: Option<OneOrTwo<u8>>,
-        flying: bool,
+        all_hands: bool,
+        move_while_placing: Option<bool>,
+        flying: Option<bool>,
+        fly_at: Option<u8>,
+        fly_with_empty_hand: bool,
         take_from_mill: &str,
         double_mill: &str,
+        blocked: &str,
+        full_board: Option<&str>,
         draw_after: Option<u32>,
         draw_after_three: Option<u32>,
-        all_hands: bool,
     ) -> PyResult<Rules> {
         let named = |name| move |error| bad_input(format!("{name}: {error}"));
-        let mut rules = morris_board::Rules::new(variant.parse().map_err(named("variant"))?)
-            .with_flying(flying)
-            .with_take_from_mill(take_from_mill.parse().map_err(named("take_from_mill"))?)
-            .with_double_mill(double_mill.parse().map_err(named("double_mill"))?);
-        if let Some((white, black)) = stones.map(OneOrTwo::both) {
-            rules = rules.with_hands(white, black).map_err(bad_input)?;
-        }
+        let mut own = variant.parse::<Variant>().map_err(named("variant"))?.switches();
+        own.rings = rings.unwrap_or(own.rings);
+        own.diagonals = diagonals.unwrap_or(own.diagonals);
+        own.hands = stones.map_or(own.hands, |stones| stones.both().into());
+        own.move_while_placing = move_while_placing.unwrap_or(own.move_while_placing);
+        own.flying = flying.unwrap_or(own.flying || fly_at.is_some());
+        own.fly_at = fly_at.unwrap_or(own.fly_at);
+        (own.all_hands, own.fly_with_empty_hand) = (all_hands, fly_with_empty_hand);
+        own.take_from_mill = take_from_mill.parse().map_err(named("take_from_mill"))?;
+        own.double_mill = double_mill.parse().map_err(named("double_mill"))?;
+        own.blocked = blocked.parse().map_err(named("blocked"))?;
+        own.full_board =
+            full_board.map_or(Ok(own.full_board), str::parse).map_err(named("full_board"))?;
+        let rules = morris_board::Rules::try_from(own).map_err(bad_input)?;
         match (draw_after, draw_after_three) {
             (Some(plies), with_three) => {
-                rules = rules.with_limit(plies, with_three).map_err(bad_input)?
+                rules.with_limit(plies, with_three).map(Rules).map_err(bad_input)
             }
-            (None, Some(_)) => return Err(bad_input("draw_after_three needs draw_after")),
-            (None, None) => {}
+            (None, Some(_)) => Err(bad_input("draw_after_three needs draw_after")),
+            (None, None) => Ok(Rules(rules)),
         }
-        Ok(Rules(if all_hands { rules.with_all_hands() } else { rules }))
     }
 
-    /// The game being played.
+    /// The named game that is nearest to these rules.
     #[getter]
     fn variant(&self) -> String {
-        self.0.variant().to_string()
+        self.0.switches().nearest().to_string()
     }
 
     /// The stones that each side starts with, or the larger of unequal hands.
@@ -94,16 +111,21 @@ impl Rules {
         &self,
         py: Python<'py>,
     ) -> PyResult<(Bound<'py, pyo3::types::PyTuple>, Bound<'py, PyDict>)> {
-        use morris_board::Side::{Black, White};
-        let (rules, switches) = (self.0, PyDict::new(py));
-        switches.set_item("variant", self.variant())?;
-        switches.set_item("stones", (rules.hand(White), rules.hand(Black)))?;
-        switches.set_item("flying", rules.flying())?;
-        switches.set_item("take_from_mill", rules.take_from_mill().to_string())?;
-        switches.set_item("double_mill", rules.double_mill().to_string())?;
-        switches.set_item("draw_after", rules.draw_after())?;
-        switches.set_item("draw_after_three", rules.draw_after_three())?;
-        switches.set_item("all_hands", rules.has_all_hands())?;
+        let (own, switches) = (self.0.switches(), PyDict::new(py));
+        switches.set_item("rings", own.rings)?;
+        switches.set_item("diagonals", own.diagonals)?;
+        switches.set_item("stones", <(u8, u8)>::from(own.hands))?;
+        switches.set_item("all_hands", own.all_hands)?;
+        switches.set_item("move_while_placing", own.move_while_placing)?;
+        switches.set_item("flying", own.flying)?;
+        switches.set_item("fly_at", own.fly_at)?;
+        switches.set_item("fly_with_empty_hand", own.fly_with_empty_hand)?;
+        switches.set_item("take_from_mill", own.take_from_mill.to_string())?;
+        switches.set_item("double_mill", own.double_mill.to_string())?;
+        switches.set_item("blocked", own.blocked.to_string())?;
+        switches.set_item("full_board", own.full_board.to_string())?;
+        switches.set_item("draw_after", own.draw_after)?;
+        switches.set_item("draw_after_three", own.draw_after_three)?;
         Ok((pyo3::types::PyTuple::empty(py), switches))
     }
 }

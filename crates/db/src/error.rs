@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use morris_board::{Material, Rules};
+use morris_board::{Material, Point, Rules};
 
 use crate::Metric;
 
@@ -54,6 +54,10 @@ pub enum Error {
     )]
     #[non_exhaustive]
     OutsideTables { material: Material, rules: Rules },
+    /// A position has a stone on the middle ring, and the game has two rings.
+    #[error("{rules} has no point {point}")]
+    #[non_exhaustive]
+    OffBoard { point: Point, rules: Rules },
     /// A position says that a capture is pending where the rules allow none.
     #[error("the position has a capture pending that {rules} does not allow")]
     #[non_exhaustive]
@@ -77,7 +81,10 @@ impl Error {
     pub fn is_bad_position(&self) -> bool {
         matches!(
             self,
-            Error::OutsideTables { .. } | Error::ImpossibleCapture { .. } | Error::OtherGame { .. }
+            Error::OutsideTables { .. }
+                | Error::OffBoard { .. }
+                | Error::ImpossibleCapture { .. }
+                | Error::OtherGame { .. }
         )
     }
 
@@ -101,6 +108,7 @@ impl Error {
                  the game's tables"
             }
             Error::ImpossibleCapture { .. } => "check the position's action and counts",
+            Error::OffBoard { .. } => "leave the middle ring empty",
             Error::Stopped => "run it again: finished tables are kept",
             Error::Io { cause, .. } => match cause.kind() {
                 StorageFull | QuotaExceeded | FileTooLarge => {

@@ -1,7 +1,7 @@
 //! How a position looks without the tables. Guesses order searches and stand for fallible players,
 //! so they decide how long an answer takes or which good move is played, and never a value.
 
-use morris_board::{Move, Outcome, Position, Rules, Side};
+use morris_board::{Material, Move, Outcome, Position, Rules, Side};
 
 /// What a stone looks to be worth, where a slide is worth 1.
 pub const STONE: i32 = 10;
@@ -24,11 +24,11 @@ pub fn means(position: &Position, rules: Rules) -> [Means; 2] {
 
 #[inline(always)]
 fn means_of(position: &Position, rules: Rules, side: Side) -> Means {
-    let (board, empty) = (rules.board(), position.empty());
+    let (board, empty) = (rules.board(), position.empty(rules));
     let (own, hand) = (position.stones(side), position.hand(side));
     let stones = own.len() + hand;
     let lines @ [a, b, c, d] = board.thirds(own, own);
-    let goes_anywhere = hand > 0 || (stones == 3 && rules.flying());
+    let goes_anywhere = hand > 0 || Material::moving(stones, 0).flies(rules);
     let threats = if goes_anywhere { a | b | c | d } else { board.fed_from(lines, own) };
     // Two sets to a word, which halves the counting.
     let [a, b, c, d] = board.slides(own).map(|to| u64::from((to & empty).bits()));
@@ -81,5 +81,9 @@ pub fn sight(position: &Position, rules: Rules, depth: u8, [mut least, most]: [i
             }
         });
     }
-    best.unwrap_or_else(|| if position.ending(rules) == Some(Outcome::Draw) { 0 } else { lost })
+    best.unwrap_or_else(|| match position.ending(rules) {
+        Some(Outcome::Draw) => 0,
+        Some(Outcome::Win) => -lost,
+        _ => lost,
+    })
 }

@@ -40,7 +40,7 @@ pub enum Reply {
         limit: Option<u8>,
         most_takes: u8,
         points: Vec<Point>,
-        lines: &'static [[Point; 3]],
+        lines: Vec<[Point; 2]>,
         /// How to get distances, if there are none.
         distances_advice: Option<String>,
     },
@@ -140,8 +140,8 @@ impl Page<'_> {
             stones: rules.stones(),
             limit: rules.draw_after(),
             most_takes: rules.most_takes(),
-            points: Point::all().collect(),
-            lines: rules.lines(),
+            points: rules.points().iter().collect(),
+            lines: rules.lines().collect(),
             distances_advice: (!can_play).then(|| self.distances_advice.clone()),
         }
     }

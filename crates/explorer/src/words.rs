@@ -22,12 +22,17 @@ pub fn verdict(game: &Game, value: Value) -> String {
         _ if game.ending() == Some(Ending::Repetition) => {
             "The game is a draw: the position has come for the third time".into()
         }
-        (Some(Outcome::Draw), _) => "The board is full: the game is a draw".into(),
-        (Some(_), _) if position.material().fills_board() => {
-            format!("{side} has lost: the board is full")
-        }
         (Some(_), _) if position.material().is_lost() => format!("{side} has lost: too few stones"),
-        (Some(_), _) => format!("{side} has lost: no legal move"),
+        (Some(outcome), _) => {
+            let is_full = position.material().fills_board(game.rules());
+            let cause = if is_full { "the board is full" } else { "no legal move" };
+            match outcome {
+                Outcome::Win => format!("{side} has won: {cause}"),
+                Outcome::Draw if is_full => "The board is full: the game is a draw".into(),
+                Outcome::Draw => format!("The game is a draw: {side} has {cause}"),
+                Outcome::Loss => format!("{side} has lost: {cause}"),
+            }
+        }
         (None, Outcome::Win) => format!("{side} to {action} wins{distance}"),
         (None, Outcome::Draw) => format!("{side} to {action} draws"),
         (None, Outcome::Loss) => format!("{side} to {action} loses{distance}"),
@@ -49,8 +54,8 @@ pub fn ending(game: &Game) -> Option<String> {
     let loser = winner.other();
     Some(if position.stones(loser).len() + position.hand(loser) < 3 {
         format!("{ending}: {loser} has only two stones left")
-    } else if position.material().fills_board() {
-        format!("{ending}: the board is full, and {loser} cannot move")
+    } else if position.material().fills_board(game.rules()) {
+        format!("{ending}: the board is full, and {} cannot move", position.turn())
     } else {
         format!("{ending}: {loser} is blocked, with no legal move")
     })

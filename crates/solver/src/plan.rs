@@ -38,7 +38,8 @@ pub(crate) struct Unit {
 impl Unit {
     pub fn of(table: Material, rules: Rules) -> Unit {
         let partner = table.swapped();
-        let is_cyclic = table.may_move(rules) && partner.may_move(rules) && !table.fills_board();
+        let is_cyclic =
+            table.may_move(rules) && partner.may_move(rules) && !table.fills_board(rules);
         let tables = BTreeSet::from([table, if is_cyclic { partner } else { table }]);
         // The side with more stones goes first: its wins decide more of the other's positions.
         Unit { tables: tables.into_iter().rev().collect(), is_cyclic }
@@ -51,8 +52,8 @@ impl Unit {
         next.filter(|next| !next.is_lost() && !self.tables.contains(next)).collect()
     }
 
-    pub fn work(&self) -> u64 {
-        let tiles: usize = self.tables.iter().map(|&table| Layout::of(table).tiles()).sum();
+    pub fn work(&self, rules: Rules) -> u64 {
+        let tiles: usize = self.tables.iter().map(|&table| Layout::of(table, rules).tiles()).sum();
         tiles as u64 * if self.is_cyclic { SWEEP_COST } else { 1 }
     }
 }

@@ -187,13 +187,13 @@ impl Solve {
         };
         Needs {
             tables: tables().count(),
-            classes: tables().map(|table| Layout::of(table).classes()).sum(),
+            classes: tables().map(|table| Layout::of(table, self.options.rules).classes()).sum(),
             memory: solving.max(reaching),
             disk: peak
                 + self
                     .unreached
                     .iter()
-                    .map(|&table| 4096 + Layout::of(table).classes() / 100)
+                    .map(|&table| 4096 + Layout::of(table, self.options.rules).classes() / 100)
                     .sum::<u64>(),
             reachable: self.unreached.len(),
         }
@@ -224,7 +224,8 @@ impl Solve {
                 engine::Keep::UntilForgotten,
             );
             engine.heed(options.stop.clone());
-            let (mut done, total) = (0, self.stages.iter().map(|stage| stage.unit.work()).sum());
+            let (mut done, total) =
+                (0, self.stages.iter().map(|stage| stage.unit.work(options.rules)).sum());
             for (index, Stage { unit, last_use_of }) in self.stages.iter().enumerate() {
                 report(Progress { table: unit.tables[0], done, total });
                 let soon = self.stages.get(index + 1).map(|next| next.unit.inputs(options.rules));
@@ -257,7 +258,7 @@ impl Solve {
                     engine.forget(table);
                     discard(&mut writer, table)?;
                 }
-                done += unit.work();
+                done += unit.work(options.rules);
             }
             writer.finish()?;
             let mut timings = engine.timings(start.elapsed());
@@ -292,7 +293,7 @@ impl Solve {
             Metric::ToCapture => 230,
             _ => 410,
         };
-        let classes = Layout::of(table).classes();
+        let classes = Layout::of(table, self.options.rules).classes();
         self.missing_metrics(table).map(|metric| 4096 + classes * per_thousand(metric) / 1000).sum()
     }
 

@@ -22,13 +22,13 @@ pub fn diagram_svg(position: &Position, rules: Rules, numbers: Option<Numbers>) 
         format!("<title>{position}</title>"),
         r#"<rect width="400" height="410" fill="white"/>"#.into(),
     ];
-    for &[first, _, last] in rules.lines() {
+    for [first, last] in rules.lines() {
         let ((x1, y1), (x2, y2)) = (spot(first), spot(last));
         parts.push(format!(
             r#"<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}" stroke="black" stroke-width="2"/>"#
         ));
     }
-    for point in Point::all() {
+    for point in rules.points().iter() {
         let ((x, y), stone) = (spot(point), position.at(point));
         let (radius, fill) = (
             if stone.is_some() { 15 } else { 3 },

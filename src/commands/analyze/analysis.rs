@@ -5,6 +5,7 @@ use morris_db::{Accuracy, Explanation, Judgement, Tablebase};
 
 use super::annotate;
 use crate::failure::Failure;
+use crate::hints;
 
 const ONE_BY_ONE: &str = "`morris probe -` gives the value of each position of a list";
 
@@ -95,13 +96,15 @@ impl Analysis {
 fn unreadable(error: &RecordError, rules: Rules) -> Failure {
     let of_rules = || Failure::bad_input(format!("{error}: the tables are for {rules}"));
     match &error.fault {
-        fault if fault.is_waivable() => of_rules().hint("--any-variant judges it by those"),
         fault if fault.is_about_rules() => {
-            of_rules().hint("name tables of the game's own rules with --db")
+            let solve = fault.wanted().and_then(hints::solves);
+            let waive =
+                fault.is_waivable().then(|| "--any-variant judges it by the tables' rules".into());
+            let ways = Vec::from_iter(solve.into_iter().chain(waive));
+            if ways.is_empty() { of_rules() } else { of_rules().hint(ways.join("; ")) }
         }
-        RecordFault::OtherNumbers(Some(numbers)) => {
-            Failure::bad_input(error).hint(format!("--numbers-from {} reads it", *numbers as u8))
-        }
+        RecordFault::OtherNumbers(Some(numbers)) => Failure::bad_input(error)
+            .hint(format!("--numbers-from {} reads it", numbers.range().start())),
         RecordFault::Disconnected => Failure::bad_input(error).hint(ONE_BY_ONE),
         _ => Failure::bad_input(error),
     }

@@ -35,7 +35,7 @@ impl<'a> Board<'a> {
 
     /// Plays what the user has typed, and says why if it cannot. True once the turn is whole.
     pub fn enter(&mut self, text: &str) -> Result<bool> {
-        let played = match Move::parse(text, points::numbers()) {
+        let played = match Move::parse(text, points::numbers(self.game.rules())) {
             _ if self.ending().is_some() => Err("the game is over".to_owned()),
             Err(error) => Err(error.to_string()),
             Ok(turn) => {

@@ -123,7 +123,8 @@ impl Engine {
         let Some(game) = self.settings.as_refereed(game) else { return Ok("draw".into()) };
         let after = |name| words.iter().skip_while(move |&&word| word != name).skip(1);
         let allowed = Vec::from_iter(
-            after("searchmoves").map_while(|word| Move::parse(word, points::numbers()).ok()),
+            after("searchmoves")
+                .map_while(|word| Move::parse(word, points::numbers(game.rules())).ok()),
         );
         // A capture is a step of its own, and gets its own `go`.
         let is_allowed = |turn: Move| {
@@ -191,6 +192,6 @@ fn read_position(words: &[&str], rules: Rules) -> Result<Game> {
         _ => Err(Failure::bad_input("a position is `startpos` or `fen ...`, and then `moves ...`")),
     };
     let mut game = Game::new(rules.without_limit(), start?.position());
-    points::numbers().play_list(&mut game, &moves).map_err(Failure::bad_input)?;
+    points::numbers(game.rules()).play_list(&mut game, &moves).map_err(Failure::bad_input)?;
     Ok(game)
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use morris_board::{Ending, Game, Repetition, RuleOptions, Rules};
+use morris_board::{Ending, Game, OptionConflict, Repetition, RuleOptions, Rules};
 use morris_db::Level;
 
 use crate::failure::{Failure, Result};
-use crate::show;
+use crate::{hints, show};
 
 /// More than any position has moves.
 const MOST_LINES: usize = 256;
@@ -32,13 +32,14 @@ pub struct Settings {
     unread: BTreeMap<String, Failure>,
 }
 
-fn refusal(conflict: morris_board::OptionConflict) -> Failure {
-    let (name, value, ours) = (conflict.name, show::tame(&conflict.value), conflict.expected);
-    Failure::bad_input(format!("{name} {value} is refused: the tables were built with {ours}"))
-        .hint("set it to that, or solve the other rules into another folder")
-}
-
 impl Settings {
+    fn refusal(&self, conflict: OptionConflict) -> Failure {
+        let hint = hints::solves(&conflict.wanted).unwrap_or("set it back".into());
+        let asked = show::tame(&conflict.to_string());
+        Failure::bad_input(format!("{asked}. That is refused: the tables are for {}", self.tables))
+            .hint(hint)
+    }
+
     pub fn new(rules: Rules) -> Settings {
         Settings {
             rules: RuleOptions::new(rules),
@@ -132,7 +133,7 @@ impl Settings {
             _ => {
                 let name = self.rules.set(name, value);
                 let conflict = self.rules.conflicts().find(|conflict| Some(conflict.name) == name);
-                return conflict.map(refusal).map_or(Ok(()), Err);
+                return conflict.map(|conflict| self.refusal(conflict)).map_or(Ok(()), Err);
             }
         }
         Ok(())
@@ -169,6 +170,11 @@ impl Settings {
     /// Fails while an option asks for another game than the tables', or for an unknown one.
     pub fn check(&self) -> Result {
         let unread = self.unread.values().next().cloned();
-        self.rules.conflicts().next().map(refusal).or(unread).map_or(Ok(()), Err)
+        self.rules
+            .conflicts()
+            .next()
+            .map(|conflict| self.refusal(conflict))
+            .or(unread)
+            .map_or(Ok(()), Err)
     }
 }

@@ -11,11 +11,18 @@ _Outcome: TypeAlias = Literal["win", "draw", "loss"]
 _Arrays: TypeAlias = dict[str, NDArray[np.integer[Any]]]
 
 class _Switches(TypedDict, total=False):
-    variant: Literal["nine", "lasker", "morabaraba", "twelve"]
+    variant: Literal["nine", "lasker", "morabaraba", "twelve", "six", "five"]
+    rings: Literal[2, 3] | None
+    diagonals: bool | None
     stones: int | tuple[int, int] | None
-    flying: bool
+    move_while_placing: bool | None
+    flying: bool | None
+    fly_at: Literal[3, 4] | None
+    fly_with_empty_hand: bool
     take_from_mill: Literal["when-forced", "always", "never"]
     double_mill: Literal["one", "two"]
+    blocked: Literal["loses", "draws"]
+    full_board: Literal["draws", "loses", "wins"] | None
     draw_after: int | None
     draw_after_three: int | None
     all_hands: bool

@@ -4,12 +4,14 @@ use crate::{IllegalMove, Move, Outcome, Plies, Position, Rules, Side};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ending {
-    /// The other side has fewer than three stones, or no move.
+    /// The other side has fewer than three stones, or the rules give a blockade or a full board so.
     Won(Side),
     /// A position has occurred for the third time: a draw.
     Repetition,
     /// Every point is occupied: a draw.
     FullBoard,
+    /// The side to move has no move, under rules that make that a draw.
+    Blocked(Side),
     /// The rules' limit on plies without a capture has run out: a draw.
     OutOfPlies(u8),
 }
@@ -31,6 +33,7 @@ impl std::fmt::Display for Ending {
             Ending::Won(side) => write!(f, "{side} wins"),
             Ending::Repetition => f.write_str("Draw by threefold repetition"),
             Ending::FullBoard => f.write_str("Draw: the board is full"),
+            Ending::Blocked(side) => write!(f, "Draw: {side} is blocked, with no legal move"),
             Ending::OutOfPlies(limit) => {
                 write!(f, "Draw: {} without a capture", Plies((*limit).into()))
             }
@@ -235,7 +238,10 @@ impl Game {
             Some(Outcome::Draw) if position.is_out_of_plies(rules) => {
                 position.material().limit(rules).map(Ending::OutOfPlies)
             }
-            Some(Outcome::Draw) => Some(Ending::FullBoard),
+            Some(Outcome::Draw) if position.material().fills_board(rules) => {
+                Some(Ending::FullBoard)
+            }
+            Some(Outcome::Draw) => Some(Ending::Blocked(position.turn())),
             None => (self.now.occurrences >= 3).then_some(Ending::Repetition),
         }
     }

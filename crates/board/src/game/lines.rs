@@ -1,8 +1,9 @@
 //! The lines drawn on the board: which points are adjacent, and which three make a mill.
 
-use crate::{Point, Rules, Stones};
+use crate::{Point, Rules, Stones, Switches};
 
-/// Twelve sides of rings, four spokes, and last the four diagonals. The middle point is second.
+/// The sides of the inner and the outer ring, the spokes, the sides of the middle ring, and the
+/// diagonals. So each board has the first few. The middle point is second.
 const LINES: [[Point; 3]; 20] = {
     let mut lines = [[Point::on_ring(0, 0); 3]; 20];
     let mut side = 0;
@@ -10,12 +11,12 @@ const LINES: [[Point; 3]; 20] = {
         let spoke = 2 * side as u8;
         let mut ring = 0;
         while ring < 3 {
-            lines[ring as usize * 4 + side] = [
+            lines[[0, 12, 4][ring as usize] + side] = [
                 Point::on_ring(ring, spoke + 7),
                 Point::on_ring(ring, spoke),
                 Point::on_ring(ring, spoke + 1),
             ];
-            lines[12 + side][ring as usize] = Point::on_ring(ring, spoke);
+            lines[8 + side][ring as usize] = Point::on_ring(ring, spoke);
             lines[16 + side][ring as usize] = Point::on_ring(ring, spoke + 1);
             ring += 1;
         }
@@ -43,6 +44,8 @@ static MILLS: [Stones; 20] = {
 pub struct Board {
     /// The points that lie on a line across the rings.
     crossing: u32,
+    /// From a point to its neighbour on the next ring.
+    across: u32,
 }
 
 /// One place on, clockwise.
@@ -58,15 +61,15 @@ const fn behind(points: u32) -> u32 {
 }
 
 impl Board {
-    /// The board without diagonals.
-    pub const PLAIN: Board = Board { crossing: SPOKES };
-    const WITH_DIAGONALS: Board = Board { crossing: SPOKES | CORNERS };
+    /// Three rings without diagonals.
+    pub const PLAIN: Board = Board { crossing: SPOKES, across: 8 };
 
     /// Where the points go by one slide: clockwise, anticlockwise, outwards and inwards.
     #[inline(always)]
     pub fn slides(self, points: Stones) -> [Stones; 4] {
         let (points, across) = (points.bits(), points.bits() & self.crossing);
-        [ahead(points), behind(points), across << 8, across >> 8].map(Stones::from_bits)
+        [ahead(points), behind(points), across << self.across, across >> self.across]
+            .map(Stones::from_bits)
     }
 
     /// The neighbours of any of the points.
@@ -105,17 +108,31 @@ impl Rules {
     #[doc(hidden)]
     #[inline(always)]
     pub const fn board(self) -> Board {
-        if self.has_diagonals() { Board::WITH_DIAGONALS } else { Board::PLAIN }
+        let crossing = if self.switches().diagonals { SPOKES | CORNERS } else { SPOKES };
+        Board {
+            crossing: crossing & self.points().bits(),
+            across: if self.switches().rings == 2 { 16 } else { 8 },
+        }
     }
 
-    /// The lines of three, each from one end to the other.
-    pub fn lines(self) -> &'static [[Point; 3]] {
-        &LINES[..if self.has_diagonals() { 20 } else { 16 }]
+    /// The points of the board. Two rings are the outer and the inner one of three.
+    #[inline]
+    pub const fn points(self) -> Stones {
+        if self.switches().rings == 2 { Stones::from_bits(0xFF_00FF) } else { Stones::ALL }
     }
 
-    /// The lines of three, as sets.
+    /// The lines that are drawn, each by its two ends.
+    pub fn lines(self) -> impl Iterator<Item = [Point; 2]> {
+        LINES[..self.mills().len().max(12)].iter().map(|&[first, _, last]| [first, last])
+    }
+
+    /// The lines of three, as sets. On two rings a spoke has two points, and is none.
     pub fn mills(self) -> &'static [Stones] {
-        &MILLS[..self.lines().len()]
+        match self.switches() {
+            Switches { rings: 2, .. } => &MILLS[..8],
+            Switches { diagonals: false, .. } => &MILLS[..16],
+            _ => &MILLS,
+        }
     }
 
     /// The points that a stone on `point` can slide to.
@@ -154,11 +171,19 @@ impl Rules {
 fn the_shifts_follow_the_lines_that_are_drawn() {
     let mut random = fastrand::Rng::with_seed(1);
     for rules in crate::Variant::ALL.iter().map(|&variant| Rules::new(variant)) {
-        for point in Point::all().cycle().take(2400) {
-            let stones = Stones::from_bits(random.u32(..)).with(point);
+        for point in Vec::from_iter(rules.points().iter()).repeat(100) {
+            let stones = Stones::from_bits(random.u32(..)).with(point) & rules.points();
             let joins = |other| {
-                let mut pairs = rules.lines().iter().flat_map(|line| line.windows(2));
-                pairs.any(|pair| pair == [point, other] || pair == [other, point])
+                LINES
+                    .iter()
+                    .filter(|line| rules.lines().any(|ends| ends == [line[0], line[2]]))
+                    .any(|line| {
+                        let line = Vec::from_iter(
+                            line.iter().filter(|&&own| rules.points().contains(own)),
+                        );
+                        line.windows(2)
+                            .any(|pair| pair == [&point, &other] || pair == [&other, &point])
+                    })
             };
             assert_eq!(
                 rules.neighbours(point),

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Rules, Side};
+use crate::{Outcome, Rules, Side, Switches};
 
 /// How many stones each side has. One table holds every position of one material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
@@ -80,18 +80,25 @@ impl Material {
     }
 
     /// Whether every point is occupied, which ends the game.
-    pub const fn fills_board(self) -> bool {
-        self.on_board() == 24
+    pub const fn fills_board(self, rules: Rules) -> bool {
+        self.on_board() == 8 * rules.switches().rings
     }
 
     /// Whether the rules let the side to move slide or fly a stone.
     pub const fn may_move(self, rules: Rules) -> bool {
-        self.mover > 0 && (self.mover_hand == 0 || rules.moves_while_placing())
+        self.mover > 0 && (self.mover_hand == 0 || rules.switches().move_while_placing)
     }
 
     /// Whether the side to move flies when it moves.
     pub const fn flies(self, rules: Rules) -> bool {
-        rules.flying() && self.mover_total() == 3
+        let Switches { flying, fly_at, fly_with_empty_hand, .. } = rules.switches();
+        flying && self.mover_total() <= fly_at && !(fly_with_empty_hand && self.mover_hand > 0)
+    }
+
+    /// The result for the side to move if it has stones enough, and no move.
+    pub fn without_a_move(self, rules: Rules) -> Outcome {
+        let Switches { blocked, full_board, .. } = rules.switches();
+        if self.fills_board(rules) { full_board.into() } else { blocked.into() }
     }
 
     /// The plies without a capture that draw a game with these stones.
@@ -104,12 +111,12 @@ impl Material {
     /// Whether the table's positions can differ in their plies to the next capture. In any other
     /// table under a limit, every move places a stone.
     pub const fn counts_plies(self, rules: Rules) -> bool {
-        rules.draw_after().is_some() && self.may_move(rules) && !self.fills_board()
+        rules.draw_after().is_some() && self.may_move(rules) && !self.fills_board(rules)
     }
 
     /// Every way in which a turn could change the material, were it able to close any mill.
     pub fn transitions(self, rules: Rules) -> impl Iterator<Item = Transition> {
-        let goes_on = !self.is_lost() && !self.fills_board();
+        let goes_on = !self.is_lost() && !self.fills_board(rules);
         // The game ends with the capture that leaves two stones.
         let most = rules.most_takes().min(self.opponent);
         let most = most.min(self.opponent_total().saturating_sub(2));
@@ -146,14 +153,14 @@ impl Rules {
         self.tables_from(self.starts())
     }
 
-    /// The materials of the empty board: one, unless the rules have [all hands](Rules::has_all_hands).
+    /// The materials of the empty board: one, unless the rules have [all hands](Switches::all_hands).
     pub fn starts(self) -> Vec<Material> {
         let hands = || {
             (3..=self.stones()).flat_map(|white| {
                 (3..=self.stones()).map(move |black| Material::empty_board(white, black))
             })
         };
-        if self.has_all_hands() { hands().collect() } else { vec![Material::start(self)] }
+        if self.switches().all_hands { hands().collect() } else { vec![Material::start(self)] }
     }
 
     fn tables_from(self, starts: Vec<Material>) -> BTreeSet<(Material, Side)> {

@@ -11,6 +11,7 @@ mod referee;
 mod rules;
 mod side;
 mod stones;
+mod switches;
 mod value;
 
 pub use history::{Ending, Game, Repetition};
@@ -21,7 +22,8 @@ pub use moves::Move;
 pub use point::Point;
 pub use position::Position;
 pub use referee::IllegalMove;
-pub use rules::{DoubleMill, Rules, RulesError, TakeFromMill, Variant};
+pub use rules::{Rules, RulesError};
 pub use side::Side;
 pub use stones::Stones;
+pub use switches::{Blocked, DoubleMill, FullBoard, Switches, TakeFromMill, Variant};
 pub use value::{Outcome, Plies, Value};

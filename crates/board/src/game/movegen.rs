@@ -24,13 +24,13 @@ impl Position {
             owed => self.for_each_capture(rules, motion, owed, &mut visit),
         };
         if self.mover_hand > 0 {
-            for to in self.empty().iter() {
+            for to in self.empty(rules).iter() {
                 land(Move::place(to), to, self.mover);
             }
         }
         if self.material().may_move(rules) {
             for from in self.mover.iter() {
-                for to in (self.reach(rules, from) & self.empty()).iter() {
+                for to in (self.reach(rules, from) & self.empty(rules)).iter() {
                     land(Move::shift(from, to), to, self.mover.without(from));
                 }
             }
@@ -51,18 +51,18 @@ impl Position {
             Some(Outcome::Draw)
         } else if self.can_move(rules) {
             None
-        } else if material.fills_board() && rules.full_board_draws() {
-            Some(Outcome::Draw)
-        } else if material.swapped().is_lost() && !material.is_lost() {
+        } else if material.is_lost() {
+            Some(Outcome::Loss)
+        } else if material.swapped().is_lost() {
             Some(Outcome::Win)
         } else {
-            Some(Outcome::Loss)
+            Some(material.without_a_move(rules))
         }
     }
 
     /// Whether there is a move, whatever the counter.
     fn can_move(&self, rules: Rules) -> bool {
-        let (material, empty) = (self.material(), self.empty());
+        let (material, empty) = (self.material(), self.empty(rules));
         if self.pending_takes > 0 {
             return !self.takeable(rules).is_empty();
         }
@@ -85,7 +85,7 @@ impl Position {
             return Stones::NONE;
         }
         let loose = self.opponent - rules.in_mills(self.opponent);
-        match rules.take_from_mill() {
+        match rules.switches().take_from_mill {
             TakeFromMill::Always => self.opponent,
             TakeFromMill::WhenForced if loose.is_empty() => self.opponent,
             TakeFromMill::WhenForced | TakeFromMill::Never => loose,

@@ -76,9 +76,16 @@ impl Position {
         if side == self.side { self.mover_hand } else { self.opponent_hand }
     }
 
-    /// The points without a stone.
-    pub fn empty(&self) -> Stones {
-        !(self.mover | self.opponent)
+    /// The points with a stone.
+    #[inline]
+    pub fn occupied(&self) -> Stones {
+        self.mover | self.opponent
+    }
+
+    /// The points of the rules' board without a stone.
+    #[inline]
+    pub fn empty(&self, rules: Rules) -> Stones {
+        rules.points() - self.occupied()
     }
 
     /// The side whose stone is on `point`.

@@ -21,6 +21,9 @@ pub enum IllegalMove {
     /// The side has no stone on the point.
     #[error("{0} has no stone on {1}")]
     NoStone(Side, Point),
+    /// A point of the middle ring, on a board of two.
+    #[error("a board of two rings has no point {0}")]
+    OffBoard(Point),
     /// The stone would land on another.
     #[error("{0} is occupied")]
     Occupied(Point),
@@ -83,7 +86,8 @@ impl Position {
             None if self.mover_hand == 0 => Err(IllegalMove::EmptyHand(side)),
             Some(from) if !self.mover.contains(from) => Err(IllegalMove::NoStone(side, from)),
             Some(_) if !self.material().may_move(rules) => Err(IllegalMove::MustPlace(side)),
-            _ if !self.empty().contains(to) => Err(IllegalMove::Occupied(to)),
+            _ if !rules.points().contains(to) => Err(IllegalMove::OffBoard(to)),
+            _ if self.occupied().contains(to) => Err(IllegalMove::Occupied(to)),
             Some(from) if !self.reach(rules, from).contains(to) => {
                 Err(IllegalMove::NotAdjacent(from, to))
             }

@@ -1,7 +1,7 @@
 use std::fmt;
-use std::str::FromStr;
+use std::hash::{Hash, Hasher};
 
-use crate::Side;
+use crate::{Blocked, DoubleMill, FullBoard, Plies, Side, Switches, TakeFromMill, Variant};
 
 /// A set of rules that cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,96 +16,65 @@ pub enum RulesError {
     /// A limit on plies without a capture that is 0, or too high.
     #[error("a limit is from 1 to 255 plies, not {0}")]
     Limit(u32),
+    /// No such board.
+    #[error("a board has 2 or 3 rings, not {0}")]
+    Rings(u8),
+    /// More stones than points, which only two rings can have.
+    #[error("{0} and {1} stones do not fit on the 16 points of two rings")]
+    Crowded(u8, u8),
+    /// Diagonals on two rings.
+    #[error("diagonals need three rings, since a line has three points")]
+    Diagonals,
+    /// Flying that starts too early or too late.
+    #[error("a side flies at 3 or 4 stones, not at {0}")]
+    FlyAt(u8),
 }
 
-/// Declares a rule's choices together with their names on the command line.
-macro_rules! choices {
-    ($(#[$doc:meta])* $rule:ident { $($(#[$about:meta])* $choice:ident = $name:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum $rule { $($(#[$about])* $choice,)* }
-
-        impl $rule {
-            /// Every choice. Table files store an index into this list, so it only grows.
-            pub const ALL: &[$rule] = &[$($rule::$choice),*];
-            /// The name of each choice.
-            pub const NAMES: &[&str] = &[$($name),*];
-        }
-
-        impl fmt::Display for $rule {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str($rule::NAMES[*self as usize])
-            }
-        }
-
-        impl FromStr for $rule {
-            type Err = RulesError;
-            fn from_str(name: &str) -> Result<$rule, RulesError> {
-                match name {
-                    $($name => Ok($rule::$choice),)*
-                    _ => Err(RulesError::UnknownChoice($rule::NAMES)),
-                }
-            }
-        }
-    };
-}
-
-choices! {
-    /// The game being played.
-    Variant {
-        /// Nine Men's Morris: place every stone, then move.
-        Nine = "nine",
-        /// Lasker Morris: ten stones, and each turn either places or moves.
-        Lasker = "lasker",
-        /// Morabaraba under Gévay and Danner's rules: twelve stones, and the diagonals are lines.
-        Morabaraba = "morabaraba",
-        /// Twelve Men's Morris as Sanmill plays it: Morabaraba, but the first player loses a full board.
-        Twelve = "twelve",
-    }
-}
-
-choices! {
-    /// When a stone that stands in a mill can be taken.
-    TakeFromMill {
-        /// Only when all its side's stones on the board are in mills.
-        WhenForced = "when-forced",
-        /// At any time.
-        Always = "always",
-        /// Never: a mill with nothing to take is an ordinary move.
-        Never = "never",
-    }
-}
-
-choices! {
-    /// How many stones a move takes when it closes more than one mill.
-    DoubleMill {
-        /// One.
-        One = "one",
-        /// Two, the second chosen after the first is gone.
-        Two = "two",
-    }
-}
-
-/// The rules of a game. The default is Nine Men's Morris as Gasser solved it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Rules {
-    variant: Variant,
-    /// The stones that White and Black start with.
-    hands: [u8; 2],
-    /// Whether the tables also cover every start with smaller hands.
-    has_all_hands: bool,
-    flying: bool,
-    take_from_mill: TakeFromMill,
-    double_mill: DoubleMill,
-    draw_after: Option<u8>,
-    /// Only ever below `draw_after`, so that equal games have equal rules.
-    draw_after_three: Option<u8>,
-}
+/// The rules of a game: [`Switches`] that make sense together. The default is Nine Men's Morris as
+/// Gasser solved it. A switch that has no effect makes no difference between two sets of rules.
+#[derive(Clone, Copy, Debug, Eq)]
+pub struct Rules(Switches);
 
 impl Default for Rules {
     fn default() -> Rules {
         Rules::new(Variant::Nine)
+    }
+}
+
+impl TryFrom<Switches> for Rules {
+    type Error = RulesError;
+
+    fn try_from(mut switches: Switches) -> Result<Rules, RulesError> {
+        if let Some(&hand) =
+            switches.hands.iter().find(|hand| !(3..=Rules::MAX_STONES).contains(hand))
+        {
+            return Err(RulesError::Stones(hand));
+        } else if switches.all_hands {
+            switches.hands = [switches.stones(); 2];
+        }
+        let Switches { rings, hands: [white, black], fly_at, .. } = switches;
+        match rings {
+            ..2 | 4.. => Err(RulesError::Rings(rings)),
+            2 if switches.diagonals => Err(RulesError::Diagonals),
+            _ if white + black > 8 * rings => Err(RulesError::Crowded(white, black)),
+            _ if !(3..=4).contains(&fly_at) => Err(RulesError::FlyAt(fly_at)),
+            _ if [switches.draw_after, switches.draw_after_three].contains(&Some(0)) => {
+                Err(RulesError::Limit(0))
+            }
+            _ => Ok(Rules::tidied(switches)),
+        }
+    }
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Rules) -> bool {
+        self.as_played() == other.as_played()
+    }
+}
+
+impl Hash for Rules {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_played().hash(state);
     }
 }
 
@@ -115,26 +84,43 @@ impl Rules {
 
     /// The usual rules of a variant.
     pub const fn new(variant: Variant) -> Rules {
-        Rules {
-            variant,
-            hands: [match variant {
-                Variant::Nine => 9,
-                Variant::Lasker => 10,
-                Variant::Morabaraba | Variant::Twelve => 12,
-            }; 2],
-            has_all_hands: false,
-            flying: true,
-            take_from_mill: TakeFromMill::WhenForced,
-            double_mill: DoubleMill::One,
-            draw_after: None,
-            draw_after_three: None,
+        Rules(variant.switches())
+    }
+
+    /// Sound switches, with those that have no effect turned off.
+    fn tidied(mut own: Switches) -> Rules {
+        own.fly_at = if own.flying { own.fly_at.min(own.stones()) } else { 3 };
+        own.fly_with_empty_hand &= own.flying && own.move_while_placing;
+        if own.flying && own.stones() <= own.fly_at {
+            own.blocked = Blocked::Loses;
         }
+        // With fewer stones a game keeps its name, even if the name stands for this switch alone.
+        let named = own.nearest().switches();
+        if !own.can_fill_board()
+            && (named.full_board, named.move_while_placing)
+                != (own.full_board, own.move_while_placing)
+        {
+            own.full_board = FullBoard::Draws;
+        }
+        own.draw_after_three = own.draw_after_three.filter(|&lower| Some(lower) < own.draw_after);
+        Rules(own)
+    }
+
+    fn as_played(self) -> Switches {
+        let full_board = if self.0.can_fill_board() { self.0.full_board } else { FullBoard::Draws };
+        Switches { full_board, ..self.0 }
+    }
+
+    /// Every switch. For other rules, change some, and give them to [`Rules::try_from`].
+    #[inline]
+    pub const fn switches(self) -> Switches {
+        self.0
     }
 
     /// These rules with another number of stones a side, from 3 to 12.
     ///
     /// # Errors
-    /// For any other number.
+    /// For any other number, or one that does not fit on the board.
     pub fn with_stones(self, stones: u8) -> Result<Rules, RulesError> {
         self.with_hands(stones, stones)
     }
@@ -143,33 +129,24 @@ impl Rules {
     /// the other still places.
     ///
     /// # Errors
-    /// Unless each is from 3 to 12.
+    /// As [`Rules::with_stones`].
     pub fn with_hands(self, white: u8, black: u8) -> Result<Rules, RulesError> {
-        match [white, black].into_iter().find(|hand| !(3..=Rules::MAX_STONES).contains(hand)) {
-            Some(hand) => Err(RulesError::Stones(hand)),
-            None => Ok(Rules { hands: [white, black], has_all_hands: false, ..self }),
-        }
-    }
-
-    /// These rules with the tables of every pair of hands from 3 to [`Rules::stones`]. The games
-    /// share most of their tables, so one solve gives the value of each opening.
-    pub const fn with_all_hands(self) -> Rules {
-        Rules { hands: [self.stones(); 2], has_all_hands: true, ..self }
+        Switches { hands: [white, black], all_hands: false, ..self.0 }.try_into()
     }
 
     /// These rules with or without flying.
-    pub const fn with_flying(self, flying: bool) -> Rules {
-        Rules { flying, ..self }
+    pub fn with_flying(self, flying: bool) -> Rules {
+        Rules::tidied(Switches { flying, ..self.0 })
     }
 
     /// These rules with another protection for stones in mills.
     pub const fn with_take_from_mill(self, take_from_mill: TakeFromMill) -> Rules {
-        Rules { take_from_mill, ..self }
+        Rules(Switches { take_from_mill, ..self.0 })
     }
 
     /// These rules with another reward for a double mill.
     pub const fn with_double_mill(self, double_mill: DoubleMill) -> Rules {
-        Rules { double_mill, ..self }
+        Rules(Switches { double_mill, ..self.0 })
     }
 
     /// These rules with a draw after so many plies without a capture or a placement, and sooner
@@ -178,88 +155,43 @@ impl Rules {
     /// # Errors
     /// Unless each number is from 1 to 255.
     pub fn with_limit(self, plies: u32, with_three: Option<u32>) -> Result<Rules, RulesError> {
-        let limit = |plies| {
-            u8::try_from(plies).ok().filter(|&limit| limit > 0).ok_or(RulesError::Limit(plies))
-        };
-        let (plies, with_three) = (limit(plies)?, with_three.map(limit).transpose()?);
-        let draw_after_three = with_three.filter(|&with_three| with_three < plies);
-        Ok(Rules { draw_after: Some(plies), draw_after_three, ..self })
+        let limit = |plies| u8::try_from(plies).map_err(|_| RulesError::Limit(plies));
+        let (draw_after, draw_after_three) =
+            (Some(limit(plies)?), with_three.map(limit).transpose()?);
+        Switches { draw_after, draw_after_three, ..self.0 }.try_into()
     }
 
     /// These rules with no limit on plies without a capture.
     pub const fn without_limit(self) -> Rules {
-        Rules { draw_after: None, draw_after_three: None, ..self }
+        Rules(Switches { draw_after: None, draw_after_three: None, ..self.0 })
     }
 
     /// The plies without a capture or a placement that draw the game.
+    #[inline]
     pub const fn draw_after(self) -> Option<u8> {
-        self.draw_after
+        self.0.draw_after
     }
 
     /// The lower limit while either side has three stones on the board.
+    #[inline]
     pub const fn draw_after_three(self) -> Option<u8> {
-        self.draw_after_three
-    }
-
-    /// The game being played.
-    pub const fn variant(self) -> Variant {
-        self.variant
+        self.0.draw_after_three
     }
 
     /// The stones that each side starts with, or the larger of unequal hands.
     pub const fn stones(self) -> u8 {
-        if self.hands[0] > self.hands[1] { self.hands[0] } else { self.hands[1] }
+        self.0.stones()
     }
 
     /// The stones that a side starts with.
     pub const fn hand(self, side: Side) -> u8 {
-        self.hands[side as usize]
-    }
-
-    /// Whether the tables also cover every start with smaller hands.
-    pub const fn has_all_hands(self) -> bool {
-        self.has_all_hands
-    }
-
-    /// Whether a full board is a draw. Otherwise the side to move, which placed first, has lost.
-    pub const fn full_board_draws(self) -> bool {
-        !matches!(self.variant, Variant::Twelve)
-    }
-
-    /// The hands as `9`, or as `9-8` with White's first.
-    pub fn hands(self) -> String {
-        let [white, black] = self.hands;
-        if white == black { white.to_string() } else { format!("{white}-{black}") }
-    }
-
-    /// Whether a side with three stones left may move to any empty point.
-    pub const fn flying(self) -> bool {
-        self.flying
-    }
-
-    /// When a stone in a mill can be taken.
-    pub const fn take_from_mill(self) -> TakeFromMill {
-        self.take_from_mill
-    }
-
-    /// How many stones a double mill takes.
-    pub const fn double_mill(self) -> DoubleMill {
-        self.double_mill
-    }
-
-    /// Whether the four diagonals are lines.
-    pub const fn has_diagonals(self) -> bool {
-        matches!(self.variant, Variant::Morabaraba | Variant::Twelve)
-    }
-
-    /// Whether a side may move a stone while it has others in hand.
-    pub const fn moves_while_placing(self) -> bool {
-        matches!(self.variant, Variant::Lasker)
+        self.0.hands[side as usize]
     }
 
     /// The most stones that one turn takes.
+    #[inline]
     pub const fn most_takes(self) -> u8 {
-        match self.double_mill {
+        match self.0.double_mill {
             DoubleMill::One => 1,
             DoubleMill::Two => 2,
         }
@@ -269,27 +201,30 @@ impl Rules {
 /// The game's name, and in brackets whatever differs from its usual rules.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.variant {
-            Variant::Nine => "Nine Men's Morris",
-            Variant::Lasker => "Lasker Morris",
-            Variant::Morabaraba => "Morabaraba",
-            Variant::Twelve => "Twelve Men's Morris",
-        })?;
-        let stones = format!("{} stones", self.hands());
-        let plies = crate::Plies(self.draw_after.unwrap_or(0).into());
-        let limit = format!("drawn after {plies} without a capture");
-        let with_three = format!("or {} with three stones", self.draw_after_three.unwrap_or(0));
+        let (own, variant) = (self.0, self.0.nearest());
+        let usual = variant.switches();
+        let stones = format!("{} stones", own.hands_text());
+        let full_board = format!("the side to move {} on a full board", own.full_board);
+        let limit =
+            format!("drawn after {} without a capture", Plies(own.draw_after.unwrap_or(0).into()));
+        let with_three = format!("or {} with three stones", own.draw_after_three.unwrap_or(0));
         let changes = [
-            (self.hands != Rules::new(self.variant).hands, stones.as_str()),
-            (self.has_all_hands, "and all smaller hands"),
-            (!self.flying, "no flying"),
-            (self.take_from_mill == TakeFromMill::Always, "mills never protect"),
-            (self.take_from_mill == TakeFromMill::Never, "mills always protect"),
-            (self.double_mill == DoubleMill::Two, "a double mill takes two"),
-            (self.draw_after.is_some(), &limit),
-            (self.draw_after_three.is_some(), &with_three),
+            (own.hands != usual.hands, stones.as_str()),
+            (own.all_hands, "and all smaller hands"),
+            (own.move_while_placing != usual.move_while_placing, "moving while placing"),
+            (own.flying != usual.flying, if own.flying { "flying" } else { "no flying" }),
+            (own.fly_at == 4, "four stones fly"),
+            (own.fly_with_empty_hand, "flying only with an empty hand"),
+            (own.take_from_mill == TakeFromMill::Always, "mills never protect"),
+            (own.take_from_mill == TakeFromMill::Never, "mills always protect"),
+            (own.double_mill == DoubleMill::Two, "a double mill takes two"),
+            (own.blocked == Blocked::Draws, "a blockade draws"),
+            (own.full_board != usual.full_board, &full_board),
+            (own.draw_after.is_some(), &limit),
+            (own.draw_after_three.is_some(), &with_three),
         ];
         let changes: Vec<_> = changes.iter().filter(|change| change.0).map(|c| c.1).collect();
+        f.write_str(variant.title())?;
         if changes.is_empty() { Ok(()) } else { write!(f, " ({})", changes.join(", ")) }
     }
 }

@@ -5,5 +5,5 @@ mod options;
 mod record;
 
 pub use notation::{Dialect, Numbers, ParseMoveError, ParsePositionError};
-pub use options::{OptionConflict, RuleOptions};
+pub use options::{OptionConflict, RuleOptions, Wanted};
 pub use record::{Note, Record, RecordError, RecordFault, RecordReader};

@@ -2,89 +2,157 @@
 
 use std::collections::BTreeMap;
 
-use crate::{DoubleMill, Rules, TakeFromMill};
+use crate::{Blocked, DoubleMill, FullBoard, Rules, Switches, TakeFromMill};
 
-/// One option: its name, whether it is a switch, the value that given rules have, and whether
-/// another value would change their game.
+/// Why no rules here are those that are asked for.
+type Lack = &'static str;
+
+/// One option: its name, whether it is a switch, the value that given rules have, what a value
+/// does to them, and whether it can make a difference to their game.
 struct RuleOption {
     name: &'static str,
     is_switch: bool,
-    ours: fn(Rules) -> u8,
-    matters: fn(Rules) -> bool,
+    ours: fn(Switches) -> u8,
+    set: fn(&mut Switches, u8) -> Result<(), Lack>,
+    matters: fn(Switches) -> bool,
 }
 
-const fn number(name: &'static str, ours: fn(Rules) -> u8) -> RuleOption {
-    RuleOption { name, is_switch: false, ours, matters: |_| true }
+const fn number(
+    name: &'static str,
+    ours: fn(Switches) -> u8,
+    set: fn(&mut Switches, u8) -> Result<(), Lack>,
+) -> RuleOption {
+    RuleOption { name, is_switch: false, ours, set, matters: |_| true }
 }
 
-const fn switch(name: &'static str, ours: fn(Rules) -> u8) -> RuleOption {
-    RuleOption { is_switch: true, ..number(name, ours) }
+const fn switch(
+    name: &'static str,
+    ours: fn(Switches) -> u8,
+    set: fn(&mut Switches, u8) -> Result<(), Lack>,
+) -> RuleOption {
+    RuleOption { is_switch: true, ..number(name, ours, set) }
 }
 
 impl RuleOption {
-    const fn only_if(self, matters: fn(Rules) -> bool) -> RuleOption {
+    const fn only_if(self, matters: fn(Switches) -> bool) -> RuleOption {
         RuleOption { matters, ..self }
     }
 
     fn text(&self, value: u8) -> String {
         if self.is_switch { (value != 0).to_string() } else { value.to_string() }
     }
+
+    fn apply(&self, switches: &mut Switches, text: &str) -> Result<(), Lack> {
+        let value = RuleOptions::value(text).filter(|&value| !self.is_switch || value < 2);
+        match value {
+            _ if !(self.matters)(*switches) => Ok(()),
+            Some(value) => (self.set)(switches, value),
+            None => Err("that is none of the option's values"),
+        }
+    }
 }
 
-const MAY_FLY: &str = "MayFly";
-const FLY_COUNT: &str = "flyPieceCount";
-/// The value of `BoardFullAction` for a draw.
-const FULL_BOARD_DRAWS: u8 = 4;
+fn put<T>(switch: &mut T, value: T) -> Result<(), Lack> {
+    *switch = value;
+    Ok(())
+}
 
-const fn fills_board(rules: Rules) -> bool {
-    rules.stones() == Rules::MAX_STONES
+fn only(is_ours: bool, lack: Lack) -> Result<(), Lack> {
+    if is_ours { Ok(()) } else { Err(lack) }
 }
 
 /// With three stones, the first mill ends the game.
-const fn outlasts_a_mill(rules: Rules) -> bool {
-    rules.stones() > 3
+const fn outlasts_a_mill(switches: Switches) -> bool {
+    switches.stones() > 3
 }
 
+/// The value of `StalemateAction` and of `BoardFullAction` for a draw. With 0, the game is lost.
+const DRAWS: u8 = 4;
+const HISTORY: Lack =
+    "a rule that depends on a game's history has no place in a table of positions";
+const CAPTURES: Lack = "here only a mill takes a stone, from the board and at once";
+
+/// Each comes after those that decide whether it matters.
 static OPTIONS: [RuleOption; 18] = [
-    number("PiecesCount", Rules::stones),
-    switch("HasDiagonalLines", |rules| rules.has_diagonals().into()),
-    switch("MayMoveInPlacingPhase", |rules| rules.moves_while_placing().into()),
-    // Two mills through one point take five stones.
-    switch("MayRemoveMultiple", |rules| (rules.double_mill() == DoubleMill::Two).into())
-        .only_if(|rules| rules.stones() >= 5),
-    switch("MayRemoveFromMillsAlways", |rules| {
-        (rules.take_from_mill() == TakeFromMill::Always).into()
+    number("PiecesCount", Switches::stones, |own, stones| {
+        let hands = if stones == own.stones() { own.hands } else { [stones; 2] };
+        put(&mut own.hands, hands)
+    }),
+    switch("HasDiagonalLines", |own| own.diagonals.into(), |own, on| put(&mut own.diagonals, on == 1)),
+    switch("MayMoveInPlacingPhase", |own| own.move_while_placing.into(), |own, on| {
+        // In Sanmill no side flies while it has stones in hand.
+        own.fly_with_empty_hand = true;
+        put(&mut own.move_while_placing, on == 1)
+    }),
+    // Two mills through one point take five stones, and three take seven.
+    switch("MayRemoveMultiple", |own| (own.double_mill == DoubleMill::Two).into(), |own, on| {
+        own.double_mill = DoubleMill::ALL[usize::from(on)];
+        only(on == 0 || !own.diagonals || own.stones() < 7, "here three mills at once take at most two stones")
+    })
+    .only_if(|own| own.stones() >= 5),
+    switch("MayRemoveFromMillsAlways", |own| (own.take_from_mill == TakeFromMill::Always).into(), |own, on| {
+        put(&mut own.take_from_mill, TakeFromMill::ALL[usize::from(on)])
     })
     .only_if(outlasts_a_mill),
-    number(FLY_COUNT, |rules| if rules.flying() { 3 } else { 0 }).only_if(Rules::flying),
-    switch(MAY_FLY, |rules| rules.flying().into()),
-    number("PiecesAtLeastCount", |_| 3),
-    number("MillFormationActionInPlacingPhase", |_| 0),
-    number("StalemateAction", |_| 0).only_if(|rules| outlasts_a_mill(rules) || !rules.flying()),
-    number("BoardFullAction", |rules| {
-        if fills_board(rules) && rules.full_board_draws() { FULL_BOARD_DRAWS } else { 0 }
+    switch("MayFly", |own| own.flying.into(), |own, on| put(&mut own.flying, on == 1)),
+    number("flyPieceCount", |own| if own.flying { own.fly_at } else { 0 }, |own, stones| match stones {
+        ..3 => put(&mut own.flying, false),
+        3 | 4 => put(&mut own.fly_at, stones),
+        _ => Err("here a side flies at 3 or 4 stones"),
     })
-    .only_if(fills_board),
-    switch("IsDefenderMoveFirst", |_| 0),
-    switch("RestrictRepeatedMillsFormation", |_| 0).only_if(outlasts_a_mill),
-    switch("OneTimeUseMill", |_| 0).only_if(outlasts_a_mill),
-    switch("StopPlacingWhenTwoEmptySquares", |_| 0).only_if(fills_board),
-    switch("CustodianCaptureEnabled", |_| 0),
-    switch("InterventionCaptureEnabled", |_| 0),
-    switch("LeapCaptureEnabled", |_| 0),
+    .only_if(|own| own.flying),
+    number("PiecesAtLeastCount", |_| 3, |_, least| only(least == 3, "here a side loses with under three stones")),
+    number("MillFormationActionInPlacingPhase", |_| 0, |_, action| only(action == 0, CAPTURES)),
+    number("StalemateAction", |own| DRAWS * u8::from(own.blocked == Blocked::Draws), |own, action| {
+        own.blocked = if action == DRAWS { Blocked::Draws } else { Blocked::Loses };
+        only(matches!(action, 0 | DRAWS), "here a blockade ends the game")
+    })
+    .only_if(|own| !own.flying || own.stones() > own.fly_at),
+    number("BoardFullAction", |own| DRAWS * u8::from(own.can_fill_board() && own.full_board == FullBoard::Draws), |own, action| {
+        own.full_board = if action == DRAWS { FullBoard::Draws } else { FullBoard::Loses };
+        only(matches!(action, 0 | DRAWS), "here a full board ends the game")?;
+        only(action == DRAWS || !own.move_while_placing, "here a full board is judged by the side to move, which need not be the first player")
+    })
+    .only_if(Switches::can_fill_board),
+    switch("IsDefenderMoveFirst", |_| 0, |_, on| only(on == 0, "here the sides always take turns")),
+    switch("RestrictRepeatedMillsFormation", |_| 0, |_, on| only(on == 0, HISTORY)).only_if(outlasts_a_mill),
+    switch("OneTimeUseMill", |_| 0, |_, on| only(on == 0, HISTORY)).only_if(outlasts_a_mill),
+    switch("StopPlacingWhenTwoEmptySquares", |_| 0, |_, on| only(on == 0, "here every stone is placed"))
+        .only_if(Switches::can_fill_board),
+    switch("CustodianCaptureEnabled", |_| 0, |_, on| only(on == 0, CAPTURES)),
+    switch("InterventionCaptureEnabled", |_| 0, |_, on| only(on == 0, CAPTURES)),
+    switch("LeapCaptureEnabled", |_| 0, |_, on| only(on == 0, CAPTURES)),
 ];
+
+/// The game that some options or a name ask for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// One that can be solved.
+    Rules(Rules),
+    /// One that cannot: the rule that is lacking, and why.
+    Lacking(String),
+}
+
+impl std::fmt::Display for Wanted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Wanted::Rules(rules) => write!(f, "which is {rules}"),
+            Wanted::Lacking(lack) => write!(f, "which cannot be solved: {lack}"),
+        }
+    }
+}
 
 /// An option that is set to another game than the one in hand.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{name} is {value}, not {expected}")]
+#[error("{name} is {value}, {wanted}")]
 #[non_exhaustive]
 pub struct OptionConflict {
     /// The option.
     pub name: &'static str,
     /// What it was set to.
     pub value: String,
-    /// What the rules in hand have.
-    pub expected: String,
+    /// The game of all the options together.
+    pub wanted: Wanted,
 }
 
 /// Sanmill's rule options, held against a set of rules. Those on draws are not among them.
@@ -96,7 +164,7 @@ pub struct OptionConflict {
 /// options.set("BoardFullAction", "2"); // Nine stones a side never fill the board.
 /// options.set("mayfly", "off");
 /// let conflicts = Vec::from_iter(options.conflicts().map(|conflict| conflict.to_string()));
-/// assert_eq!(conflicts, ["MayFly is off, not true"]);
+/// assert_eq!(conflicts, ["MayFly is off, which is Nine Men's Morris (no flying)"]);
 /// ```
 #[derive(Clone, Debug)]
 pub struct RuleOptions {
@@ -112,7 +180,9 @@ impl RuleOptions {
 
     /// The name of each option, and its value under the rules: a number, `true` or `false`.
     pub fn defaults(&self) -> impl Iterator<Item = (&'static str, String)> {
-        OPTIONS.iter().map(|option| (option.name, option.text((option.ours)(self.rules))))
+        OPTIONS
+            .iter()
+            .map(|option| (option.name, option.text((option.ours)(self.rules.switches()))))
     }
 
     /// Sets an option, however its name is spelt, and returns the name if it is a rule's.
@@ -124,19 +194,32 @@ impl RuleOptions {
 
     /// The options that change the game. One that cannot matter under the rules is not among them.
     pub fn conflicts(&self) -> impl Iterator<Item = OptionConflict> {
-        OPTIONS.iter().filter_map(|option| {
-            let (value, ours) = (self.values.get(option.name)?, (option.ours)(self.rules));
-            // No count of stones is low enough to fly with none.
-            let is_grounded = option.name == MAY_FLY
-                && !self.rules.flying()
-                && self.values.get(FLY_COUNT).is_some_and(|count| count == "0");
-            let differs = RuleOptions::value(value) != Some(ours);
-            (differs && (option.matters)(self.rules) && !is_grounded).then(|| OptionConflict {
-                name: option.name,
-                value: value.clone(),
-                expected: option.text(ours),
-            })
+        let (wanted, own) = (self.wanted(|_| true), Wanted::Rules(self.rules));
+        let set = OPTIONS.iter().filter_map(|option| self.values.get_key_value(option.name));
+        set.filter_map(move |(&name, value)| {
+            let conflicts = wanted != own && self.wanted(|other| other == name) != own;
+            conflicts.then(|| OptionConflict { name, value: value.clone(), wanted: wanted.clone() })
         })
+    }
+
+    /// The game if only some of the options were set.
+    pub(crate) fn wanted(&self, is_heeded: impl Fn(&str) -> bool) -> Wanted {
+        let mut switches = self.rules.switches();
+        if !switches.can_fill_board() {
+            // That is Sanmill's default, which comes into play with more stones.
+            switches.full_board = FullBoard::Loses;
+        }
+        for option in OPTIONS.iter().filter(|option| is_heeded(option.name)) {
+            let Some(value) = self.values.get(option.name) else { continue };
+            if let Err(lack) = option.apply(&mut switches, value) {
+                return Wanted::Lacking(format!("it changes {}, but {lack}", option.name));
+            }
+        }
+        if !switches.can_fill_board() {
+            switches.full_board = self.rules.switches().full_board;
+        }
+        Rules::try_from(switches)
+            .map_or_else(|error| Wanted::Lacking(error.to_string()), Wanted::Rules)
     }
 
     /// A number, or for a switch 1 if it is `true`, `on` or `yes` and 0 if it is the opposite.

@@ -15,14 +15,22 @@ use crate::{Material, Position, Rules, Stones};
 #[derive(Clone, Copy)]
 pub struct PerfectHash {
     material: Material,
+    rules: Rules,
     layout: &'static Layout,
 }
 
 impl PerfectHash {
-    /// The hash of a table, unless a side has more than twelve stones.
+    /// [`PerfectHash::under`] rules with three rings.
     pub fn new(material: Material) -> Option<PerfectHash> {
+        PerfectHash::under(material, Rules::default())
+    }
+
+    /// The hash of a table on the rules' board, unless a side has more than twelve stones, or the
+    /// board too few points. A position has the same index on both boards.
+    pub fn under(material: Material, rules: Rules) -> Option<PerfectHash> {
         let fits = material.mover_total().max(material.opponent_total()) <= Rules::MAX_STONES;
-        fits.then(|| PerfectHash { material, layout: Layout::of(material) })
+        let fits = fits && material.on_board() <= rules.points().len();
+        fits.then(|| PerfectHash { material, rules, layout: Layout::of(material, rules) })
     }
 
     /// The number of symmetry classes.
@@ -30,10 +38,11 @@ impl PerfectHash {
         self.layout.classes()
     }
 
-    /// The index of a position's class, if the position has this table's material.
+    /// The index of a position's class, if the position has this table's material and board.
     #[inline]
     pub fn index(&self, position: &Position) -> Option<u64> {
-        let belongs = position.material() == self.material;
+        let belongs =
+            position.material() == self.material && self.rules.points().covers(position.occupied());
         belongs.then(|| self.layout.class(position.mover, position.opponent))
     }
 
@@ -47,7 +56,7 @@ impl PerfectHash {
     /// For each index from `start` on, the index of its position [passed](Position::passed), in the
     /// hash of the [swapped](Material::swapped) material.
     pub fn passed_from(&self, start: u64) -> impl Iterator<Item = u64> + use<> {
-        let other = Layout::of(self.material.swapped());
+        let other = Layout::of(self.material.swapped(), self.rules);
         self.layout.tiles_from(start).flat_map(move |(sheet, row, column, cells)| {
             let class = other.classes_of_swapped(sheet, row, column);
             cells.iter().map(move |&cell| class(cell.into()))

@@ -111,23 +111,27 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// The layout of a table.
+    /// The layout of a table. That of two rings has the sheets whose middle ring is empty. They come
+    /// first on three rings, so a position has the same index on both boards.
     ///
     /// # Panics
     /// If a side has more than twelve stones on the board.
     #[inline]
-    pub fn of(material: Material) -> &'static Layout {
+    pub fn of(material: Material, rules: Rules) -> &'static Layout {
         const SIDES: usize = Rules::MAX_STONES as usize + 1;
-        static LAYOUTS: [[OnceLock<Layout>; SIDES]; SIDES] =
-            [const { [const { OnceLock::new() }; SIDES] }; SIDES];
-        LAYOUTS[usize::from(material.mover)][usize::from(material.opponent)]
-            .get_or_init(|| Layout::new(material.mover, material.opponent))
+        static LAYOUTS: [[[OnceLock<Layout>; 2]; SIDES]; SIDES] =
+            [const { [const { [const { OnceLock::new() }; 2] }; SIDES] }; SIDES];
+        let (Material { mover, opponent, .. }, has_middle) =
+            (material, rules.switches().rings == 3);
+        LAYOUTS[usize::from(mover)][usize::from(opponent)][usize::from(has_middle)]
+            .get_or_init(|| Layout::new(mover, opponent, has_middle))
     }
 
-    fn new(mover: u8, opponent: u8) -> Layout {
+    fn new(mover: u8, opponent: u8, has_middle: bool) -> Layout {
         let stacks = vec![[0; Family::COUNT]; Family::COUNT];
         let mut layout = Layout { sheets: Vec::new(), stacks, tiles: 0, classes: 0 };
-        for (middles, outer) in Family::all().flat_map(|m| Family::all().map(move |o| (m, o))) {
+        let middles = Family::all().take(if has_middle { Family::COUNT } else { 1 });
+        for (middles, outer) in middles.flat_map(|m| Family::all().map(move |o| (m, o))) {
             let rest = mover
                 .checked_sub(middles.mover + outer.mover)
                 .zip(opponent.checked_sub(middles.opponent + outer.opponent));

@@ -184,9 +184,10 @@ fn reshape(sample: &Sample, random: &mut Rng) -> (String, Option<Vec<Move>>) {
             .filter(|line| !line.is_empty())
             .for_each(|line| line.insert_str(0, prefix)),
         4 => lines = vec!["My game:".into(), "```".into(), plain, "```".into()],
-        5 => lines = vec![write(&|turn| turn.numbered(Numbers::FromOne).to_string())],
+        5 => lines = vec![write(&|turn| turn.numbered(Numbers::FROM_ONE).to_string())],
         6 => {
-            lines = vec![write(&|turn| format!("place point {}", turn.numbered(Numbers::FromZero)))]
+            lines =
+                vec![write(&|turn| format!("place point {}", turn.numbered(Numbers::FROM_ZERO)))]
         }
         _ => {
             let (rules, mut position) = (Rules::default(), sample.start);

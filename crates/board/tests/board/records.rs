@@ -62,11 +62,13 @@ fn other_rules_are_refused_by_name() {
     check(&[
         (
             "[Variant \"Twelve Men's Morris\"]\n1. a7 d6 2. b6 f4 *",
-            &["error: line 1: the game is \"Twelve Men's Morris\", which is not"],
+            &["error: line 1: the game is \"Twelve Men's Morris\", with its usual rules"],
         ),
         (
             "[Variant \"Russian Mill\"]\n1. a7",
-            &["error: line 1: the game is \"Russian Mill\", a variant whose"],
+            &[
+                "error: line 1: the game is \"Russian Mill\", which cannot be solved: it changes OneTimeUseMill",
+            ],
         ),
         ("[Variant \"Nine Holes\"] a7", &["error: line 1: the game is \"Nine Holes\""]),
         ("[Variant \"Nine Men's Morris (no flying)\"] a7", &["error"]),
@@ -75,7 +77,7 @@ fn other_rules_are_refused_by_name() {
         ("Variant: Lasker Morris\n1. a7", &["error: line 1: the game is \"Lasker Morris\""]),
         (
             "PiecesCount = 12\n1. a7 d6",
-            &["error: line 1: the game has other rules: PiecesCount is 12, not 9"],
+            &["error: line 1: the game has other rules: PiecesCount is 12, which is"],
         ),
         ("Rules\nmayFly: off\n1. a7 *\n1. d6 *", &["error: line 2", "error: line 2"]),
         ("[HasDiagonalLines \"true\"]\n1. a7 *\n1. d6 *", &["error: line 1", "d6"]),
@@ -304,7 +306,7 @@ fn points_that_are_counted_from_0_are_never_taken_for_ours() {
         ("1. 4 13 2. 10 19 3. 0 23", "d6 f4 b4 d2 a7 g1"),
     ];
     let mut from_zero = Dialect::from(Rules::default());
-    from_zero.numbers = Numbers::FromZero;
+    from_zero.numbers = Numbers::FROM_ZERO;
     for (text, moves) in texts {
         let [record] = &read(text)[..] else { panic!("{text}") };
         assert!(record.error.is_some() && record.game.turns().len() == 0, "{text}");
@@ -349,4 +351,54 @@ fn what_is_written_is_standard_pgn() {
         ["Event", "Site", "Date", "Round", "White", "Black", "Result", "Variant", "SetUp", "FEN"]
     );
     assert!(written.ends_with("{A title} 4. b6 {say (this)} 4... d5 *\n\n"), "{written}");
+}
+
+#[test]
+fn sanmills_names_and_options_say_which_game_they_want() {
+    let wanted = |header: &str, rules| {
+        let error = Record::read_all(&format!("{header}\n1. a7 *"), rules).remove(0).error;
+        error.map(|error| error.fault.wanted().unwrap().to_string())
+    };
+    let mut lasker = Variant::Lasker.switches();
+    lasker.fly_with_empty_hand = true;
+    let (nine, lasker) = (Rules::default(), Rules::try_from(lasker).unwrap());
+    assert_eq!(wanted("[Variant \"Lasker Morris\"]", lasker), None);
+    assert_eq!(wanted("PiecesCount = 10, MayMoveInPlacingPhase = true", lasker), None);
+    assert!(
+        Record::new(Game::new(lasker, Position::start(lasker)))
+            .to_string()
+            .contains("\"Lasker Morris\"")
+    );
+    for (header, rules, expected) in [
+        ("[Variant \"Lasker Morris\"]", nine, "is Lasker Morris (flying only with an empty hand)"),
+        ("MayMoveInPlacingPhase = true", Rules::new(Variant::Lasker), "only with an empty hand"),
+        ("PiecesCount = 12, HasDiagonalLines = true", nine, "is Twelve Men's Morris"),
+        (
+            "[PiecesCount \"12\"]\n[HasDiagonalLines \"1\"]\n[BoardFullAction \"4\"]",
+            nine,
+            "is Morabaraba",
+        ),
+        ("flyPieceCount = 4, StalemateAction = 4", nine, "(four stones fly, a blockade draws)"),
+        ("[Variant \"six men's morris\"]", nine, "is Six Men's Morris"),
+        ("[Variant \"Morabaraba\"]", Rules::new(Variant::Morabaraba), "a game's history"),
+        ("[Variant \"Dooz\"]", nine, "changes MillFormationActionInPlacingPhase"),
+        ("StalemateAction = 1", nine, "a blockade ends the game"),
+    ] {
+        let found = wanted(header, rules).unwrap();
+        assert!(found.contains(expected), "{header}: {found}");
+    }
+}
+
+#[test]
+fn two_rings_number_sixteen_points_and_refuse_the_others() {
+    let six = Rules::new(Variant::Six);
+    let [numbered, named] =
+        ["1. 1 16 2. 4 9", "1. a7 g1 2. c5 e4"].map(|text| Record::read_all(text, six).remove(0));
+    assert_eq!((numbered.error, numbered.game), (None, named.game));
+    let stray = Record::read_all("1. a7 b6", six).remove(0);
+    assert!(
+        stray.error.unwrap().to_string().contains("no point b6")
+            && stray.fitting_rules.contains(&Rules::default())
+    );
+    assert!(Position::parse("OOO*****/@*******/@@****** w", six).is_err());
 }

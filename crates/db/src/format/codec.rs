@@ -39,11 +39,16 @@ impl Codec {
 fn decode_thinned(metric: Metric, mut stored: &[u8], packed: &mut [u8]) -> Option<()> {
     thread_local!(static KEPT: RefCell<Vec<u8>> = RefCell::new(vec![0; LARGEST]));
     KEPT.with_borrow_mut(|kept| {
-        let map_of_map = stored.split_off(..packed.len() / GRAIN)?;
-        let thinned_map = stored.split_off(..thin::kept(map_of_map))?;
-        kept[..thinned_map.len()].copy_from_slice(thinned_map);
-        let map = &mut [0; LARGEST / 32][..packed.len() / 32];
-        thin::restore(map, 1, map_of_map, kept);
+        let (mut map, mut larger) = (&mut [0; LARGEST / 32], &mut [0; LARGEST / 32]);
+        let mut len = packed.len() / GRAIN;
+        map[..len].copy_from_slice(stored.split_off(..len)?);
+        for _ in 0..2 {
+            let thinned = stored.split_off(..thin::kept(&map[..len]))?;
+            kept[..thinned.len()].copy_from_slice(thinned);
+            thin::restore(&mut larger[..8 * len], 1, &map[..len], kept);
+            (map, larger, len) = (larger, map, 8 * len);
+        }
+        let map = &map[..len];
         decompress(stored, &mut kept[..4 * thin::kept(map)]).then(|| {
             thin::restore(
                 packed.as_chunks_mut::<4>().0,

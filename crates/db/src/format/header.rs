@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use morris_board::{DoubleMill, Material, PerfectHash, Rules, Side, TakeFromMill, Variant};
+use morris_board::{Material, PerfectHash, Rules};
 
 use super::codec::Codec;
-use super::{Content, Counts, FileName, Metric, Summary, checksum};
+use super::{Content, Counts, FileName, Metric, Summary, checksum, rules};
 use crate::Error;
 
 pub const MAGIC: &[u8; 8] = b"MORRISDB";
@@ -17,8 +17,6 @@ const PREAMBLE_LEN: usize = 16;
 /// The offset of the histogram.
 const FIXED_LEN: usize = 112;
 const NO_POSITION: u64 = u64::MAX;
-/// In place of Black's hand.
-const ALL_HANDS: u8 = 15;
 const FAILS_ITS_CHECKSUM: &str = "has a header that fails its checksum";
 
 /// Why bytes are not a header.
@@ -59,7 +57,7 @@ impl Header {
         let Header { rules, summary, .. } = self;
         let Summary { material, metric, .. } = *summary;
         let mut bytes = preamble(MAGIC, version_for(*rules, metric, self.codec));
-        bytes.extend(rules_bytes(*rules));
+        bytes.extend(rules::to_bytes(*rules));
         bytes.push(summary.filtered.is_some().into());
         bytes.extend([material.mover, material.opponent]);
         bytes.extend([material.mover_hand, material.opponent_hand]);
@@ -99,7 +97,7 @@ impl Header {
             return damaged(FAILS_ITS_CHECKSUM);
         }
 
-        let rules = parse_rules(&fixed[16..23])
+        let rules = rules::parse(&fixed[16..23])
             .filter(|&rules| version_for(rules, metric, Codec::None) <= version)
             .ok_or(Fault::TooNew("a set of rules".into()))?;
         let has_our_blocks = u32::from(fixed[31]) == metric.block_len().ilog2();
@@ -117,7 +115,7 @@ impl Header {
             checksum: word(96),
             histogram: (FIXED_LEN..end).step_by(8).map(word).collect(),
         };
-        if !is_plausible(&summary, word(32)) {
+        if !is_plausible(&summary, rules, word(32)) {
             return damaged("has counts that do not fit its table");
         }
         Ok(Header { rules, codec, summary, index_checksum: word(104) })
@@ -156,7 +154,8 @@ fn unknown_metric(file: &[u8], material: Material) -> Fault {
             holds_its_checksum(&[&header[..28], &metric_and_width(metric), &header[30..]].concat())
         })
     };
-    let has_its_size = PerfectHash::new(material).is_some_and(|h| h.classes() == word(file, 32));
+    let hash = PerfectHash::under(material, rules::parse(&file[16..23]).unwrap_or_default());
+    let has_its_size = hash.is_some_and(|hash| hash.classes() == word(file, 32));
     if !has_its_size || Metric::ALL.into_iter().any(is_sound_as) {
         return Fault::Damaged(FAILS_ITS_CHECKSUM.into());
     }
@@ -165,40 +164,12 @@ fn unknown_metric(file: &[u8], material: Material) -> Fault {
 
 /// The first version that can hold such a table.
 fn version_for(rules: Rules, metric: Metric, codec: Codec) -> u32 {
-    let has_new_rule = rules.draw_after().is_some()
-        || rules.variant() == Variant::Twelve
-        || hands_byte(rules) > 15;
-    match codec {
+    let own = match codec {
         Codec::Thinned => 4,
-        _ if has_new_rule || metric > Metric::Distance => 2,
+        _ if metric > Metric::Distance => 2,
         _ => 1,
-    }
-}
-
-/// The rules as a header has them.
-pub fn rules_bytes(rules: Rules) -> [u8; 7] {
-    [
-        rules.variant() as u8,
-        hands_byte(rules),
-        rules.flying().into(),
-        rules.take_from_mill() as u8,
-        rules.double_mill() as u8,
-        rules.draw_after().unwrap_or(0),
-        rules.draw_after_three().unwrap_or(0),
-    ]
-}
-
-/// White's hand, and above it Black's if that differs.
-fn hands_byte(rules: Rules) -> u8 {
-    let [white, black] = [Side::White, Side::Black].map(|side| rules.hand(side));
-    white
-        | (if rules.has_all_hands() {
-            ALL_HANDS
-        } else if black == white {
-            0
-        } else {
-            black
-        }) << 4
+    };
+    own.max(rules::version(rules))
 }
 
 #[cfg(feature = "write")]
@@ -226,30 +197,10 @@ pub fn check_preamble(file: &[u8], magic: &[u8; 8], latest: u32) -> Result<u32, 
     }
 }
 
-fn parse_rules(bytes: &[u8]) -> Option<Rules> {
-    let &[variant, stones, flying @ 0..=1, take_from_mill, double_mill, limit, with_three] = bytes
-    else {
-        return None;
-    };
-    let rules = Rules::new(*Variant::ALL.get(usize::from(variant))?)
-        .with_flying(flying == 1)
-        .with_take_from_mill(*TakeFromMill::ALL.get(usize::from(take_from_mill))?)
-        .with_double_mill(*DoubleMill::ALL.get(usize::from(double_mill))?);
-    let rules = match (limit, with_three) {
-        (0, 0) => rules,
-        _ => rules.with_limit(limit.into(), (with_three > 0).then_some(with_three.into())).ok()?,
-    };
-    match (stones & 15, stones >> 4) {
-        (both, 0) => rules.with_stones(both).ok(),
-        (most, ALL_HANDS) => rules.with_stones(most).ok().map(Rules::with_all_hands),
-        (white, black) => rules.with_hands(white, black).ok(),
-    }
-}
-
 /// Whether the counts are within the table's size, so that sums of them cannot overflow.
-fn is_plausible(summary: &Summary, classes: u64) -> bool {
+fn is_plausible(summary: &Summary, rules: Rules, classes: u64) -> bool {
     let within = |counts: Counts, most| counts.wins.max(counts.draws).max(counts.losses) <= most;
-    PerfectHash::new(summary.material).is_some_and(|hash| hash.classes() == classes)
+    PerfectHash::under(summary.material, rules).is_some_and(|hash| hash.classes() == classes)
         && summary.histogram.iter().all(|&count| count <= classes)
         && summary.histogram.iter().sum::<u64>() == classes
         && (summary.metric == Metric::Reachable || summary.classes().total() == classes)

@@ -10,6 +10,7 @@ mod header;
 mod kind;
 mod name;
 pub mod pack;
+pub(crate) mod rules;
 mod summary;
 pub(crate) mod thin;
 
@@ -17,7 +18,6 @@ pub use file::TableFile;
 pub use folder::Folder;
 #[cfg(feature = "write")]
 pub use header::Header;
-pub use header::rules_bytes;
 pub use kind::FileKind;
 pub use name::{Content, FileName};
 pub use summary::{Counts, Summary};

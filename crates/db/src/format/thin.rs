@@ -3,12 +3,12 @@
 //! zstd would find those too, but takes three times as long as it does to code what is left. A
 //! *word* is four bytes of a block. The *fill* is the latest word whose codes were all alike, and a
 //! word that equals it is left out. A *map* has a bit for each word, which is set if it is kept. The
-//! map is then thinned in the same way, with its bytes for words.
+//! map is then thinned in the same way, with its bytes for words, and so is that map's own.
 
 use std::hint::select_unpredictable;
 
-/// A block is padded to a multiple of this many bytes, which fill a byte of the map's own map.
-pub const GRAIN: usize = 4 * 8 * 8;
+/// A block is padded to a multiple of this many bytes, which fill a byte of the last map.
+pub const GRAIN: usize = 4 * 8 * 8 * 8;
 
 /// Four bytes of a block, or one of its map.
 pub trait Word: Copy + Default + Eq {

@@ -63,7 +63,7 @@ impl Tablebase {
         // Those that a table holds as they are have an index.
         let key = |position: &Position| {
             let is_plain = position.pending_takes() == 0 && position.counter() == 0;
-            let table = self.blocks.table(position.material()).ok().filter(|_| is_plain);
+            let table = self.blocks.table_of(position).ok().filter(|_| is_plain);
             (position.material(), table.map(|table| table.index(position)))
         };
         let keys = parallel::map(positions, key);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use morris_board::{Game, Material, Outcome, PerfectHash, Position, Side};
+use morris_board::{Game, Material, Outcome, PerfectHash, Position, Rules, Side};
 
 use super::{Found, Query};
 use crate::format::code::REACHED;
@@ -40,11 +40,12 @@ impl Query {
             || self.reachable
     }
 
-    pub(super) fn allows(&self, outcome: Outcome) -> bool {
+    pub(super) fn allows(&self, outcome: Outcome, rules: Rules) -> bool {
         (self.outcomes.is_empty() || self.outcomes.contains(&outcome))
             && match outcome {
-                Outcome::Win => !self.blocked && !self.zugzwang,
-                Outcome::Draw => !self.blocked && self.plies.is_none(),
+                _ if self.blocked && outcome != rules.switches().blocked.into() => false,
+                Outcome::Win => !self.zugzwang,
+                Outcome::Draw => self.plies.is_none(),
                 // Every move keeps a loss.
                 Outcome::Loss => !self.only_move,
             }
@@ -146,7 +147,7 @@ impl<'a> Scope<'a> {
         tables.require(table, self.metric())?;
         let Some(summary) = tables.summary(table)? else { return Ok(true) };
         let is_possible = summary.histogram().any(|(value, _)| {
-            query.allows(value.outcome())
+            query.allows(value.outcome(), tables.rules())
                 && value
                     .distance()
                     .map_or(query.plies.is_none(), |plies| query.allows_plies(plies.0))
@@ -165,7 +166,7 @@ impl<'a> Scope<'a> {
         let mut values = Cursor::new(tables, table, self.metric(), true)?;
         retain(&mut indexes, |index| {
             let value = values.value(index)?;
-            Ok(query.allows(value.outcome())
+            Ok(query.allows(value.outcome(), tables.rules())
                 & value.plies().is_none_or(|plies| query.allows_plies(plies.0)))
         })?;
         if query.plies.is_some() && table.counts_plies(rules) {

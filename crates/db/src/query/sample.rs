@@ -163,7 +163,7 @@ impl Query {
         let whole = Query { balances_tables: false, balances_outcomes: false, ..self.clone() };
         let outcomes = [Outcome::Win, Outcome::Draw, Outcome::Loss]
             .into_iter()
-            .filter(|&own| self.allows(own));
+            .filter(|&own| self.allows(own, tables.rules()));
         let by_outcome = match self.balances_outcomes {
             true => {
                 outcomes.map(|outcome| Query { outcomes: vec![outcome], ..whole.clone() }).collect()

@@ -32,7 +32,7 @@ pub struct Query {
     pub outcomes: Vec<Outcome>,
     /// The distance of a win or a loss: to the end, or under a limit to the next capture.
     pub plies: Option<RangeInclusive<u16>>,
-    /// The side to move has lost for want of a move.
+    /// The side to move has no move, and so has lost or, if the rules say so, drawn.
     pub blocked: bool,
     /// A moving position where both sides have a move, and each does better if the other must.
     pub zugzwang: bool,

@@ -22,6 +22,7 @@ pub struct Blocks {
 /// One of the game's tables.
 pub struct Table {
     material: Material,
+    rules: Rules,
     hash: OnceLock<PerfectHash>,
     /// By metric.
     files: [File; Metric::ALL.len()],
@@ -54,7 +55,9 @@ pub fn slot(material: Material) -> usize {
 impl Table {
     #[inline]
     pub fn hash(&self) -> &PerfectHash {
-        self.hash.get_or_init(|| PerfectHash::new(self.material).expect("the game has this table"))
+        self.hash.get_or_init(|| {
+            PerfectHash::under(self.material, self.rules).expect("the game has this table")
+        })
     }
 
     /// The class of one of the table's own positions.
@@ -80,7 +83,8 @@ impl Blocks {
         let mut tables: Vec<_> = (0..SIDES.pow(4)).map(|_| None).collect();
         for material in folder.rules().tables() {
             let (hash, files) = Default::default();
-            tables[slot(material)] = Some(Box::new(Table { material, hash, files }));
+            tables[slot(material)] =
+                Some(Box::new(Table { material, rules: folder.rules(), hash, files }));
         }
         let (hasher, lifecycle) = Default::default();
         let expected_blocks = (cache >> 14).clamp(1, 1 << 20) as usize;
@@ -106,6 +110,16 @@ impl Blocks {
         let fits = material.mover_total().max(material.opponent_total()) <= Rules::MAX_STONES;
         let table = if fits { self.tables[slot(material)].as_deref() } else { None };
         table.ok_or_else(|| Error::OutsideTables { material, rules: self.folder.rules() })
+    }
+
+    /// The table that holds a position.
+    #[inline]
+    pub fn table_of(&self, position: &Position) -> Result<&Table, Error> {
+        let rules = self.folder.rules();
+        match (position.occupied() - rules.points()).iter().next() {
+            Some(point) => Err(Error::OffBoard { point, rules }),
+            None => self.table(position.material()),
+        }
     }
 
     /// The code of the class with this index.

@@ -3,7 +3,7 @@
 use morris_board::Material;
 
 use crate::format::pack::Share;
-use crate::format::{FileName, checksum, rules_bytes};
+use crate::format::{FileName, checksum, rules};
 use crate::{Error, Metric, Summary, Tablebase};
 
 /// With the tables that have so many stones in hand, any placing position is a ply from a stored one.
@@ -54,7 +54,7 @@ impl Tablebase {
     /// A name for the rules under which to store things. It is made of the bytes that a table's
     /// header has for them, so no later release changes it.
     pub fn rules_key(&self) -> String {
-        rules_bytes(self.rules()).iter().map(|byte| format!("{byte:02x}")).collect()
+        rules::to_bytes(self.rules()).iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
     #[cfg(feature = "write")]

@@ -136,11 +136,11 @@ impl<'a> Search<'a> {
         if material.is_lost() {
             return Ok(Known::Value(Value::capturing(Outcome::Loss, Plies(0))));
         }
-        let table = self.blocks.table(material)?;
+        let table = self.blocks.table_of(position)?;
         let class = table.index(position);
         Ok(if table.was_seen(Metric::Outcome) && !material.counts_plies(self.rules) {
             Known::Value(self.blocks.value(table, Metric::Outcome, class)?)
-        } else if self.packed.share(material).holds(!position.empty()) {
+        } else if self.packed.share(material).holds(position.occupied()) {
             Known::Value(self.packed.value(material, class)?)
         } else {
             Known::LeftOut(key(material, class))

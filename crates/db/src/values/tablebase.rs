@@ -105,7 +105,7 @@ impl Tablebase {
     /// # Errors
     /// As [`Tablebase::outcome`]; [`Error::Missing`] unless the solve was asked for this too.
     pub fn is_reachable(&self, position: &Position) -> Result<bool, Error> {
-        let table = self.blocks.table(position.material())?;
+        let table = self.blocks.table_of(position)?;
         Ok(self.blocks.code(table, Metric::Reachable, table.index(position))? == REACHED)
     }
 
@@ -142,7 +142,7 @@ impl Tablebase {
             return Ok(if has_distance { Value::LOST } else { Outcome::Loss.into() });
         }
         let metric = if has_distance { Metric::Distance } else { Metric::Outcome };
-        let table = self.blocks.table(material)?;
+        let table = self.blocks.table_of(position)?;
         match self.search(metric) {
             Some(search) => search.outcome(position).map(Value::from),
             None => self.blocks.value(table, metric, table.index(position)),
@@ -158,7 +158,7 @@ impl Tablebase {
         if let Some(search) = self.search(Metric::ToCapture) {
             return search.plies(position);
         }
-        let table = self.blocks.table(material)?;
+        let table = self.blocks.table_of(position)?;
         let index = table.index(position);
         match self.blocks.code(table, Metric::ToCapture, index)? {
             0 => Err(self.blocks.unknown_code(table, Metric::ToCapture, index)),

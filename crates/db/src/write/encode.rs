@@ -84,8 +84,12 @@ impl Encoder {
         }
         let (map, room) = (&mut [0; LARGEST / 32][..padded.len() / 32], &mut [0; LARGEST / 32]);
         let kept = thin(padded.as_chunks().0, metric.bits() as u32, map, &mut self.kept);
+        let (second, more_room) =
+            (&mut [0; LARGEST / 256][..map.len() / 8], &mut [0; LARGEST / 256]);
+        let thinned_map = thin(map, 1, second, room);
         run.bytes.resize(start + padded.len() / GRAIN, 0);
-        let thinned_map = thin(map, 1, &mut run.bytes[start..], room);
+        let thinned_second = thin(second, 1, &mut run.bytes[start..], more_room);
+        run.bytes.extend_from_slice(thinned_second);
         run.bytes.extend_from_slice(thinned_map);
 
         run.bytes.reserve(zstd::compress_bound(4 * kept.len()));

@@ -50,7 +50,7 @@ impl LockedFolder {
 
     /// Starts a file whose blocks come before the rest of its image is known.
     pub fn begin(&self, name: FileName) -> Result<Unfinished, Error> {
-        let classes = Layout::of(name.table).classes() as usize;
+        let classes = Layout::of(name.table, self.rules()).classes() as usize;
         let front = TableFile::first_block(name.metric, classes.div_ceil(name.metric.block_len()));
         Unfinished::create(self.path_of(name), self.rules(), front)
     }

@@ -107,6 +107,33 @@ fn a_folder_of_format_1_opens_whole() {
 }
 
 #[test]
+fn a_folder_of_format_4_opens_whole() {
+    let tables = Tablebase::from_storage(in_memory("format-4")).unwrap();
+    let rules = tables.rules();
+    assert_eq!(rules.to_string(), "Six Men's Morris (3 stones, a blockade draws)");
+    for table in rules.tables() {
+        assert_eq!(
+            tables.entries(table).unwrap().len() as u64,
+            PerfectHash::under(table, rules).unwrap().classes()
+        );
+        for (position, value) in tables.entries(table).unwrap().map(Result::unwrap) {
+            let moves = position.moves(rules).into_iter();
+            let best = moves
+                .map(|turn| tables.move_value(&position, turn, Metric::Distance).unwrap())
+                .max();
+            assert_eq!(
+                (value, value.outcome()),
+                (best.unwrap_or(Value::DRAW), tables.outcome(&position).unwrap())
+            );
+        }
+    }
+    assert!(matches!(
+        tables.value(&"OOO*****/@*******/@@****** w".parse().unwrap()),
+        Err(Error::OffBoard { .. })
+    ));
+}
+
+#[test]
 fn a_folder_of_format_2_opens_whole() {
     let tables = Tablebase::from_storage(in_memory("format-2")).unwrap();
     assert_eq!(tables.rules().draw_after(), Some(12));

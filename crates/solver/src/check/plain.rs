@@ -24,11 +24,11 @@ struct Graph {
     exits: Vec<Option<Value>>,
 }
 
-fn hash(material: Material) -> PerfectHash {
-    PerfectHash::new(material).expect("a side has at most twelve stones")
-}
-
 impl PlainSolver {
+    fn hash(&self, material: Material) -> PerfectHash {
+        PerfectHash::under(material, self.rules).expect("the stones fit the board")
+    }
+
     /// A solver that has solved nothing yet.
     pub fn new(rules: Rules) -> PlainSolver {
         PlainSolver { rules, tables: HashMap::new(), counted: HashMap::new() }
@@ -83,7 +83,7 @@ impl PlainSolver {
         };
         let mut nodes = 0..0;
         for &table in unit {
-            nodes = nodes.end..nodes.end + hash(table).classes() as usize;
+            nodes = nodes.end..nodes.end + self.hash(table).classes() as usize;
             self.tables.insert(table, values[nodes.clone()].to_vec());
             self.counted
                 .insert(table, by_counter.iter().map(|all| all[nodes.clone()].to_vec()).collect());
@@ -95,16 +95,16 @@ impl PlainSolver {
         for &table in unit {
             // Each table that a move can lead to, with its values unless it is of the unit.
             let targets = table.transitions(self.rules).map(|next| {
-                let first_node = if next.to == unit[0] { 0 } else { hash(unit[0]).classes() };
+                let first_node = if next.to == unit[0] { 0 } else { self.hash(unit[0]).classes() };
                 (
                     next.to,
-                    hash(next.to),
+                    self.hash(next.to),
                     first_node,
                     self.tables.get(&next.to).filter(|_| !unit.contains(&next.to)),
                 )
             });
             let targets = Vec::from_iter(targets);
-            for position in hash(table).positions_from(0) {
+            for position in self.hash(table).positions_from(0) {
                 let (node, mut exit, mut can_move) = (graph.exits.len() as u32, None, false);
                 position.for_each_move(self.rules, |turn| {
                     can_move = true;
@@ -120,10 +120,10 @@ impl PlainSolver {
                         }
                     }
                 });
-                let ending = if table.fills_board() && self.rules.full_board_draws() {
-                    Value::DRAW
-                } else {
-                    Value::LOST
+                let ending = match table.without_a_move(self.rules) {
+                    _ if table.is_lost() => Value::LOST,
+                    Outcome::Draw => Value::DRAW,
+                    outcome => Value::after(Plies((outcome == Outcome::Win).into())),
                 };
                 graph.exits.push(if can_move { exit } else { Some(ending) });
             }

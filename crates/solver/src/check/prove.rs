@@ -141,7 +141,7 @@ fn prepare<'a>(
     report: &'a (dyn Fn(u64) + Sync),
 ) -> Result<Shared<'a>, Error> {
     let rules = tables.rules();
-    if rules.moves_while_placing() {
+    if rules.switches().move_while_placing {
         return Err(Error::CyclicOpening { rules });
     }
     if let Some(error) = tables.outcome(position).err().filter(morris_db::Error::is_bad_position) {

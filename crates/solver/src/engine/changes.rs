@@ -6,6 +6,7 @@ use morris_board::tiling::Sheet;
 use super::pool::{Part, Sheets};
 use crate::moves::BATCH;
 use crate::tile::{Scores, Tile};
+use crate::vector::prefetch;
 
 /// Where a tile is among the sheets of a run.
 #[derive(Clone, Copy, Default)]
@@ -141,7 +142,9 @@ impl<'a, T: Tile> Changes<'a, T> {
         count: u8,
     ) {
         let count = Scores::splat(count).load(simd);
-        for (old, place) in self.tiles[..self.len].iter().zip(&*self.places) {
+        let places = &self.places[..self.len];
+        for (index, (old, place)) in self.tiles.iter().zip(places).enumerate() {
+            prefetch(places.get(index + 12).unwrap_or(place).tile_of(plies));
             let (decided, noted) =
                 (old.differences(simd, place.tile_of(new)), place.tile_of(plies));
             *noted = Scores::store(Scores::improve(noted.load(simd), count, decided));

@@ -4,9 +4,9 @@
 //! has closed, the best result of taking a stone, and a move that closes a mill reads that table
 //! in place of the ordinary one.
 
-use morris_board::{Material, Rules, TakeFromMill};
+use morris_board::{Material, Outcome, Rules, TakeFromMill};
 
-use super::pass::Pass;
+use super::pass::{Change, Pass};
 use super::pool::Table;
 use super::{BeforeReading, Tiles};
 use crate::Error;
@@ -34,16 +34,20 @@ pub fn ways(material: Material, rules: Rules) -> Vec<Way> {
     let mut ways = Vec::new();
     for quiet in material.transitions(rules).filter(|transition| transition.takes == 0) {
         let motion = if quiet.places { Motion::Place } else { Motion::on_board(material, rules) };
-        // A slide leaves one of its point's lines open, and a flying side has only three stones.
-        let most_mills =
-            if quiet.places || (motion == Motion::Slide && rules.has_diagonals()) { 2 } else { 1 };
+        // A slide leaves one of its point's lines open, and a flying side has too few stones for two mills.
+        let most_mills = if quiet.places || (motion == Motion::Slide && rules.switches().diagonals)
+        {
+            2
+        } else {
+            1
+        };
         let most =
             material.transitions(rules).map(|next| next.takes).max().unwrap_or(0).min(most_mills);
         for takes in 0..=most {
             let mills =
                 if takes == most { Mills::within(takes..) } else { Mills::within(takes..=takes) };
             let mut route = Route::new(motion, mills);
-            if takes == 0 && most > 0 && rules.take_from_mill() == TakeFromMill::Never {
+            if takes == 0 && most > 0 && rules.switches().take_from_mill == TakeFromMill::Never {
                 route = route.or_if_shielded(Mills::within(1..));
             }
             ways.push(Way { route, takes, into: quiet.to });
@@ -55,7 +59,7 @@ pub fn ways(material: Material, rules: Rules) -> Vec<Way> {
 /// The captures of one stone.
 pub fn taking(rules: Rules) -> Route {
     let loose = Route::new(Motion::Take, Mills::within(..1));
-    match rules.take_from_mill() {
+    match rules.switches().take_from_mill {
         TakeFromMill::Always => Route::new(Motion::Take, Mills::ANY),
         TakeFromMill::Never => loose,
         _ => loose.or_if_shielded(Mills::within(1..)),
@@ -65,7 +69,7 @@ pub fn taking(rules: Rules) -> Route {
 /// The skipping of a second capture, if the rules can leave nothing to take.
 pub fn skipping(rules: Rules) -> Option<Route> {
     let skip = Route::new(Motion::Skip, Mills::NEVER).or_if_shielded(Mills::ANY);
-    (rules.take_from_mill() == TakeFromMill::Never).then_some(skip)
+    (rules.switches().take_from_mill == TakeFromMill::Never).then_some(skip)
 }
 
 /// The moves of a table that lead to its partner.
@@ -81,9 +85,13 @@ impl<T: Tile> Tiles<T> {
         material: Material,
         before_reading: BeforeReading,
     ) -> Result<Table<T>, Error> {
-        if material.fills_board() {
-            return self
-                .filled(material, if self.rules.full_board_draws() { T::DRAW } else { T::LOST });
+        if material.fills_board(self.rules) {
+            let tile = match material.without_a_move(self.rules) {
+                Outcome::Win => T::WON,
+                Outcome::Draw => T::DRAW,
+                Outcome::Loss => T::LOST,
+            };
+            return self.filled(material, tile);
         }
         self.best_of(material, &ways(material, self.rules), true, before_reading)
     }
@@ -107,26 +115,42 @@ impl<T: Tile> Tiles<T> {
         negate: bool,
         before_reading: BeforeReading,
     ) -> Result<Table<T>, Error> {
+        let mut best = self.drawn_blockades(material)?;
         // A pass takes two ways at once, which keeps to three tables in memory.
-        let mut best = None;
         for (index, together) in ways.chunks(2).enumerate() {
             // The table that the quiet moves lead to was solved last, and must not be pushed out.
             let mut sources = Vec::new();
             for way in together {
                 sources.push(self.after_taking(way.into, way.takes, before_reading)?);
             }
+            let is_first = best.is_none();
             let best = match &mut best {
                 Some(best) => best,
                 None => best.insert(self.pool.blank(material)?),
             };
             let routes = Vec::from_iter(together.iter().map(|way| way.route).zip(&sources));
             let negate = negate && 2 * index + 2 >= ways.len();
-            self.pass(best, &routes, Pass { is_first: index == 0, negate });
+            self.pass(best, &routes, Pass { is_first, negate });
             for (way, source) in together.iter().zip(sources) {
                 self.put_back(source, way.takes);
             }
         }
         best.map_or_else(|| self.filled(material, T::NO_MOVE), Ok)
+    }
+
+    /// If a blockade draws, a table that gives each blocked position a drawing move, and the others none.
+    fn drawn_blockades(&mut self, material: Material) -> Result<Option<Table<T>>, Error> {
+        if material.mover_hand > 0 || material.without_a_move(self.rules) != Outcome::Draw {
+            return Ok(None);
+        }
+        // If every move were to win, only those who have none would lose.
+        let (lost, mut table) =
+            (self.filled(material.swapped(), T::LOST)?, self.pool.blank(material)?);
+        let any_move = Route::new(Motion::on_board(material, self.rules), Mills::ANY);
+        self.pass(&mut table, &[(any_move, &lost)], Pass { is_first: true, negate: true });
+        self.pool.release(lost);
+        self.change_each(&mut table, Change::LossesToDrawingMoves);
+        Ok(Some(table))
     }
 
     /// For each position, the best result of taking `takes` stones from the side to move. Where

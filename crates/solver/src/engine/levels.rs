@@ -11,6 +11,7 @@ use super::changes::ChangeBuffer;
 use super::exits::route_in_pair;
 use super::member::Member;
 use super::order::Half;
+use super::pass::Change;
 use super::pool::Table;
 use super::{BeforeReading, Tiles};
 use crate::Error;
@@ -34,7 +35,7 @@ impl<T: Tile> Tiles<T> {
         if !unit.is_cyclic {
             // The partner is finished and must place, so its values are its exits turned back.
             let mut partner = self.fetch(unit.tables[0].swapped(), before_reading)?;
-            self.negate(&mut partner);
+            self.change_each(&mut partner, Change::Negate);
             tables.push(partner);
             routes.push(Route::new(Motion::Slide, Mills::NEVER));
         }

@@ -27,7 +27,7 @@ fn linked(
     (sheet, row, column): Place,
     into: Material,
 ) -> Vec<Vec<u64>> {
-    let (level, layout) = (Level::new(), Layout::of(into));
+    let (level, layout) = (Level::new(), Layout::of(into, rules));
     let (links, mut batch) = (Links::new(route, rules, layout), Batch::default());
 
     let view = links.views.of(sheet, row, column);
@@ -61,19 +61,23 @@ fn linked(
 fn class_after(position: &Position, turn: Move, into: Material) -> u64 {
     let moved = Stones::from_iter(turn.from().into_iter().chain(turn.to()));
     let white = Stones::from_bits(position.stones(Side::White).bits() ^ moved.bits());
-    Layout::of(into).class(position.stones(Side::Black), white)
+    Layout::of(into, Rules::default()).class(position.stones(Side::Black), white)
 }
 
 #[test]
 fn the_links_of_a_tile_are_the_moves_of_each_of_its_cells() {
     let (mut random, mut by_takes, mut captures) = (Rng::with_seed(26), [0; 3], 0);
     for _ in 0..1500 {
-        let rules = Rules::new(*random.choice(Variant::ALL).unwrap())
-            .with_flying(random.bool())
+        let mut switches = random.choice(Variant::ALL).unwrap().switches();
+        (switches.flying, switches.fly_at) = (random.bool(), random.u8(3..=4));
+        (switches.move_while_placing, switches.fly_with_empty_hand) =
+            (random.bool(), random.bool());
+        let rules = Rules::try_from(switches)
+            .unwrap()
             .with_take_from_mill(*random.choice(TakeFromMill::ALL).unwrap())
             .with_double_mill(*random.choice(DoubleMill::ALL).unwrap());
         let table = random.choice(rules.tables()).unwrap();
-        let layout = Layout::of(table);
+        let layout = Layout::of(table, rules);
         let place @ (sheet, row, column) = place_of(layout, random.usize(..layout.tiles()));
         let positions = Vec::from_iter((0..64).map(|cell| {
             let (white, black) = sheet.stones(row, column, cell);
@@ -81,7 +85,7 @@ fn the_links_of_a_tile_are_the_moves_of_each_of_its_cells() {
                 .unwrap()
         }));
         let ways = ways(table, rules);
-        for way in ways.iter().filter(|_| !table.fills_board()) {
+        for way in ways.iter().filter(|_| !table.fills_board(rules)) {
             let places = way.into.opponent > table.mover;
             for (position, linked) in
                 positions.iter().zip(linked(way.route, rules, place, way.into))
@@ -92,7 +96,9 @@ fn the_links_of_a_tile_are_the_moves_of_each_of_its_cells() {
                 moves.dedup_by_key(|turn| (turn.from(), turn.to()));
                 // Where mills always protect, a way's link is there even if its captures are not.
                 let takes = |turn: &Move| match turn.takes().count() {
-                    _ if rules.take_from_mill() == TakeFromMill::Never && way.takes > 0 => {
+                    _ if rules.switches().take_from_mill == TakeFromMill::Never
+                        && way.takes > 0 =>
+                    {
                         let white = position.after(rules, *turn).stones(Side::White);
                         let closed = rules.mills().iter().filter(|&&mill| {
                             mill & white == mill && mill.contains(turn.to().unwrap())
@@ -119,14 +125,15 @@ fn the_links_of_a_tile_are_the_moves_of_each_of_its_cells() {
             let left = |point| Stones::from_iter(own.iter().filter(|&other| other != point));
             let loose =
                 Vec::from_iter(own.iter().filter(|&point| !rules.in_mills(own).contains(point)));
-            let takes_any = match rules.take_from_mill() {
+            let takes_any = match rules.switches().take_from_mill {
                 TakeFromMill::Always => true,
                 TakeFromMill::Never => false,
                 _ => loose.is_empty(),
             };
             let victims = own.iter().filter(|point| takes_any || loose.contains(point));
-            let mut legal =
-                Vec::from_iter(victims.map(|point| Layout::of(smaller).class(left(point), others)));
+            let mut legal = Vec::from_iter(
+                victims.map(|point| Layout::of(smaller, rules).class(left(point), others)),
+            );
             legal.sort();
             assert_eq!(linked, legal, "{rules}: {position}, losing a stone");
             captures += legal.len();

@@ -93,7 +93,7 @@ pub(crate) fn new(
 /// The tiles of the largest of `tables` and of the tables that they lead to.
 pub(crate) fn largest_table(rules: Rules, tables: impl Iterator<Item = Material>) -> usize {
     let with_next = |table: Material| table.transitions(rules).map(|next| next.to).chain([table]);
-    tables.flat_map(with_next).map(|table| Layout::of(table).tiles()).max().unwrap_or(0)
+    tables.flat_map(with_next).map(|table| Layout::of(table, rules).tiles()).max().unwrap_or(0)
 }
 
 /// The bytes that an engine for tables of up to `largest` tiles uses.
@@ -101,8 +101,8 @@ pub(crate) fn memory(rules: Rules, metric: Metric, largest: usize) -> u64 {
     const SCRATCH: usize = 100 << 20;
     let tile = if metric == Metric::Distance { size_of::<Scores>() } else { size_of::<Planes>() };
     // The exits that a pair holds fill up to two buffers, and in the standard game only one.
-    let buffers = match pool::is_large(largest * tile) {
-        true if rules == Rules::default() => pool::BUFFERS,
+    let buffers = match pool::is_tight(rules, largest * tile) {
+        true if rules.without_limit() == Rules::default() => pool::BUFFERS,
         true => pool::BUFFERS + 1,
         false => pool::SMALL_BUFFERS + 1,
     };
@@ -130,14 +130,15 @@ struct Tiles<T> {
 
 impl<T: Tile> Tiles<T> {
     fn new(path: VectorPath, folder: &Folder, largest: usize, keep: Keep) -> Self {
-        let (rules, folder, pool) = (folder.rules(), folder.clone(), Pool::new(largest, keep));
+        let (rules, folder, pool) =
+            (folder.rules(), folder.clone(), Pool::new(folder.rules(), largest, keep));
         Tiles {
             level: path.level,
             rules,
             folder,
             pool,
             plies: Vec::new(),
-            plies_pool: Pool::new(largest, Keep::Latest),
+            plies_pool: Pool::new(rules, largest, Keep::Latest),
             regions: Regions::default(),
             timings: Timings::default(),
         }

@@ -20,6 +20,14 @@ pub struct Pass {
     pub negate: bool,
 }
 
+/// What is done to each cell of a table, on its own.
+#[derive(Clone, Copy)]
+pub enum Change {
+    Negate,
+    /// The other cells get no move.
+    LossesToDrawingMoves,
+}
+
 impl<T: Tile> Tiles<T> {
     /// Improves each cell of `best` by the moves of some routes, each into its table.
     pub(super) fn pass(&mut self, best: &mut Table<T>, routes: &[(Route, &Table<T>)], pass: Pass) {
@@ -55,13 +63,19 @@ impl<T: Tile> Tiles<T> {
         );
     }
 
-    pub(super) fn negate(&mut self, table: &mut Table<T>) {
+    pub(super) fn change_each(&mut self, table: &mut Table<T>, change: Change) {
         let level = self.level;
         self.regions.run(
             table.tasks(),
             || (),
             |(), part| {
-                dispatch!(level, simd => for tile in part.into_iter().flat_map(|own| own.1) { *tile = T::store(T::negate(tile.load(simd))); });
+                dispatch!(level, simd => for tile in part.into_iter().flat_map(|own| own.1) { *tile = T::store(match change {
+                        Change::Negate => T::negate(tile.load(simd)),
+                        Change::LossesToDrawingMoves => {
+                            let losses = tile.wins_and_losses(simd).1;
+                            T::improve(T::NO_MOVE.load(simd), T::DRAW.load(simd), losses)
+                        }
+                    }); });
             },
         );
     }

@@ -2,8 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
-use morris_board::Material;
 use morris_board::tiling::{Layout, Sheet};
+use morris_board::{Material, Rules};
 
 use super::order::{Order, Run};
 use crate::Error;
@@ -13,12 +13,13 @@ use crate::tile::Tile;
 /// A table, the one that its quiet moves lead to and its after-mill table are the most that the
 /// standard game uses at once.
 pub const BUFFERS: usize = 3;
-/// With twice as many, a solve reads back half as much. It has them unless they are [large](is_large).
+/// With twice as many, a solve reads back half as much. It has them unless memory is [tight](is_tight).
 pub const SMALL_BUFFERS: usize = 2 * BUFFERS;
 
-/// Whether a buffer of so many bytes is too large to have more than are needed.
-pub const fn is_large(bytes: usize) -> bool {
-    bytes >= 500 << 20
+/// Whether memory is too dear for more buffers of so many bytes than are needed. Under a limit, the
+/// plies take it.
+pub const fn is_tight(rules: Rules, bytes: usize) -> bool {
+    bytes >= 500 << 20 || rules.draw_after().is_some()
 }
 
 /// More than four rows of the largest sheet.
@@ -93,6 +94,7 @@ pub enum Keep {
 }
 
 pub struct Pool<T> {
+    rules: Rules,
     /// The size of every buffer, in tiles. Pages that no table touches cost nothing.
     capacity: usize,
     has_spares: bool,
@@ -104,15 +106,19 @@ pub struct Pool<T> {
 
 impl<T: Tile> Pool<T> {
     /// For tables of up to `largest` tiles.
-    pub fn new(largest: usize, keep: Keep) -> Pool<T> {
-        let has_spares = keep == Keep::UntilForgotten && !is_large(largest * size_of::<T>());
+    pub fn new(rules: Rules, largest: usize, keep: Keep) -> Pool<T> {
+        let has_spares = keep == Keep::UntilForgotten && !is_tight(rules, largest * size_of::<T>());
         let (free, kept) = Default::default();
-        Pool { capacity: largest + PADDING, has_spares, made: 0, free, kept }
+        Pool { rules, capacity: largest + PADDING, has_spares, made: 0, free, kept }
     }
 
     /// A table with arbitrary contents.
     pub fn blank(&mut self, material: Material) -> Result<Table<T>, Error> {
-        Ok(Table { material, layout: Layout::of(material), memory: self.lend(self.capacity)? })
+        Ok(Table {
+            material,
+            layout: Layout::of(material, self.rules),
+            memory: self.lend(self.capacity)?,
+        })
     }
 
     /// Room for at least so many tiles, with arbitrary contents.

@@ -32,8 +32,8 @@ struct Reached {
 }
 
 impl Reached {
-    fn new(table: Material) -> Reached {
-        let layout = Layout::of(table);
+    fn new(table: Material, rules: Rules) -> Reached {
+        let layout = Layout::of(table, rules);
         Reached { layout, tiles: (0..layout.tiles()).map(|_| AtomicU64::new(0)).collect() }
     }
 }
@@ -48,7 +48,7 @@ pub(crate) fn reachable_memory(rules: Rules) -> u64 {
     let (mut waiting, mut most) = (BTreeSet::new(), 0);
     for unit in forwards(rules) {
         waiting.extend(unit.inputs(rules).into_iter().chain(unit.tables.iter().copied()));
-        most = most.max(waiting.iter().map(|&table| Layout::of(table).tiles()).sum());
+        most = most.max(waiting.iter().map(|&table| Layout::of(table, rules).tiles()).sum());
         waiting.retain(|table| !unit.tables.contains(table));
     }
     // Beside the sets that wait, there are two scratch sets and two tables of outcomes.
@@ -86,9 +86,10 @@ pub(crate) fn reachable(
     let rules = folder.rules();
     let (computed, mut done) = (to_compute(folder, wanted), 0);
     let is_computed = |unit: &Unit| computed.contains(&unit.tables[0]);
-    let total = forwards(rules).filter(is_computed).map(|unit| unit.work()).sum();
-    let mut sets =
-        BTreeMap::from_iter(rules.starts().into_iter().map(|start| (start, Reached::new(start))));
+    let total = forwards(rules).filter(is_computed).map(|unit| unit.work(rules)).sum();
+    let mut sets = BTreeMap::from_iter(
+        rules.starts().into_iter().map(|start| (start, Reached::new(start, rules))),
+    );
     sets.values().for_each(|start| start.tiles[0].store(!0, Relaxed));
     let mut engine = Tiles::<Planes>::new(
         path,
@@ -116,7 +117,7 @@ pub(crate) fn reachable(
             let image = engine.image(table, &reached, submit)?;
             submit(Job::Publish(image))?;
         }
-        done += unit.work();
+        done += unit.work(rules);
     }
     Ok(())
 }
@@ -126,13 +127,12 @@ type Sets = BTreeMap<Material, Reached>;
 impl Tiles<Planes> {
     /// Completes the sets of a unit, and pushes them on to the tables that it leads to.
     fn spread(&mut self, unit: &Unit, sets: &mut Sets) -> Vec<(Material, Reached)> {
-        let own = Vec::from_iter(
-            unit.tables
-                .iter()
-                .map(|&table| (table, sets.remove(&table).unwrap_or_else(|| Reached::new(table)))),
-        );
+        let own = Vec::from_iter(unit.tables.iter().map(|&table| {
+            (table, sets.remove(&table).unwrap_or_else(|| Reached::new(table, self.rules)))
+        }));
         if unit.is_cyclic {
-            let pushed = Vec::from_iter(unit.tables.iter().map(|&table| Reached::new(table)));
+            let pushed =
+                Vec::from_iter(unit.tables.iter().map(|&table| Reached::new(table, self.rules)));
             let mut is_growing = true;
             while std::mem::take(&mut is_growing) {
                 for (((table, from), (_, into)), pushed) in
@@ -177,16 +177,12 @@ impl Tiles<Planes> {
     ) {
         if takes == 0 {
             if !into.is_lost() {
-                self.push(
-                    from,
-                    None,
-                    route,
-                    sets.entry(into).or_insert_with(|| Reached::new(into)),
-                );
+                let set = sets.entry(into).or_insert_with(|| Reached::new(into, self.rules));
+                self.push(from, None, route, set);
             }
             return;
         }
-        let after = Reached::new(into);
+        let after = Reached::new(into, self.rules);
         self.push(from, None, route, &after);
         self.push_and_take(
             &after,

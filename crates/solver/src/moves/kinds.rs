@@ -1,13 +1,14 @@
 //! The ways in which a route's moves spread over the three rings.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
-use morris_board::Rules;
+use morris_board::{Rules, Switches};
 
 use super::crossings::CORNERS;
 use super::route::{INNER, MIDDLE, Mills, Motion, OUTER, Route};
 use super::steps::{Edit, Part, Role, Setting, Steps};
+use crate::parallel::locked;
 
 /// The moves that edit the same rings in the same way: any step of each ring, with any of the others.
 pub struct Kind {
@@ -21,20 +22,20 @@ pub struct Kind {
 
 /// The kinds of a route. They are listed on first use, and there are few routes.
 pub fn of(route: Route, rules: Rules) -> &'static [Kind] {
-    type Listed = HashMap<(Route, bool), &'static [Kind]>;
+    type Listed = HashMap<(Route, bool, u8), &'static [Kind]>;
     static LISTED: LazyLock<Mutex<Listed>> = LazyLock::new(Mutex::default);
-    let (mut listed, diagonals) =
-        (LISTED.lock().unwrap_or_else(PoisonError::into_inner), rules.has_diagonals());
-    listed.entry((route, diagonals)).or_insert_with(|| {
+    let Switches { diagonals, rings, .. } = rules.switches();
+    locked(&LISTED).entry((route, diagonals, rings)).or_insert_with(|| {
         let conditions = [(route.mills, false), (route.mills_if_shielded, true)];
         let conditions = conditions.into_iter().filter(|&(mills, _)| mills != Mills::NEVER);
-        let kinds = |(mills, if_shielded)| list(route, mills, if_shielded, diagonals);
+        let kinds = |(mills, if_shielded)| list(route, mills, if_shielded, rules);
         Vec::leak(conditions.flat_map(kinds).collect())
     })
 }
 
-fn list(route: Route, mills: Mills, if_shielded: bool, diagonals: bool) -> Vec<Kind> {
-    let mut kinds = Vec::new();
+fn list(route: Route, mills: Mills, if_shielded: bool, rules: Rules) -> Vec<Kind> {
+    let (mut kinds, Switches { diagonals, rings, .. }) = (Vec::new(), rules.switches());
+    let rings = &[OUTER, INNER, MIDDLE][..rings.into()];
     for (line_kind, on_lines) in
         [!CORNERS, CORNERS].into_iter().take(1 + diagonals as usize).enumerate()
     {
@@ -64,12 +65,14 @@ fn list(route: Route, mills: Mills, if_shielded: bool, diagonals: bool) -> Vec<K
             let rings = std::array::from_fn(|ring| Steps::new(ring, part_of(ring), setting));
             kinds.push(Kind { rings, order, if_shielded });
         };
-        let rings = if within == Edit::Stay { &[MIDDLE][..] } else { &[OUTER, INNER, MIDDLE] };
-        for &ring in rings {
+        for &ring in if within == Edit::Stay { &[MIDDLE] } else { rings } {
             add([ring, (ring + 1) % 3, (ring + 2) % 3], [focus(within), support, support]);
         }
         for (to, from) in (0..3).flat_map(|to| (0..3).map(move |from| (to, from))) {
-            let is_way = from == MIDDLE || to == MIDDLE || route.motion == Motion::Fly;
+            let are_neighbours = from == MIDDLE || to == MIDDLE || rings.len() == 2;
+            let is_way = rings.contains(&to)
+                && rings.contains(&from)
+                && (are_neighbours || route.motion == Motion::Fly);
             if let Some(parts) = between.filter(|_| from != to && is_way) {
                 add([to, from, 3 - to - from], parts);
             }

@@ -18,7 +18,7 @@ static STONES: LazyLock<Vec<[u8; 2]>> = LazyLock::new(|| {
 /// Whether no stone of a ring is sure to be outside every mill.
 #[inline(always)]
 pub fn may_be_shielded(shape: Shape, rules: Rules) -> bool {
-    rules.has_diagonals() || STONES[shape.index()][1] & CORNERS == 0
+    rules.switches().diagonals || STONES[shape.index()][1] & CORNERS == 0
 }
 
 /// The shielded cells of the tile with these shapes.

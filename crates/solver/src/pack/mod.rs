@@ -220,8 +220,10 @@ impl Pack {
             })?;
         }
         let tried = parallel::try_map(&Vec::from_iter(self.tables.rules().tables()), |&table| {
-            let (hash, mut random) =
-                (PerfectHash::new(table).ok_or(differs(table))?, fastrand::Rng::with_seed(0));
+            let (hash, mut random) = (
+                PerfectHash::under(table, self.tables.rules()).ok_or(differs(table))?,
+                fastrand::Rng::with_seed(0),
+            );
             for position in (0..TRIALS).filter_map(|_| hash.position(random.u64(..hash.classes())))
             {
                 self.options.stop.check()?;

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use morris_board::tiling::Layout;
-use morris_board::{Material, Value};
+use morris_board::{Material, Rules, Value};
 use morris_db::store::pack::{Alphabet, Blocking, Share};
 use morris_db::store::{Folder, TableFile, code};
 use morris_db::{Error, Metric};
@@ -14,6 +13,7 @@ pub const STRETCH: u64 = 1 << 18;
 
 pub struct Source {
     pub table: Material,
+    pub rules: Rules,
     pub share: Share,
     outcomes: TableFile,
     plies: Option<TableFile>,
@@ -36,7 +36,7 @@ impl Source {
         histogram.sort_by_key(|&(value, classes)| {
             (totals.iter().position(|total| total.0.outcome() == value.outcome()), Reverse(classes))
         });
-        Ok(Source { table, share: Share::All, outcomes, plies, histogram })
+        Ok(Source { table, rules: folder.rules(), share: Share::All, outcomes, plies, histogram })
     }
 
     pub fn alphabet(&self) -> Alphabet {
@@ -44,7 +44,7 @@ impl Source {
     }
 
     pub fn classes(&self) -> u64 {
-        Layout::of(self.table).classes()
+        self.outcomes.classes() as u64
     }
 
     /// An amount for the whole table, cut down to what is stored.

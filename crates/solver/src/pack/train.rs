@@ -55,7 +55,9 @@ fn sample(source: &Source, stop: &Stop) -> Result<Vec<Sample>, Error> {
         stop.check()?;
         let (mut random, mut samples) = (Rng::with_seed(stretch.start), Vec::new());
         let (ranks, mut first, mut next) = (source.ranks(stretch.clone())?, 0, 0);
-        for (sheet, row, column, cells) in Layout::of(source.table).tiles_from(stretch.start) {
+        for (sheet, row, column, cells) in
+            Layout::of(source.table, source.rules).tiles_from(stretch.start)
+        {
             while next < ranks.len().min(first + cells.len()) {
                 let (mover, opponent) = sheet.stones(row, column, cells[next - first].into());
                 let (rank, board) = (u64::from(ranks[next]), u64::from(opponent.bits()) << 32);

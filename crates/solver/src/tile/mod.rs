@@ -49,6 +49,8 @@ pub trait Tile: Pod + Send + Sync {
     const DRAW: Self;
     /// The side to move has already lost.
     const LOST: Self;
+    /// It wins with its next ply.
+    const WON: Self;
     /// Once more than this share of the tiles changes, evaluating them all beats marking parents.
     const MANY: f64;
 

@@ -106,6 +106,7 @@ impl Tile for Planes {
     const NO_MOVE: Planes = Planes([0, 0]);
     const DRAW: Planes = Planes([!0, 0]);
     const LOST: Planes = Planes([!0, !0]);
+    const WON: Planes = Planes([0, 0]);
     const MANY: f64 = 1.0 / 16.0;
 
     type Vector<S: Simd> = u64x2<S>;

@@ -73,6 +73,7 @@ impl Tile for Scores {
     const NO_MOVE: Scores = Scores([0; 64]);
     const DRAW: Scores = Scores([DRAW_SCORE; 64]);
     const LOST: Scores = Scores([255; 64]);
+    const WON: Scores = Scores([1; 64]);
     const MANY: f64 = 1.0 / 7.0;
 
     type Vector<S: Simd> = u8x64<S>;

@@ -19,7 +19,8 @@ fn winning<T: Tile, S: Simd>(simd: S, cells: Cells) -> T {
 
 /// A shuffle reads each position where it lies after each ring is twisted by its part of the shuffle.
 fn check<T: Tile, S: Simd>(simd: S) {
-    let (mut random, layout) = (Rng::with_seed(26), Layout::of(Material::moving(7, 6)));
+    let (mut random, layout) =
+        (Rng::with_seed(26), Layout::of(Material::moving(7, 6), Default::default()));
     for shuffle in 0..SHUFFLES {
         let sheet = random.choice(layout.sheets()).unwrap();
         let (row, column) =

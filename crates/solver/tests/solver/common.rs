@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use morris_board::{Material, Outcome, Rules};
+use morris_board::{
+    Blocked, DoubleMill, Material, Outcome, Rules, Switches, TakeFromMill, Variant,
+};
 use morris_db::store::{Encoder, LockedFolder, TableFile, TableImage};
 use morris_db::{Metric, Tablebase};
 use morris_solver::{Failure, Solve, SolveOptions, Verification, VerifyOptions};
@@ -9,6 +11,26 @@ use tempfile::TempDir;
 
 pub fn stones(stones: u8) -> Rules {
     Rules::default().with_stones(stones).unwrap()
+}
+
+/// A named game with so many stones, and some of its switches changed.
+pub fn changed(variant: Variant, stones: u8, change: impl FnOnce(&mut Switches)) -> Rules {
+    let mut switches = variant.switches();
+    switches.hands = [stones; 2];
+    change(&mut switches);
+    switches.try_into().unwrap()
+}
+
+/// Any rules on a board with so many rings.
+pub fn random_rules(random: &mut fastrand::Rng, rings: u8, stones: u8) -> Rules {
+    changed(Variant::Nine, stones, |own| {
+        (own.rings, own.diagonals) = (rings, rings == 3 && random.bool());
+        (own.move_while_placing, own.fly_with_empty_hand) = (random.bool(), random.bool());
+        (own.flying, own.fly_at) = (random.bool(), random.u8(3..=4));
+        own.take_from_mill = *random.choice(TakeFromMill::ALL).unwrap();
+        own.double_mill = *random.choice(DoubleMill::ALL).unwrap();
+        own.blocked = *random.choice(Blocked::ALL).unwrap();
+    })
 }
 
 pub fn options(rules: Rules, metric: Metric) -> SolveOptions {

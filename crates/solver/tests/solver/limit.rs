@@ -24,7 +24,9 @@ fn compare(rules: Rules) {
     let (tables, mut plain) = (Tablebase::open(&folder).unwrap(), PlainSolver::new(rules));
     for table in rules.tables() {
         let by_counter = plain.by_counter(table);
-        for (index, position) in PerfectHash::new(table).unwrap().positions_from(0).enumerate() {
+        for (index, position) in
+            PerfectHash::under(table, rules).unwrap().positions_from(0).enumerate()
+        {
             let holding =
                 by_counter.iter().take_while(|outcomes| outcomes[index] != Outcome::Draw).count();
             let to_capture = (holding > 0).then(|| Plies((by_counter.len() - holding) as u16));
@@ -57,6 +59,14 @@ fn three_stones_agree_with_the_plain_solver_under_each_variant() {
                 .with_limit(limit, None)
                 .unwrap(),
         );
+    }
+}
+
+#[test]
+fn two_rings_agree_with_the_plain_solver_under_random_rules() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for limit in 2..10 {
+        compare(crate::common::random_rules(&mut random, 2, 4).with_limit(limit, None).unwrap());
     }
 }
 

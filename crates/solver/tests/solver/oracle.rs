@@ -1,7 +1,12 @@
 //! The tile solver against the plain solver and the independent check, position by position, under every rule.
 
-use crate::common::{assert_none, files, independent, options, solved, stones};
-use morris_board::{DoubleMill, Material, Outcome, PerfectHash, Rules, TakeFromMill, Variant};
+use crate::common::{
+    assert_none, changed, files, independent, options, random_rules, solved, stones,
+};
+use morris_board::{
+    Blocked, DoubleMill, FullBoard, Material, Outcome, PerfectHash, Rules, Switches, TakeFromMill,
+    Variant,
+};
 use morris_db::{Metric, Tablebase};
 use morris_solver::plain::PlainSolver;
 
@@ -33,14 +38,6 @@ fn compare_game(rules: Rules) {
 
 fn variant(variant: Variant, stones: u8) -> Rules {
     Rules::new(variant).with_stones(stones).unwrap()
-}
-
-/// Twelve Men's Morris differs from Morabaraba only on a full board.
-fn random_rules(random: &mut fastrand::Rng, stones: u8) -> Rules {
-    variant(*random.choice(&Variant::ALL[..3]).unwrap(), stones)
-        .with_flying(random.bool())
-        .with_take_from_mill(*random.choice(TakeFromMill::ALL).unwrap())
-        .with_double_mill(*random.choice(DoubleMill::ALL).unwrap())
 }
 
 #[test]
@@ -86,17 +83,41 @@ fn unequal_hands() {
 }
 
 #[test]
-fn a_full_board_is_drawn_in_morabaraba_and_lost_by_the_first_player_in_twelve() {
-    for (variant, outcome) in
-        [(Variant::Morabaraba, Outcome::Draw), (Variant::Twelve, Outcome::Loss)]
+fn a_full_board_has_the_result_that_the_rules_give_it() {
+    for (&rule, outcome) in FullBoard::ALL.iter().zip([Outcome::Draw, Outcome::Loss, Outcome::Win])
     {
-        let mut options = options(Rules::new(variant), Metric::Distance);
-        let full = Material::moving(12, 12);
+        let rules = changed(Variant::Morabaraba, 12, |own| own.full_board = rule);
+        let (mut options, full) = (options(rules, Metric::Distance), Material::moving(12, 12));
         options.up_to = Some(full);
         let folder = solved(options);
         let tables = Tablebase::open(&folder).unwrap();
         assert!(tables.entries(full).unwrap().all(|entry| entry.unwrap().1.outcome() == outcome));
         assert_none(independent(&folder, Some(full)));
+        // On two rings, the plain solver can also reach the move that fills the board.
+        compare(changed(Variant::Six, 8, |own| own.full_board = rule), "7-8-1-0".parse().unwrap());
+    }
+}
+
+#[test]
+fn each_switch_on_its_own() {
+    compare(changed(Variant::Nine, 4, |own| own.fly_at = 4), Material::moving(4, 3));
+    let drawn = |own: &mut Switches| (own.flying, own.blocked) = (false, Blocked::Draws);
+    compare(changed(Variant::Nine, 4, drawn), Material::moving(4, 3));
+    compare_game(changed(Variant::Lasker, 3, |own| own.fly_with_empty_hand = true));
+    compare_game(changed(Variant::Lasker, 3, |own| own.diagonals = true));
+}
+
+#[test]
+fn two_rings() {
+    compare_game(Rules::new(Variant::Six));
+    compare_game(changed(Variant::Five, 5, |own| own.flying = true));
+    compare_game(changed(Variant::Six, 4, |own| own.blocked = Blocked::Draws));
+    compare_game(changed(Variant::Six, 4, |own| (own.flying, own.fly_at) = (true, 4)));
+    for fly_with_empty_hand in [false, true] {
+        compare_game(changed(Variant::Six, 4, |own| {
+            (own.flying, own.move_while_placing, own.fly_with_empty_hand) =
+                (true, true, fly_with_empty_hand)
+        }));
     }
 }
 
@@ -113,8 +134,9 @@ fn morabaraba() {
 #[test]
 fn random_combinations() {
     let mut random = fastrand::Rng::with_seed(7);
-    for stones in [3, 3, 3, 3, 3, 3, 4, 4] {
-        compare_game(random_rules(&mut random, stones));
+    let games = [[(3, 3); 6].as_slice(), &[(3, 4); 2], &[(2, 4); 10], &[(2, 5); 4]].concat();
+    for (rings, stones) in games {
+        compare_game(random_rules(&mut random, rings, stones));
     }
 }
 

@@ -26,7 +26,8 @@ fn answers_as_its_folder(rules: Rules) {
     assert!(pack.is_pack() && !folder.is_pack() && pack.rules() == rules);
     Vec::from_iter(rules.tables()).into_par_iter().for_each(|table| {
         assert_eq!(pack.summary(table).unwrap(), folder.summary(table).unwrap());
-        let (hash, mut random) = (PerfectHash::new(table).unwrap(), fastrand::Rng::with_seed(5));
+        let (hash, mut random) =
+            (PerfectHash::under(table, rules).unwrap(), fastrand::Rng::with_seed(5));
         for trial in 0..if table.is_moving() { 400 } else { 12 } {
             let position = hash.position(random.u64(..hash.classes())).unwrap();
             let counter =
@@ -56,6 +57,17 @@ fn other_rules() {
     answers_as_its_folder(
         uneven.with_take_from_mill(TakeFromMill::Never).with_limit(5, None).unwrap(),
     );
+}
+
+#[test]
+fn two_rings() {
+    answers_as_its_folder(Rules::new(Variant::Five));
+    let mut random = fastrand::Rng::with_seed(2);
+    for limit in 5..9 {
+        answers_as_its_folder(
+            crate::common::random_rules(&mut random, 2, 4).with_limit(limit, None).unwrap(),
+        );
+    }
 }
 
 #[test]
@@ -106,6 +118,7 @@ fn a_folder_whose_values_contradict_each_other_leaves_the_old_file() {
     let error = Pack::prepare(&folder, wanted).unwrap().run(&file, |_| ()).unwrap_err();
     assert!(matches!(error, Error::PackDiffers { table, .. } if table == left_out), "{error}");
     assert!(
-        std::fs::read(&file).unwrap() == before && crate::common::files(folder.path(), ".part").is_empty()
+        std::fs::read(&file).unwrap() == before
+            && crate::common::files(folder.path(), ".part").is_empty()
     );
 }

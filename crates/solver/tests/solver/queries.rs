@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 
 use crate::common::{options, solved, stones};
 use morris_board::{
-    DoubleMill, Material, Outcome, PerfectHash, Position, Rules, Side, TakeFromMill, Variant,
+    DoubleMill, Material, Outcome, PerfectHash, Position, Rules, Side, Symmetry, TakeFromMill,
+    Variant,
 };
 use morris_db::{Counts, Found, Metric, Query, Tablebase};
 use morris_solver::{Verification, VerifyOptions};
@@ -25,7 +26,7 @@ fn with_reachable(rules: Rules, metric: Metric) -> (TempDir, Tablebase) {
 
 /// For each class of each table, whether a search from the empty board comes to it.
 fn searched(rules: Rules) -> BTreeMap<Material, Vec<bool>> {
-    let size = |table| PerfectHash::new(table).unwrap().classes() as usize;
+    let size = |table| PerfectHash::under(table, rules).unwrap().classes() as usize;
     let mut seen = BTreeMap::from_iter(
         rules.tables().into_iter().map(|table| (table, vec![false; size(table)])),
     );
@@ -165,6 +166,40 @@ fn four_stones_without_flying_have_matches_of_every_filter() {
 fn four_stones_under_each_variant() {
     for &variant in Variant::ALL {
         compare(Rules::new(variant).with_stones(4).unwrap(), Metric::Distance);
+    }
+}
+
+/// The counts are those of github.com/brianhliou/solved-games: every position that play reaches,
+/// symmetric ones apart, with its side to move, and those in which a side has two stones left.
+#[test]
+#[ignore = "takes minutes"]
+fn two_rings_reach_the_published_positions() {
+    for (rules, wins, draws, losses) in [
+        (Rules::new(Variant::Six), 23_392_364, 3_459_385, 15_520_996),
+        (Rules::new(Variant::Five).with_flying(true), 821_432, 16_880_893, 144_460),
+    ] {
+        let (_folder, tables) = with_reachable(rules, Metric::Outcome);
+        let mut waiting = vec![Position::start(rules)];
+        let (mut seen, mut counts) = (HashSet::from([waiting[0]]), [0; 3]);
+        while let Some(position) = waiting.pop() {
+            let is_itself = |&own: &Symmetry| position.transformed(own) == position;
+            counts[tables.outcome(&position).unwrap() as usize] +=
+                16 / Symmetry::all().filter(is_itself).count();
+            let next = position
+                .moves(rules)
+                .into_iter()
+                .map(|turn| position.after(rules, turn).canonical());
+            waiting.extend(next.filter(|&next| seen.insert(next)));
+        }
+        assert_eq!(counts, [losses, draws, wins], "{rules}");
+
+        let classes = seen.iter().filter(|own| !own.material().is_lost());
+        let classes = HashSet::<_>::from_iter(classes.map(|own| own.with_mover(Side::White)));
+        assert!(classes.iter().all(|position| tables.is_reachable(position).unwrap()));
+        assert_eq!(
+            tables.count(&query(|query| query.reachable = true)).unwrap(),
+            classes.len() as u64
+        );
     }
 }
 

@@ -35,6 +35,9 @@ impl Draft {
         else {
             return refuse("a side has more than 12 stones");
         };
+        if let Some(point) = (position.occupied() - rules.points()).iter().next() {
+            return refuse(format!("a board of two rings has no point {point}"));
+        }
         position.pending_takes = self.pending_takes;
         // Programs disagree on whose turn it is once the game is over. Here it is the loser's.
         let lost = |position: Position| position.ending(rules) == Some(crate::Outcome::Loss);

@@ -25,7 +25,7 @@ pub fn start(line: &str) -> Option<usize> {
             .map(|list| {
                 list.iter()
                     .map_while(|word| {
-                        point(word, Numbers::FromOne).or(point(word, Numbers::FromZero))
+                        point(word, Numbers::FROM_ONE).or(point(word, Numbers::FROM_ZERO))
                     })
                     .count()
             })
@@ -82,8 +82,8 @@ pub fn read(text: &str, numbers: Numbers) -> Parsed<Draft> {
             _ => {
                 return refuse(format!(
                     "{word:.20} is not a point: those are a1 to g7, or {} to {}",
-                    numbers as u8,
-                    numbers as u8 + 23
+                    numbers.range().start(),
+                    numbers.range().end()
                 ));
             }
         };

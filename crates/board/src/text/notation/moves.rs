@@ -80,7 +80,7 @@ impl FromStr for Move {
     type Err = ParseMoveError;
 
     fn from_str(text: &str) -> Result<Move, ParseMoveError> {
-        Move::parse(text, Numbers::FromOne)
+        Move::parse(text, Numbers::FROM_ONE)
     }
 }
 

@@ -112,7 +112,9 @@ impl Position {
                 programs::mfen(&fields)?
             }
             Some(_) if find::is_malom(position) => programs::malom(position, rules)?,
-            Some(_) if lists::start(position).is_some() => lists::read(position, numbers)?,
+            Some(_) if lists::start(position).is_some() => {
+                lists::read(position, numbers.on(rules))?
+            }
             Some(first) if first.contains('/') && first.contains(['*', '@']) => {
                 programs::sanmill(&fields)?
             }

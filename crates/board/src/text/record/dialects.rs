@@ -1,7 +1,7 @@
 //! A second look at a game with a fault: it may be a sound game in another dialect.
 
 use super::{Record, RecordFault};
-use crate::{Dialect, DoubleMill, Numbers, Rules, TakeFromMill, Variant};
+use crate::{Dialect, DoubleMill, Numbers, Rules, Switches, TakeFromMill, Variant};
 
 /// Notes the other rules that a game fits. If it proves to number its points in another way, its
 /// first moves were misread too, and are dropped. `read` gives the games of a text.
@@ -11,7 +11,7 @@ pub fn review(record: &mut Record, dialect: Dialect, read: impl Fn(&str, Dialect
         [again] => again.error.is_none() && again.game.turns().len() > 0,
         _ => false,
     };
-    let other = dialect.numbers.other();
+    let other = dialect.numbering().other();
     let numbers = match &error.fault {
         RecordFault::NotAMove { text, .. } if let Some(numbers) = proved_by(text, other) => numbers,
         // A game that names its points by letter has the same fault either way.
@@ -47,6 +47,14 @@ fn relatives(rules: Rules) -> Vec<Rules> {
     all.extend(
         [6, Rules::MAX_STONES].into_iter().filter_map(|stones| rules.with_stones(stones).ok()),
     );
+    let own = rules.switches();
+    let changed = [
+        Switches { diagonals: true, ..own },
+        Switches { move_while_placing: true, ..own },
+        Switches { fly_with_empty_hand: false, ..own },
+        Switches { flying: true, fly_at: 4, ..own },
+    ];
+    all.extend(changed.into_iter().filter_map(|switches| Rules::try_from(switches).ok()));
     let mut seen = std::collections::HashSet::from([rules]);
     all.retain(|&other| seen.insert(other));
     all

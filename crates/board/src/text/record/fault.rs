@@ -1,4 +1,4 @@
-use crate::{IllegalMove, Move, Numbers, OptionConflict, ParsePositionError, Side};
+use crate::{IllegalMove, Move, Numbers, OptionConflict, ParsePositionError, Rules, Side, Wanted};
 
 /// A fault in a game, and the line of the text that has it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,8 +28,8 @@ pub enum RecordFault {
     #[error("the starting position cannot be read: {0}")]
     Start(ParsePositionError),
     /// The `Variant` tag names a game with other rules.
-    #[error("the game is {0:?}, which is not the variant of these rules")]
-    OtherVariant(String),
+    #[error("{}", named(.0, .1))]
+    OtherVariant(String, Wanted),
     /// The first moves are lacking, or were not recognised.
     #[error("the game starts at move {0}, but has no FEN tag to say from what position")]
     LateStart(usize),
@@ -69,8 +69,8 @@ pub enum RecordFault {
     #[error("the game already has another starting position")]
     TwoStarts,
     /// The `Variant` tag names a game whose rules differ from the reader's in some detail.
-    #[error("the game is {0:?}, {1}")]
-    NearVariant(String, &'static str),
+    #[error("{}", named(.0, .1))]
+    NearVariant(String, Wanted),
     /// The text is of a format that is not read.
     #[error("this is {0}, which is not read: give PGN, or a list of moves")]
     Format(&'static str),
@@ -79,7 +79,7 @@ pub enum RecordFault {
     Disconnected,
     /// The points are numbered in another way than was said: in this one, or in an unknown one.
     #[error("the game's points are numbered in another way{}", match .0 {
-        Some(numbers) => format!(", from {}", *numbers as u8),
+        Some(numbers) => format!(", from {}", numbers.range().start()),
         None => ", with numbers beyond the board's".into(),
     })]
     OtherNumbers(Option<Numbers>),
@@ -88,11 +88,31 @@ pub enum RecordFault {
     MoveOrResult(&'static str),
 }
 
+fn named(name: &str, wanted: &Wanted) -> String {
+    match wanted {
+        Wanted::Rules(rules) if *rules == Rules::new(rules.switches().nearest()) => {
+            format!("the game is {name:?}, with its usual rules")
+        }
+        _ => format!("the game is {name:?}, {wanted}"),
+    }
+}
+
 impl RecordFault {
     /// Whether the text is sound, and only its rules are not the reader's.
     pub const fn is_about_rules(&self) -> bool {
         use RecordFault::{NearVariant, OtherRules, OtherVariant, UnknownVariant};
-        matches!(self, OtherVariant(_) | UnknownVariant(_) | NearVariant(..) | OtherRules(_))
+        matches!(self, OtherVariant(..) | UnknownVariant(_) | NearVariant(..) | OtherRules(_))
+    }
+
+    /// The game that the text asks for, if it is another and is known.
+    pub const fn wanted(&self) -> Option<&Wanted> {
+        match self {
+            RecordFault::OtherVariant(_, wanted) | RecordFault::NearVariant(_, wanted) => {
+                Some(wanted)
+            }
+            RecordFault::OtherRules(conflict) => Some(&conflict.wanted),
+            _ => None,
+        }
     }
 
     /// Whether [`Dialect::any_variant`](crate::Dialect::any_variant) would let the game pass.

@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use super::RecordFault;
 use super::movetext::Movetext;
 use super::token::{Kind, Token};
-use crate::{Dialect, Game, Position, RuleOptions, Rules, Variant};
+use super::{RecordFault, variants};
+use crate::{Dialect, Game, Position, RuleOptions};
 
 /// What a text has said about its rules: by the name of each setting, its value and its line.
 #[derive(Clone, Default)]
@@ -65,53 +65,17 @@ impl Settings {
             let (name, line) = self.0.get(VARIANT)?;
             Some((
                 *line,
-                variant_fault(name, rules).filter(|fault| !(any_variant && fault.is_waivable()))?,
+                variants::fault(name, rules)
+                    .filter(|fault| !(any_variant && fault.is_waivable()))?,
             ))
         })
     }
 }
 
-/// What a `Variant` tag says of a game under these rules. Sanmill has other games of the names of
-/// our Lasker Morris and Morabaraba, so those get their source.
-pub fn variant_name(rules: Rules) -> String {
-    let name = rules.without_limit().to_string();
-    match rules.variant() {
-        Variant::Lasker | Variant::Morabaraba => name + ", as in Malom",
-        _ => name,
-    }
-}
-
-fn variant_fault(name: &str, rules: Rules) -> Option<RecordFault> {
-    let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let plain = letters(name);
-    let stem = plain.trim_end_matches("morris").trim_end_matches("mens").trim_end_matches("men");
-    let excerpt = || name.chars().take(80).collect();
-    let variant = match stem {
-        // An empty name, or PGN's `?`, says nothing.
-        _ if plain.is_empty() || plain == letters(&variant_name(rules)) => return None,
-        _ if name.contains('(') && plain == letters(&rules.to_string()) => return None,
-        "nine" | "9" | "9mm" | "nmm" | "standard" | "standard9mm" | "normal" | "mill" | "mills"
-        | "mühle" | "muehle" | "merels" => Variant::Nine,
-        "lasker" | "ten" | "10" => Variant::Lasker,
-        "morabaraba" => Variant::Morabaraba,
-        "twelve" | "12" | "12mm" => Variant::Twelve,
-        _ => return Some(RecordFault::UnknownVariant(excerpt())),
-    };
-    let usual = Rules::new(variant);
-    let difference = match variant {
-        _ if variant != rules.variant() => return Some(RecordFault::OtherVariant(excerpt())),
-        Variant::Lasker => "where Sanmill lets a side fly only with an empty hand",
-        Variant::Morabaraba => "where Sanmill forbids repeating a mill",
-        _ if [usual, usual.with_all_hands()].contains(&rules.without_limit()) => return None,
-        _ => "with its usual rules",
-    };
-    Some(RecordFault::NearVariant(excerpt(), difference))
-}
-
 /// The game that a header begins. `settings` are those that lines of words have made so far.
 pub fn begin(header: Vec<Token>, dialect: Dialect, settings: &Settings) -> Movetext {
     let rules = dialect.rules;
-    let mut game = Movetext::new(Game::new(rules, Position::start(rules)), dialect.numbers);
+    let mut game = Movetext::new(Game::new(rules, Position::start(rules)), dialect.numbering());
     let mut own = settings.clone();
     let mut conflict = None;
     for token in &header {
@@ -120,7 +84,8 @@ pub fn begin(header: Vec<Token>, dialect: Dialect, settings: &Settings) -> Movet
             conflict = conflict.or(own.conflict(dialect).filter(|(line, _)| *line == token.line));
         }
     }
-    if let Some((line, fault)) = conflict.or_else(|| own.conflict(dialect)) {
+    // The options make one game together, so the last word on them is the right one.
+    if let Some((line, fault)) = own.conflict(dialect).or(conflict) {
         game.fail(line, fault);
     }
 

@@ -18,6 +18,7 @@ mod scanner;
 mod tag;
 mod token;
 mod tree;
+mod variants;
 mod write;
 
 pub use fault::{RecordError, RecordFault};

@@ -36,7 +36,7 @@ impl RecordReader {
     pub fn new(dialect: impl Into<Dialect>) -> RecordReader {
         let mut games = Games::default();
         games.dialect = dialect.into();
-        let scanner = Scanner::new(games.dialect.numbers, false);
+        let scanner = Scanner::new(games.dialect.numbering(), false);
         RecordReader { scanner, doubt: None, games, rereads: true }
     }
 
@@ -138,7 +138,7 @@ impl Game {
     /// # Errors
     /// That fault.
     pub fn play_list(&mut self, list: &str) -> Result<(), RecordFault> {
-        Numbers::FromOne.play_list(self, list)
+        Numbers::FROM_ONE.play_list(self, list)
     }
 }
 
@@ -148,8 +148,9 @@ impl Numbers {
     /// # Errors
     /// The first fault.
     pub fn play_list(self, game: &mut Game, list: &str) -> Result<(), RecordFault> {
-        let (rules, mut scanner) = (game.rules(), Scanner::new(self, true));
-        let mut text = Movetext::new(Game::new(rules, game.position()), self);
+        let (rules, numbers) = (game.rules(), self.on(game.rules()));
+        let mut scanner = Scanner::new(numbers, true);
+        let mut text = Movetext::new(Game::new(rules, game.position()), numbers);
         text.has_position = game.position() != Position::start(rules);
         let mut tokens = Vec::from_iter(list.lines().flat_map(|line| scanner.scan(line, true)));
         tokens.extend(scanner.finish());

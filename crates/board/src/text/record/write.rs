@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Note, Record, RecordReader, header, tag};
+use super::{Note, Record, RecordReader, tag, variants};
 use crate::{Dialect, Position, Side};
 
 const LINE_WIDTH: usize = 79;
@@ -84,7 +84,7 @@ impl Record {
             "Result" => (name, self.result.into()),
             _ => (name, "?".into()),
         }));
-        needed.push(("Variant", header::variant_name(rules)));
+        needed.push(("Variant", variants::name(rules)));
         // Only a FEN with all its fields is read everywhere.
         let is_fen = |name: &str| name.eq_ignore_ascii_case("FEN");
         tags.retain(|(name, fen)| !is_fen(name) || fen.contains("ids:"));

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x16};
-use morris_board::Material;
 use morris_board::tiling::{Layout, Shape, Twist};
+use morris_board::{Material, Rules};
 
 use super::coder::{CERTAIN, Coder, Decoder};
 use super::features::{BATCH, Board, Rows, TIERS, find_rows};
@@ -36,7 +36,10 @@ impl Block {
         let mut block =
             Block { len, classes: Vec::with_capacity(len), boards: Vec::with_capacity(len) };
         let (mut first, mut last_row) = (0, None);
-        for (sheet, row, column, cells) in Layout::of(table).tiles_from(stretch.start) {
+        // The classes of two rings are the first of three.
+        for (sheet, row, column, cells) in
+            Layout::of(table, Rules::default()).tiles_from(stretch.start)
+        {
             let cells = &cells[..cells.len().min(len - first)];
             let twists = |shape: Shape, ring: u32| -> [Board; 8] {
                 let own = shape.ring();

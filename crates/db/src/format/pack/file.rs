@@ -15,8 +15,10 @@ use crate::format::{Content, Metric, checksum, codec};
 use crate::storage::{Memory, ReadAt};
 
 pub const MAGIC: &[u8; 8] = b"MORRISPK";
-pub const VERSION: u32 = 3;
+/// The first version with packs, and the latest. A pack has the first that can hold its rules.
+pub const VERSIONS: [u32; 2] = [3, 4];
 pub const HEADER_LEN: usize = 48;
+const ENTRY_LEN: u64 = 30;
 
 /// Whether a file starts as a pack does.
 pub fn is_pack(start: &[u8]) -> bool {
@@ -44,7 +46,7 @@ impl PackFile {
         if !header.starts_with(MAGIC) {
             return Err(pack.damaged("does not start as a pack does"));
         }
-        check_preamble(&header, MAGIC, VERSION).map_err(|fault| pack.refusal(fault))?;
+        check_preamble(&header, MAGIC, VERSIONS[1]).map_err(|fault| pack.refusal(fault))?;
         let mut fields = Fields(&header[16..]);
         let directory = fields.u64().and_then(|start| Frame::read(start, &mut fields));
         let directory = directory
@@ -57,10 +59,14 @@ impl PackFile {
         }
 
         let bytes = pack.frame(directory, "its directory")?;
-        let mut fields = Fields(&bytes);
-        pack.entries = read_entries(&mut fields, directory.start)
-            .ok_or_else(|| pack.damaged("has a directory that does not fit it"))?;
-        let counts = pack.read_counts(fields.0)?;
+        let misfit = |pack: &PackFile| pack.damaged("has a directory that does not fit it");
+        // The entries come first, but need the rules, which the counts after them have.
+        let len =
+            Fields(&bytes).u32().map_or(u64::MAX, |entries| 4 + ENTRY_LEN * u64::from(entries));
+        let headers = usize::try_from(len).ok().and_then(|len| bytes.get(len..));
+        let counts = pack.read_counts(headers.ok_or_else(|| misfit(&pack))?)?;
+        pack.entries = read_entries(&mut Fields(&bytes), directory.start, pack.rules)
+            .ok_or_else(|| misfit(&pack))?;
         let is_enough = |&table: &Material| {
             pack.share(table).suffices(table, pack.rules, pack.share(table.swapped()))
         };
@@ -173,12 +179,12 @@ impl PackFile {
 }
 
 /// The sections must fill the file from its header to `end`, so that no byte lacks a checksum.
-fn read_entries(fields: &mut Fields, end: u64) -> Option<BTreeMap<Material, Entry>> {
+fn read_entries(fields: &mut Fields, end: u64, rules: Rules) -> Option<BTreeMap<Material, Entry>> {
     let (mut entries, mut start) = (BTreeMap::new(), HEADER_LEN as u64);
     for _ in 0..fields.u32()? {
         let [mover, opponent, mover_hand, opponent_hand, share, block_log] = fields.array()?;
         let table = Material { mover, opponent, mover_hand, opponent_hand };
-        let blocking = Blocking::new(PerfectHash::new(table)?.classes(), block_log)?;
+        let blocking = Blocking::new(PerfectHash::under(table, rules)?.classes(), block_log)?;
         let (share, head) = (*Share::ALL.get(usize::from(share))?, Frame::read(start, fields)?);
         let entry = Entry { share, blocking, head, pages_len: fields.u64()? };
         start = start.checked_add(head.len.into())?.checked_add(entry.pages_len)?;

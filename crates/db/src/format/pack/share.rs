@@ -34,10 +34,12 @@ impl Share {
         let Material { mover_hand, opponent_hand, .. } = table;
         match self {
             Share::All => true,
+            // Two rings have no such colours that their exchange keeps.
+            Share::Half if rules.switches().rings == 2 => false,
             Share::Half => table.is_moving() && table == table.swapped() && !table.flies(rules),
             Share::Nothing if table.is_moving() => partner == Share::All,
             Share::Nothing => {
-                !rules.moves_while_placing()
+                !rules.switches().move_while_placing
                     && (opponent_hand..=opponent_hand + 1).contains(&mover_hand)
                     && !(mover_hand + opponent_hand).is_multiple_of(DEEPEST + 1)
             }

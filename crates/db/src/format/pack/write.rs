@@ -4,7 +4,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 
 use morris_board::{Material, Rules};
 
-use super::file::{HEADER_LEN, MAGIC, VERSION};
+use super::file::{HEADER_LEN, MAGIC, VERSIONS};
 use super::{Blocking, Model, Section, Share};
 use crate::format::codec::Codec;
 use crate::format::header::{Header, preamble};
@@ -86,7 +86,7 @@ impl<W: Write + Seek> PackWriter<W> {
             directory
                 .extend(Header { rules, codec: Codec::None, summary, index_checksum }.to_bytes());
         }
-        let mut header = preamble(MAGIC, VERSION);
+        let mut header = preamble(MAGIC, VERSIONS[0].max(crate::format::rules::version(rules)));
         header.extend(self.out.stream_position()?.to_le_bytes());
         self.out.write_all(&frame(&directory, &mut header)?)?;
         header.extend(checksum(&header).to_le_bytes());

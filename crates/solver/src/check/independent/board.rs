@@ -12,7 +12,7 @@
 
 use std::ops::BitOr;
 
-use morris_board::Rules;
+use morris_board::Switches;
 
 /// In the order of a FEN, which is how the reader gives a position's stones.
 const POINTS: &str = "d5 e5 e4 e3 d3 c3 c4 c5 d6 f6 f4 f2 d2 b2 b4 b6 d7 g7 g4 g1 d1 a1 a4 a7";
@@ -22,7 +22,15 @@ const COLUMNS: &str =
     "a1 a4 a7, b2 b4 b6, c3 c4 c5, d1 d2 d3, d5 d6 d7, e3 e4 e5, f2 f4 f6, g1 g4 g7";
 const DIAGONALS: &str = "a1 b2 c3, a7 b6 c5, g1 f2 e3, g7 f6 e5";
 
+/// The board of two rings lacks these points. Its spokes join their other two, and are no mills.
+const MIDDLE_RING: &str = "b6 d6 f6 f4 f2 d2 b2 b4";
+
 pub const ALL: u32 = (1 << 24) - 1;
+
+/// The points of a board of so many rings.
+pub fn points(rings: u8) -> u32 {
+    ALL - if rings == 2 { MIDDLE_RING.split(' ').map(point).sum() } else { 0 }
+}
 
 fn point(name: &str) -> u32 {
     1 << POINTS.split(' ').position(|own| own == name).expect("a point of the board")
@@ -34,19 +42,20 @@ pub fn each(set: u32) -> impl Iterator<Item = u32> + Clone {
 }
 
 pub struct Board {
-    pub rules: Rules,
+    pub rules: Switches,
     pub mills: Vec<u32>,
     /// The pairs of neighbours.
     pub edges: Vec<u32>,
 }
 
 impl Board {
-    pub fn new(rules: Rules) -> Board {
+    pub fn new(rules: Switches) -> Board {
         let mut board = Board { rules, mills: Vec::new(), edges: Vec::new() };
-        let lines = [ROWS, COLUMNS].into_iter().chain(rules.has_diagonals().then_some(DIAGONALS));
+        let lines = [ROWS, COLUMNS].into_iter().chain(rules.diagonals.then_some(DIAGONALS));
         for line in lines.flat_map(|lines| lines.split(", ")) {
-            let line = Vec::from_iter(line.split(' ').map(point));
-            board.mills.push(line.iter().sum());
+            let mut line = Vec::from_iter(line.split(' ').map(point));
+            line.retain(|point| point & points(rules.rings) != 0);
+            board.mills.extend((line.len() == 3).then(|| line.iter().sum::<u32>()));
             board.edges.extend(line.windows(2).map(|pair| pair[0] | pair[1]));
         }
         board
@@ -119,15 +128,15 @@ impl Union<u64> {
 
 #[test]
 fn the_symmetries_are_distinct_and_keep_every_line() {
-    let (board, symmetries) =
-        (Board::new(Rules::new(morris_board::Variant::Morabaraba)), symmetries());
-    let plain = Board::new(Rules::default());
-    for lines in [&board.mills, &board.edges, &plain.mills, &plain.edges] {
-        assert!(
-            symmetries
-                .iter()
-                .all(|symmetry| lines.iter().all(|&line| lines.contains(&symmetry.of(line))))
-        );
+    let symmetries = symmetries();
+    for variant in morris_board::Variant::ALL {
+        let board = Board::new(variant.switches());
+        for lines in [&board.mills, &board.edges] {
+            let keeps = |symmetry: &Union<u32>| {
+                lines.iter().all(|&line| lines.contains(&symmetry.of(line)))
+            };
+            assert!(symmetries.iter().all(keeps));
+        }
     }
     let images = symmetries.iter().map(|symmetry| symmetry.of(point("a7") | point("d7")));
     assert_eq!(std::collections::BTreeSet::from_iter(images).len(), 16);

@@ -57,7 +57,7 @@ pub fn check(
     failures: &mut Vec<Failure>,
     mut starting: impl FnMut(Material),
 ) -> Result<Independent, Error> {
-    let board = Board::new(tables.rules());
+    let board = Board::new(tables.rules().switches());
     let mut done =
         Independent { metric, tables: BTreeSet::new(), classes: 0, trusted: BTreeSet::new() };
     let mut held = BTreeMap::new();

@@ -5,12 +5,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use morris_board::{DoubleMill, Material, TakeFromMill};
+use morris_board::{Blocked, DoubleMill, FullBoard, Material, TakeFromMill};
 use morris_db::Metric;
 
 use super::board::{self, ALL, Board, Union};
 use super::score::Score;
-use super::slabs::{INDEX, Slabs};
+use super::slabs::{Index, Slabs};
 
 /// A move, before any capture. A placement comes from no point.
 struct Move {
@@ -30,8 +30,8 @@ pub struct Scratch {
 
 /// The kinds of move that a table has: `true` for placing, and `false` for moving a stone.
 fn kinds(board: &Board, table: Material) -> impl Iterator<Item = bool> {
-    let moves = table.mover > 0 && (table.mover_hand == 0 || board.rules.moves_while_placing());
-    let has_room = table.mover + table.opponent < 24;
+    let moves = table.mover > 0 && (table.mover_hand == 0 || board.rules.move_while_placing);
+    let has_room = table.mover + table.opponent < 8 * board.rules.rings;
     [(true, table.mover_hand > 0), (false, moves)]
         .into_iter()
         .filter(move |kind| kind.1 && has_room)
@@ -40,7 +40,7 @@ fn kinds(board: &Board, table: Material) -> impl Iterator<Item = bool> {
 
 /// The most stones that a move can take. A mill needs three stones, and two mills five.
 fn most_takes(board: &Board, stones: u8) -> u8 {
-    u8::from(stones >= 3) + u8::from(stones >= 5 && board.rules.double_mill() == DoubleMill::Two)
+    u8::from(stones >= 3) + u8::from(stones >= 5 && board.rules.double_mill == DoubleMill::Two)
 }
 
 /// The table after a move that leaves the opponent `left` stones on the board, if the game goes on.
@@ -65,7 +65,7 @@ pub fn successors(board: &Board, table: Material) -> BTreeSet<Material> {
 /// All that can be left of some stones when so many are taken, one after the other.
 fn remains(board: &Board, stones: u32, takes: u8) -> BTreeSet<u32> {
     let loose = stones & !board.in_mills(stones);
-    let victims = match board.rules.take_from_mill() {
+    let victims = match board.rules.take_from_mill {
         TakeFromMill::Always => stones,
         TakeFromMill::Never => loose,
         _ if loose == 0 => stones,
@@ -79,8 +79,11 @@ fn remains(board: &Board, stones: u32, takes: u8) -> BTreeSet<u32> {
 
 /// The moves of one kind that some position of the slab has.
 fn moves(board: &Board, table: Material, opponent: u32, places: bool) -> Vec<Move> {
-    let (free, set) = (board::each(ALL & !opponent), |points| INDEX.set(opponent, points));
-    let flies = board.rules.flying() && table.mover + table.mover_hand == 3;
+    let index = Index::of(board.rules.rings);
+    let (free, set) = (board::each(index.free(opponent)), |points| index.set(opponent, points));
+    let flies = board.rules.flying
+        && table.mover + table.mover_hand <= board.rules.fly_at
+        && (table.mover_hand == 0 || !board.rules.fly_with_empty_hand);
     let mut moves = Vec::new();
     for to in free.clone() {
         let sources = free
@@ -103,7 +106,7 @@ fn moves(board: &Board, table: Material, opponent: u32, places: bool) -> Vec<Mov
 /// leaves the counter running, and then for one that restarts it.
 pub fn values_of_moves(board: &Board, metric: Metric, table: Material) -> [Vec<Score>; 2] {
     let has_three = table.mover == 3 || table.opponent == 3;
-    let limit = board.rules.draw_after_three().filter(|_| has_three).or(board.rules.draw_after());
+    let limit = board.rules.draw_after_three.filter(|_| has_three).or(board.rules.draw_after);
     [false, true].map(|restarts| {
         let count = |plies: u16| match (metric, limit) {
             (Metric::Outcome, _) => Some(0),
@@ -125,7 +128,7 @@ pub fn recompute<'a>(
     next: &BTreeMap<Material, Slabs>,
     Scratch { after, best }: &'a mut Scratch,
 ) -> &'a [Score] {
-    let (table, free) = (stored.table, ALL & !opponent);
+    let (table, free) = (stored.table, stored.index.free(opponent));
     best.clear();
     best.resize(stored.sets.len(), Score::NONE);
     for places in kinds(board, table) {
@@ -136,7 +139,7 @@ pub fn recompute<'a>(
         let quiet = table_after(table, places, table.opponent).expect("the opponent has not lost");
         let (arrivals, mut with_mill) = (&next[&quiet].sets, Vec::new());
         let open = board.mills.iter().filter(|&&mill| mill & opponent == 0);
-        let lacking = Union::which(open.map(|&mill| INDEX.set(opponent, mill)));
+        let lacking = Union::which(open.map(|&mill| stored.index.set(opponent, mill)));
         with_mill.extend(arrivals.iter().filter(|&&set| lacking.of(!set) != lacking.of(ALL)));
         for takes in 0..=most {
             let (values, sets) =
@@ -185,11 +188,13 @@ pub fn recompute<'a>(
         }
     }
 
-    let without_a_move = match metric {
-        _ if table.mover + table.opponent == 24 && board.rules.full_board_draws() => Score::DRAW,
+    let is_full = table.mover + table.opponent == 8 * board.rules.rings;
+    let without_a_move = match (is_full, board.rules.full_board, board.rules.blocked) {
+        (true, FullBoard::Draws, _) | (false, _, Blocked::Draws) => Score::DRAW,
+        // Such a win counts as one ply, since a winner's plies are odd.
+        (true, FullBoard::Wins, _) => Score::win((metric != Metric::Outcome).into()),
         // Under a limit, a blockade counts only while one more ply is left.
-        Metric::ToCapture => Score::loss(1),
-        _ => Score::loss(0),
+        _ => Score::loss((metric == Metric::ToCapture).into()),
     };
     best.iter_mut().filter(|best| **best == Score::NONE).for_each(|best| *best = without_a_move);
     best

@@ -4,7 +4,7 @@
 //! each way to put the other side's stones on the points that remain free. Such a *set* has bit `i`
 //! for the `i`th free point, and the slots are in the order of the sets as numbers.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicU16;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -22,6 +22,8 @@ use crate::pages::Shared;
 const CHUNK: usize = 1 << 18;
 
 pub struct Index {
+    /// Those of the board.
+    points: u32,
     symmetries: Vec<Union<u32>>,
     /// By number of stones, the fixed stones of each slab.
     fixed: [Vec<u32>; 25],
@@ -35,11 +37,17 @@ pub struct Index {
     free: [u8; 256],
 }
 
-pub static INDEX: LazyLock<Index> = LazyLock::new(|| {
+fn index_of(points: u32) -> Index {
     let (symmetries, mut fixed) = (board::symmetries(), <[Vec<u32>; 25]>::default());
     let (mut slab, mut rank, mut seen) = (Vec::new(), Vec::new(), [0; 25]);
     for stones in 0..=ALL {
         let count = stones.count_ones() as usize;
+        rank.push(seen[count]);
+        seen[count] += 1;
+        if stones & !points != 0 {
+            slab.push(u32::MAX);
+            continue;
+        }
         let images =
             symmetries.iter().zip(0..).map(|(symmetry, number)| symmetry.of(stones) << 4 | number);
         let least = images.min().expect("there are symmetries");
@@ -49,8 +57,6 @@ pub static INDEX: LazyLock<Index> = LazyLock::new(|| {
         } else {
             slab.push(slab[least as usize >> 4] + least % 16);
         }
-        rank.push(seen[count]);
-        seen[count] += 1;
     }
     let squeeze = |fixed: u32, others: usize| {
         let free = board::each(!fixed & 0xFF).enumerate();
@@ -59,15 +65,27 @@ pub static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let squeezed =
         (0..256).map(|fixed| std::array::from_fn(|others| squeeze(fixed, others))).collect();
     let free = std::array::from_fn(|fixed| (fixed as u8).count_zeros() as u8);
-    Index { symmetries, fixed, slab, rank, squeezed, free }
-});
+    Index { points, symmetries, fixed, slab, rank, squeezed, free }
+}
 
 impl Index {
+    pub fn of(rings: u8) -> &'static Index {
+        static BY_RINGS: [OnceLock<Index>; 4] = [const { OnceLock::new() }; 4];
+        BY_RINGS[usize::from(rings)].get_or_init(|| index_of(board::points(rings)))
+    }
+
+    /// The points that some stones leave free.
+    pub fn free(&self, fixed: u32) -> u32 {
+        self.points & !fixed
+    }
+
     /// Some points, as a set of those that `fixed` leaves free.
     #[inline]
     pub fn set(&self, fixed: u32, points: u32) -> u32 {
-        let (fixed, points) =
-            (fixed.to_le_bytes().map(usize::from), points.to_le_bytes().map(usize::from));
+        let (fixed, points) = (
+            (!self.free(fixed)).to_le_bytes().map(usize::from),
+            points.to_le_bytes().map(usize::from),
+        );
         (0..3).rev().fold(0, |set, byte| {
             set << self.free[fixed[byte]] | u32::from(self.squeezed[fixed[byte]][points[byte]])
         })
@@ -82,8 +100,10 @@ impl Index {
     }
 
     /// Every set of so many stones beside so many fixed ones, in order.
-    pub fn sets(stones: u8, fixed: u8) -> Vec<u32> {
-        (0..1 << (24 - fixed)).filter(|set: &u32| set.count_ones() == stones.into()).collect()
+    pub fn sets(&self, stones: u8, fixed: u8) -> Vec<u32> {
+        (0..1 << (self.points.count_ones() - u32::from(fixed)))
+            .filter(|set: &u32| set.count_ones() == stones.into())
+            .collect()
     }
 }
 
@@ -97,6 +117,7 @@ pub enum By {
 pub struct Slabs {
     pub table: Material,
     by: By,
+    pub index: &'static Index,
     /// The fixed stones of each slab.
     pub fixed: &'static [u32],
     /// The set of each slot of a slab.
@@ -121,10 +142,12 @@ impl Slabs {
         } else {
             [table.opponent, table.mover]
         };
+        let index = Index::of(tables.rules().switches().rings);
         let (fixed, sets) =
-            (&INDEX.fixed[usize::from(counts[0])][..], Index::sets(counts[1], counts[0]));
+            (&index.fixed[usize::from(counts[0])][..], index.sets(counts[1], counts[0]));
         let scores = Shared::new(fixed.len() * sets.len())?;
-        let mut slabs = Slabs { table, by, fixed, sets, scores, entries: 0, classes: 0, gap: None };
+        let mut slabs =
+            Slabs { table, by, index, fixed, sets, scores, entries: 0, classes: 0, gap: None };
         // This fails if the table lacks the metric, whereas its entries would come without it.
         tables.value_in(&slabs.position(fixed[0], slabs.sets[0]), metric)?;
         let starts = (0..tables.entries(table)?.len()).into_par_iter().step_by(CHUNK);
@@ -144,7 +167,7 @@ impl Slabs {
         start: usize,
         slots: &mut Vec<(u32, Score)>,
     ) -> Result<u64, Error> {
-        let index = &*INDEX;
+        let index = self.index;
         slots.clear();
         let mut entries = tables.entries(self.table)?;
         if start > 0 {
@@ -155,7 +178,8 @@ impl Slabs {
             let [mover, opponent] =
                 [position.turn(), position.turn().other()].map(|side| position.stones(side).bits());
             // A position that is not the table's fills no slot, and so leaves a gap.
-            if mover & opponent == 0
+            if mover & !index.free(opponent) == 0
+                && opponent & !index.points == 0
                 && [mover, opponent].map(u32::count_ones)
                     == [self.table.mover, self.table.opponent].map(u32::from)
             {
@@ -179,10 +203,12 @@ impl Slabs {
     /// Where the fixed stones are symmetric, a class has several slots, and its entry has filled
     /// only one. This fills the others. It returns the slab's classes, and any that has no entry.
     fn complete(&self, slab: usize) -> (u64, Option<Position>) {
-        let (index, fixed, slots) = (&*INDEX, self.fixed[slab], self.slots(slab));
+        let (index, fixed, slots) = (self.index, self.fixed[slab], self.slots(slab));
         let own = index.symmetries[1..].iter().filter(|symmetry| symmetry.of(fixed) == fixed);
         let own = Vec::from_iter(own.map(|symmetry| {
-            Union::new(board::each(ALL & !fixed).map(|point| index.set(fixed, symmetry.of(point))))
+            Union::new(
+                board::each(index.free(fixed)).map(|point| index.set(fixed, symmetry.of(point))),
+            )
         }));
         let (mut classes, mut gap) = (0, None);
         for (slot, &set) in slots.iter().zip(&self.sets) {
@@ -223,14 +249,14 @@ impl Slabs {
 
     /// Looks up the positions with these fixed stones, whose other stones are a set of `points`.
     pub fn beside(&self, fixed: u32, points: u32) -> impl Fn(u32) -> Score {
-        let (slots, rank) = (self.slots(INDEX.locate(fixed, 0).0), &INDEX.rank[..]);
-        let there = Union::new(board::each(points).map(|point| INDEX.locate(fixed, point).1));
+        let (slots, rank) = (self.slots(self.index.locate(fixed, 0).0), &self.index.rank[..]);
+        let there = Union::new(board::each(points).map(|point| self.index.locate(fixed, point).1));
         move |set| Score(slots[rank[there.of(set) as usize] as usize].load(Relaxed))
     }
 
     /// The position of a slot, with White to move.
     pub fn position(&self, fixed: u32, set: u32) -> Position {
-        let others = Union::new(board::each(ALL & !fixed)).of(set);
+        let others = Union::new(board::each(self.index.free(fixed))).of(set);
         let stones = if self.by == By::Mover { [fixed, others] } else { [others, fixed] };
         let [white, black] = stones.map(Stones::from_bits);
         Position::new(

@@ -138,8 +138,9 @@ impl Verification {
         let coverage = covered.map(|metric| (metric, Coverage::default())).collect();
         let mut result = Verification { rules, coverage, independent: None, failures: Vec::new() };
 
-        let work =
-            |table: Material| Layout::of(table).classes() + 10_000 * options.sample.min(1 << 20);
+        let work = |table: Material| {
+            Layout::of(table, rules).classes() + 10_000 * options.sample.min(1 << 20)
+        };
         let slowness = if options.independent { INDEPENDENT_WORK } else { 0 };
         let (mut done, total) =
             (0, (2 + slowness) * order.iter().map(|&table| work(table)).sum::<u64>());
@@ -184,7 +185,7 @@ impl Verification {
 fn room_for_independent(rules: Rules, tables: &[Material]) -> Needs {
     let at_once = |&table: &Material| {
         let next = table.transitions(rules).map(|next| next.to).filter(|next| !next.is_lost());
-        next.chain([table]).map(|table| Layout::of(table).classes()).sum::<u64>()
+        next.chain([table]).map(|table| Layout::of(table, rules).classes()).sum::<u64>()
     };
     let memory = tables.iter().map(at_once).max().unwrap_or(0) * 21 / 10 + (200 << 20);
     Needs { tables: tables.len(), classes: 0, memory, disk: 0, reachable: 0 }

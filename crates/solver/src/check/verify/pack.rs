@@ -31,7 +31,7 @@ pub fn check(
     if result.failures.is_empty() {
         for (done, &table) in (0..).zip(sampled) {
             report(Progress { table, done, total: sampled.len() as u64 });
-            let sample = values::sample(table, options);
+            let sample = values::sample(table, tables.rules(), options);
             result.covered(metric).sampled += sample.len() as u64;
             result.failures.extend(values::check(tables, table, metric, &[], &sample));
         }

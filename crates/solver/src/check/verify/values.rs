@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use morris_board::tiling::Layout;
-use morris_board::{Material, Outcome, PerfectHash, Plies, Position, Value};
+use morris_board::{Material, Outcome, PerfectHash, Plies, Position, Rules, Value};
 use morris_db::{Metric, Tablebase, parallel};
 
 use super::{Failure, MOST_NAMED, Verification, VerifyOptions, files};
@@ -48,7 +48,7 @@ impl<'a> Recomputing<'a> {
             }
             // The independent check covers every position that a sample could have.
             let mut suspects =
-                if options.independent { Vec::new() } else { sample(table, options) };
+                if options.independent { Vec::new() } else { sample(table, result.rules, options) };
             result.covered(metric).sampled += suspects.len() as u64;
             let mut flagged = Vec::new();
             if std::mem::take(&mut needs_pass) {
@@ -66,7 +66,7 @@ impl<'a> Recomputing<'a> {
                 suspects.retain(|index| !flagged.contains(index));
             }
             if options.full {
-                result.covered(metric).fully_checked += Layout::of(table).classes();
+                result.covered(metric).fully_checked += Layout::of(table, result.rules).classes();
             }
             result.failures.extend(check(tables, table, metric, &flagged, &suspects));
         }
@@ -89,8 +89,8 @@ impl<'a> Recomputing<'a> {
 }
 
 /// The indexes to sample from a table, in order: all of them, if it is no larger than the sample.
-pub fn sample(table: Material, options: &VerifyOptions) -> Vec<u64> {
-    let classes = Layout::of(table).classes();
+pub fn sample(table: Material, rules: Rules, options: &VerifyOptions) -> Vec<u64> {
+    let classes = Layout::of(table, rules).classes();
     if options.sample >= classes {
         return (0..classes).collect();
     }
@@ -113,7 +113,7 @@ pub fn check(
     sampled: &[u64],
 ) -> Vec<Failure> {
     let check = |index: u64, is_flagged: bool| {
-        let position = PerfectHash::new(table)?.position(index)?;
+        let position = PerfectHash::under(table, tables.rules())?.position(index)?;
         let values = tables
             .value_in(&position, metric)
             .and_then(|stored| Ok((stored, recompute(tables, &position, metric)?)));
@@ -141,10 +141,10 @@ fn recompute(
     for turn in position.moves(tables.rules()) {
         best = best.max(Some(tables.move_value(position, turn, metric)?));
     }
-    Ok(best.unwrap_or_else(|| match position.ending(tables.rules()) {
-        Some(Outcome::Draw) => Value::DRAW,
-        _ if metric == Metric::Distance => Value::LOST,
-        _ if metric == Metric::ToCapture => Value::capturing(Outcome::Loss, Plies(1)),
-        _ => Outcome::Loss.into(),
+    Ok(best.unwrap_or_else(|| match (position.material().without_a_move(tables.rules()), metric) {
+        (Outcome::Draw, _) => Value::DRAW,
+        (outcome, Metric::Distance) => Value::after(Plies((outcome == Outcome::Win).into())),
+        (outcome, Metric::ToCapture) => Value::capturing(outcome, Plies(1)),
+        (outcome, _) => outcome.into(),
     }))
 }

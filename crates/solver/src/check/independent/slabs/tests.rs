@@ -14,8 +14,9 @@ fn a_class_without_an_entry_is_named_and_so_is_an_entry_too_many() {
         "table 3-3 lists 169627 positions for 169626 classes"
     );
 
-    let is_asymmetric =
-        |&fixed: &u32| INDEX.symmetries[1..].iter().all(|symmetry| symmetry.of(fixed) != fixed);
+    let is_asymmetric = |&fixed: &u32| {
+        slabs.index.symmetries[1..].iter().all(|symmetry| symmetry.of(fixed) != fixed)
+    };
     let slab = slabs.fixed.iter().position(is_asymmetric).unwrap();
     slabs.slots(slab)[7].store(Score::NONE.0, Relaxed);
     (slabs.entries, slabs.gap) = (slabs.classes, slabs.complete(slab).1);
