@@ -11,12 +11,10 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
-use super::routes;
+use super::routes::{self, PATIENCE};
 use super::tables::LiveTables;
 use crate::failure::Result;
 
-/// How long a connection may be idle, and how long a request's head or its body may take.
-pub const PATIENCE: Duration = Duration::from_secs(5);
 /// After this long a connection takes no more requests, and after twice as long it is closed
 /// whatever it does. That ends those whose answers are never read.
 const LIFETIME: Duration = Duration::from_secs(30);

@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::body::{Bytes, Incoming};
@@ -10,11 +11,12 @@ use hyper::{Method, Request, Response, StatusCode};
 use tokio::time::timeout;
 
 use super::api::{self, Content};
-use super::connections::PATIENCE;
 use super::tables::LiveTables;
 use crate::failure::{Cause, ErrorJson};
 use crate::page;
 
+/// How long a connection may be idle, and how long a request's head or its body may take.
+pub const PATIENCE: Duration = Duration::from_secs(5);
 /// The longest address and the largest body of a request, in bytes.
 const MAX_ADDRESS: usize = 16 << 10;
 const MAX_BODY: usize = 256 << 10;

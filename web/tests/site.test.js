@@ -69,7 +69,7 @@ test("it opens a pack from the disk, and refuses another file", async (context) 
   assert.match(await user.text("#problem"), /3-3.wdl does not start as a pack/);
   await user.page.setInputFiles("#file", game("--stones 3").pack).then(user.settled);
   assert.match(await user.text("#white-player"), /3 in hand/);
-  await user.page.goBack();
+  await user.goBack();
   await user.reload();
   await user.page.click("#archive summary");
   await user.page.waitForSelector('#earlier button:has-text("a7")');

@@ -1,26 +1,21 @@
 //! The one parallel loop. Rayon's own are compiled anew for every closure, which costs seconds of
 //! the build each, so only task numbers reach it here.
 
+use std::convert::Infallible;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
 /// Calls `work` with every number below `tasks`, on the threads of the current pool.
-pub fn for_each(tasks: usize, work: &(dyn Fn(usize) + Sync)) {
-    // Up to this many pieces, a long task never holds up those that would share its piece.
-    let pieces = 64 * rayon::current_num_threads();
-    (0..tasks).into_par_iter().with_max_len(tasks.div_ceil(pieces).max(1)).for_each(work);
+fn for_each(tasks: usize, work: &(dyn Fn(usize) + Sync)) {
+    (0..tasks).into_par_iter().with_max_len(1).for_each(work);
 }
 
 /// The result for each item, in order.
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let results = Vec::from_iter(items.iter().map(|_| Mutex::new(None)));
-    for_each(items.len(), &|at| {
-        let result = work(&items[at]);
-        *results[at].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
-    });
-    results.into_iter().filter_map(|result| result.into_inner().ok()?).collect()
+    let Ok(results) = try_map(items, |item| Ok::<_, Infallible>(work(item)));
+    results
 }
 
 /// [`map`] for work that can fail. After a failure, no more of it is started.
@@ -28,10 +23,30 @@ pub fn try_map<T: Sync, R: Send, E: Send>(
     items: &[T],
     work: impl Fn(&T) -> Result<R, E> + Sync,
 ) -> Result<Vec<R>, E> {
+    // Enough pieces that a long one holds up little else.
+    let size = items.len().div_ceil(64 * rayon::current_num_threads()).max(1);
+    let pieces = Vec::from_iter(items.chunks(size).map(|_| Mutex::new(Ok(Vec::new()))));
     let has_failed = AtomicBool::new(false);
-    let results = map(items, |item| {
-        let work = || work(item).inspect_err(|_| has_failed.store(true, Relaxed));
-        (!has_failed.load(Relaxed)).then(work)
+    for_each(pieces.len(), &|piece| {
+        let own = items[piece * size..].iter().take(size);
+        let results =
+            own.take_while(|_| !has_failed.load(Relaxed)).map(&work).collect::<Result<_, E>>();
+        has_failed.fetch_or(results.is_err(), Relaxed);
+        *pieces[piece].lock().unwrap_or_else(PoisonError::into_inner) = results;
     });
-    results.into_iter().flatten().collect()
+    let mut all = Vec::with_capacity(items.len());
+    for piece in pieces {
+        all.append(&mut piece.into_inner().unwrap_or_else(PoisonError::into_inner)?);
+    }
+    Ok(all)
+}
+
+#[test]
+fn results_keep_their_order_and_a_failure_is_not_lost() {
+    for len in [0, 1, 129, 10_000] {
+        let items = Vec::from_iter(0..len);
+        assert_eq!(map(&items, |&item| item), items);
+        let failed = try_map(&items, |&item| if item == len / 2 { Err(item) } else { Ok(()) });
+        assert_eq!(failed.err(), (len > 0).then_some(len / 2));
+    }
 }

@@ -1,34 +1,9 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::{Blocked, DoubleMill, FullBoard, Plies, Side, Switches, TakeFromMill, Variant};
-
-/// A set of rules that cannot be played.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RulesError {
-    /// Too few or too many stones.
-    #[error("a side has from 3 to 12 stones, not {0}")]
-    Stones(u8),
-    /// A word that names no choice of a rule.
-    #[error("expected one of: {}", .0.join(", "))]
-    UnknownChoice(&'static [&'static str]),
-    /// A limit on plies without a capture that is 0, or too high.
-    #[error("a limit is from 1 to 255 plies, not {0}")]
-    Limit(u32),
-    /// No such board.
-    #[error("a board has 2 or 3 rings, not {0}")]
-    Rings(u8),
-    /// More stones than points, which only two rings can have.
-    #[error("{0} and {1} stones do not fit on the 16 points of two rings")]
-    Crowded(u8, u8),
-    /// Diagonals on two rings.
-    #[error("diagonals need three rings, since a line has three points")]
-    Diagonals,
-    /// Flying that starts too early or too late.
-    #[error("a side flies at 3 or 4 stones, not at {0}")]
-    FlyAt(u8),
-}
+use crate::{
+    Blocked, DoubleMill, FullBoard, Plies, RulesError, Side, Switches, TakeFromMill, Variant,
+};
 
 /// The rules of a game: [`Switches`] that make sense together. The default is Nine Men's Morris as
 /// Gasser solved it. A switch that has no effect makes no difference between two sets of rules.

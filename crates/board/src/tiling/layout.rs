@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
 use super::pattern::{GROUPS, SAME_SHAPE};
@@ -279,16 +281,23 @@ impl Layout {
         let index = self.sheets.partition_point(|sheet| u64::from(sheet.first_class) <= class) - 1;
         let sheet = &self.sheets[index];
         let rest = class as u32 - sheet.first_class;
-        let row =
-            (1..sheet.outer.size()).take_while(|&r| sheet.classes_before_row(r) <= rest).count();
+        let row = last_of(0..sheet.outer.size(), |row| sheet.classes_before_row(row) <= rest);
         let rest = rest - sheet.classes_before_row(row);
-        let first = sheet.first_column(row);
-        let later = first + 1..sheet.inner.size();
-        let column =
-            first + later.take_while(|&c| sheet.classes_before_column(row, c) <= rest).count();
+        let columns = sheet.first_column(row)..sheet.inner.size();
+        let column = last_of(columns, |column| sheet.classes_before_column(row, column) <= rest);
         let rank = rest - sheet.classes_before_column(row, column);
         (TileAt { sheet: index, row, column }, rank as usize)
     }
+}
+
+/// The last number for which something holds that holds for the first, and for all between.
+fn last_of(numbers: Range<usize>, holds: impl Fn(usize) -> bool) -> usize {
+    let (mut last, mut len) = (numbers.start, numbers.len());
+    while len > 1 {
+        last = select_unpredictable(holds(last + len / 2), last + len / 2, last);
+        len -= len / 2;
+    }
+    last
 }
 
 /// Running totals of kept cells, family by family. They depend on the fixed rings only through

@@ -79,7 +79,9 @@ impl<'a, T: Tile> Dense<'a, T> {
             dispatch!(level, simd => improve_by_bundles(simd, source, stack, middle, lines, ahead));
             if stack.may_be_shielded(MIDDLE, middle) {
                 let ranks = [middle, height, width];
-                dispatch!(level, simd => improve_if_shielded(simd, source, stack, ranks, rows, batch));
+                dispatch!(level, simd => {
+                    improve_if_shielded(simd, source, stack, ranks, rows, batch)
+                });
             }
         }
     }

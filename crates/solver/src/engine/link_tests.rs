@@ -38,7 +38,9 @@ fn linked(
     let read = |shuffle: u16, transposed| -> [u8; 64] {
         let numbered: Scores = bytemuck::cast(std::array::from_fn::<u8, 64, _>(|cell| cell as u8));
         let shuffle = &Scores::shuffles()[usize::from(shuffle)];
-        dispatch!(level, simd => bytemuck::cast(Scores::store(numbered.shuffled(simd, shuffle, transposed))))
+        dispatch!(level, simd => {
+            bytemuck::cast(Scores::store(numbered.shuffled(simd, shuffle, transposed)))
+        })
     };
     let mut classes = vec![Vec::new(); 64];
     for (link, cells) in batch.links().iter().map(|&link| (link, !0)).chain(batch.shielded_links())

@@ -83,7 +83,8 @@ impl<'a, T: Tile> Evaluator<'a, T> {
     pub fn evaluate(&mut self, work: &Work, sheets: &Sheets<T>, changes: &mut Changes<T>) {
         let Evaluator { level, source, exits, ref mut dense, ref mut batch } = *self;
         if let Some(places) = &work.places {
-            return dispatch!(level, simd => sparse::evaluate(simd, (source, exits), (sheets, places), batch, changes));
+            let (moves, tiles) = ((source, exits), (sheets, &places[..]));
+            return dispatch!(level, simd => sparse::evaluate(simd, moves, tiles, batch, changes));
         }
         for (index, &(sheet, own)) in sheets.iter().enumerate() {
             if own.iter().all(T::is_final) {
@@ -91,15 +92,31 @@ impl<'a, T: Tile> Evaluator<'a, T> {
             }
             let (first, next) = (sheet.tile(0, 0), sheets.get(index + 1).map(|next| next.0));
             dense.evaluate(sheet, &[own, exits.among(first, own.len())], next);
-            dispatch!(level, simd => changes.extend(#[inline(always)] |changes| {
-                let mut exits = exits.from(first);
-                for (row, own) in own.chunks(sheet.inner.size()).enumerate() {
-                    dense.row(simd, sheet, row, #[inline(always)] |column, best| {
-                        let new = value_of(simd, best, exits.step(), &own[column]);
-                        changes.note(simd, Place::new(index, row, column), &own[column], new);
-                    });
-                }
-            }));
+            dispatch!(level, simd => {
+                changes.extend(
+                    #[inline(always)]
+                    |changes| {
+                        let mut exits = exits.from(first);
+                        for (row, own) in own.chunks(sheet.inner.size()).enumerate() {
+                            dense.row(
+                                simd,
+                                sheet,
+                                row,
+                                #[inline(always)]
+                                |column, best| {
+                                    let new = value_of(simd, best, exits.step(), &own[column]);
+                                    changes.note(
+                                        simd,
+                                        Place::new(index, row, column),
+                                        &own[column],
+                                        new,
+                                    );
+                                },
+                            );
+                        }
+                    },
+                )
+            });
         }
     }
 }

@@ -69,13 +69,17 @@ impl<T: Tile> Tiles<T> {
             table.tasks(),
             || (),
             |(), part| {
-                dispatch!(level, simd => for tile in part.into_iter().flat_map(|own| own.1) { *tile = T::store(match change {
-                        Change::Negate => T::negate(tile.load(simd)),
-                        Change::LossesToDrawingMoves => {
-                            let losses = tile.wins_and_losses(simd).1;
-                            T::improve(T::NO_MOVE.load(simd), T::DRAW.load(simd), losses)
-                        }
-                    }); });
+                dispatch!(level, simd => {
+                    for tile in part.into_iter().flat_map(|own| own.1) {
+                        *tile = T::store(match change {
+                            Change::Negate => T::negate(tile.load(simd)),
+                            Change::LossesToDrawingMoves => {
+                                let losses = tile.wins_and_losses(simd).1;
+                                T::improve(T::NO_MOVE.load(simd), T::DRAW.load(simd), losses)
+                            }
+                        });
+                    }
+                });
             },
         );
     }
@@ -125,13 +129,21 @@ fn pass_over<T: Tile>(level: Level, part: Part<T>, dense: &mut Dense<T>, pass: P
     let mut sheets = part.into_iter().peekable();
     while let Some((sheet, tiles)) = sheets.next() {
         dense.evaluate(sheet, &[tiles], sheets.peek().map(|next| next.0));
-        dispatch!(level, simd => for (row, tiles) in tiles.chunks_mut(sheet.inner.size()).enumerate() {
-            dense.row(simd, sheet, row, #[inline(always)] |column, mut best| {
-                if !pass.is_first {
-                    best = T::improve(best, tiles[column].load(simd), !0);
-                }
-                tiles[column] = T::store(if pass.negate { T::negate(best) } else { best });
-            });
+        dispatch!(level, simd => {
+            for (row, tiles) in tiles.chunks_mut(sheet.inner.size()).enumerate() {
+                dense.row(
+                    simd,
+                    sheet,
+                    row,
+                    #[inline(always)]
+                    |column, mut best| {
+                        if !pass.is_first {
+                            best = T::improve(best, tiles[column].load(simd), !0);
+                        }
+                        tiles[column] = T::store(if pass.negate { T::negate(best) } else { best });
+                    },
+                );
+            }
         });
     }
 }

@@ -15,6 +15,7 @@ use morris_db::{Counts, Metric, Stop};
 
 use super::exits::{route_in_pair, skipping, taking, ways};
 use super::order::{Half, Order};
+use super::pool::Part;
 use super::save::Counter;
 use super::{Keep, Sink, Tiles, largest_table};
 use crate::moves::{BATCH, Batch, Links, Route};
@@ -212,48 +213,55 @@ impl Tiles<Planes> {
         let links = Links::new(route, rules, into.layout);
         let found = self.regions.run(
             Order::by_clan(from.layout, Half::WHOLE).long_runs.clone(),
-|| (Batch::default(), Vec::new()),
+            || (Batch::default(), Vec::new()),
             |(batch, news), sheets| {
-dispatch!(level, simd => {
-                let mut is_any = false;
-                for sheet in sheets.iter().map(|&index| &from.layout.sheets()[usize::from(index)]) {
-                    news.clear();
-                    for row in 0..sheet.outer.size() {
-                        for column in 0..sheet.inner.size() {
-                            let tile = sheet.tile(row, column);
-                            let all = from.tiles[tile].load(Relaxed);
-                            let new = pushed
-                                .map_or(all, |pushed| all & !pushed.tiles[tile].load(Relaxed));
-                            if new != 0 {
-                                pushed.inspect(|pushed| pushed.tiles[tile].store(all, Relaxed));
-                                let view = links.views.of(sheet, row, column);
-                                news.push((view.ranks, unshuffled(simd, new, view.shuffle, false)));
+                dispatch!(level, simd => {
+                    let mut is_any = false;
+                    for sheet in
+                        sheets.iter().map(|&index| &from.layout.sheets()[usize::from(index)])
+                    {
+                        news.clear();
+                        for row in 0..sheet.outer.size() {
+                            for column in 0..sheet.inner.size() {
+                                let tile = sheet.tile(row, column);
+                                let all = from.tiles[tile].load(Relaxed);
+                                let new = pushed
+                                    .map_or(all, |pushed| all & !pushed.tiles[tile].load(Relaxed));
+                                if new != 0 {
+                                    pushed.inspect(|pushed| pushed.tiles[tile].store(all, Relaxed));
+                                    let view = links.views.of(sheet, row, column);
+                                    news.push((
+                                        view.ranks,
+                                        unshuffled(simd, new, view.shuffle, false),
+                                    ));
+                                }
+                            }
+                        }
+                        for news in news.chunks(BATCH) {
+                            is_any = true;
+                            batch.clear();
+                            news.iter().for_each(|new| _ = batch.push(new.0));
+                            batch.list(level, links.of(sheet));
+                            batch
+                                .links()
+                                .iter()
+                                .for_each(|link| prefetch_at(&into.tiles, link.tile()));
+                            let plain = batch.links().iter().map(|&link| (link, !0));
+                            for (link, cells) in plain.chain(batch.shielded_links()) {
+                                let own =
+                                    cells & links.crossings[link.crossing()] & news[link.owner()].1;
+                                let cells =
+                                    unshuffled(simd, own, link.shuffle(), link.is_transposed());
+                                let target = &into.tiles[link.tile()];
+                                if cells & !target.load(Relaxed) != 0 {
+                                    target.fetch_or(cells, Relaxed);
+                                }
                             }
                         }
                     }
-                    for news in news.chunks(BATCH) {
-                        is_any = true;
-
-                        batch.clear();
-                        news.iter().for_each(|new| _ = batch.push(new.0));
-                        batch.list(level, links.of(sheet));
-                        batch.links().iter().for_each(|link| prefetch_at(&into.tiles, link.tile()));
-                        let plain = batch.links().iter().map(|&link| (link, !0));
-                        for (link, cells) in plain.chain(batch.shielded_links()) {
-                            let cells =
-                                cells & links.crossings[link.crossing()] & news[link.owner()].1;
-                            let cells =
-                                unshuffled(simd, cells, link.shuffle(), link.is_transposed());
-                            let target = &into.tiles[link.tile()];
-                            if cells & !target.load(Relaxed) != 0 {
-                                target.fetch_or(cells, Relaxed);
-                            }
-                        }
-                    }
-                }
-                is_any
-            })
-},
+                    is_any
+                })
+            },
         );
         found.contains(&true)
     }
@@ -267,48 +275,37 @@ dispatch!(level, simd => {
     ) -> Result<TableImage, Error> {
         let (level, mut table) = (self.level, self.pool.blank(material)?);
         self.load(&mut table, Metric::Outcome)?;
-        let counts = self.regions.run(
-            table.tasks(),
-            || (),
-            |(), part| {
-                dispatch!(level, simd => {
-                        let (mut raw, mut classes) = (Counter::default(), Counter::default());
-                        for (sheet, tiles) in part {
-let width = sheet.inner.size();
-                            for row in 0..sheet.outer.size() {
-                                for (column, pattern) in sheet.patterns(row) {
-                                    let mut cells =
-                                        reached.tiles[sheet.tile(row, column)].load(Relaxed);
-                                    if sheet.is_square() {
-                                        let copy = Planes::winning(
-                                            reached.tiles[sheet.tile(column, row)].load(Relaxed),
-                                        );
-                                        cells |= copy.transposed(simd).wins();
-                                    }
-                                    let (cells, tile) = (
-                                        whole_classes(simd, cells, pattern),
-                                        &mut tiles[row * width + column],
-                                    );
-                                    raw.add(tile.wins_and_losses(simd), cells, pattern.weight);
-                                    classes.add(
-                                        tile.wins_and_losses(simd),
-                                        cells & pattern.kept,
-                                        1,
-                                    );
-                                    *tile = Planes::winning(cells);
-                                }
-                            }
-                        }
-                        (raw.counts(), classes.counts())
-                    })
-            },
-        );
+        let count = |(): &mut (), part: Part<Planes>| dispatch!(level, simd => count_and_replace(simd, part, reached));
+        let counts = self.regions.run(table.tasks(), || (), count);
         let Counts { wins, draws, losses } = counts.iter().map(|counts| counts.0).sum();
         let raw = Counts { wins: wins / 64, draws: draws / 64, losses: losses / 64 };
         let image = self.save(&table, &[Metric::Reachable], sink)?.remove(0);
         self.pool.release(table);
         Ok(image.with_counts(raw, counts.iter().map(|counts| counts.1).sum()))
     }
+}
+
+/// Counts the outcomes of the reached positions, raw and as classes, and puts the set in their place.
+#[inline(always)]
+fn count_and_replace<S: Simd>(simd: S, part: Part<Planes>, reached: &Reached) -> (Counts, Counts) {
+    let (mut raw, mut classes) = (Counter::default(), Counter::default());
+    for (sheet, tiles) in part {
+        let cells_of = |row, column| reached.tiles[sheet.tile(row, column)].load(Relaxed);
+        for (row, tiles) in tiles.chunks_mut(sheet.inner.size()).enumerate() {
+            for (column, pattern) in sheet.patterns(row) {
+                let mut cells = cells_of(row, column);
+                if sheet.is_square() {
+                    cells |= Planes::winning(cells_of(column, row)).transposed(simd).wins();
+                }
+                let (cells, outcomes) =
+                    (whole_classes(simd, cells, pattern), tiles[column].wins_and_losses(simd));
+                raw.add(outcomes, cells, pattern.weight);
+                classes.add(outcomes, cells & pattern.kept, 1);
+                tiles[column] = Planes::winning(cells);
+            }
+        }
+    }
+    (raw.counts(), classes.counts())
 }
 
 /// The cells that a shuffle reads for these.

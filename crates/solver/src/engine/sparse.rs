@@ -84,10 +84,12 @@ impl<'a, T: Tile> Marker<'a, T> {
     #[inline(never)]
     pub fn mark_parents(&mut self, level: Level, sheets: &Sheets<T>, changes: &Changes<T>) {
         let (mut olds, mut rest) = changes.as_slices();
-        dispatch!(level, simd => while let Some(places) = Place::next_batch(&mut rest, sheets) {
-            let count = self.retract(simd, sheets, olds, places);
-            self.mark(simd, count);
-            olds = &olds[places.len()..];
+        dispatch!(level, simd => {
+            while let Some(places) = Place::next_batch(&mut rest, sheets) {
+                let count = self.retract(simd, sheets, olds, places);
+                self.mark(simd, count);
+                olds = &olds[places.len()..];
+            }
         });
     }
 

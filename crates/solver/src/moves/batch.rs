@@ -88,8 +88,10 @@ impl Batch {
 
     /// Adds to one of the lists the links of a set of tiles.
     fn list_targets(&mut self, level: Level, targets: &[Target], owners: u64, list: usize) {
-        dispatch!(level, simd => for target in targets {
-            self.list_target(simd, target, owners, list);
+        dispatch!(level, simd => {
+            for target in targets {
+                self.list_target(simd, target, owners, list);
+            }
         });
     }
 

@@ -40,7 +40,9 @@ fn lines_of<T: Tile>(stays: &[Step], crossing: usize) -> Lines {
         let mut blocks = vec![Block::default(); len.div_ceil(T::PER_BLOCK)];
         let masks = bytemuck::cast_slice_mut::<_, T>(&mut blocks).iter_mut();
         for (mask, cells) in masks.zip(cells()) {
-            *mask = dispatch!(Level::new(), simd => bytemuck::cast_slice(&[Block(T::mask(simd, cells).to_array())])[0]);
+            *mask = dispatch!(Level::new(), simd => {
+                bytemuck::cast_slice(&[Block(T::mask(simd, cells).to_array())])[0]
+            });
         }
         blocks
     };

@@ -57,6 +57,8 @@ impl Report {
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height);
         encoder.set_color(png::ColorType::Rgb);
+        // Flat colours compress as well without a filter, and choosing one takes most of the time.
+        encoder.set_filter(png::Filter::NoFilter);
         encoder
             .write_header()
             .and_then(|mut png| png.write_image_data(&pixels))

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::draft::{MAX_LENGTH, ParsePositionError, Parsed, refuse};
 use super::find::{self, find_position};
 use super::{lexer, lists, moves, programs};
-use crate::{Dialect, Point, Position, Side};
+use crate::{Dialect, Position, Side};
 
 const FORMS: &str = "it is in none of the forms that are read: Sanmill FEN, with three rings of eight \
                      points; MFEN; the clipboard text of 33 or more numbers; or lists of points";
@@ -16,16 +16,13 @@ const FORMS: &str = "it is in none of the forms that are read: Sanmill FEN, with
 /// Sanmill FEN.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for point in Point::all() {
-            if point.index() == 8 || point.index() == 16 {
-                f.write_str("/")?;
-            }
-            f.write_str(match self.at(point) {
-                Some(Side::White) => "O",
-                Some(Side::Black) => "@",
-                None => "*",
-            })?;
+        let mut board = *b"********/********/********";
+        for (side, mark) in Side::BOTH.into_iter().zip(*b"O@") {
+            self.stones(side)
+                .iter()
+                .for_each(|point| board[point.index() + point.index() / 8] = mark);
         }
+        f.write_str(str::from_utf8(&board).map_err(|_| fmt::Error)?)?;
         let side = if self.side == Side::White { 'w' } else { 'b' };
         // The phase is the mover's. White's last placement still has its capture in that phase.
         let has_just_placed = self.pending_takes > 0 && self.opponent_hand == 1;
