@@ -3,6 +3,7 @@
 use fearless_simd::Simd;
 use morris_board::tiling::Sheet;
 
+use super::gather::value_of;
 use super::pool::{Part, Sheets};
 use crate::moves::BATCH;
 use crate::tile::{Scores, Tile};
@@ -10,6 +11,7 @@ use crate::vector::prefetch;
 
 /// Where a tile is among the sheets of a run.
 #[derive(Clone, Copy, Default)]
+#[repr(C, align(4))]
 pub struct Place {
     sheet: u16,
     row: u8,
@@ -102,12 +104,22 @@ impl<'a, T: Tile> Changes<'a, T> {
         self.len
     }
 
-    /// Runs `work` on a copy of the list's fields, which a loop can keep in registers.
+    /// [`Changes::note`] for the tiles of a row from its `first` on, given their best moves.
     #[inline(always)]
-    pub fn extend(&mut self, work: impl FnOnce(&mut Changes<T>)) {
-        let mut own = Changes { tiles: self.tiles, places: self.places, len: self.len };
-        work(&mut own);
-        self.len = own.len;
+    pub fn note_row<S: Simd>(&mut self, simd: S, first: Place, own: &[T], best: &[T]) {
+        // A list of its own stays in registers.
+        let (tiles, places) =
+            (&mut self.tiles[self.len..][..own.len()], &mut self.places[self.len..][..own.len()]);
+        let mut row = Changes { tiles, places, len: 0 };
+        for (column, (old, best)) in own.iter().zip(best).enumerate() {
+            row.note(
+                simd,
+                Place { column: column as u8, ..first },
+                old,
+                value_of(simd, best.load(simd), old),
+            );
+        }
+        self.len += row.len;
     }
 
     /// Notes a tile's new value, if it differs from the old.

@@ -42,22 +42,31 @@ pub struct Dense<'a, T: Tile> {
     sources: &'a [Source<'a, T>],
     rows: Lines,
     columns: Lines,
+    /// One row, as the sheet has it.
+    row: Vec<T>,
     ahead: Ahead,
     batch: Batch,
 }
 
 impl<'a, T: Tile> Dense<'a, T> {
     pub fn new(level: Level, sources: &'a [Source<'a, T>]) -> Self {
-        let (rows, columns, ahead, batch) = Default::default();
-        Dense { level, sources, rows, columns, ahead, batch }
+        let (rows, columns, row, ahead, batch) = Default::default();
+        Dense { level, sources, rows, columns, row, ahead, batch }
     }
 
     /// Finds the best moves of a sheet, for [`Dense::row`]. Meanwhile the cache is filled with the
     /// tiles that the caller will use `then`, and with the first that the `next` sheet reads.
     #[inline(never)]
     pub fn evaluate(&mut self, sheet: &Sheet, then: &[&[T]], next: Option<&Sheet>) {
-        let Dense { level, sources, ref mut rows, ref mut columns, ref mut ahead, ref mut batch } =
-            *self;
+        let Dense {
+            level,
+            sources,
+            ref mut rows,
+            ref mut columns,
+            ref mut ahead,
+            ref mut batch,
+            ..
+        } = *self;
         let middle_of = |sheet| sources[0].links.views.of(sheet, 0, 0).ranks[MIDDLE];
         let reads = |source: &'a Source<T>, sheet| {
             let middle = middle_of(sheet);
@@ -86,27 +95,23 @@ impl<'a, T: Tile> Dense<'a, T> {
         }
     }
 
-    /// Calls `visit` with the column and the best moves of each tile of a row, copies included.
+    /// The best moves of each tile of a row, copies included.
     #[inline(always)]
-    pub fn row<S: Simd>(
-        &self,
-        simd: S,
-        sheet: &Sheet,
-        row: usize,
-        mut visit: impl FnMut(usize, T::Vector<S>),
-    ) {
+    pub fn row<S: Simd>(&mut self, simd: S, sheet: &Sheet, row: usize) -> &mut [T] {
         let (source, views) = (self.sources[0], self.sources[0].links.views);
         let rank = views.of(sheet, row, 0).ranks[OUTER];
         let [rows, columns] = [&self.rows, &self.columns].map(|lines| {
             (bytemuck::cast_slice::<_, T>(&lines.blocks), lines.per_line * T::PER_BLOCK)
         });
         let (along_row, along_columns) = (&rows.0[rank * rows.1..], &columns.0[rank..]);
-        for (column, view) in views.along(sheet, row).enumerate() {
+        self.row.resize(sheet.inner.size(), T::NO_MOVE);
+        for (own, view) in self.row.iter_mut().zip(views.along(sheet, row)) {
             let (one, other) =
                 (&along_row[view.ranks[INNER]], &along_columns[view.ranks[INNER] * columns.1]);
             let best = T::store(T::improve(one.load(simd), other.load(simd), !0));
-            visit(column, best.shuffled(simd, source.shuffle(view.shuffle), false));
+            *own = T::store(best.shuffled(simd, source.shuffle(view.shuffle), false));
         }
+        &mut self.row
     }
 }
 
@@ -165,7 +170,7 @@ impl<T: Tile> Improve<'_, T> {
         let (source, bundle, moving, still) =
             (*self.source, self.bundle, *self.moving, *self.still);
         let (stride, len) = (if ADJACENT { 1 } else { still.stride as usize }, self.best.per_line);
-        let [least, most] = still.crossings();
+        let ([least, most], masks) = (still.crossings(), still.masks::<T>());
         for (rank, step) in moving.all() {
             let link = bundle.with(step, moving.stride);
             let cells = [least, most].map(|own| source.links.crossings[link.crossing() | own]);
@@ -173,8 +178,8 @@ impl<T: Tile> Improve<'_, T> {
             let (line, best) =
                 (Line { tiles, stride, shuffle, transposed }, self.best.line(rank).iter_mut());
             if cells[0] != cells[1] {
-                let Some(masks) = still.masks::<T>(link.crossing()).get(..len) else { continue };
-                let masks = masks.iter().map(
+                let Some(masks) = masks.line::<T>(link.crossing()) else { continue };
+                let masks = masks[..len].iter().map(
                     #[inline(always)]
                     |mask| u8x64::load_array_ref(simd, &mask.0),
                 );

@@ -47,9 +47,9 @@ impl<'a, T: Tile> Source<'a, T> {
     }
 }
 
-/// The new values of a tile, from its best moves within the pair and its best exits. A win is never
+/// The new values of a tile, from its best moves, exits included. A win is never
 /// given up for a longer one, so the exits that win need not be among those.
 #[inline(always)]
-pub fn value_of<S: Simd, T: Tile>(simd: S, best: T::Vector<S>, exits: &T, old: &T) -> T {
-    T::store(T::keep_wins(T::negate(T::improve(best, exits.load(simd), !0)), old.load(simd)))
+pub fn value_of<S: Simd, T: Tile>(simd: S, best: T::Vector<S>, old: &T) -> T {
+    T::store(T::keep_wins(T::negate(best), old.load(simd)))
 }

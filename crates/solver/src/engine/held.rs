@@ -3,7 +3,7 @@
 //! An exit that wins is in a position's value from the start, and stays there. Only the others can
 //! matter later, by keeping a position from being lost, or lost so soon. Many tiles have none.
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 
 use super::Tiles;
 use super::pool::Table;
@@ -55,10 +55,22 @@ impl<'a, T: Tile> Exits<'a, T> {
         &self.tiles[index * usize::from(is_held)]
     }
 
-    /// The exits of consecutive tiles, which need no search after the `first`.
+    /// Improves the best moves of consecutive tiles, from the `first` on, by their exits.
     #[inline(always)]
-    pub fn from(self, first: usize) -> Walk<'a, T> {
-        Walk { exits: self, tile: first, index: self.find(first).0 }
+    pub fn improve<S: Simd>(&self, simd: S, first: usize, best: &mut [T]) {
+        let (mut exits, end) = (self.tiles[self.find(first).0..].iter(), first + best.len());
+        for group in first / 64..end.div_ceil(64) {
+            let [below, above] =
+                [first.saturating_sub(64 * group), (64 * group + 64).saturating_sub(end)];
+            let mut held = self.groups[group].held & !0 << below & !0 >> above;
+            while held != 0
+                && let Some(exits) = exits.next()
+            {
+                let best = &mut best[64 * group + held.trailing_zeros() as usize - first];
+                *best = T::store(T::improve(best.load(simd), exits.load(simd), !0));
+                held &= held - 1;
+            }
+        }
     }
 
     /// The first of two cache misses on the way to a tile's exits.
@@ -76,23 +88,6 @@ impl<'a, T: Tile> Exits<'a, T> {
     #[inline(always)]
     pub fn among(&self, first: usize, len: usize) -> &'a [T] {
         &self.tiles[self.find(first).0..self.find(first + len - 1).0]
-    }
-}
-
-pub struct Walk<'a, T> {
-    exits: Exits<'a, T>,
-    tile: usize,
-    /// That of the next exits that are held.
-    index: usize,
-}
-
-impl<'a, T> Walk<'a, T> {
-    #[inline(always)]
-    pub fn step(&mut self) -> &'a T {
-        let held = (self.exits.groups[self.tile / 64].held >> (self.tile % 64) & 1) as usize;
-        let exits = &self.exits.tiles[self.index * held];
-        (self.tile, self.index) = (self.tile + 1, self.index + held);
-        exits
     }
 }
 

@@ -7,7 +7,7 @@ use morris_board::Rules;
 use super::changes::{Changes, Place};
 use super::dense::Dense;
 use super::dirty::Dirty;
-use super::gather::{Source, value_of};
+use super::gather::Source;
 use super::held::Exits;
 use super::order::Run;
 use super::pool::{Part, Sheets, Table};
@@ -93,29 +93,11 @@ impl<'a, T: Tile> Evaluator<'a, T> {
             let (first, next) = (sheet.tile(0, 0), sheets.get(index + 1).map(|next| next.0));
             dense.evaluate(sheet, &[own, exits.among(first, own.len())], next);
             dispatch!(level, simd => {
-                changes.extend(
-                    #[inline(always)]
-                    |changes| {
-                        let mut exits = exits.from(first);
-                        for (row, own) in own.chunks(sheet.inner.size()).enumerate() {
-                            dense.row(
-                                simd,
-                                sheet,
-                                row,
-                                #[inline(always)]
-                                |column, best| {
-                                    let new = value_of(simd, best, exits.step(), &own[column]);
-                                    changes.note(
-                                        simd,
-                                        Place::new(index, row, column),
-                                        &own[column],
-                                        new,
-                                    );
-                                },
-                            );
-                        }
-                    },
-                )
+                for (row, own) in own.chunks(sheet.inner.size()).enumerate() {
+                    let best = dense.row(simd, sheet, row);
+                    exits.improve(simd, sheet.tile(row, 0), best);
+                    changes.note_row(simd, Place::new(index, row, 0), own, best);
+                }
             });
         }
     }

@@ -52,7 +52,7 @@ pub type Run = (usize, &'static [u16]);
 /// Some of a table's sheets in some order, cut into runs.
 pub struct Order {
     pub runs: Vec<Run>,
-    /// Longer ones, for work on only a few of their tiles.
+    /// Longer ones, for work that is light, or has no bands to fill.
     pub long_runs: Vec<Run>,
 }
 

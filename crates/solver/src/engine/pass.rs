@@ -41,7 +41,7 @@ impl<T: Tile> Tiles<T> {
                     links.iter().zip(routes).map(|(links, way)| Source::new(links, way.1)),
                 );
                 this.regions.run(
-                    best.parts(&Order::by_clan(best.layout, Half::WHOLE).runs),
+                    best.parts(&Order::by_clan(best.layout, Half::WHOLE).long_runs),
                     || Dense::new(level, &sources),
                     |dense, part| pass_over(level, part, dense, pass),
                 );
@@ -131,18 +131,13 @@ fn pass_over<T: Tile>(level: Level, part: Part<T>, dense: &mut Dense<T>, pass: P
         dense.evaluate(sheet, &[tiles], sheets.peek().map(|next| next.0));
         dispatch!(level, simd => {
             for (row, tiles) in tiles.chunks_mut(sheet.inner.size()).enumerate() {
-                dense.row(
-                    simd,
-                    sheet,
-                    row,
-                    #[inline(always)]
-                    |column, mut best| {
-                        if !pass.is_first {
-                            best = T::improve(best, tiles[column].load(simd), !0);
-                        }
-                        tiles[column] = T::store(if pass.negate { T::negate(best) } else { best });
-                    },
-                );
+                for (tile, best) in tiles.iter_mut().zip(dense.row(simd, sheet, row)) {
+                    let mut best = best.load(simd);
+                    if !pass.is_first {
+                        best = T::improve(best, tile.load(simd), !0);
+                    }
+                    *tile = T::store(if pass.negate { T::negate(best) } else { best });
+                }
             }
         });
     }

@@ -54,7 +54,8 @@ pub fn evaluate<S: Simd, T: Tile>(
 
         for ((&place, &(tile, old, shuffle)), best) in places.iter().zip(&listed).zip(&mut best) {
             let own = best.shuffled(simd, source.shuffle(shuffle), false);
-            changes.note(simd, place, old, value_of(simd, own, exits.of(tile), old));
+            let own = T::improve(own, exits.of(tile).load(simd), !0);
+            changes.note(simd, place, old, value_of(simd, own, old));
             *best = T::NO_MOVE;
         }
     }

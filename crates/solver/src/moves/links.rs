@@ -8,11 +8,12 @@ use morris_board::tiling::{Cells, Family, Layout, Sheet};
 use super::crossings::{ALL_LINES, CROSSINGS, ENTRIES, SHIFTS};
 use super::kinds::{self, Kind};
 use super::link::{Link, Step};
+use super::masks::FamilyMasks;
 use super::route::{INNER, MIDDLE, OUTER, Route};
 use super::shield;
 use super::steps::{Edit, RANKS, Role, Steps};
 use super::view::Views;
-use crate::tile::{Block, Tile};
+use crate::tile::Tile;
 
 /// The steps of one ring's family, and how far apart the tiles are that they lead to.
 #[derive(Clone, Copy)]
@@ -62,11 +63,10 @@ impl Axis {
         [if matches!(self.steps.part.role, Role::Aside) { all } else { 0 }, all]
     }
 
-    /// For a ring that stays, the cells of each rank in which a move exists, given the crossing of
-    /// the other two rings. There are no blocks if it exists in none.
+    /// For a ring that stays, the cells in which a move exists, rank by rank.
     #[inline(always)]
-    pub fn masks<T: Tile>(&self, crossing: usize) -> &'static [Block] {
-        self.steps.masks.line::<T>(&self.steps.steps, self.family, crossing)
+    pub fn masks<T: Tile>(&self) -> FamilyMasks {
+        self.steps.masks.of::<T>(&self.steps.steps, self.family)
     }
 }
 

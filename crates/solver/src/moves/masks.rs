@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use morris_board::tiling::Family;
+use morris_board::tiling::{Family, Shape};
 use morris_db::Metric;
 
 use super::crossings::CROSSINGS;
@@ -15,36 +15,73 @@ use crate::tile::{Block, Tile};
 /// lines again and again, so each is made once. They are kept by the form of a tile, and by the
 /// crossing of the other two rings.
 #[derive(Default)]
-pub struct Masks([OnceLock<Vec<OnceLock<Lines>>>; 2]);
+pub struct Masks([OnceLock<Box<[OnceLock<Lines>; CROSSINGS_OF_TWO]>>; 2]);
 
-/// By family, the masks of its shapes; none if the move exists in none of them.
-type Lines = Vec<Vec<Block>>;
+/// Four lines on each ring, and two flags.
+const CROSSINGS_OF_TWO: usize = 1 << 10;
+
+/// The masks of every shape, family by family.
+#[derive(Clone)]
+struct Lines {
+    /// A bit for each family in which the move exists at all.
+    families: u64,
+    blocks: Vec<Block>,
+}
+
+/// The lines of one family of a ring that stays.
+#[derive(Clone, Copy)]
+pub struct FamilyMasks {
+    all: &'static [OnceLock<Lines>; CROSSINGS_OF_TWO],
+    stays: &'static [Step],
+    family: Family,
+}
 
 impl Masks {
-    /// `stays` has the step of every shape of the ring that stays.
+    /// `stays` has the step of every shape of the ring.
     #[inline(always)]
-    pub fn line<T: Tile>(&self, stays: &[Step], family: Family, crossing: usize) -> &[Block] {
+    pub fn of<T: Tile>(&'static self, stays: &'static [Step], family: Family) -> FamilyMasks {
         let all = &self.0[usize::from(T::METRIC == Metric::Distance)];
-        let all = all.get_or_init(|| vec![OnceLock::new(); 1 << 10]);
-        // The ring that stays has no share in the crossing, so its bits are squeezed out.
-        let lines = &all[crossing >> 8 << 4 | (crossing >> 4 | crossing) & 15];
-        &lines.get_or_init(|| lines_of::<T>(stays, crossing))[family.index()]
+        FamilyMasks {
+            all: all.get_or_init(|| Box::new([const { OnceLock::new() }; _])),
+            stays,
+            family,
+        }
     }
 }
 
-fn lines_of<T: Tile>(stays: &[Step], crossing: usize) -> Lines {
-    let line = |family: Family| {
-        let steps = &stays[family.shape(0).index()..][..family.size()];
-        let cells = || steps.iter().map(|step| CROSSINGS[crossing | step.crossing()]);
-        let len = if cells().any(|cells| cells != 0) { steps.len() } else { 0 };
-        let mut blocks = vec![Block::default(); len.div_ceil(T::PER_BLOCK)];
-        let masks = bytemuck::cast_slice_mut::<_, T>(&mut blocks).iter_mut();
-        for (mask, cells) in masks.zip(cells()) {
-            *mask = dispatch!(Level::new(), simd => {
-                bytemuck::cast_slice(&[Block(T::mask(simd, cells).to_array())])[0]
-            });
+impl FamilyMasks {
+    /// The masks of a line, and any others after them; unless the move exists nowhere along it.
+    #[inline(always)]
+    pub fn line<T: Tile>(self, crossing: usize) -> Option<&'static [Block]> {
+        // The ring that stays has no share in the crossing, so its bits are squeezed out.
+        let lines =
+            &self.all[(crossing >> 8 << 4 | (crossing >> 4 | crossing) & 15) % CROSSINGS_OF_TWO];
+        let lines = lines.get().unwrap_or_else(|| make::<T>(lines, self.stays, crossing));
+        (lines.families >> self.family.index() & 1 == 1)
+            .then(|| &lines.blocks[first_block::<T>(self.family)..])
+    }
+}
+
+/// Each family starts a block of its own.
+#[inline(always)]
+fn first_block<T: Tile>(family: Family) -> usize {
+    family.shape(0).index() / T::PER_BLOCK + family.index()
+}
+
+#[cold]
+fn make<'a, T: Tile>(lines: &'a OnceLock<Lines>, stays: &[Step], crossing: usize) -> &'a Lines {
+    lines.get_or_init(|| {
+        let mut blocks = vec![Block::default(); Shape::COUNT / T::PER_BLOCK + Family::COUNT + 1];
+        let mut families = 0;
+        for family in Family::all() {
+            let masks = bytemuck::cast_slice_mut::<_, T>(&mut blocks[first_block::<T>(family)..]);
+            for (mask, shape) in masks.iter_mut().zip(family.shapes()) {
+                let cells = CROSSINGS[crossing | stays[shape.index()].crossing()];
+                let block = dispatch!(Level::new(), simd => Block(T::mask(simd, cells).to_array()));
+                *mask = bytemuck::cast_slice(&[block])[0];
+                families |= u64::from(cells != 0) << family.index();
+            }
         }
-        blocks
-    };
-    Family::all().map(line).collect()
+        Lines { families, blocks }
+    })
 }
