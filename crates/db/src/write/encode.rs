@@ -21,22 +21,41 @@ pub struct Blocks {
     entries: Vec<(usize, u64)>,
 }
 
-/// One thread's compressor.
+/// How a metric's blocks are written. Distances have too few even stretches for thinning to pay.
+const fn codec(metric: Metric) -> Codec {
+    if matches!(metric, Metric::Distance) { Codec::Zstd } else { Codec::Thinned }
+}
+
+/// A compressor at level 1: higher levels gain under 5% in size at seven times the time.
+fn compressor(metric: Metric) -> io::Result<Compressor<'static>> {
+    // Looking for matches takes most of zstd's time, so it looks only every so many bytes. Thinned
+    // outcomes have next to none. A small table of hashes leaves the cache to the blocks.
+    let (step, hash_log) = match metric {
+        Metric::ToCapture => (8, 12),
+        Metric::Distance => (128, 12),
+        _ => (LARGEST as u32, 6),
+    };
+    let mut compressor = Compressor::new(1)?;
+    compressor.set_parameter(CParameter::HashLog(hash_log))?;
+    compressor.set_parameter(CParameter::MinMatch(7))?;
+    compressor.set_parameter(CParameter::TargetLength(step))?;
+    // A step would otherwise turn off the entropy coding.
+    compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
+    Ok(compressor)
+}
+
+/// One thread's compressors.
 pub struct Encoder {
-    compressor: Compressor<'static>,
+    /// By metric.
+    compressors: Vec<Compressor<'static>>,
     /// Room for the words of a block that are kept.
     kept: Vec<[u8; 4]>,
 }
 
 impl Encoder {
     pub fn new() -> io::Result<Encoder> {
-        let mut compressor = Compressor::new(1)?;
-        // A thinned block seldom repeats itself, so zstd is told to look for no matches. Its
-        // entropy coding, which that would turn off, must stay.
-        compressor.set_parameter(CParameter::HashLog(6))?;
-        compressor.set_parameter(CParameter::TargetLength(LARGEST as u32))?;
-        compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
-        Ok(Encoder { compressor, kept: vec![[0; 4]; LARGEST / 4] })
+        let compressors = Metric::ALL.into_iter().map(compressor).collect::<Result<_, _>>()?;
+        Ok(Encoder { compressors, kept: vec![[0; 4]; LARGEST / 4] })
     }
 
     /// Encodes outcomes or scores, given one a byte. Only a table's last run may end within a block.
@@ -78,27 +97,38 @@ impl Encoder {
     }
 
     fn compress(&mut self, metric: Metric, packed: &[u8], run: &mut Blocks) -> io::Result<()> {
-        let (start, mut padded) = (run.bytes.len(), Cow::from(packed));
-        if !packed.len().is_multiple_of(GRAIN) {
-            padded.to_mut().resize(packed.len().next_multiple_of(GRAIN), 0);
-        }
-        let (map, room) = (&mut [0; LARGEST / 32][..padded.len() / 32], &mut [0; LARGEST / 32]);
-        let kept = thin(padded.as_chunks().0, metric.bits() as u32, map, &mut self.kept);
-        let (second, more_room) =
-            (&mut [0; LARGEST / 256][..map.len() / 8], &mut [0; LARGEST / 256]);
-        let thinned_map = thin(map, 1, second, room);
-        run.bytes.resize(start + padded.len() / GRAIN, 0);
-        let thinned_second = thin(second, 1, &mut run.bytes[start..], more_room);
-        run.bytes.extend_from_slice(thinned_second);
-        run.bytes.extend_from_slice(thinned_map);
-
-        run.bytes.reserve(zstd::compress_bound(4 * kept.len()));
+        let start = run.bytes.len();
+        let rest = match codec(metric) {
+            Codec::Thinned => write_maps(metric, packed, &mut run.bytes, &mut self.kept),
+            _ => packed,
+        };
+        run.bytes.reserve(zstd::compress_bound(rest.len()));
         let mut end = io::Cursor::new(&mut run.bytes);
         end.set_position(end.get_ref().len() as u64);
-        self.compressor.compress_to_buffer(kept.as_flattened(), &mut end)?;
+        self.compressors[metric as usize].compress_to_buffer(rest, &mut end)?;
         run.entries.push((run.bytes.len() - start, checksum(&run.bytes[start..])));
         Ok(())
     }
+}
+
+/// Thins a block, adds its maps to `out`, and returns the words that are kept.
+fn write_maps<'a>(
+    metric: Metric,
+    packed: &[u8],
+    out: &mut Vec<u8>,
+    room: &'a mut [[u8; 4]],
+) -> &'a [u8] {
+    let mut padded = Cow::from(packed);
+    if !packed.len().is_multiple_of(GRAIN) {
+        padded.to_mut().resize(packed.len().next_multiple_of(GRAIN), 0);
+    }
+    let [first, second, third, first_room, second_room] = &mut [[0; LARGEST / 32]; 5];
+    let len = padded.len() / GRAIN;
+    let kept = thin(padded.as_chunks().0, metric.bits() as u32, first, room);
+    let of_first = thin(&first[..64 * len], 1, second, first_room);
+    let of_second = thin(&second[..8 * len], 1, third, second_room);
+    [&third[..len], of_second, of_first].iter().for_each(|bytes| out.extend_from_slice(bytes));
+    kept.as_flattened()
 }
 
 impl Blocks {
@@ -171,7 +201,8 @@ impl TableImage {
             index.extend([end, sum].into_iter().flat_map(u64::to_le_bytes));
         }
         let (summary, index_checksum) = (self.summary.clone(), checksum(&index));
-        let codec = if self.content == Content::Values { Codec::Thinned } else { Codec::None };
+        let codec =
+            if self.content == Content::Values { codec(summary.metric) } else { Codec::None };
         out.write_all(&Header { rules, codec, summary, index_checksum }.to_bytes())?;
         out.write_all(&index)?;
         self.runs.iter().try_for_each(|run| out.write_all(&run.bytes))
