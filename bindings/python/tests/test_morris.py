@@ -198,10 +198,14 @@ def test_a_pack_opens_as_its_folder_does():
 
 
 def test_every_switch_is_a_keyword_and_two_rings_are_solved(tmp_path):
-    rules = morris.Rules(variant="five", fly_at=4, move_while_placing=True, fly_with_empty_hand=True, blocked="draws")
+    rules = morris.Rules(
+        variant="five", fly_at=4, move_while_placing=True, fly_with_empty_hand=True, blocked="draws"
+    )
     assert pickle.loads(pickle.dumps(rules)) == rules and rules.variant == "five"
     assert morris.Rules(rings=2, stones=6, flying=False) == morris.Rules(variant="six")
-    assert morris.Rules(stones=12, diagonals=True, full_board="loses") == morris.Rules(variant="twelve")
+    assert morris.Rules(stones=12, diagonals=True, full_board="loses") == morris.Rules(
+        variant="twelve"
+    )
     with pytest.raises(ValueError, match="three rings"):
         morris.Rules(variant="six", diagonals=True)
     morris.solve(tmp_path, variant="five")

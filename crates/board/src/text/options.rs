@@ -70,6 +70,8 @@ const fn outlasts_a_mill(switches: Switches) -> bool {
 const DRAWS: u8 = 4;
 const HISTORY: Lack =
     "a rule that depends on a game's history has no place in a table of positions";
+const BY_SIDE_TO_MOVE: Lack =
+    "here a full board is judged by the side to move, which need not be the first player";
 const CAPTURES: Lack = "here only a mill takes a stone, from the board and at once";
 
 /// Each comes after those that decide whether it matters.
@@ -78,47 +80,85 @@ static OPTIONS: [RuleOption; 18] = [
         let hands = if stones == own.stones() { own.hands } else { [stones; 2] };
         put(&mut own.hands, hands)
     }),
-    switch("HasDiagonalLines", |own| own.diagonals.into(), |own, on| put(&mut own.diagonals, on == 1)),
-    switch("MayMoveInPlacingPhase", |own| own.move_while_placing.into(), |own, on| {
-        // In Sanmill no side flies while it has stones in hand.
-        own.fly_with_empty_hand = true;
-        put(&mut own.move_while_placing, on == 1)
-    }),
+    switch(
+        "HasDiagonalLines",
+        |own| own.diagonals.into(),
+        |own, on| put(&mut own.diagonals, on == 1),
+    ),
+    switch(
+        "MayMoveInPlacingPhase",
+        |own| own.move_while_placing.into(),
+        |own, on| {
+            // In Sanmill no side flies while it has stones in hand.
+            own.fly_with_empty_hand = true;
+            put(&mut own.move_while_placing, on == 1)
+        },
+    ),
     // Two mills through one point take five stones, and three take seven.
-    switch("MayRemoveMultiple", |own| (own.double_mill == DoubleMill::Two).into(), |own, on| {
-        own.double_mill = DoubleMill::ALL[usize::from(on)];
-        only(on == 0 || !own.diagonals || own.stones() < 7, "here three mills at once take at most two stones")
-    })
+    switch(
+        "MayRemoveMultiple",
+        |own| (own.double_mill == DoubleMill::Two).into(),
+        |own, on| {
+            own.double_mill = DoubleMill::ALL[usize::from(on)];
+            only(
+                on == 0 || !own.diagonals || own.stones() < 7,
+                "here three mills at once take at most two stones",
+            )
+        },
+    )
     .only_if(|own| own.stones() >= 5),
-    switch("MayRemoveFromMillsAlways", |own| (own.take_from_mill == TakeFromMill::Always).into(), |own, on| {
-        put(&mut own.take_from_mill, TakeFromMill::ALL[usize::from(on)])
-    })
+    switch(
+        "MayRemoveFromMillsAlways",
+        |own| (own.take_from_mill == TakeFromMill::Always).into(),
+        |own, on| put(&mut own.take_from_mill, TakeFromMill::ALL[usize::from(on)]),
+    )
     .only_if(outlasts_a_mill),
     switch("MayFly", |own| own.flying.into(), |own, on| put(&mut own.flying, on == 1)),
-    number("flyPieceCount", |own| if own.flying { own.fly_at } else { 0 }, |own, stones| match stones {
-        ..3 => put(&mut own.flying, false),
-        3 | 4 => put(&mut own.fly_at, stones),
-        _ => Err("here a side flies at 3 or 4 stones"),
-    })
+    number(
+        "flyPieceCount",
+        |own| if own.flying { own.fly_at } else { 0 },
+        |own, stones| match stones {
+            ..3 => put(&mut own.flying, false),
+            3 | 4 => put(&mut own.fly_at, stones),
+            _ => Err("here a side flies at 3 or 4 stones"),
+        },
+    )
     .only_if(|own| own.flying),
-    number("PiecesAtLeastCount", |_| 3, |_, least| only(least == 3, "here a side loses with under three stones")),
+    number(
+        "PiecesAtLeastCount",
+        |_| 3,
+        |_, least| only(least == 3, "here a side loses with under three stones"),
+    ),
     number("MillFormationActionInPlacingPhase", |_| 0, |_, action| only(action == 0, CAPTURES)),
-    number("StalemateAction", |own| DRAWS * u8::from(own.blocked == Blocked::Draws), |own, action| {
-        own.blocked = if action == DRAWS { Blocked::Draws } else { Blocked::Loses };
-        only(matches!(action, 0 | DRAWS), "here a blockade ends the game")
-    })
+    number(
+        "StalemateAction",
+        |own| DRAWS * u8::from(own.blocked == Blocked::Draws),
+        |own, action| {
+            own.blocked = if action == DRAWS { Blocked::Draws } else { Blocked::Loses };
+            only(matches!(action, 0 | DRAWS), "here a blockade ends the game")
+        },
+    )
     .only_if(|own| !own.flying || own.stones() > own.fly_at),
-    number("BoardFullAction", |own| DRAWS * u8::from(own.can_fill_board() && own.full_board == FullBoard::Draws), |own, action| {
-        own.full_board = if action == DRAWS { FullBoard::Draws } else { FullBoard::Loses };
-        only(matches!(action, 0 | DRAWS), "here a full board ends the game")?;
-        only(action == DRAWS || !own.move_while_placing, "here a full board is judged by the side to move, which need not be the first player")
-    })
+    number(
+        "BoardFullAction",
+        |own| DRAWS * u8::from(own.can_fill_board() && own.full_board == FullBoard::Draws),
+        |own, action| {
+            own.full_board = if action == DRAWS { FullBoard::Draws } else { FullBoard::Loses };
+            only(matches!(action, 0 | DRAWS), "here a full board ends the game")?;
+            only(action == DRAWS || !own.move_while_placing, BY_SIDE_TO_MOVE)
+        },
+    )
     .only_if(Switches::can_fill_board),
     switch("IsDefenderMoveFirst", |_| 0, |_, on| only(on == 0, "here the sides always take turns")),
-    switch("RestrictRepeatedMillsFormation", |_| 0, |_, on| only(on == 0, HISTORY)).only_if(outlasts_a_mill),
+    switch("RestrictRepeatedMillsFormation", |_| 0, |_, on| only(on == 0, HISTORY))
+        .only_if(outlasts_a_mill),
     switch("OneTimeUseMill", |_| 0, |_, on| only(on == 0, HISTORY)).only_if(outlasts_a_mill),
-    switch("StopPlacingWhenTwoEmptySquares", |_| 0, |_, on| only(on == 0, "here every stone is placed"))
-        .only_if(Switches::can_fill_board),
+    switch(
+        "StopPlacingWhenTwoEmptySquares",
+        |_| 0,
+        |_, on| only(on == 0, "here every stone is placed"),
+    )
+    .only_if(Switches::can_fill_board),
     switch("CustodianCaptureEnabled", |_| 0, |_, on| only(on == 0, CAPTURES)),
     switch("InterventionCaptureEnabled", |_| 0, |_, on| only(on == 0, CAPTURES)),
     switch("LeapCaptureEnabled", |_| 0, |_, on| only(on == 0, CAPTURES)),
@@ -217,6 +257,13 @@ impl RuleOptions {
         }
         if !switches.can_fill_board() {
             switches.full_board = self.rules.switches().full_board;
+        } else if switches != self.rules.switches()
+            && switches.move_while_placing
+            && switches.full_board == FullBoard::Loses
+        {
+            return Wanted::Lacking(format!(
+                "it keeps BoardFullAction at 0, but {BY_SIDE_TO_MOVE}"
+            ));
         }
         Rules::try_from(switches)
             .map_or_else(|error| Wanted::Lacking(error.to_string()), Wanted::Rules)

@@ -382,6 +382,7 @@ fn sanmills_names_and_options_say_which_game_they_want() {
         ("[Variant \"six men's morris\"]", nine, "is Six Men's Morris"),
         ("[Variant \"Morabaraba\"]", Rules::new(Variant::Morabaraba), "a game's history"),
         ("[Variant \"Dooz\"]", nine, "changes MillFormationActionInPlacingPhase"),
+        ("PiecesCount = 12, MayMoveInPlacingPhase = true", nine, "need not be the first player"),
         ("StalemateAction = 1", nine, "a blockade ends the game"),
     ] {
         let found = wanted(header, rules).unwrap();

@@ -5,8 +5,8 @@ use crate::{RuleOptions, Rules, Switches, Variant, Wanted};
 
 type Options = &'static [(&'static str, &'static str)];
 
-/// Each game's names, without "Men's Morris"; our variant of that name, if there is one; and the options in
-/// which Sanmill's game of that name differs from that. Of those that cannot be solved, one is enough.
+/// Each game's names, without "Men's Morris"; our variant of that name, if there is one; and the
+/// options in which Sanmill's game differs from that. Of those that cannot be solved, one is enough.
 const GAMES: [(&str, Option<Variant>, Options); 10] = [
     (
         "nine 9 9mm nmm standard standard9mm normal mill mills mühle muehle merels",
