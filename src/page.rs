@@ -14,14 +14,15 @@ macro_rules! files {
 /// The page as `morris serve` has it.
 pub const FILES: &[File] = files!["web":
     "index.html", "style.css", "icon.svg", "api.js", "app.js", "archive.js", "backend.js",
-    "board.js", "dom.js", "explorer.js", "history.js", "inquiry.js", "moves.js", "outline.js",
-    "pack.js", "queue.js", "session.js", "setup.js", "sharing.js", "stats.js", "view.js",
+    "board.js", "dom.js", "earlier.js", "explorer.js", "history.js", "moves.js", "outline.js",
+    "pack.js", "queue.js", "session.js", "sharing.js", "stats.js", "view.js",
+    "modes/analyse.js", "modes/play.js", "modes/puzzle.js", "modes/setup.js",
 ];
 
 /// What a static site has besides. Its `backend.js` replaces the server's.
-pub const SITE_FILES: [&[File]; 2] = [
-    files!["web/site": "backend.js", "offline.js", "parts.js", "store.js", "worker.js"],
-    files!["bindings/wasm": "morris.js"],
+pub const SITE_FILES: &[File] = files!["web/site":
+    "backend.js", "copy.js", "download.js", "edition.js", "morris.js", "offline.js", "pieces.js",
+    "store.js", "worker.js",
 ];
 
 impl File {

@@ -19,27 +19,29 @@ import * as backend from "./backend.js";
  * @property {number} most_takes
  * @property {string[]} points
  * @property {string[][]} lines
+ * @property {string[]} summary The rules in a few sentences.
+ * @property {boolean} is_pack
  * @property {string | null} distances_advice How to get distances, if there are none.
  *
  * @typedef {object} Position
  * @property {string} fen
  * @property {Side} turn
- * @property {Side} first_turn The side to move at the game's start.
  * @property {Stones} white
  * @property {Stones} black
  * @property {number} pending The stones that must be taken.
  * @property {number} counter
  * @property {number | null} limit
  * @property {string | null} ending
+ * @property {Side | null} winner
  * @property {Step[]} steps What one click can do.
  * @property {Record<string, string>} protected Why a stone cannot be taken.
  * @property {Step | null} last
  *
  * @typedef {Value & { move: string, repetition?: boolean, allows_repetition?: boolean }} Ranked
- * @typedef {Ranked & { losing_replies?: number, replies?: number, words: string | null }} Valued
+ * @typedef {Ranked & { losing_replies?: number, replies?: number, ends: boolean, words: string | null }} Valued
  * @typedef {{ verdict: string | null, steps: Valued[], problem: string | null }} Values Steps come best first.
  * @typedef {{ best_outcome: Outcome, best_plies: number | null, best_to_capture: number | null, best_moves: string[] }} Best
- * @typedef {Ranked & Best & { turn: Side, mistake: string | null, critical: boolean, reasons: string[] }} Judgement
+ * @typedef {Ranked & Best & { turn: Side, mistake: string | null, critical: boolean, ends: boolean, reasons: string[] }} Judgement
  * @typedef {{ fen: string, task: string, distance: number }} Puzzle
  * @typedef {{ mover: number, opponent: number, wins: number, won_percent: number,
  *   longest_win: number | null, longest_win_fen: string | null }} Table
@@ -48,6 +50,7 @@ import * as backend from "./backend.js";
  * @property {string} pgn The game itself. The rest is derived from it, for drawing.
  * @property {string | null} fen
  * @property {string} names
+ * @property {string | null} setting Its start in words, unless that is the empty board.
  * @property {Record<string, { parent: string, children: string[], number: string, move: string, comment: string }>} nodes
  *
  * @typedef {object} Read
@@ -65,20 +68,22 @@ import * as backend from "./backend.js";
  * @property {Values} traps The same, with the draws in the order of their chances.
  * @property {Judgement} judge Of the last move.
  * @property {{ move: string | null }} reply
- * @property {Puzzle} puzzle
+ * @property {Puzzle} puzzle That of the position in `fen`, or else a new one.
  * @property {Read} read
  * @property {{ outline: Outline, at: string }} extend The PGN in `text`, or a new game, with `moves` added as a line.
  * @property {Outline} migrate
  * @property {{ tables: Table[] }} report
  *
- * @typedef {Partial<Game> & { text?: string, level?: number, seed?: number, least?: number, any_variant?: boolean }} Question
+ * @typedef {Partial<Game> & { text?: string, level?: number, seed?: number, least?: number, any_variant?: boolean, white?: string, black?: string }} Question
  * @typedef {(topic: string, question: Question, signal?: AbortSignal) => Promise<unknown>} Ask
+ * An error with `isRefusal` is the fault of the question. Any other may pass.
  *
  * @typedef {object} PackStore What a static site can do with its pack.
- * @property {() => Promise<{ bytes: number, kept: boolean }>} status
- * @property {(progress: (share: number) => void) => Promise<unknown>} keep
+ * @property {number} fetched The bytes that have come from the host.
+ * @property {() => Promise<{ bytes: number, kept: boolean, isLasting: boolean }>} status
+ * @property {(progress: (share: number) => void, signal: AbortSignal) => Promise<unknown>} keep
  * @property {(file: File) => Promise<unknown>} open
- * @property {(notice: string) => void} onNotice
+ * @property {() => void} onCleared Called when a piece of the kept copy proves to be gone.
  */
 
 /**

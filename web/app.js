@@ -1,120 +1,121 @@
 // Starting the page, and which button or key does what.
 
-import { ask, seed } from "./api.js";
+import { ask } from "./api.js";
 import { store } from "./backend.js";
-import { byId, complain, isPlain, onPress, typed } from "./dom.js";
-import { Explorer } from "./explorer.js";
-import { ROOT, blank } from "./outline.js";
+import { byId, complain, isPlain, make, onPress, withCode } from "./dom.js";
+import { drawEarlier } from "./earlier.js";
+import { Explorer, MODES } from "./explorer.js";
+import { startGame } from "./modes/play.js";
+import { startPuzzle } from "./modes/puzzle.js";
+import { startSetup } from "./modes/setup.js";
+import { ROOT, blank, end, game } from "./outline.js";
 import { offerPack } from "./pack.js";
 import { enqueue } from "./queue.js";
-import { stored } from "./session.js";
-import { adopt, copy, download, drawArchive, paste } from "./sharing.js";
+import { ANALYSING, stored } from "./session.js";
+import { adopt, copy, download } from "./sharing.js";
 
-/** No puzzle is asked to be deeper than this: such ones take long to find. */
-const DEEPEST_PUZZLE = 24;
+/** @typedef {(explorer: Explorer) => Promise<unknown> | void} Action */
 
 /** @type {Explorer | undefined} Until the tables are open, there is none. */
 let explorer;
 
+/** @param {Explorer} explorer A failure that may pass leaves the address as it is, for another try. */
+async function openAddress(explorer) {
+  const query = new URLSearchParams(location.search);
+  const [side, level] = [query.get("play"), Number(query.get("level"))];
+  const text = query.has("fen") || query.has("moves") ? location.href : "?moves=";
+  const read = await ask("read", { text }).catch((error) => (error.isRefusal ? String(error.message) : Promise.reject(error)));
+  if (typeof read === "string") await explorer.start(await blank(), {}, "replaceState");
+  else if (explorer.rules.distances_advice || read.fault) await adopt(explorer, read, "replaceState");
+  else if (query.has("puzzle")) await startPuzzle(explorer, read.outline.fen ?? undefined, "replaceState");
+  else if (side === "white" || side === "black") {
+    const line = { ...game(read.outline, end(read.outline, ROOT)), begun: read.begun };
+    await startGame(explorer, { side, ...(Number.isInteger(level) && level >= 1 && level <= 10 && { level }) }, line, "replaceState");
+  } else await adopt(explorer, read, "replaceState");
+  const fault = typeof read === "string" ? `${read}.` : read.fault;
+  if (fault) complain(fault);
+}
+
 /** Shows the present entry of the browser's history, or else its address. */
 async function resume() {
+  const session = stored();
   if (!explorer) return;
-  const session = stored(explorer.rules.key);
-  if (session) return explorer.show(session);
+  if (!session) return openAddress(explorer);
   // A game under other rules keeps its entry, for when its pack is open again.
-  if (history.state?.outline) return explorer.start(await blank());
-  const hasGame = ["fen", "moves"].some((field) => new URLSearchParams(location.search).has(field));
-  const read = hasGame ? await ask("read", { text: location.href }).catch((error) => String(error.message)) : null;
-  if (read && typeof read !== "string") await adopt(explorer, read, "replaceState");
-  else await explorer.start(await blank(), {}, "replaceState");
-  complain(typeof read === "string" ? `${read}.` : (read?.fault ?? null));
+  return session.rules === explorer.rules.key ? explorer.show(session) : explorer.start(await blank());
 }
 
 async function open() {
   const rules = await ask("rules");
+  explorer?.leave();
   explorer = await Explorer.open(rules);
-  byId("title").textContent = byId("title").title = rules.name;
-  document.title = `${rules.name} explorer`;
-  byId("goal").textContent = rules.limit ? " Numbers count plies to the next capture." : rules.distances_advice ? "" : " Numbers count plies.";
-  byId("counter").hidden = rules.limit === null;
+  byId("title").textContent = byId("title").title = document.title = rules.name;
+  const goal = rules.limit ? " Numbers count plies to the next capture or blockade." : " Numbers count plies.";
+  byId("goal").replaceChildren(...withCode(rules.distances_advice ? " This page only analyses: it has no distances to play by." : goal));
+  byId("primer").replaceChildren(...rules.summary.map((sentence) => make("li", "", sentence)));
+  [byId("counter").hidden, byId("traps").hidden] = [rules.limit === null, !rules.is_pack];
   await resume();
 }
 
-/** @type {(explorer: Explorer, program: import("./api.js").Side | "") => Promise<void>} */
-function assign(explorer, program) {
-  const advice = explorer.rules.distances_advice;
-  if (program && advice) throw new Error(`The program needs distances to play, and these tables have none; ${advice}.`);
-  return explorer.change({ program }, true);
-}
+/** @type {(work: () => Promise<void>) => void} Without this work there is no page, so its failure offers a reload. */
+const attempt = (work) => enqueue(() => work().catch((error) => complain(error.message, { label: "Try again", act: () => location.reload() })));
 
-/** @param {Explorer} explorer */
-async function setPuzzle(explorer) {
-  byId("prompt").textContent = "Playing games out, to find a puzzle.";
-  const least = (explorer.session.puzzle?.distance ?? 0) + 1;
-  const puzzle = await ask("puzzle", { least: Math.min(least, DEEPEST_PUZZLE), seed: seed() }).catch(async (error) => {
-    await explorer.change({});
-    throw error;
-  });
-  await explorer.start(await blank(puzzle.fen), { puzzle, program: "" });
-}
-
-/** @typedef {(explorer: Explorer) => Promise<unknown> | void} Action */
-
-/** @type {Record<string, Action>} These may be pressed again at once. */
-const STEPS = {
-  first: (explorer) => explorer.goTo(ROOT),
-  back: (explorer) => explorer.back(),
-  forward: (explorer) => explorer.forward(),
-  last: (explorer) => explorer.goTo(explorer.session.tip),
+/** @type {Record<import("./session.js").Mode["name"], Action>} How each mode is entered from another. */
+const ENTRANCES = {
+  analyse({ session, scene, start }) {
+    const begun = scene.position.pending > 0 ? session.begun : null;
+    return start(session.outline, { ...session, begun, mode: ANALYSING });
+  },
+  play: (explorer) => (explorer.last.play ? explorer.start(explorer.last.play.outline, explorer.last.play) : startGame(explorer)),
+  puzzle: (explorer) => startPuzzle(explorer),
+  setup: startSetup,
 };
 
 /** @type {Record<string, Action>} */
 const BUTTONS = {
-  new: async (explorer) => explorer.start(await blank()),
-  puzzle: setPuzzle,
-  "set-up": ({ setup, scene }) => setup.open(scene.position),
-  "setup-done": async (explorer) => adopt(explorer, await ask("read", { text: explorer.setup.fen() })),
-  "setup-cancel": (explorer) => explorer.change({}),
-  "show-explorer": (explorer) => explorer.change({ tab: "explorer" }),
-  "show-stats": (explorer) => explorer.change({ tab: "stats" }),
-  "program-neither": (explorer) => assign(explorer, ""),
-  "program-white": (explorer) => assign(explorer, "white"),
-  "program-black": (explorer) => assign(explorer, "black"),
-  "let-move": (explorer) => explorer.change({}, true),
-  load: paste,
+  "show-stats": (explorer) => explorer.change({ showsStats: true }),
+  review: ENTRANCES.analyse,
+  retry: (explorer) => explorer.change({}),
   copy,
   save: download,
 };
 
-/** @type {Record<string, string>} */
+/** @type {Record<string, string>} The buttons that step through a game. They may be pressed again at once. */
 const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last" };
 
 /** @type {(action: Action) => void} */
 const act = (action) => enqueue(() => explorer && action(explorer));
 
-for (const [id, action] of Object.entries(STEPS)) byId(id).onclick = () => act(action);
+/** @type {(name: string, id: string) => void} A mode's control does nothing in another mode. */
+const control = (name, id) => act((own) => (own.session.mode.name === name ? MODES[own.session.mode.name].controls[id](own, own.session.mode) : undefined));
+
+for (const [name, { controls }] of Object.entries(MODES)) {
+  const enter = ENTRANCES[/** @type {keyof MODES} */ (name)];
+  onPress(byId(`show-${name}`), () => act((own) => (own.session.mode.name === name ? own.change({ showsStats: false }) : enter(own))));
+  for (const id of Object.keys(controls)) {
+    if (!(byId(id) instanceof HTMLButtonElement)) byId(id).oninput = () => control(name, id);
+    else if (Object.values(KEYS).includes(id)) byId(id).onclick = () => control(name, id);
+    else onPress(byId(id), () => control(name, id));
+  }
+}
 for (const [id, action] of Object.entries(BUTTONS)) onPress(byId(id), () => act(action));
 for (const form of document.forms) form.onsubmit = (event) => event.preventDefault();
 onPress(byId("dismiss"), () => complain(null));
-byId("archive").ontoggle = () => act(drawArchive);
-byId("level").onchange = () => {
-  const level = Number(typed("level", HTMLSelectElement).value);
-  act((explorer) => explorer.change({ level }));
-};
+onPress(byId("stop"), () => explorer?.halt());
+byId("archive").ontoggle = window.onstorage = () => act(drawEarlier);
+window.ononline = () => act((own) => (own.scene.isHalted ? own.change({}) : undefined));
 document.onkeydown = (event) => {
   const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
   if (event.key === "Escape") complain(null);
-  if (event.key in KEYS && isPlain(event) && !isTyping && !explorer?.setup.isOpen && !byId("explorer").hidden) {
+  if (event.key in KEYS && isPlain(event) && !isTyping && byId("steps").offsetParent) {
     event.preventDefault();
-    act(STEPS[KEYS[event.key]]);
+    control("analyse", KEYS[event.key]);
   }
 };
 window.onpopstate = () => {
   explorer?.leave();
-  enqueue(resume);
+  attempt(resume);
 };
 
 if (store) offerPack(store, (opening) => enqueue(() => opening.then(open)));
-enqueue(() =>
-  open().catch((error) => complain(error.message, { label: "Try again", act: () => location.reload() })),
-);
+attempt(open);

@@ -1,23 +1,38 @@
 // Every game that the user has had, in the browser's storage. The browser's own history forgets
 // what lies ahead as soon as something new is started.
+//
+// A game is found by its content. So reopening one stores no copy, and two tabs that go different
+// ways from one game keep both.
 
 import { ask } from "./api.js";
-import { ROOT, end, game, size } from "./outline.js";
+import { ROOT, end, game, path, size } from "./outline.js";
+import { ANALYSING, begin, newId } from "./session.js";
 
-/** @import { Outline, Rules } from "./api.js" */
-/** @typedef {{ time: number, pgn: string, title: string, moves: number }} Entry */
+/** @import { Rules } from "./api.js" */
+/** @import { Mode, Session } from "./session.js" */
 
-const MOST_GAMES = 500;
+/**
+ * @typedef {object} Entry
+ * @property {number} time
+ * @property {string} pgn
+ * @property {string | null} fen
+ * @property {string} line The moves that the user was on.
+ * @property {number} moves How many they are.
+ * @property {string} title
+ * @property {Mode} mode
+ */
 
-/** @type {Map<string, string>} This page's own games, for a browser that stores nothing. */
-const own = new Map();
+/** @type {Map<string, string>} The games that the browser has refused. They last as long as the page. */
+const unsaved = new Map();
+
+export const hasUnsaved = () => unsaved.size > 0;
 
 /** @type {(rules: string) => string} */
 const prefix = (rules) => `morris record ${rules} `;
 
 /** @type {(start: string) => [string, string][]} What is stored under a start and one more word. */
 function stored(start) {
-  const all = new Map(own);
+  const all = new Map(unsaved);
   try {
     for (const [key, entry] of Object.entries(localStorage)) if (!all.has(key)) all.set(key, entry);
   } catch {
@@ -26,44 +41,80 @@ function stored(start) {
   return [...all].filter(([key]) => key.startsWith(start) && !key.includes(" ", start.length));
 }
 
-/** @type {(rules: string) => [string, Entry][]} Newest first. */
-function entries(rules) {
-  /** @type {[string, Entry][]} */
-  const games = stored(prefix(rules)).map(([key, entry]) => [key, JSON.parse(entry)]);
-  return games.sort((a, b) => b[1].time - a[1].time);
+/** @type {<T>(found: [string, string][]) => [string, T][]} A damaged entry must not hide the others. */
+const parsed = (found) =>
+  found.flatMap(([key, text]) => {
+    try {
+      return [[key, JSON.parse(text)]];
+    } catch {
+      return [];
+    }
+  });
+
+/** @type {(key: string, entry: Entry) => boolean} Whether the browser has stored it. */
+export function put(key, entry) {
+  try {
+    localStorage.setItem(key, JSON.stringify(entry));
+    unsaved.delete(key);
+  } catch {
+    unsaved.set(key, JSON.stringify(entry));
+  }
+  return !unsaved.has(key);
 }
 
-/** @type {(game: { id: string, rules: string, outline: Outline }, time?: number) => boolean} Whether the browser stored it. */
-export function remember({ id, rules, outline }, time = Date.now()) {
-  if (size(outline) === 0 && !outline.fen) return false;
-  const title = outline.names || game(outline, end(outline, ROOT)).moves || "A position";
-  const [key, entry] = [prefix(rules) + id, JSON.stringify({ time, pgn: outline.pgn, title, moves: size(outline) })];
-  const isNew = !own.has(key);
-  own.set(key, entry);
+/** @param {string} key The room that this frees goes to the games that had none. */
+export function remove(key) {
+  unsaved.delete(key);
   try {
-    if (isNew) entries(rules).slice(MOST_GAMES + 1).forEach(([old]) => localStorage.removeItem(old));
-    localStorage.setItem(key, entry);
-    return true;
+    localStorage.removeItem(key);
   } catch {
-    // Storage is full or switched off, so the game lasts as long as the page and its history.
-    return false;
+    // Storage is switched off.
+  }
+  for (const [own, text] of [...unsaved]) put(own, JSON.parse(text));
+}
+
+/** @type {(session: Session, time: number) => Entry} */
+function entryOf({ outline, tip, mode }, time) {
+  const { fen, moves } = game(outline, tip);
+  const title = [mode.name === "puzzle" && "Puzzle", outline.names, outline.setting].filter(Boolean).join(": ");
+  return { time, pgn: outline.pgn, fen, line: moves, moves: path(outline, tip).length, title, mode: mode.name === "analyse" ? ANALYSING : mode };
+}
+
+/** @type {(session: Session) => [string, Entry][]} The entries with its record. */
+const holding = ({ rules, outline }) => parsed(stored(prefix(rules)).filter(([, text]) => text.includes(JSON.stringify(outline.pgn))));
+
+/**
+ * Stores a game, in place of what it was before.
+ * @param {Session} session
+ * @param {Session} shown What the page has shown until now.
+ */
+export function remember(session, shown) {
+  const { outline, mode } = session;
+  if (mode.name === "setup" || (size(outline) === 0 && !outline.fen)) return;
+  const [entry, same] = [entryOf(session, Date.now()), holding(session)];
+  const isOurs = (/** @type {[string, Entry]} */ [, own]) => own.mode.name === mode.name;
+  const [own, before] = [same.find(isOurs), shown.id === session.id ? holding(shown).find(isOurs) : undefined];
+  if (own) {
+    if (own[1].line !== entry.line) put(own[0], entry);
+    if (before && before[0] !== own[0]) remove(before[0]);
+  } else if (before || same.length === 0 || mode.name !== "analyse") {
+    put(before?.[0] ?? prefix(session.rules) + newId(), entry);
   }
 }
 
 /** @param {Rules} rules Rewrites the games that are stored as trees, under the name of their rules. */
 async function migrate(rules) {
   const start = `morris game ${rules.name} `;
-  for (const [key, entry] of stored(start)) {
-    const { time, tree } = JSON.parse(entry);
+  for (const [key, { time, tree }] of /** @type {[string, { time: number, tree: object }][]} */ (parsed(stored(start)))) {
     // One that cannot be rewritten now stays as it is, for the next time.
     const outline = await ask("migrate", { text: JSON.stringify(tree) }).catch(() => null);
-    if (outline && remember({ id: key.slice(start.length), rules: rules.key, outline }, time)) localStorage.removeItem(key);
+    const entry = outline && entryOf(begin(rules.key, outline, { tip: end(outline, ROOT) }), time);
+    if (entry && put(prefix(rules.key) + key.slice(start.length), entry)) remove(key);
   }
 }
 
-/** @type {(rules: Rules, shown: Outline) => Promise<Entry[]>} The other games, each once, newest first. */
-export async function earlier(rules, shown) {
+/** @type {(rules: Rules) => Promise<[string, Entry][]>} Every game with its key, newest first. */
+export async function games(rules) {
   await migrate(rules);
-  const seen = new Set([shown.pgn]);
-  return entries(rules.key).flatMap(([, entry]) => (!seen.has(entry.pgn) && seen.add(entry.pgn) ? [entry] : []));
+  return /** @type {[string, Entry][]} */ (parsed(stored(prefix(rules.key)))).sort((a, b) => b[1].time - a[1].time);
 }

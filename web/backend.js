@@ -9,8 +9,10 @@ export async function ask(topic, { text, ...question }, signal) {
   const response = await fetch(`page/${topic}?${new URLSearchParams(fields)}`, request).catch(() => {
     throw new Error("The server does not answer. Is `morris serve` still running?");
   });
-  const answer = await response.json();
-  if (answer.error) throw new Error(answer.error);
+  const answer = await response.json().catch(() => {
+    throw new Error(`The reply, with status ${response.status}, is not from morris. Is \`morris serve\` still running?`);
+  });
+  if (answer.error) throw Object.assign(new Error(answer.error), { isRefusal: response.status < 500 });
   return answer;
 }
 

@@ -6,8 +6,9 @@ import { byId, chip, inWords, isPlain, make } from "./dom.js";
  * How one point looks.
  * @typedef {object} Look
  * @property {import("./api.js").Side} [stone]
- * @property {import("./api.js").Value} [value] The best that a click here leads to.
- * @property {"selected" | "target"} [mark]
+ * @property {import("./api.js").Valued} [value] The best that a click here leads to.
+ * @property {"selected" | "target" | "open" | "movable"} [mark] What a click here would do.
+ * @property {boolean} [isHinted]
  * @property {"moved to" | "moved from" | "taken"} [trace] Its part in the last move.
  * @property {boolean} active
  */
@@ -93,11 +94,11 @@ export class Board {
   /** @param {(point: string) => Look} lookOf */
   draw(lookOf) {
     for (const [point, button] of this.buttons) {
-      const { stone, value, mark, trace, active } = lookOf(point);
+      const { stone, value, mark, isHinted, trace, active } = lookOf(point);
       button.className = `point ${mark ?? ""}`;
-      const layers = [trace && make("span", `trace ${trace}`), stone && make("span", `stone ${stone}`), value && chip(value)];
+      const layers = [trace && make("span", `trace ${trace}`), stone && make("span", `stone ${stone}`), value && chip(value), isHinted ? make("span", "star", "★") : undefined];
       button.replaceChildren(...layers.filter((layer) => layer !== undefined));
-      const parts = [point, stone ?? "empty", mark === "selected" && mark, trace, value && inWords(value)];
+      const parts = [point, stone ?? "empty", mark === "selected" && mark, trace, value && inWords(value), isHinted && "hint"];
       button.ariaLabel = parts.filter(Boolean).join(", ");
       button.title = value ? inWords(value) : "";
       button.ariaDisabled = String(!active);

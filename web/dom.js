@@ -45,6 +45,9 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 /** @type {(count: number, one: string, many?: string) => string} */
 export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 
+/** @type {(bytes: number) => string} */
+export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB`;
+
 /** @type {(text: string) => (Node | string)[]} One of our messages, whose commands stand in backticks. */
 export const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? make("code", "", part) : part));
 
@@ -94,23 +97,42 @@ export function refill(list, items, current) {
   else if (hadFocus) focusHeading();
 }
 
+/** @param {HTMLElement} list The arrow keys go from one of its buttons to the next, or to the row above or below. */
+export function walkWithArrows(list) {
+  list.onkeydown = (event) => {
+    const buttons = [...list.querySelectorAll("button")];
+    const at = buttons.findIndex((button) => button === document.activeElement);
+    if (at < 0 || !event.key.startsWith("Arrow") || !isPlain(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const { x, y } = buttons[at].getBoundingClientRect();
+    const ahead = ["ArrowRight", "ArrowDown"].includes(event.key) ? buttons.slice(at + 1) : buttons.slice(0, at).reverse();
+    const away = (/** @type {Element} */ button) => 1000 * Math.abs(button.getBoundingClientRect().y - y) + Math.abs(button.getBoundingClientRect().x - x);
+    const inOtherRows = () => ahead.filter((button) => button.getBoundingClientRect().y !== y).sort((a, b) => away(a) - away(b));
+    const [next] = ["ArrowUp", "ArrowDown"].includes(event.key) ? inOtherRows() : ahead;
+    if (next) buttons.forEach((button) => (button.tabIndex = button === next ? 0 : -1));
+    next?.focus();
+  };
+}
+
 /** @type {(event: KeyboardEvent) => boolean} Keys with a modifier belong to the browser. */
 export const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
 
-/** @type {(value: import("./api.js").Value) => string} */
-export function inWords({ outcome, plies, to_capture }) {
-  if (to_capture && to_capture > 1) return `${outcome}, ${to_capture} plies to the next capture`;
+/** @type {(value: import("./api.js").Value & { ends?: boolean }) => string} */
+export function inWords({ outcome, plies, to_capture, ends }) {
+  if (ends) return `${outcome}, and the game ends`;
+  if (to_capture && to_capture > 1) return `${outcome}, ${to_capture} plies to the next capture or blockade`;
   return outcome + (plies === null ? "" : ` in ${counted(plies, "ply", "plies")}`);
 }
 
 /**
  * A value as a sign and a distance, so that colour is never the only cue.
- * @param {import("./api.js").Value} value
+ * @param {import("./api.js").Valued} value
  * @returns {HTMLElement}
  */
 export function chip(value) {
   const sign = { win: "▲", draw: "=", loss: "▼" }[value.outcome];
-  const distance = value.plies ?? (value.to_capture === 1 ? null : value.to_capture);
+  const distance = value.plies ?? (value.to_capture === 1 || value.ends ? null : value.to_capture);
   const element = make("span", `chip ${value.outcome}`, `${sign}${distance ?? ""}`);
   element.title = inWords(value);
   return element;

@@ -5,7 +5,7 @@ import globals from "globals";
 export default [
   { ignores: ["target", "**/pkg"] },
   js.configs.recommended,
-  { files: ["web/*.js", "web/site/*.js", "bindings/wasm/morris.js"], languageOptions: { globals: globals.browser } },
+  { files: ["web/*.js", "web/modes/*.js", "web/site/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["web/tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["bindings/wasm/example.js"], languageOptions: { globals: globals.node } },
 ];

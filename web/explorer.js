@@ -1,38 +1,56 @@
-// The game in hand, and what each action does to it.
+// The game in hand, and the mode that decides what is done with it.
 
-import { ask, seed } from "./api.js";
+import { ask } from "./api.js";
+import { remember } from "./archive.js";
 import { Board } from "./board.js";
-import { capitalised, complain, focusHeading } from "./dom.js";
-import { drawHistory } from "./history.js";
-import { judgeMoves, valueMoves } from "./inquiry.js";
+import { complain, focusHeading } from "./dom.js";
+import { drawEarlier } from "./earlier.js";
+import { analyse } from "./modes/analyse.js";
+import { play } from "./modes/play.js";
+import { puzzle } from "./modes/puzzle.js";
+import { setup } from "./modes/setup.js";
 import { ROOT, blank, end, game, path } from "./outline.js";
 import { enqueue, track } from "./queue.js";
-import { begin, save } from "./session.js";
-import { Setup } from "./setup.js";
+import { begin, forgetOwed, save } from "./session.js";
 import { drawStats } from "./stats.js";
-import { drawControls, drawPosition, drawVerdict, isProgramsTurn, lookOf, stepTo } from "./view.js";
+import { drawFrame, stepTo } from "./view.js";
 
 /** @import { Outline, Rules } from "./api.js" */
-/** @import { Session } from "./session.js" */
+/** @import { How, Mode, Session } from "./session.js" */
 /** @import { Scene } from "./view.js" */
+
+/**
+ * What a mode does. Each of these is called only while the page is in that mode.
+ * @template {Mode} M
+ * @typedef {object} Conduct
+ * @property {(explorer: Explorer, mode: M) => void} draw
+ * @property {(explorer: Explorer, mode: M, point: string, isRepeat: boolean) => Promise<void> | void} choose
+ * @property {(explorer: Explorer, mode: M, signal: AbortSignal) => Promise<unknown> | void} inquire Asks the tables what the mode needs.
+ * @property {Record<string, (explorer: Explorer, mode: M) => Promise<unknown> | void>} controls By the element's id.
+ */
+
+export const MODES = /** @type {Record<Mode["name"], Conduct<Mode>>} */ (/** @type {unknown} */ ({ analyse, play, puzzle, setup }));
 
 export class Explorer {
   /** Calls off what was asked about the last position. */
   #asking = new AbortController();
+  /** How often the browser has gone to another entry. */
+  #jumps = 0;
+  /** @type {Partial<Record<Mode["name"], Session>>} The last session of each mode. */
+  last = {};
 
   /** @type {(rules: Rules) => Promise<Explorer>} It holds a new game, and has shown nothing yet. */
   static async open(rules) {
     const [outline, position] = await Promise.all([blank(), ask("board")]);
     const session = begin(rules.key, outline);
-    return new Explorer({ rules, session, position, values: null, judgements: new Map(), selected: null, isThinking: false });
+    return new Explorer({ rules, session, position, values: null, judgements: new Map(), selected: null, isHalted: false });
   }
 
   /** @param {Scene} scene */
   constructor(scene) {
     this.scene = scene;
     this.rules = scene.rules;
-    this.board = new Board(this.rules, (point, isRepeat) => enqueue(() => this.#choose(point, isRepeat)));
-    this.setup = new Setup(this.rules, this.board);
+    this.board = new Board(this.rules, (point, isRepeat) => this.act((mode) => MODES[mode.name].choose(this, mode, point, isRepeat)));
   }
 
   /** @returns {Session} */
@@ -40,151 +58,94 @@ export class Explorer {
     return this.scene.session;
   }
 
-  /**
-   * Shows a session. One whose position cannot be had changes nothing.
-   * @param {Session} session
-   * @param {{ how?: "pushState" | "replaceState", replies?: boolean }} [options]
-   */
-  async show(session, { how, replies } = {}) {
-    const [{ outline, at, begun }, entry] = [session, history.state?.id];
+  /** @param {(mode: Mode) => Promise<unknown> | void} action It is dropped if another game has come before its turn. */
+  act(action) {
+    const { id } = this.session;
+    enqueue(() => (id === this.session.id ? action(this.session.mode) : undefined));
+  }
+
+  /** @type {(session: Session, how?: How) => Promise<void>} One whose position cannot be had changes nothing. */
+  async show(session, how = "replaceState") {
+    const [{ outline, at, begun }, jumps] = [session, this.#jumps];
     const position = await ask("board", game(outline, at, begun));
-    if (session.tab === "stats") await drawStats(this.rules, (fen) => enqueue(async () => this.start(await blank(fen))));
+    if (session.showsStats) await drawStats(this.rules, (fen) => enqueue(async () => this.start(await blank(fen))));
     // Back or Forward may have come meanwhile, and another game's entry must not be written over.
-    if (history.state?.id !== entry || (!how && entry !== session.id)) return;
+    if (jumps !== this.#jumps) return;
     const isOnLine = session.tip in outline.nodes && [ROOT, ...path(outline, session.tip)].includes(at);
     session.tip = end(outline, isOnLine ? session.tip : at);
     const judgements = session.id === this.session.id ? this.scene.judgements : new Map();
-    const scene = (this.scene = { ...this.scene, session, position, judgements, values: null, selected: null });
-    // The program never passes over moves that are already there, unless it is told to.
-    scene.isThinking = isProgramsTurn(scene) && (replies ?? outline.nodes[at].children.length === 0);
+    remember(session, this.session);
     save(session, how);
+    this.last[session.mode.name] = session;
+    this.scene = { rules: this.rules, session, position, judgements, values: null, selected: null, isHalted: false };
     complain(null);
-    this.#draw();
-    this.#inquire();
-  }
-
-  /** @type {(changes: Partial<Session>, replies?: boolean) => Promise<void>} */
-  change = (changes, replies) => this.show({ ...this.session, ...changes }, { replies });
-
-  /**
-   * Starts another game, as a new entry in the browser's history.
-   * @param {Outline} outline
-   * @param {Partial<Session>} [more]
-   * @param {"pushState" | "replaceState"} [how]
-   */
-  start(outline, more, how = "pushState") {
-    const { program, level } = this.session;
-    return this.show(begin(this.rules.key, outline, { program, level, ...more }), { how });
-  }
-
-  /** Calls off what is being asked, since the browser has gone to another entry. */
-  leave() {
-    this.#asking.abort();
-  }
-
-  /** @type {(at: string) => Promise<void>} */
-  goTo = (at) => this.change({ at, begun: null, mistake: null });
-
-  /** Steps back to a turn of the user's. */
-  back() {
-    const { outline, at, begun } = this.session;
-    const earlier = [ROOT, ...path(outline, at)].slice(0, begun ? undefined : -1).reverse();
-    return this.goTo(earlier.find((id) => this.#isUsersTurn(id)) ?? at);
-  }
-
-  /** Steps forward to a turn of the user's, or to the end. */
-  forward() {
-    const { outline, at, tip } = this.session;
-    const later = path(outline, tip).slice(path(outline, at).length);
-    return this.goTo(later.find((id) => this.#isUsersTurn(id)) ?? tip);
-  }
-
-  /** @type {(id: string) => boolean} */
-  #isUsersTurn(id) {
-    const { outline, program } = this.session;
-    return !program || (path(outline, id).length % 2 === 0) !== (this.scene.position.first_turn === program);
-  }
-
-  /** @param {string} id A move of the game. For a mistake, the position before it is shown. */
-  #visit(id) {
-    const { outline, tip } = this.session;
-    if (!this.scene.judgements.get(id)?.mistake) return this.goTo(id);
-    return this.change({ at: outline.nodes[id].parent, tip: path(outline, tip).includes(id) ? tip : id, begun: null, mistake: id });
-  }
-
-  /** @param {string} step A move, or a part of one. */
-  async #play(step) {
-    const { outline, at, begun } = this.session;
-    const move = (begun ?? "") + step;
-    const line = game(outline, at, move);
-    if ((await ask("board", line)).pending > 0) return this.change({ begun: move, mistake: null });
-    return this.change({ ...(await ask("extend", { ...line, text: outline.pgn })), begun: null, mistake: null }, true);
-  }
-
-  /** @type {(step: string) => Promise<void> | void} */
-  #playByHand(step) {
-    if (!isProgramsTurn(this.scene)) return this.#play(step);
-    complain(`The program plays ${capitalised(this.session.program)}. To move that side yourself, choose Neither.`);
-  }
-
-  /**
-   * @param {string} point
-   * @param {boolean} isRepeat Whether it is the second half of a double click.
-   */
-  #choose(point, isRepeat) {
-    if (this.setup.isOpen) return this.setup.cycle(point);
-    if (isRepeat) return;
-    const { scene } = this;
-    const [step, refusal] = [stepTo(scene, point), scene.position.protected[point]];
-    if (step || isProgramsTurn(scene)) return this.#playByHand(step?.move ?? "");
-    complain(refusal ? `${refusal}.` : null);
-    scene.selected = point !== scene.selected && scene.position.steps.some(({ from }) => from === point) ? point : null;
-    this.#drawValues();
-  }
-
-  /** Asks for the values first, and then for the program's move and the judgements. */
-  #inquire() {
-    this.#asking.abort();
-    const [{ signal }, scene] = [(this.#asking = new AbortController()), this.scene];
-    const valued = () => {
-      if (scene.values?.problem) complain(scene.values.problem);
-      this.#drawValues();
-    };
-    /** @type {(step: string) => void} */
-    const play = (step) => enqueue(() => (signal.aborted ? undefined : this.#playByHand(step)));
-    const values = track(valueMoves(scene, { valued, play }, signal), signal);
-    if (scene.isThinking) track(values.then(() => this.#reply(scene, signal)), signal);
-    track(values.then(() => judgeMoves(scene, () => this.#drawHistory(), signal)), signal);
-  }
-
-  /** @type {(scene: Scene, signal: AbortSignal) => Promise<void>} */
-  async #reply(scene, signal) {
-    const { outline, at, begun, level } = scene.session;
-    const { move } = await ask("reply", { ...game(outline, at, begun), level, seed: seed() }, signal).finally(() => {
-      scene.isThinking = false;
-      if (!signal.aborted) drawVerdict(scene);
-    });
-    if (move) enqueue(() => (signal.aborted ? undefined : this.#play(move)));
-  }
-
-  #draw() {
     const hadFocus = document.activeElement !== document.body;
-    this.setup.isOpen = false;
-    drawControls(this.scene);
-    drawPosition(this.scene.position);
-    this.#drawValues();
-    this.#drawHistory();
+    this.#asking.abort();
+    this.#asking = new AbortController();
+    this.draw();
     const focus = document.activeElement;
     if (hadFocus && (focus === document.body || !focus?.getClientRects().length)) focusHeading();
+    this.inquire((signal) => MODES[session.mode.name].inquire(this, session.mode, signal));
+    await drawEarlier(this);
   }
 
-  #drawValues() {
-    drawVerdict(this.scene);
-    if (!this.setup.isOpen) this.board.draw((point) => lookOf(this.scene, point));
+  /** @type {(changes: Partial<Session>) => Promise<void>} */
+  change = (changes) => this.show({ ...this.session, ...changes });
+
+  /** @type {(outline: Outline, more?: Partial<Session>, how?: How) => Promise<void>} Starts another game, in analysis unless `more` says otherwise. */
+  start = (outline, more, how = "pushState") => this.show(begin(this.rules.key, outline, more), how);
+
+  /** @param {Mode} mode A change that is on the screen already. */
+  note(mode) {
+    this.scene.session = { ...this.session, mode };
+    save(this.session, "replaceState");
   }
 
-  #drawHistory() {
-    const shown = this.session.id;
-    drawHistory(this.scene, (id) => enqueue(() => (shown === this.session.id ? this.#visit(id) : undefined)));
+  draw() {
+    drawFrame(this.scene);
+    MODES[this.session.mode.name].draw(this, this.session.mode);
+  }
+
+  /** @param {(signal: AbortSignal) => Promise<unknown> | void} asking It ends when another position is shown. */
+  inquire(asking) {
+    const { signal } = this.#asking;
+    const run = async () => asking(signal);
+    track(run().catch((error) => signal.aborted || (this.halt(), complain(error.message))));
+  }
+
+  /** Stops asking the tables, and offers to try again. */
+  halt() {
+    this.#asking.abort();
+    this.#asking = new AbortController();
+    this.scene.isHalted = true;
+    this.draw();
+  }
+
+  /** Calls off all that is under way, since the browser has gone to another entry. */
+  leave() {
+    this.#jumps += 1;
+    this.#asking.abort();
+    forgetOwed();
+  }
+
+  /**
+   * A click on the board by the side to move: it makes a step, or picks up a stone.
+   * @param {string} point
+   * @param {(move: string) => Promise<void>} finish Gets the move once it is whole.
+   */
+  async pick(point, finish) {
+    const { scene } = this;
+    const [step, refusal] = [stepTo(scene, point), scene.position.protected[point]];
+    if (step) return this.step(step.move, finish);
+    complain(refusal ? `${refusal}.` : null);
+    scene.selected = point !== scene.selected && scene.position.steps.some(({ from }) => from === point) ? point : null;
+    this.draw();
+  }
+
+  /** @type {(step: string, finish: (move: string) => Promise<void>) => Promise<void>} A move, or a part of one. */
+  async step(step, finish) {
+    const { outline, at, begun } = this.session;
+    const move = (begun ?? "") + step;
+    return (await ask("board", game(outline, at, move))).pending > 0 ? this.change({ begun: move }) : finish(move);
   }
 }

@@ -1,14 +1,19 @@
 // The list of the moves that can be made.
 
-import { byId, chip, inWords, isPlain, make, onPress, refill } from "./dom.js";
+import { byId, chip, inWords, make, onPress, refill, walkWithArrows } from "./dom.js";
+
+/** @type {import("./view.js").Scene | null} What the list is of. */
+let listed = null;
 
 /**
  * @param {import("./view.js").Scene} scene
- * @param {boolean} isNew Whether the list was of another position until now.
+ * @param {string | null} mistake A move of the record that is being explained.
  * @param {(move: string) => void} play
  */
-export function drawMoves(scene, isNew, play) {
-  const { session: { outline, mistake }, position, values } = scene;
+export function drawMoves(scene, mistake, play) {
+  const { session: { outline }, position, values } = scene;
+  const isNew = scene !== listed;
+  listed = scene;
   const played = mistake && outline.nodes[mistake].move;
   const ordered = (values?.steps.length ? values : position).steps.map((step) => step.move);
   const list = byId("moves");
@@ -16,7 +21,8 @@ export function drawMoves(scene, isNew, play) {
   const focused = document.activeElement instanceof HTMLElement && document.activeElement.dataset.move;
   // What arrives late must not move a button from under the pointer: the order waits until it leaves.
   const isHeld = !isNew && shown.length > 0 && matchMedia("(hover: hover)").matches && list.matches(":hover");
-  list.onpointerleave = isHeld ? () => drawMoves(scene, false, play) : null;
+  list.onpointerleave = isHeld ? () => drawMoves(scene, mistake, play) : null;
+  list.ariaBusy = "false";
 
   const buttons = (isHeld ? shown : ordered).map((move) => {
     const value = values?.steps.find((step) => step.move === move);
@@ -35,14 +41,4 @@ export function drawMoves(scene, isNew, play) {
   if (isNew) list.scrollTop = 0;
 }
 
-byId("moves").onkeydown = (event) => {
-  const buttons = [...byId("moves").querySelectorAll("button")];
-  const across = buttons.filter((button) => button.offsetTop === buttons[0].offsetTop).length;
-  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }[event.key];
-  if (!step || !isPlain(event)) return;
-  event.preventDefault();
-  event.stopPropagation();
-  const next = buttons[buttons.findIndex((button) => button === document.activeElement) + step];
-  if (next) buttons.forEach((button) => (button.tabIndex = button === next ? 0 : -1));
-  next?.focus();
-};
+walkWithArrows(byId("moves"));

@@ -1,46 +1,58 @@
 // A static site's pack: keeping it for use offline, and opening another from the disk.
 
-import { byId, complain, onPress, typed } from "./dom.js";
-
-/** @type {(bytes: number) => string} */
-const megabytes = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB`;
+import { byId, complain, megabytes, onPress, typed } from "./dom.js";
+import { track } from "./queue.js";
 
 /**
  * @param {import("./api.js").PackStore} store
  * @param {(opening: Promise<void>) => void} reopen Starts the page again on other tables.
  */
-export async function offerPack(store, reopen) {
+export function offerPack(store, reopen) {
   const [keep, progress, file] = [byId("keep"), typed("progress", HTMLProgressElement), typed("file", HTMLInputElement)];
-  byId("pack").hidden = false;
-  store.onNotice = (notice) => (byId("host-notice").textContent = notice);
+  /** @type {AbortController | null} Set while the pack is being fetched. */
+  let keeping = null;
+  let [wasKept, isCleared] = [false, false];
+
+  /** The browser may clear the copy, and another tab may make it, so the answer is never remembered. */
+  async function drawStatus() {
+    const { bytes, kept, isLasting } = await store.status();
+    if (keeping) return;
+    [wasKept, isCleared] = [kept, !kept && (wasKept || isCleared)];
+    keep.textContent = kept ? "Kept offline" : `Keep offline (${megabytes(bytes)})`;
+    keep.ariaDisabled = String(kept);
+    progress.value = Number(kept);
+    const caution = isLasting ? "" : " The browser may clear it when space is short, or after a week without a visit.";
+    const online = `${isCleared ? "The browser has cleared the copy. " : ""}Values are fetched as they are needed.`;
+    byId("pack-status").textContent = kept ? `This page now works without a network.${caution}` : online;
+    byId("pack").hidden = false;
+  }
+  const look = () => drawStatus().catch(() => {});
+
+  /** @param {number} share */
+  function drawProgress(share) {
+    progress.value = share;
+    byId("pack-status").textContent = `Fetching: ${Math.floor(100 * share)}%. What has arrived is kept, even if you stop.`;
+  }
+
+  onPress(keep, async () => {
+    if (keeping) return keeping.abort();
+    const { signal } = (keeping = new AbortController());
+    keep.textContent = "Stop";
+    await store.keep(drawProgress, signal).catch((error) => signal.aborted || complain(error.message));
+    keeping = null;
+    await look();
+  });
+
   onPress(byId("open-pack"), () => file.click());
   file.onchange = () => {
     const chosen = file.files?.[0];
     file.value = "";
     if (!chosen) return;
-    reopen(store.open(chosen).then(() => void (byId("pack-status").textContent = `Reading ${chosen.name}, until the page is reloaded.`)));
+    reopen(store.open(chosen).then(() => void (byId("opened").textContent = `Reading ${chosen.name}, until the page is reloaded.`)));
   };
 
-  async function drawStatus() {
-    const { bytes, kept } = await store.status();
-    keep.textContent = kept ? "Kept offline" : `Keep offline (${megabytes(bytes)})`;
-    keep.ariaDisabled = String(kept);
-    progress.value = Number(kept);
-    byId("pack-status").textContent = kept ? "This page now works without a network." : "Values are fetched as they are needed.";
-  }
-
-  onPress(keep, async () => {
-    keep.ariaDisabled = "true";
-    try {
-      await store.keep((share) => {
-        progress.value = share;
-        byId("pack-status").textContent = `Fetching: ${Math.floor(100 * share)}%.`;
-      });
-      reopen(Promise.resolve());
-    } catch (error) {
-      complain(error instanceof Error ? error.message : String(error));
-    }
-    await drawStatus();
-  });
-  await drawStatus().catch(() => {});
+  store.onCleared = look;
+  window.addEventListener("focus", look);
+  document.addEventListener("visibilitychange", () => document.hidden || look());
+  track(look());
 }

@@ -2,56 +2,75 @@
 //
 // Each game is one entry, which holds all of it. So Back and Reload need nothing else.
 
-import { remember } from "./archive.js";
 import { ROOT, game, path } from "./outline.js";
 
+/** @import { Outline, Puzzle, Side } from "./api.js" */
+
 /**
+ * The page is in exactly one mode, and what belongs to that is nowhere else.
+ * @typedef {{ name: "analyse", mistake: string | null }} Analysing A mistake is a move from the shown node that is being explained.
+ * @typedef {{ name: "play", side: Side, level: number }} Playing The side is the user's.
+ * @typedef {{ name: "puzzle", puzzle: Puzzle | null, least: number }} Solving It has no puzzle while one is being found.
+ * @typedef {{ name: "setup", stones: Record<string, Side>, fields: Record<string, string>, hands: number[] }} SettingUp
+ * @typedef {Analysing | Playing | Solving | SettingUp} Mode
+ *
  * @typedef {object} Session
  * @property {string} id
  * @property {string} rules Their key: another pack may be opened in the same page.
- * @property {import("./api.js").Outline} outline
+ * @property {Outline} outline
  * @property {string} at The node that is shown.
  * @property {string} tip The node that stepping forward leads to.
- * @property {string | null} begun A move from there that still lacks a capture.
- * @property {string | null} mistake A move from there that is being explained.
- * @property {"explorer" | "stats"} tab
- * @property {import("./api.js").Side | ""} program The side that the program plays.
- * @property {number} level
- * @property {import("./api.js").Puzzle | null} puzzle
+ * @property {string | null} begun A move from there that is not in the record: it lacks a capture, or answers a puzzle.
+ * @property {Mode} mode
+ * @property {boolean} showsStats Whether the statistics cover the mode.
+ *
+ * @typedef {"pushState" | "replaceState"} How
  */
 
-/**
- * @param {string} rules
- * @param {import("./api.js").Outline} outline
- * @param {Partial<Session>} [more]
- * @returns {Session}
- */
-export function begin(rules, outline, more) {
-  const id = Math.random().toString(36).slice(2);
-  const place = { at: ROOT, tip: ROOT, begun: null, mistake: null };
-  return { id, rules, outline, ...place, tab: "explorer", program: "", level: 10, puzzle: null, ...more };
+/** Browsers refuse a burst of changes to their history. One is offered again after so many milliseconds. */
+const RETRY = 1000;
+
+/** @type {Analysing} */
+export const ANALYSING = { name: "analyse", mistake: null };
+
+export const newId = () => Math.random().toString(36).slice(2);
+
+/** @type {(rules: string, outline: Outline, more?: Partial<Session>) => Session} */
+export const begin = (rules, outline, more) => ({ rules, outline, at: ROOT, tip: ROOT, begun: null, mode: ANALYSING, ...more, showsStats: false, id: newId() });
+
+/** @type {(session: Session) => string} An address that shows the same to anyone. */
+function address({ outline, at, tip, begun, mode }) {
+  const { fen, moves } = begun && mode.name !== "puzzle" ? game(outline, at, begun) : game(outline, tip);
+  const query = new URLSearchParams({
+    ...(fen && { fen }),
+    ...(moves && { moves }),
+    ...(!begun && at !== tip && { at: String(path(outline, at).length) }),
+    ...(mode.name === "play" && { play: mode.side, level: String(mode.level) }),
+    ...(mode.name === "puzzle" && mode.puzzle && { puzzle: "1" }),
+  });
+  return String(query) ? `?${query}` : location.pathname;
 }
 
-/** @type {(session: Session) => string} An address that shows the line in hand to anyone. */
-function address({ outline, at, tip, begun }) {
-  const { fen, moves } = begun ? game(outline, at, begun) : game(outline, tip);
-  const query = new URLSearchParams({ ...(fen && { fen }), ...(moves && { moves }) });
-  if (!begun && at !== tip) query.set("at", String(path(outline, at).length));
-  return query.size > 0 ? `?${query}` : location.pathname;
+/** @type {{ how: How, timer: ReturnType<typeof setTimeout> } | null} A change that the browser has yet to take. */
+let owed = null;
+
+/** Forgets that change, since the browser has gone to another entry. */
+export function forgetOwed() {
+  clearTimeout(owed?.timer);
+  owed = null;
 }
 
-/**
- * @param {Session} session
- * @param {"pushState" | "replaceState"} [how]
- */
-export function save(session, how = "replaceState") {
-  remember(session);
+/** @type {(session: Session, how: How) => void} */
+export function save(session, how) {
+  const [way, stamp] = [owed?.how === "pushState" ? owed.how : how, newId()];
+  forgetOwed();
   try {
-    history[how](session, "", address(session));
+    history[way]({ ...session, stamp }, "", address(session));
   } catch {
-    // Browsers refuse a burst of changes, as from a key held down. The archive has the game.
+    // Some refuse aloud, and some in silence.
   }
+  if (history.state?.stamp !== stamp) owed = { how: way, timer: setTimeout(() => save(session, way), RETRY) };
 }
 
-/** @type {(rules: string) => Session | null} The present entry's session, if it is of these rules. */
-export const stored = (rules) => (history.state?.rules === rules ? history.state : null);
+/** @returns {Session | null} The present entry's session. */
+export const stored = () => (history.state?.mode ? history.state : null);

@@ -1,8 +1,7 @@
 // Games on their way in and out: pasted text, addresses, PGN and the archive.
 
 import { ask } from "./api.js";
-import { earlier } from "./archive.js";
-import { byId, complain, counted, make, onPress, typed } from "./dom.js";
+import { complain, make, typed } from "./dom.js";
 import { ROOT, end, path, size } from "./outline.js";
 import { enqueue } from "./queue.js";
 
@@ -12,7 +11,7 @@ import { enqueue } from "./queue.js";
  * Starts the game that was read, at the move that it names or else at its end.
  * @param {Explorer} explorer
  * @param {import("./api.js").Read} read
- * @param {"pushState" | "replaceState"} [how]
+ * @param {import("./session.js").How} [how]
  */
 export function adopt(explorer, { outline, begun, at }, how) {
   const tip = end(outline, ROOT);
@@ -54,22 +53,4 @@ export function download(explorer) {
   const href = URL.createObjectURL(new Blob([pgn], { type: "application/x-chess-pgn" }));
   Object.assign(make("a", ""), { href, download: "game.pgn" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** @param {Explorer} explorer */
-export async function drawArchive(explorer) {
-  const items = (await earlier(explorer.rules, explorer.session.outline)).map(({ time, pgn, title, moves }) => {
-    const when = new Date(time).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
-    const button = make("button", "", make("span", "", title), make("small", "", `${counted(moves, "move")}, ${when}`));
-    onPress(button, () => {
-      typed("archive", HTMLDetailsElement).open = false;
-      byId("archive").querySelector("summary")?.focus();
-      enqueue(async () => {
-        const { outline } = await ask("extend", { text: pgn });
-        await explorer.start(outline, { at: end(outline, ROOT), program: "" });
-      });
-    });
-    return make("li", "", button);
-  });
-  byId("earlier").replaceChildren(...(items.length > 0 ? items : [make("li", "quiet", "None yet.")]));
 }

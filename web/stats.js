@@ -49,7 +49,7 @@ function bars(mover, row, counts) {
  */
 export async function drawStats(rules, open) {
   const { tables } = await ask("report");
-  const goal = rules.limit === null ? "" : " to the next capture";
+  const goal = rules.limit === null ? "" : " to the next capture or blockade";
   const counts = Array.from({ length: rules.stones - 2 }, (_, index) => index + 3);
   /** @type {(stones: number, scope: string) => HTMLElement} */
   const heading = (stones, scope) => Object.assign(make("th", "", String(stones)), { scope });

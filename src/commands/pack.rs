@@ -33,7 +33,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
-        let (start, mut options) = (Instant::now(), PackOptions::default());
+        let mut options = PackOptions::default();
         (options.play, options.threads) = (self.play, self.threads.get());
         let pack = Pack::prepare(folder, options)?;
         output::guard(&self.out, Some(FileKind::Pack))?;
@@ -45,25 +45,29 @@ impl Args {
             ))
             .hint("name another file; --force replaces it"));
         }
-        let needs = pack.needs();
-        show::note(format_args!(
-            "Packing {} into {}: {} tables and {} classes are stored.",
-            folder.display(),
-            self.out.display(),
-            show::number(needs.tables as u64),
-            show::number(needs.classes),
-        ));
-        let place = self.out.parent().filter(|parent| *parent != Path::new(""));
-        room::announce(needs, place.unwrap_or(Path::new(".")), self.force, LESS)?;
-
-        let mut meter = Meter::bar();
-        let bytes = pack.run(&self.out, |progress| meter.advance(progress))?;
-        drop(meter);
-        show::note(format_args!("Packed in {}.", show::duration(start.elapsed())));
+        let bytes = write(pack, &self.out, self.force)?;
         show::print(format_args!(
             "{} has {} bytes. Every stored value decodes to the folder's.",
             self.out.display(),
             show::number(bytes)
         ))
     }
+}
+
+/// Writes a pack, tells how that goes, and returns its size.
+pub fn write(pack: Pack, out: &Path, force: bool) -> Result<u64> {
+    let (start, needs) = (Instant::now(), pack.needs());
+    show::note(format_args!(
+        "Packing {} tables and {} classes.",
+        show::number(needs.tables as u64),
+        show::number(needs.classes),
+    ));
+    let place = out.parent().filter(|parent| *parent != Path::new(""));
+    room::announce(needs, place.unwrap_or(Path::new(".")), force, LESS)?;
+
+    let mut meter = Meter::bar();
+    let bytes = pack.run(out, |progress| meter.advance(progress))?;
+    drop(meter);
+    show::note(format_args!("Packed in {}.", show::duration(start.elapsed())));
+    Ok(bytes)
 }

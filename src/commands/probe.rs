@@ -255,6 +255,7 @@ pub fn print_moves(tables: &Tablebase, game: &Game, mut answer: Answer) -> Resul
     answer.moves.iter().try_for_each(|ranked| {
         let (turn, words) =
             (points::turn(ranked.turn), words::draw(ranked).map(|words| format!("   {words}")));
-        show::print(format_args!("  {turn:<12} {}{}", ranked.value, words.unwrap_or_default()))
+        let value = words::value(&answer.position, game.rules(), ranked);
+        show::print(format_args!("  {turn:<12} {value}{}", words.unwrap_or_default()))
     })
 }

@@ -60,47 +60,53 @@ impl Args {
         options.threads = self.threads.get();
         options.vector_path = self.vector_path.unwrap_or_default();
 
-        let meter = Meter::spinner_saying("checking the folder");
-        let solve = Solve::prepare(folder, options.clone())
-            .map_err(|error| hints::solving(&error, options.metric))?;
-        drop(meter);
-        for damage in solve.damaged() {
-            show::note(format_args!("rebuilding: {damage}"));
-        }
-        let needs = solve.needs();
-        if needs.tables == 0 {
-            show::note(format_args!("Every table is already in {}.", folder.display()));
-        } else {
-            show::note(format_args!(
-                "Solving {} into {}: {} tables, {} classes, on the {} path.",
-                options.rules,
-                folder.display(),
-                show::number(needs.tables as u64),
-                show::number(needs.classes),
-                options.vector_path,
-            ));
-        }
-        if needs.reachable > 0 {
-            show::note(format_args!(
-                "Finding the reachable positions of {} tables.",
-                show::number(needs.reachable as u64)
-            ));
-        }
-        if needs.tables + needs.reachable > 0 {
-            room::announce(needs, folder, self.force, LESS)?;
-        }
-
-        let mut meter = Meter::bar();
-        let timings = solve.run(|progress| meter.advance(progress))?;
-        drop(meter);
-        if needs.tables + needs.reachable > 0 {
-            show::note(format_args!("Solved in {}.", show::duration(timings.total)));
-        }
+        let timings = fill(folder, &options, self.force)?;
         if self.timings {
             show_timings(&timings);
         }
         show_results(folder)
     }
+}
+
+/// Builds the tables that a folder lacks, and tells how that goes.
+pub fn fill(folder: &Path, options: &SolveOptions, force: bool) -> Result<Timings> {
+    let meter = Meter::spinner_saying("checking the folder");
+    let solve = Solve::prepare(folder, options.clone())
+        .map_err(|error| hints::solving(&error, options.metric))?;
+    drop(meter);
+    for damage in solve.damaged() {
+        show::note(format_args!("rebuilding: {damage}"));
+    }
+    let needs = solve.needs();
+    if needs.tables == 0 {
+        show::note(format_args!("Every table is already in {}.", folder.display()));
+    } else {
+        show::note(format_args!(
+            "Solving {} into {}: {} tables, {} classes, on the {} path.",
+            options.rules,
+            folder.display(),
+            show::number(needs.tables as u64),
+            show::number(needs.classes),
+            options.vector_path,
+        ));
+    }
+    if needs.reachable > 0 {
+        show::note(format_args!(
+            "Finding the reachable positions of {} tables.",
+            show::number(needs.reachable as u64)
+        ));
+    }
+    if needs.tables + needs.reachable > 0 {
+        room::announce(needs, folder, force, LESS)?;
+    }
+
+    let mut meter = Meter::bar();
+    let timings = solve.run(|progress| meter.advance(progress))?;
+    drop(meter);
+    if needs.tables + needs.reachable > 0 {
+        show::note(format_args!("Solved in {}.", show::duration(timings.total)));
+    }
+    Ok(timings)
 }
 
 fn show_timings(timings: &Timings) {

@@ -1,6 +1,6 @@
 //! The answers. `/api/probe` is for any program; those under `/page` serve the built-in page only.
 
-use morris_db::{Metric, Player, Tablebase};
+use morris_db::{Metric, Tablebase};
 use morris_explorer::{Page, Question};
 use morris_stats::{ChartKind, Count, Phase, Report};
 use serde::Serialize;
@@ -43,7 +43,7 @@ pub fn page(tables: &Tablebase, topic: &str, query: &str, text: String) -> Resul
         dialect: points::dialect(tables.rules()),
         describe: |error| Failure::from(error).line(),
         distances_advice: hints::adds(tables, Metric::Distance),
-        effort: Player::USUAL_EFFORT,
+        is_remote: false,
     };
     let mut question = question(query)?;
     question.text = text;

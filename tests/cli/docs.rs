@@ -54,7 +54,7 @@ fn follow(home: &Path, mut words: Vec<String>) {
     let more: &[&str] = match &*words[0] {
         "solve" if !has("--stones") => &["--stones", "4"],
         "serve" => &["--port", "0"],
-        "site" => &["--wasm", "wasm"],
+        "site" => &["--wasm", "wasm", "--stones", "4"],
         _ => &[],
     };
     let words = Vec::from_iter(words.iter().map(String::as_str).chain(more.iter().copied()));

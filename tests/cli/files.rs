@@ -88,13 +88,3 @@ fn an_export_needs_less_memory_than_its_rows() {
     crate::limited("export RAYON_NUM_THREADS=2 && ulimit -v 400000", &FOUR, &sample).ok();
     assert!(fs::metadata(out).unwrap().len() > 400_000 << 10);
 }
-
-#[test]
-fn a_site_refuses_tables_of_other_rules() {
-    let folder = tempfile::tempdir().unwrap();
-    let [pack, site] = ["four.pack", "site"].map(|name| folder.path().join(name));
-    run(&FOUR, &["pack", pack.to_str().unwrap()]).ok();
-    run(&pack, &["site", site.to_str().unwrap(), "--tables", FIVE.to_str().unwrap()])
-        .fails(2, "is not the folder of this pack");
-    assert!(!site.exists());
-}

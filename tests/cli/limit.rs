@@ -47,6 +47,14 @@ fn probe_prove_and_sample_heed_the_counter() {
 }
 
 #[test]
+fn a_move_that_blocks_is_said_to_end_the_game() {
+    let blocking = solved("blocking", &["--variant", "five", "--draw-after", "9"]);
+    let text = run(&blocking, &["probe", "white a7 d7 g7 black d5 g4 a1, black to move"]).ok();
+    assert!(text.contains("Black to move wins: one move ends the game."), "{text}");
+    assert!(text.contains("a1-a4        win, and the game ends\n"), "{text}");
+}
+
+#[test]
 fn a_game_ends_when_the_counter_runs_out() {
     let game = |moves| format!("[FEN \"{}\"]\n1... d5-a7 {moves}", figure_9(28)).into_bytes();
     assert!(

@@ -12,6 +12,7 @@ mod probe;
 mod report;
 mod rules;
 mod serve;
+mod site;
 mod solve;
 
 use std::collections::BTreeMap;

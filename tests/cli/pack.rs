@@ -58,9 +58,6 @@ fn a_slip_is_refused_with_what_to_run() {
     );
     assert!(engine.ok().contains("score cp -199"));
 
-    run(&limited, &["site", &path("site")]).fails(2, "`morris pack OUT` makes one");
-    run(out.as_ref(), &["site", &path("site"), "--wasm", &path("limited")])
-        .fails(1, "scripts/build-wasm");
     fs::remove_file(limited.join("3-3.dtc")).unwrap();
     run(&limited, &["pack", "--play", &out]).fails(1, "table 3-3 is missing");
 }

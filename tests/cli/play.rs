@@ -267,6 +267,27 @@ fn the_engine_takes_a_level_and_still_ignores_a_skill_level() {
 }
 
 #[test]
+fn a_narrow_player_still_keeps_every_outcome() {
+    let (tables, mut player, mut random) = (five(), Player::new(1), fastrand::Rng::with_seed(1));
+    player.set_breadth(std::num::NonZeroUsize::MIN);
+    player.set_effort(0);
+    let mut traps = 0;
+    for table in ["4-3", "3-4", "4-5", "5-5"] {
+        let hash = PerfectHash::new(table.parse().unwrap()).unwrap();
+        for position in (0..100).filter_map(|_| hash.position(random.u64(..hash.classes()))) {
+            let answer = tables.answer(&position).unwrap();
+            let turn = player.play(&tables, &Game::new(tables.rules(), position)).unwrap();
+            assert!(
+                turn.is_none_or(|turn| answer.sound_moves().any(|own| own == turn)),
+                "{position}"
+            );
+            traps += usize::from(answer.sound_moves().count() < answer.moves.len());
+        }
+    }
+    assert!(traps > 30, "{traps}");
+}
+
+#[test]
 fn the_highest_level_varies_its_opening() {
     let tables = five();
     let openings = Vec::from_iter((0..20).map(|seed| game(&tables, [10, 10], seed)));

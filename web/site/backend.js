@@ -3,16 +3,17 @@
 /** @import { Ask, PackStore } from "../api.js" */
 
 const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-/** @type {Map<number, { resolve: (result: unknown) => void, reject: (error: Error) => void, progress?: (share: number) => void }>} */
+/** @type {Map<number, { resolve: (result: unknown) => void, reject: (error: unknown) => void, progress?: (share: number) => void }>} */
 const calls = new Map();
 let lastId = 0;
 /** @type {Error | null} */
 let failure = null;
 
-worker.onmessage = (/** @type {MessageEvent} */ { data: { id, result, error, progress, notice } }) => {
-  if (notice) return store.onNotice(notice);
+worker.onmessage = (/** @type {MessageEvent} */ { data: { id, result, error, isRefusal, progress, news, bytes } }) => {
+  if (news === "fetched") return void (store.fetched = bytes);
+  if (news === "cleared") return store.onCleared();
   if (progress !== undefined) return calls.get(id)?.progress?.(progress);
-  if (error) calls.get(id)?.reject(new Error(error));
+  if (error) calls.get(id)?.reject(Object.assign(new Error(error), { isRefusal }));
   else calls.get(id)?.resolve(result);
   calls.delete(id);
 };
@@ -30,27 +31,46 @@ worker.onerror = () => {
 function call(method, values, { signal, progress } = {}) {
   if (failure || signal?.aborted) return Promise.reject(failure ?? signal?.reason);
   const id = ++lastId;
-  signal?.addEventListener("abort", () => calls.has(id) && worker.postMessage({ id, method: "abort" }));
   worker.postMessage({ id, method, values });
-  return new Promise((resolve, reject) => calls.set(id, { resolve, reject, progress }));
+  return new Promise((resolve, reject) => {
+    calls.set(id, { resolve, reject, progress });
+    signal?.addEventListener("abort", () => {
+      if (calls.delete(id)) worker.postMessage({ id, method: "abort" });
+      reject(signal.reason);
+    });
+  });
 }
 
 /** @type {Ask} */
 export const ask = (topic, question, signal) => call("ask", { topic, question }, { signal });
 
+/** @returns {Promise<boolean>} Whether something is there to serve the copy. */
+async function isServed() {
+  const registration = await navigator.serviceWorker?.getRegistration().catch(() => undefined);
+  return Boolean(registration?.active);
+}
+
 /** @type {PackStore} */
 export const store = {
-  status: () => /** @type {ReturnType<PackStore["status"]>} */ (call("status", {})),
+  fetched: 0,
+  onCleared: () => {},
   open: (file) => call("open", { file }),
-  onNotice: () => {},
-  async keep(progress) {
-    if (!navigator.serviceWorker) throw new Error("Browsers keep a page offline only if its address starts with https.");
-    await navigator.serviceWorker.register("offline.js").catch(() => {
-      throw new Error("The page could not be kept. Check the connection, and that the browser may store data.");
+  async status() {
+    const { bytes, kept } = /** @type {{ bytes: number, kept: boolean }} */ (await call("status", {}));
+    const isLasting = Boolean(await navigator.storage?.persisted?.().catch(() => false));
+    return { bytes, kept: kept && (await isServed()), isLasting };
+  },
+  async keep(progress, signal) {
+    if (!isSecureContext) throw new Error("Browsers keep a page offline only if its address starts with https.");
+    const refusal = new Error("This browser lets no page be kept offline here, as in a private window.");
+    if (!navigator.serviceWorker) throw refusal;
+    await navigator.serviceWorker.register("offline.js").catch((error) => {
+      const isHosts = error instanceof TypeError || /MIME/.test(error.message);
+      throw isHosts ? new Error("The file offline.js could not be had from the host. Check the connection.") : refusal;
     });
-    await call("keep", {}, { progress });
+    // Only a wish, to which some browsers never reply.
+    navigator.storage?.persist?.().catch(() => {});
+    await call("keep", {}, { progress, signal });
     await navigator.serviceWorker.ready;
-    // Only a wish: without it, a browser may clear the pack when its disk is short.
-    navigator.storage.persist?.();
   },
 };

@@ -1,12 +1,13 @@
-// Starts `morris serve`, a plain static host and a headless Chromium.
+// Starts `morris serve`, static hosts of several kinds, and a headless Chromium.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createReadStream, existsSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 /** The program under test. */
@@ -27,36 +28,64 @@ export async function serve(folder) {
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".wasm": "application/wasm" };
 
 /**
- * Hosts a folder's files under a sub-path, on a free port of the loopback interface.
- * @param {string} folder
- * @param {{ ranges?: boolean, delay?: number }} [options] The delay is added to each request, in milliseconds.
- * @returns {Promise<{ address: string, sent: { bytes: number, requests: number }, stop: () => void }>}
+ * How a host behaves. None of them answers range requests. A test may change it at any time.
+ * @typedef {object} Manners
+ * @property {string} [folder]
+ * @property {string} [place] The path that the folder is under.
+ * @property {number} [delay] Added to each request, in milliseconds.
+ * @property {boolean} [compresses] Whether it compresses every file.
+ * @property {boolean} [fallsBack] Whether it answers a missing file with the index page.
+ * @property {number} [age] How long browsers may use their copies unasked, in seconds.
+ * @property {(name: string) => number | Buffer | "stall" | undefined} [fault] A status or other bytes in place of a file.
  */
-export async function host(folder, { ranges = true, delay = 0 } = {}) {
-  const [place, sent] = ["/games/morris/", { bytes: 0, requests: 0 }];
+
+/**
+ * Hosts a folder's files on a free port of the loopback interface, over HTTP/1.1.
+ * @param {string} folder
+ * @param {Manners} [options]
+ */
+export async function host(folder, options) {
+  const manners = { folder, place: "/games/morris/", ...options };
+  const sent = { bytes: 0, names: /** @type {string[]} */ ([]) };
   const server = createServer(async (request, response) => {
-    if (delay > 0) await new Promise((done) => setTimeout(done, delay));
+    if (manners.delay) await new Promise((done) => setTimeout(done, manners.delay));
     const { pathname } = new URL(request.url ?? "", "http://localhost");
-    const file = join(folder, pathname.slice(place.length) || "index.html");
-    if (!pathname.startsWith(place) || !existsSync(file)) return void response.writeHead(404).end();
-    const [{ size }, range] = [statSync(file), ranges && request.headers.range?.match(/^bytes=(\d+)-(\d+)$/)];
-    const [start, end] = range ? [Number(range[1]), Math.min(Number(range[2]), size - 1)] : [0, size - 1];
-    if (range) response.setHeader("content-range", `bytes ${start}-${end}/${size}`);
-    response.writeHead(range ? 206 : 200, { "content-type": TYPES[extname(file)] ?? "application/octet-stream", "content-length": end + 1 - start });
-    Object.assign(sent, { bytes: sent.bytes + end + 1 - start, requests: sent.requests + 1 });
-    createReadStream(file, { start, end }).pipe(response);
+    let name = pathname.slice(manners.place.length) || "index.html";
+    const fault = manners.fault?.(name);
+    if (fault === "stall") return;
+    if (typeof fault === "number") return void response.writeHead(fault).end("Not now");
+    if (!pathname.startsWith(manners.place) || !existsSync(join(manners.folder, name))) {
+      if (!manners.fallsBack) return void response.writeHead(404).end();
+      name = "index.html";
+    }
+    const plain = fault ?? readFileSync(join(manners.folder, name));
+    const bytes = manners.compresses ? gzipSync(plain, { level: 1 }) : plain;
+    if (manners.compresses) response.setHeader("content-encoding", "gzip");
+    if (manners.age) response.setHeader("cache-control", `max-age=${manners.age}`);
+    response.writeHead(200, { "content-type": TYPES[extname(name)] ?? "application/octet-stream", "content-length": bytes.length }).end(bytes);
+    sent.bytes += bytes.length;
+    sent.names.push(name);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
-  return { address: `http://127.0.0.1:${port}${place}`, sent, stop: () => server.close().closeAllConnections() };
+  return {
+    address: `http://127.0.0.1:${port}${manners.place}`,
+    manners,
+    sent,
+    stop: () => server.close().closeAllConnections(),
+    start: () => once(server.listen(port, "127.0.0.1"), "listening"),
+  };
 }
 
-/** @returns {Promise<import("playwright-core").Browser>} */
-export function launch() {
+/** @type {(setting: string, ...names: string[]) => string} A program, from a setting or else from the PATH. */
+export function program(setting, ...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
-  const executablePath = process.env.CHROMIUM ?? onPath;
-  if (!executablePath) throw new Error("install Chromium, or set CHROMIUM to its path");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const path = process.env[setting] ?? names.flatMap((name) => folders.map((folder) => join(folder, name))).find((own) => existsSync(own));
+  if (!path) throw new Error(`install ${names[0]}, or set ${setting} to its path`);
+  return path;
 }
+
+export const chromiumPath = () => program("CHROMIUM", "chromium", "chromium-browser", "google-chrome");
+
+/** @returns {Promise<import("playwright-core").Browser>} */
+export const launch = () => chromium.launch({ executablePath: chromiumPath(), args: ["--disable-gpu", "--disable-quic"] });

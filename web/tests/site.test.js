@@ -2,12 +2,15 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { host, launch } from "./harness.js";
-import { FIVE, game, morris, scratch, visit } from "./user.js";
+import { FIVE, WASM, game, inTab, mistakesOf, morris, probe, query, scratch, visit } from "./user.js";
+
+const MOVING = "OOO**O*O/@*****@*/****@*** w";
+const isPiece = (name) => name.startsWith("data/");
 
 let browser;
 before(async () => (browser = await launch()));
@@ -21,45 +24,158 @@ async function hosted(context, options, site = game(FIVE).site) {
   return { server, user };
 }
 
+async function keep(user) {
+  await user.press("#keep");
+  await user.page.waitForSelector("#keep >> text=Kept offline");
+}
+
+/** Has a fault strike so many requests for pieces, once each. */
+const failing = (fault, times = Infinity) => (name) => (isPiece(name) && times-- > 0 ? fault : undefined);
+
 test("its values are those of probe", async (context) => {
   const { user } = await hosted(context);
   const db = ["--db", game(FIVE).folder];
   const probed = morris(["probe", "-", "--json", ...db], morris(["sample", "200", ...db])).trim().split("\n").map((line) => JSON.parse(line));
   for (const { moves } of probed) for (const move of moves) ["replies", "losing_replies"].forEach((field) => delete move[field]);
-  const ask = async (fens) => Promise.all(fens.map(async (fen) => (await import("./backend.js")).ask("probe", { fen })));
+  const ask = async (fens) => Promise.all(fens.map(async (fen) => (await import(new URL("backend.js", document.scripts[0].src))).ask("probe", { fen })));
   assert.deepEqual(await user.page.evaluate(ask, probed.map(({ fen }) => fen)), probed);
 });
 
-test("it keeps what it has read, and says so when the network fails", async (context) => {
+test("it keeps what it has read, says so when the network fails, and goes on when that is back", async (context) => {
   const { server, user } = await hosted(context);
   await user.click("a7 b6");
-  await user.page.waitForTimeout(1000);
-  const ranges = [];
-  user.page.context().on("request", (request) => request.url().includes("/data/") && ranges.push(request.url()));
+  await user.page.waitForTimeout(500);
+  server.sent.names.length = 0;
   await user.reload();
-  assert.deepEqual([ranges, await user.count("#moves .chip")], [[], 22]);
+  assert.deepEqual([server.sent.names.filter(isPiece), await user.count("#moves .chip")], [[], 22]);
   server.stop();
-  await user.paste("OOO**O*O/@*****@*/****@*** w");
+  await user.paste(MOVING);
   assert.match(await user.text("#problem"), /The network failed/);
-  await user.goBack();
-  assert.equal(await user.moves(), "a7 b6");
+  await server.start();
+  await user.page.evaluate(() => dispatchEvent(new Event("online"))).then(user.settled);
+  assert.equal(await user.count("#moves .chip"), await user.count("#moves li"));
 });
 
-test("once it is kept offline, it loads and plays without its host", async (context) => {
+test("a piece that fails, comes wrong or stalls once is fetched again, unasked", async (context) => {
+  for (const fault of [503, Buffer.from("wrong"), "stall"]) {
+    const { user } = await hosted(context, { fault: failing(fault, 1) });
+    assert.deepEqual([await user.count("#board .chip"), await user.page.isVisible("#problem")], [24, false]);
+  }
+});
+
+test("a long wait shows progress and the right moves, leaves the board usable, and can be stopped", async (context) => {
   const { server, user } = await hosted(context);
-  await user.press("#keep");
-  await user.page.waitForSelector("#keep >> text=Kept offline");
-  server.stop();
-  await user.open("?moves=a7+b6+d7+g7+a1+a4+d1+g1");
-  await user.press("#program-white");
-  assert.equal(await user.count("#history button"), 9);
-  assert.ok((await user.count("#moves .chip")) > 0 && !(await user.page.isVisible("#problem")));
+  server.manners.fault = failing("stall");
+  await user.page.fill("#pasted", MOVING);
+  await user.page.click("#load");
+  await user.page.waitForSelector("#activity");
+  const steps = new Set(probe(MOVING).moves.map(({ move }) => move.split("x")[0]));
+  assert.deepEqual(new Set(await user.page.$$eval("#moves button", (all) => all.map((one) => one.dataset.move))), steps);
+  await user.page.click(".point.movable");
+  await user.page.waitForSelector(".point.selected");
+  await user.press("#stop");
+  assert.deepEqual([await user.page.isVisible("#retry"), await user.page.isVisible("#activity")], [true, false]);
 });
 
-test("it says so when the host ignores ranges", async (context) => {
-  const { user } = await hosted(context, { ranges: false });
-  assert.match(await user.text("#host-notice"), /ignores range requests/);
-  assert.equal(await user.count("#moves .chip"), 24);
+test("a game that is not fully judged has no tally", async (context) => {
+  const { server, user } = await hosted(context);
+  const text = "***O*O@O/******@*/**O*@*** b\nd1-a1 g4-f4";
+  server.manners.fault = failing(503);
+  await user.page.fill("#pasted", text);
+  await user.page.click("#load");
+  await user.page.waitForSelector("#summary >> text=/^Judging: 0 of 2/");
+  await user.settled();
+  assert.equal(await user.text("#summary"), "Not fully judged: 0 of 2 moves done.");
+  server.manners.fault = undefined;
+  await user.press("#retry");
+  assert.match(await user.text("#summary"), new RegExp(`^${mistakesOf(text).length} mistakes?\\. Right`));
+});
+
+test("wrong bytes are not kept offline, in place of a piece or of the page", async (context) => {
+  for (const isStruck of [isPiece, (name) => name.endsWith(".wasm")]) {
+    const { server, user } = await hosted(context);
+    server.manners.fault = (name) => (isStruck(name) ? Buffer.from("<!doctype html>") : undefined);
+    await user.press("#keep");
+    await user.page.waitForSelector("#problem >> text=sends something else");
+    await user.page.waitForSelector("#keep >> text=Keep offline (");
+    server.manners.fault = undefined;
+    await keep(user);
+    server.stop();
+    await user.open(query({ fen: MOVING }));
+    assert.ok((await user.count("#moves .chip")) > 0 && !(await user.page.isVisible("#problem")));
+  }
+});
+
+test("a second tab fetches nothing that the first has kept", async (context) => {
+  const { server, user } = await hosted(context);
+  const second = await inTab(user.page.context(), server.address);
+  await second.open();
+  await keep(user);
+  server.sent.names.length = 0;
+  await keep(second);
+  await second.paste(MOVING);
+  assert.deepEqual(server.sent.names.filter(isPiece), []);
+});
+
+test("it says offline only while the browser has the copy", async (context) => {
+  const { server, user } = await hosted(context);
+  await keep(user);
+  assert.match(await user.text("#pack-status"), /without a network\. The browser may clear it/);
+  const browserTools = await user.page.context().newCDPSession(user.page);
+  await browserTools.send("Storage.clearDataForOrigin", { origin: new URL(server.address).origin, storageTypes: "indexeddb" });
+  await user.paste(MOVING);
+  await user.page.waitForSelector("#pack-status >> text=has cleared the copy");
+  assert.ok((await user.count("#moves .chip")) > 0);
+  await keep(user);
+});
+
+test("where nothing can be stored, it works, and names that cause", async (context) => {
+  const refusal = 'for (const name of ["indexedDB", "localStorage"]) Object.defineProperty(globalThis, name, { get() { throw new DOMException("no", "SecurityError"); } });\n';
+  const refusing = (name) => (name.endsWith("/download.js") || name.endsWith("/dom.js") ? Buffer.from(refusal + readFileSync(join(game(FIVE).site, name))) : undefined);
+  const { user } = await hosted(context, { fault: refusing });
+  await user.click("a7");
+  assert.match(await user.text("#problem"), /full or switched off/);
+  assert.deepEqual([await user.count("#moves .chip"), (await user.earlier()).length], [23, 1]);
+  await user.press("#keep");
+  await user.page.waitForSelector("#problem >> text=private window");
+  assert.doesNotMatch(await user.text("#pack"), /Kept|without a network/);
+});
+
+test("a site of another pack never shows a value of the one that it replaces", async (context) => {
+  const [site, fen] = [join(scratch, "replaced"), "@*******/********/OO@O**@* b"];
+  const publish = (switches) => morris(["site", site, "--db", game(switches).pack, "--wasm", WASM]);
+  publish(FIVE);
+  const { server, user } = await hosted(context, { age: 600, fallsBack: true }, site);
+  const early = await visit(browser, server.address);
+  context.after(() => early.page.context().close());
+  await early.open();
+  await keep(user);
+  await user.open(query({ fen }));
+  assert.match(await user.text("#verdict"), /loses/);
+
+  publish("--stones 3 --draw-after 1");
+  await early.paste(MOVING);
+  assert.match(await early.text("#problem"), /replaced by a newer one/);
+  // The browser's cache still has the old index for this address.
+  await user.open("?elsewhere").then(() => user.open(query({ fen })));
+  assert.deepEqual([await user.count(".chip"), /replaced/.test(await user.text("#problem"))], [0, true]);
+  await user.reload();
+  assert.match(await user.text("#verdict"), /draws/);
+  assert.match(await user.text("#keep"), /^Keep offline/);
+});
+
+test("a pack that is stored in long parts is taken over", async (context) => {
+  const { server, user } = await hosted(context);
+  await user.page.evaluate(async (pack) => {
+    const [bytes, request] = [await (await fetch(`data:;base64,${pack}`)).blob(), indexedDB.open(`morris ${new URL(".", location.href)}`)];
+    request.onupgradeneeded = () => request.result.createObjectStore("bytes").put(bytes, ["0123456789abcdef", "", 0]);
+    await new Promise((done) => (request.onsuccess = done));
+    request.result.close();
+  }, readFileSync(game(FIVE).pack, "base64"));
+  await user.reload();
+  server.sent.names.length = 0;
+  await keep(user);
+  assert.deepEqual(server.sent.names.filter(isPiece), []);
 });
 
 test("it opens a pack from the disk, and refuses another file", async (context) => {
@@ -71,18 +187,8 @@ test("it opens a pack from the disk, and refuses another file", async (context) 
   assert.match(await user.text("#white-player"), /3 in hand/);
   await user.goBack();
   await user.reload();
-  await user.page.click("#archive summary");
+  await user.earlier();
   await user.page.waitForSelector('#earlier button:has-text("a7")');
-});
-
-test("site replaces an earlier site, and no other folder", () => {
-  const [site, other] = ["again", "other"].map((name) => join(scratch, name));
-  for (const switches of [FIVE, "--stones 3"]) morris(["site", site, "--db", game(switches).pack]);
-  assert.equal(readdirSync(join(site, "data")).length, 1);
-  mkdirSync(other);
-  writeFileSync(join(other, "index.html"), "mine");
-  assert.throws(() => morris(["site", other, "--db", game(FIVE).pack]), /has other files in it/);
-  assert.ok(!existsSync(join(other, "app.js")));
 });
 
 test("the package's example answers in Node", () => {
@@ -99,7 +205,7 @@ test("the example of the docs runs, and a win whose counter has run out is a dra
   const outcomes = await user.page.evaluate(async ([example, pack]) => {
     const file = await (await fetch(`data:;base64,${pack}`)).blob();
     const run = new (async () => {}).constructor("Morris", "file", `${example}\nreturn [morris, outcome, moves.length, typeof reply];`);
-    const [morris, ...results] = await run((await import("./morris.js")).Morris, file);
+    const [morris, ...results] = await run((await import(new URL("morris.js", document.scripts[0].src))).Morris, file);
     const at = async (counter) => (await morris.probe({ fen: `@@******/*****@**/OO*O**** w m s 3 0 3 0 0 0 ${counter} 1` })).outcome;
     return [...results, await at(99), await at(100)];
   }, [example, readFileSync(game(FIVE).pack, "base64")]);

@@ -18,6 +18,7 @@ const QUESTIONS = [
   ...["board", "values", "traps", "judge", "extend"].flatMap((topic) => [[topic, REPEATED], [topic, { moves: "a7 b6 d7 d6" }]]),
   ["read", {}, "1. a7 b6 (1... d6) 2. d7 d6 3. g7"],
   ["read", {}, '[Variant "Custom"] 1. a7'],
+  ["extend", { fen: REPEATED.fen, white: "Zoë" }],
   ["migrate", {}, JSON.stringify(TREE)],
 ];
 

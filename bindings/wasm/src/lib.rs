@@ -11,9 +11,6 @@ use wasm_bindgen::prelude::*;
 
 use self::chunks::{CHUNK, Files};
 
-/// Each move that the program looks up may be a request, so it looks only one reply ahead.
-const EFFORT: usize = 0;
-
 /// What comes of a question: its answer, or the chunks that are wanted first.
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -44,6 +41,11 @@ impl Reader {
     /// The bytes in a chunk.
     pub fn chunk() -> u32 {
         CHUNK as u32
+    }
+
+    /// The checksum of some bytes, as a site names its files by.
+    pub fn checksum(bytes: &[u8]) -> String {
+        morris_db::content_name(bytes)
     }
 
     /// Answers in JSON: with `answer`, or with the chunks that are `wanted` first.
@@ -77,9 +79,11 @@ impl Reader {
                 closed.insert(Tablebase::from_pack(pack, path, beside, Tablebase::PACK_CACHE)?)
             }
         };
-        let distances_advice = "a pack from `morris pack --play` has them".into();
+        let distances_advice =
+            "a site or a pack from `morris solve --draw-after 100` has them".into();
         let dialect = tables.rules().into();
-        Page { tables, dialect, describe, distances_advice, effort: EFFORT }.answer(topic, question)
+        Page { tables, dialect, describe, distances_advice, is_remote: true }
+            .answer(topic, question)
     }
 }
 

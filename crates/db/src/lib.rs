@@ -59,7 +59,12 @@ pub use play::{Level, Player, Puzzle};
 #[cfg(feature = "query")]
 pub use query::{Column, Found, Query};
 pub use stop::Stop;
-pub use values::{Entries, PackInfo, Tablebase};
+pub use values::{Entries, Tablebase};
+
+/// A name for some bytes: their checksum, in 16 hexadecimal digits.
+pub fn content_name(bytes: &[u8]) -> String {
+    format!("{:016x}", format::checksum(bytes))
+}
 
 /// Table files as the solver handles them. Not part of the stable interface.
 #[cfg(feature = "write")]

@@ -6,6 +6,7 @@
 mod outline;
 mod page;
 mod paste;
+mod primer;
 mod problem;
 pub mod start;
 mod view;

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use morris_board::{Dialect, Move, Note, Position, Record, Side};
+use morris_board::{Dialect, Game, Move, Note, Position, Record, Side};
 use serde::{Deserialize, Serialize};
 
 use crate::{Problem, start};
@@ -16,6 +16,8 @@ pub struct Outline {
     fen: Option<Position>,
     /// The players, as far as they are known.
     names: String,
+    /// The same start in words.
+    setting: Option<String>,
     /// Each is known by the moves that lead to it, so it keeps its key as the record grows. The key
     /// of the start is empty.
     nodes: BTreeMap<String, Node>,
@@ -46,13 +48,28 @@ fn key(parent: &str, position: Position) -> String {
     format!("{:x}", hasher.finish())
 }
 
+/// "White a7 d7, Black b6 with 7 in hand; Black to move".
+fn setting(position: Position) -> String {
+    let [white, black] = Side::BOTH.map(|side| {
+        let points =
+            String::from_iter(position.stones(side).iter().map(|point| format!(" {point}")));
+        match position.hand(side) {
+            0 => format!("{side}{points}"),
+            hand => format!("{side}{points} with {hand} in hand"),
+        }
+    });
+    format!("{white}, {black}; {} to move", position.turn())
+}
+
 impl Outline {
     pub fn of(record: &Record) -> Outline {
         let start = record.game.start();
         let names = ["White", "Black"].into_iter().filter_map(|side| record.tag(side));
+        let fen = (start != Position::start(record.game.rules())).then_some(start);
         let mut outline = Outline {
             pgn: record.to_string(),
-            fen: (start != Position::start(record.game.rules())).then_some(start),
+            fen,
+            setting: fen.map(setting),
             names: Vec::from_iter(names.filter(|name| !["", "?"].contains(name))).join(" – "),
             nodes: BTreeMap::from([Default::default()]),
         };
@@ -92,17 +109,17 @@ impl Outline {
     }
 }
 
-/// The record of some PGN, or else a new one from a position, with a line of moves added to it.
-pub fn extend(
-    dialect: Dialect,
-    pgn: &str,
-    fen: Option<&str>,
-    moves: &str,
-) -> Result<Extended, Problem> {
+/// The record of some PGN, or else a new one between White and Black as they are `named`, with a
+/// line of moves added to it.
+pub fn extend(pgn: &str, line: &Game, named: [Option<&str>; 2]) -> Result<Extended, Problem> {
     let read =
-        |pgn: &str| Record::read_all(pgn, Dialect::from(dialect.rules).of_any_variant()).pop();
-    let line = start::game(dialect, fen, Some(moves))?;
-    let mut record = read(pgn).unwrap_or_else(|| Record::new(line.until(0)));
+        |pgn: &str| Record::read_all(pgn, Dialect::from(line.rules()).of_any_variant()).pop();
+    let mut record = read(pgn).unwrap_or_else(|| {
+        let mut record = Record::new(line.until(0));
+        let names = Side::BOTH.into_iter().zip(named);
+        record.tags.extend(names.filter_map(|(side, name)| Some((side.to_string(), name?.into()))));
+        record
+    });
     record.add_line(&Vec::from_iter(line.turns().map(|turn| turn.1))).map_err(Problem::input)?;
     record.note_ending();
     let outline = Outline::of(&record);

@@ -1,10 +1,16 @@
 //! The questions that the page asks. `web/api.js` has the types of their answers.
 
+use std::num::NonZeroUsize;
+
 use morris_board::{Dialect, Game, Move, Outcome, Plies, Point, Position};
 use morris_db::{Answer, Error, Level, Player, Puzzle, Tablebase};
 use serde::{Deserialize, Serialize};
 
-use crate::{POSITION_FORMS, Problem, outline, paste, start, view, words};
+use crate::{POSITION_FORMS, Problem, outline, paste, primer, start, view, words};
+
+/// Over a network, the program looks for traps after so many of its moves, and a puzzle is chosen
+/// from as many.
+const REMOTE_BREADTH: NonZeroUsize = NonZeroUsize::new(2).unwrap();
 
 /// What a question may come with.
 #[derive(Default, Deserialize)]
@@ -16,6 +22,9 @@ pub struct Question {
     pub moves: Option<String>,
     /// What was pasted, or the record in hand.
     pub text: String,
+    /// The players of a new record.
+    white: Option<String>,
+    black: Option<String>,
     level: Option<u8>,
     seed: u64,
     /// The least distance of a puzzle.
@@ -41,6 +50,9 @@ pub enum Reply {
         most_takes: u8,
         points: Vec<Point>,
         lines: Vec<[Point; 2]>,
+        /// The rules in a few sentences.
+        summary: Vec<String>,
+        is_pack: bool,
         /// How to get distances, if there are none.
         distances_advice: Option<String>,
     },
@@ -85,8 +97,8 @@ pub struct Page<'a> {
     pub describe: fn(&Error) -> String,
     /// How the user gets tables that can be played from.
     pub distances_advice: String,
-    /// The [effort](Player::set_effort) of the program's moves.
-    pub effort: usize,
+    /// Whether a lookup may be a request over a network, so that few must do.
+    pub is_remote: bool,
 }
 
 impl Page<'_> {
@@ -123,9 +135,12 @@ impl Page<'_> {
             }
             "judge" => Reply::Judged(view::judgement(&game()?, tables)?),
             "reply" => self.reply(&game()?, question)?,
-            "puzzle" => self.puzzle(question)?,
+            "puzzle" => self.puzzle(fen.map(|_| game()).transpose()?, question)?,
             "read" => Reply::Read(paste::read(text, dialect)?),
-            "extend" => Reply::Extended(outline::extend(dialect, text, fen, moves)?),
+            "extend" => {
+                let names = [&question.white, &question.black].map(Option::as_deref);
+                Reply::Extended(outline::extend(text, &game()?, names)?)
+            }
             "migrate" => Reply::Migrated(outline::migrate(dialect, text)?),
             "report" => self.report()?,
             _ => return Err(Problem::input(format!("there is no question {topic:.40}"))),
@@ -142,6 +157,8 @@ impl Page<'_> {
             most_takes: rules.most_takes(),
             points: rules.points().iter().collect(),
             lines: rules.lines().collect(),
+            is_pack: self.tables.is_pack(),
+            summary: primer::sentences(rules),
             distances_advice: (!can_play).then(|| self.distances_advice.clone()),
         }
     }
@@ -179,15 +196,26 @@ impl Page<'_> {
         self.require_play()?;
         let mut player = Player::new(question.seed);
         player.set_level(question.level.and_then(Level::new).unwrap_or_default());
-        player.set_effort(self.effort);
+        if self.is_remote {
+            player.set_effort(0);
+            player.set_breadth(REMOTE_BREADTH);
+        }
         Ok(Reply::Played { r#move: player.play(self.tables, game)? })
     }
 
-    fn puzzle(&self, question: &Question) -> Result<Reply, Problem> {
+    /// The puzzle of a position, or else a new one.
+    fn puzzle(&self, given: Option<Game>, question: &Question) -> Result<Reply, Problem> {
         self.require_play()?;
-        let puzzle =
-            Puzzle::find(self.tables, question.seed, question.least.min(usize::from(u8::MAX)))?;
-        let puzzle = puzzle.ok_or_else(|| Problem::input("no puzzle was found this time"))?;
+        let least = question.least.min(usize::from(u8::MAX));
+        let choice = if self.is_remote { REMOTE_BREADTH.get() } else { usize::MAX };
+        let puzzle = match given {
+            Some(game) => {
+                Puzzle::at(self.tables, game.position())?.ok_or("this position is no puzzle")
+            }
+            None => Puzzle::find_among(self.tables, question.seed, least, choice)?
+                .ok_or("no puzzle was found this time"),
+        };
+        let puzzle = puzzle.map_err(Problem::input)?;
         Ok(Reply::Puzzle {
             fen: puzzle.position,
             task: words::task(&puzzle),

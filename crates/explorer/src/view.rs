@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use morris_board::{Game, Move, Point, Position, Rules, Side};
+use morris_board::{Ending, Game, Move, Outcome, Point, Position, Rules, Side};
 use morris_db::{Answer, Error, Explanation, Judgement, RankedMove, Tablebase};
 use serde::Serialize;
 
@@ -17,13 +17,12 @@ pub struct Board {
     counter: u16,
     limit: Option<u8>,
     turn: Side,
-    /// The side to move at the game's start.
-    first_turn: Side,
     white: Stones,
     black: Stones,
     /// The stones that must be taken.
     pending: u8,
     ending: Option<String>,
+    winner: Option<Side>,
     /// What one click can do: a placement, a slide, a flight or a capture.
     steps: Vec<Step>,
     /// Why a stone cannot be taken.
@@ -63,6 +62,8 @@ pub struct Values {
 struct Valued {
     #[serde(flatten)]
     step: RankedMove,
+    /// Whether it wins the game at once.
+    ends: bool,
     /// What there is to say of a draw.
     words: Option<String>,
 }
@@ -71,6 +72,8 @@ struct Valued {
 pub struct Judged {
     #[serde(flatten)]
     judgement: Judgement,
+    /// Whether it has won the game.
+    ends: bool,
     /// Why it was a mistake, if it was.
     reasons: Vec<String>,
 }
@@ -124,10 +127,13 @@ pub fn board(game: &Game) -> Board {
         counter: position.counter(),
         limit: position.material().limit(rules),
         turn: position.turn(),
-        first_turn: game.start().turn(),
         white: stones(Side::White),
         black: stones(Side::Black),
         pending: position.pending_takes(),
+        winner: match game.ending() {
+            Some(Ending::Won(side)) => Some(side),
+            _ => None,
+        },
         ending,
         steps: steps.into_iter().map(Step::from).collect(),
         protected: victims.filter(|_| position.pending_takes() > 0).filter_map(refusal).collect(),
@@ -153,8 +159,13 @@ pub fn values(
     if traps {
         answer.rank_draws(tables, game)?;
     }
-    let steps = answer.steps(game.rules()).into_iter();
-    let steps = steps.map(|step| Valued { step, words: words::draw(&step) }).collect();
+    let (position, rules) = (game.position(), game.rules());
+    let valued = |step: RankedMove| {
+        let next = position.play(rules, step.turn);
+        let ends = next.is_ok_and(|next| next.ending(rules) == Some(Outcome::Loss));
+        Valued { step, ends, words: words::draw(&step) }
+    };
+    let steps = answer.steps(rules).into_iter().map(valued).collect();
     Ok(Values { verdict: Some(words::verdict(game, answer.value)), steps, problem: None })
 }
 
@@ -164,5 +175,6 @@ pub fn judgement(game: &Game, tables: &Tablebase) -> Result<Judged, Problem> {
     let judgement = judgement.ok_or_else(|| Problem::input("there is no whole move to judge"))?;
     let why = Explanation::of(tables, game, &judgement)?;
     let reasons = why.map(|why| words::explanation(&judgement, &why, |turn| turn.to_string()));
-    Ok(Judged { judgement, reasons: reasons.unwrap_or_default() })
+    let ends = game.ending() == Some(Ending::Won(judgement.position.turn()));
+    Ok(Judged { judgement, ends, reasons: reasons.unwrap_or_default() })
 }

@@ -1,6 +1,6 @@
 //! The sentences that the page and the command line both say.
 
-use morris_board::{Ending, Game, Move, Outcome, Plies, Record, Value};
+use morris_board::{Ending, Game, Move, Outcome, Plies, Position, Record, Rules, Value};
 use morris_db::{Explanation, Judgement, Mistake, Puzzle, RankedMove};
 
 /// The most better moves that are named.
@@ -12,7 +12,12 @@ pub fn verdict(game: &Game, value: Value) -> String {
     let action = if position.pending_takes() > 0 { "take" } else { "move" };
     let distance = match (value.plies(), value.to_capture()) {
         (Some(plies), _) => format!(" in {plies}"),
-        (_, Some(plies)) if plies.0 > 1 => format!(", with {plies} to the next capture"),
+        (_, Some(_)) if value.outcome() == Outcome::Win && wins_at_once(game) => {
+            ": one move ends the game".into()
+        }
+        (_, Some(plies)) if plies.0 > 1 => {
+            format!(", with {plies} to the next capture or blockade")
+        }
         _ => String::new(),
     };
     match (position.ending(game.rules()), value.outcome()) {
@@ -36,6 +41,25 @@ pub fn verdict(game: &Game, value: Value) -> String {
         (None, Outcome::Win) => format!("{side} to {action} wins{distance}"),
         (None, Outcome::Draw) => format!("{side} to {action} draws"),
         (None, Outcome::Loss) => format!("{side} to {action} loses{distance}"),
+    }
+}
+
+/// Whether a legal turn ends the game with a win for the side that makes it.
+fn ends_game(position: &Position, rules: Rules, turn: Move) -> bool {
+    position.after(rules, turn).ending(rules) == Some(Outcome::Loss)
+}
+
+fn wins_at_once(game: &Game) -> bool {
+    let (position, rules) = (game.position(), game.rules());
+    position.moves(rules).into_iter().any(|turn| ends_game(&position, rules, turn))
+}
+
+/// A move's value. Under a limit, the plies of one that wins at once would count towards a capture
+/// that never comes.
+pub fn value(position: &Position, rules: Rules, ranked: &RankedMove) -> String {
+    match ranked.value.to_capture().is_some() && ends_game(position, rules, ranked.turn) {
+        true => "win, and the game ends".into(),
+        false => ranked.value.to_string(),
     }
 }
 

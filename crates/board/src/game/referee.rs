@@ -12,6 +12,9 @@ pub enum IllegalMove {
     /// A mill has been closed, and the move is not its capture.
     #[error("{0} has closed a mill and must take a stone first")]
     MustTake(Side),
+    /// In a game's text, a move closes a mill and the next follows with no capture between them.
+    #[error("it closes a mill, but lacks its capture")]
+    LacksCapture,
     /// A placement with an empty hand.
     #[error("{0} has no stone left to place")]
     EmptyHand(Side),

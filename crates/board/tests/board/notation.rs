@@ -135,6 +135,24 @@ fn bad_positions_are_refused_with_their_reason() {
 }
 
 #[test]
+fn a_capture_needs_its_mill_and_a_mill_its_capture() {
+    let owing = |board: &str, takes| format!("{board} w p r 3 6 2 7 {takes} 0 -1 -1 -1 -1 0 0 1");
+    let read = |text: String, rules| Position::parse(&text, rules).map_err(|own| own.to_string());
+    let (nine, diagonal) = (Rules::default(), "*O******/*O***@**/*O***@**");
+    assert!(read(owing("@@******/********/OO*****O", 1), nine).is_ok());
+    assert!(
+        read(owing("@@******/********/OO*****O", 2), nine).unwrap_err().contains("more stones")
+    );
+    assert!(read(owing(diagonal, 1), nine).unwrap_err().contains("has no mill"));
+    assert!(read(owing(diagonal, 1), Rules::new(Variant::Morabaraba)).is_ok());
+    assert!(owing(diagonal, 1).parse::<Position>().is_ok());
+    assert!(owing("@@******/********/O*O****O", 1).parse::<Position>().is_err());
+
+    let fault = games("1. a7 b6 2. d7 d6 3. g7 f6").remove(0).unwrap_err();
+    assert!(fault.ends_with("White's g7, is illegal: it closes a mill, but lacks its capture"));
+}
+
+#[test]
 fn every_notation_of_a_game_reads_the_same() {
     let notations = [
         "a7 b6 d7 d6 g7 xb6 f6",

@@ -1,10 +1,12 @@
 use std::collections::HashSet;
+use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use morris_board::{Game, Move, Outcome, Value};
 
 use super::Level;
 use super::chances::{Chances, Halt};
+use crate::error::all_or_first_error;
 use crate::guess::promising_moves;
 use crate::{Answer, Error, Metric, RankedMove, Tablebase};
 
@@ -41,6 +43,7 @@ pub struct Player {
     level: Level,
     time: Option<Duration>,
     effort: usize,
+    breadth: usize,
 }
 
 impl Player {
@@ -56,6 +59,7 @@ impl Player {
             level: Level::BEST,
             time: None,
             effort: Player::USUAL_EFFORT,
+            breadth: usize::MAX,
         }
     }
 
@@ -72,6 +76,12 @@ impl Player {
     /// Limits the moves that it looks up for each choice, beyond one reply to each of its own.
     pub const fn set_effort(&mut self, moves: usize) {
         self.effort = moves;
+    }
+
+    /// Limits the moves whose replies it looks up to so many of those that look best. That suits
+    /// tables whose every lookup may be a request.
+    pub const fn set_breadth(&mut self, moves: NonZeroUsize) {
+        self.breadth = moves.get();
     }
 
     /// Whether the tables tell which winning moves make progress: they have distances, or a limit.
@@ -110,6 +120,9 @@ impl Player {
         moves.retain(|&turn| game.ending().is_none() && is_allowed(turn));
         let metric =
             if rules.draw_after().is_some() { Metric::ToCapture } else { Metric::Distance };
+        if self.level == Level::BEST && moves.len() > self.breadth {
+            moves = self.narrowed(tables, game, moves)?;
+        }
         let answer = Answer::among(tables, game, moves, metric, || !is_past(halfway))?;
         if answer.moves.is_empty() {
             return Ok(None);
@@ -141,7 +154,34 @@ impl Player {
         };
         let moves = moves.into_iter().map(weight).collect();
         let effort = if tables.is_pack() { self.effort / PACK_COST } else { self.effort };
-        most_promising(chances, moves, effort).map(Some)
+        most_promising(chances, moves, effort, self.breadth).map(Some)
+    }
+
+    /// In a drawn position, the best looking moves that keep the draw, as many as the breadth allows.
+    /// The others are not looked up. In any other position, all the moves.
+    fn narrowed(
+        &mut self,
+        tables: &Tablebase,
+        game: &Game,
+        moves: Vec<Move>,
+    ) -> Result<Vec<Move>, Error> {
+        let (mut chances, mut sorted) = (Chances::new(tables, game, Outcome::Draw), moves.clone());
+        sorted.sort_by_cached_key(|&turn| {
+            let whim = 1.0 - WHIM * self.random.f32();
+            (-1e6 * whim * chances.of(turn, 0).unwrap_or(0.0)) as i32
+        });
+        let ranked =
+            sorted.into_iter().map(|turn| RankedMove::of(tables, game, turn, Metric::Outcome));
+        // A move whose bytes are awaited counts, so that no more are fetched than may be needed.
+        let may_draw =
+            |ranked: &Result<RankedMove, _>| !matches!(ranked, Ok(own) if own.value != Value::DRAW);
+        let draws = all_or_first_error(ranked.filter(may_draw).take(self.breadth));
+        Ok(match (tables.outcome(&game.position())?, draws?) {
+            (Outcome::Draw, draws) if !draws.is_empty() => {
+                draws.iter().map(|draw| draw.turn).collect()
+            }
+            _ => moves,
+        })
     }
 }
 
@@ -150,6 +190,7 @@ fn most_promising(
     mut chances: Chances,
     mut moves: Vec<(RankedMove, f32)>,
     effort: usize,
+    breadth: usize,
 ) -> Result<RankedMove, Error> {
     for depth in 0..FIELD.len() as u8 {
         if depth == 2 {
@@ -178,7 +219,7 @@ fn most_promising(
         if halt.is_some() {
             break;
         }
-        moves.truncate(FIELD[usize::from(depth)]);
+        moves.truncate(FIELD[usize::from(depth)].min(breadth));
     }
     Ok(moves[0].0)
 }

@@ -34,13 +34,25 @@ impl Puzzle {
     /// # Errors
     /// As [`Tablebase::answer`].
     pub fn find(tables: &Tablebase, seed: u64, least: usize) -> Result<Option<Puzzle>, Error> {
+        Puzzle::find_among(tables, seed, least, TRIES)
+    }
+
+    /// [`Puzzle::find`] among no more than the first so many puzzles, which takes less reading.
+    ///
+    /// # Errors
+    /// As [`Tablebase::answer`].
+    pub fn find_among(
+        tables: &Tablebase,
+        seed: u64,
+        least: usize,
+        puzzles: usize,
+    ) -> Result<Option<Puzzle>, Error> {
         let (mut random, mut nearest) = (Rng::with_seed(seed), None::<Puzzle>);
         let miss = |puzzle: &Puzzle| (puzzle.distance < least, puzzle.distance.abs_diff(least));
-        for _ in 0..TRIES {
-            let Some(puzzle) = Puzzle::at(tables, played_position(tables.rules(), &mut random))?
-            else {
-                continue;
-            };
+        let tries =
+            (0..TRIES).map(|_| Puzzle::at(tables, played_position(tables.rules(), &mut random)));
+        for puzzle in tries.filter_map(Result::transpose).take(puzzles) {
+            let puzzle = puzzle?;
             if (least..=least + 2 + least / 2).contains(&puzzle.distance) {
                 return Ok(Some(puzzle));
             }

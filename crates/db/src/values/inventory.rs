@@ -6,30 +6,23 @@ use crate::format::pack::Share;
 use crate::format::{FileName, checksum, rules};
 use crate::{Error, Metric, Summary, Tablebase};
 
-/// With the tables that have so many stones in hand, any placing position is a ply from a stored one.
-const HANDS_THAT_HELP: [u8; 3] = [2, 4, 6];
-
-/// What a host of a pack needs to know about it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct PackInfo {
-    /// A number that differs between any two packs.
-    pub id: u64,
-    /// The tables that it leaves out, and that save most searching if they
-    /// [stand beside it](Tablebase::from_pack).
-    pub helpful_tables: Vec<Material>,
-}
+/// The stones in both hands of the placing tables that save most searching, for their bytes. With
+/// these, no placing position is more than a ply from a stored one.
+const HANDS_THAT_HELP: [u8; 4] = [1, 3, 6, 7];
 
 impl Tablebase {
-    /// The pack, if the values come from one.
-    pub fn pack(&self) -> Option<PackInfo> {
-        let file = &self.packed.as_ref()?.file;
-        let helps = |&table: &Material| {
-            HANDS_THAT_HELP.contains(&(table.mover_hand + table.opponent_hand))
-                && file.share(table) == Share::Nothing
+    /// The tables that a pack leaves out, and that save most searching if they
+    /// [stand beside it](Tablebase::from_pack). The most helpful come first. A folder has none.
+    pub fn helpful_tables(&self) -> Vec<Material> {
+        let Some(packed) = &self.packed else { return Vec::new() };
+        let left_out = |hands| {
+            self.rules().tables().into_iter().filter(move |&table| {
+                table.mover_hand + table.opponent_hand == hands
+                    && !table.counts_plies(self.rules())
+                    && packed.share(table) == Share::Nothing
+            })
         };
-        let helpful_tables = self.rules().tables().into_iter().filter(helps).collect();
-        Some(PackInfo { id: file.id, helpful_tables })
+        HANDS_THAT_HELP.into_iter().flat_map(left_out).collect()
     }
 
     /// Whether the values come from a pack.

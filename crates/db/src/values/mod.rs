@@ -14,5 +14,4 @@ pub(crate) use blocks::slot;
 #[cfg(feature = "query")]
 pub(crate) use cursor::Cursor;
 pub use entries::Entries;
-pub use inventory::PackInfo;
 pub use tablebase::Tablebase;

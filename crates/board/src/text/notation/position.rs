@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::draft::{MAX_LENGTH, ParsePositionError, Parsed, refuse};
 use super::find::{self, find_position};
 use super::{lexer, lists, moves, programs};
-use crate::{Dialect, Position, Side};
+use crate::{Dialect, Position, Rules, Side, Variant};
 
 const FORMS: &str = "it is in none of the forms that are read: Sanmill FEN, with three rings of eight \
                      points; MFEN; the clipboard text of 33 or more numbers; or lists of points";
@@ -60,7 +60,9 @@ impl FromStr for Position {
     type Err = ParsePositionError;
 
     fn from_str(text: &str) -> Parsed<Position> {
-        Position::read(text, Dialect::default(), true)
+        // A mill may lie on a diagonal, for all that is known here.
+        Position::read(text, Dialect::default(), true)?
+            .with_mills_of(Rules::new(Variant::Morabaraba))
     }
 }
 
@@ -81,7 +83,18 @@ impl Position {
     /// If the text is in none of them, or belongs to rules that are not solved here.
     pub fn parse(text: &str, dialect: impl Into<Dialect>) -> Parsed<Position> {
         let dialect = dialect.into();
-        Position::read(text, dialect, dialect.rules.draw_after().is_some())
+        let has_counter = dialect.rules.draw_after().is_some();
+        Position::read(text, dialect, has_counter)?.with_mills_of(dialect.rules)
+    }
+
+    /// Refuses a pending capture that no move can have earned.
+    fn with_mills_of(self, rules: Rules) -> Parsed<Position> {
+        let closed = self.mover.iter().map(|point| rules.mills_through(point, self.mover)).max();
+        match closed.unwrap_or(0) {
+            mills if mills >= self.pending_takes => Ok(self),
+            0 => refuse(format!("{} is to take a stone, but has no mill", self.side)),
+            _ => refuse(format!("{} is to take more stones than one move has earned", self.side)),
+        }
     }
 
     fn read(

@@ -4,7 +4,7 @@ use super::limits::{MAX_BYTES, MAX_NESTING, MAX_TURNS};
 use super::numbering::Numbering;
 use super::token::{Kind, Naming, Token, text_of};
 use super::{Note, Record, RecordError, RecordFault, line};
-use crate::{Game, Move, Numbers, Position, Side};
+use crate::{Game, IllegalMove, Move, Numbers, Position, Side};
 
 /// Builds the record of a game, or of a variation, from its tokens.
 pub struct Movetext {
@@ -265,12 +265,13 @@ impl Movetext {
         if self.number.is_none() && turn.to().is_some() && self.has_bare_numbers && turns % 2 == 0 {
             return Err(RecordFault::Unnumbered(token.excerpt()));
         }
-        let number = self.record.move_number(turns);
-        self.record.game.play(turn).map_err(|reason| RecordFault::Illegal {
-            number,
-            side,
-            turn,
-            reason,
+        let (number, begun) = (self.record.move_number(turns), self.record.game.begun_turn());
+        self.record.game.play(turn).map_err(|reason| {
+            let (turn, reason) = match (begun, reason) {
+                (Some(begun), IllegalMove::MustTake(_)) => (begun, IllegalMove::LacksCapture),
+                _ => (turn, reason),
+            };
+            RecordFault::Illegal { number, side, turn, reason }
         })?;
         self.number = None;
         Ok(())

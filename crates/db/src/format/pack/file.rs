@@ -32,17 +32,14 @@ pub struct PackFile {
     bytes: Box<dyn ReadAt>,
     rules: Rules,
     entries: BTreeMap<Material, Entry>,
-    /// The checksum of the header, which depends on every value.
-    pub id: u64,
 }
 
 impl PackFile {
     /// Also returns the headers of the game's tables, as a folder of counts.
     pub fn open(bytes: Box<dyn ReadAt>, path: &Path) -> Result<(PackFile, Memory), Error> {
         let (path, rules, entries) = (path.to_owned(), Rules::default(), BTreeMap::new());
-        let mut pack = PackFile { path, bytes, rules, entries, id: 0 };
+        let mut pack = PackFile { path, bytes, rules, entries };
         let header = pack.read(0, HEADER_LEN)?;
-        pack.id = checksum(&header);
         if !header.starts_with(MAGIC) {
             return Err(pack.damaged("does not start as a pack does"));
         }

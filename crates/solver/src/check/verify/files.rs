@@ -173,7 +173,8 @@ fn decode(
 }
 
 fn disagreement(tables: &Tablebase, other: &TableFile, index: usize) -> Option<Failure> {
-    let position = PerfectHash::new(other.summary().material())?.position(index as u64)?;
+    let position =
+        PerfectHash::under(other.summary().material(), tables.rules())?.position(index as u64)?;
     if other.summary().metric() == Metric::ToCapture {
         return Some(Failure::File(
             other.damaged(&format!("and the outcomes disagree on {position}")),

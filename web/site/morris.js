@@ -1,6 +1,6 @@
 // The exact value of any position of Nine Men's Morris, from a pack that is read in small pieces.
 
-import init, { Reader } from "./pkg/reader.js";
+import init, { Reader } from "./reader.js";
 
 /**
  * Where a pack's bytes come from.
@@ -22,6 +22,9 @@ import init, { Reader } from "./pkg/reader.js";
 const NEAR = 3;
 
 export class Morris {
+  /** The name of an error that is the fault of the question or the pack, and not of the source. */
+  static REFUSAL = "MorrisError";
+
   #reader;
   #source;
   /** @type {Map<string, Promise<void>>} The chunks that are on their way. */
@@ -39,11 +42,11 @@ export class Morris {
   /**
    * Opens a pack, and fails if it is none.
    * @param {Source} source
-   * @param {BufferSource} [wasm] The bytes of `pkg/reader_bg.wasm`, where they cannot be fetched.
+   * @param {BufferSource} [wasm] The bytes of `reader_bg.wasm`, where they cannot be fetched.
    * @returns {Promise<Morris>}
    */
   static async open(source, wasm) {
-    await init({ module_or_path: wasm ?? new URL("pkg/reader_bg.wasm", import.meta.url) });
+    await init({ module_or_path: wasm ?? new URL("reader_bg.wasm", import.meta.url) });
     const morris = new Morris(source);
     await morris.ask("rules", {});
     return morris;
@@ -59,11 +62,6 @@ export class Morris {
     /** @type {Source["read"]} */
     const read = async (_, start, end) => new Uint8Array(await blob.slice(start, end).arrayBuffer());
     return { pack: name, sizes: { [name]: blob.size }, read };
-  }
-
-  /** @returns {number} Every read starts at a multiple of this. */
-  static get chunk() {
-    return Reader.chunk();
   }
 
   /**
@@ -95,7 +93,7 @@ export class Morris {
     for (;;) {
       signal?.throwIfAborted();
       const { answer, wanted } = JSON.parse(this.#reader.ask(topic, JSON.stringify(question)));
-      if (answer?.error) throw new Error(answer.error);
+      if (answer?.error) throw Object.assign(new Error(answer.error), { name: Morris.REFUSAL });
       if (!wanted) return answer;
       await this.#fetch(wanted, signal);
     }
@@ -123,7 +121,7 @@ export class Morris {
       else pieces.push({ name, first: number, last: number });
     }
     for (const { name, first, last } of pieces) {
-      const [start, end] = [first * Morris.chunk, Math.min((last + 1) * Morris.chunk, this.#source.sizes[name])];
+      const [start, end] = [first * Reader.chunk(), Math.min((last + 1) * Reader.chunk(), this.#source.sizes[name])];
       const keys = Array.from({ length: last + 1 - first }, (_, step) => `${first + step} ${name}`);
       const coming = this.#source
         .read(name, start, end, signal)

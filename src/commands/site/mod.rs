@@ -1,0 +1,189 @@
+//! `morris site`: from whatever there is, by way of a solve and a pack, to a folder to publish.
+
+mod folder;
+mod pieces;
+mod wasm;
+
+use std::path::{Path, PathBuf};
+
+use morris_board::{Material, Rules};
+use morris_db::{Metric, Player, Tablebase};
+use morris_solver::{Pack, PackOptions, SolveOptions, Verification, VerifyOptions};
+
+use self::folder::Site;
+use self::pieces::{MOST_BYTES, Source};
+use super::{pack, solve};
+use crate::failure::{Failure, Result};
+use crate::options::Threads;
+use crate::progress::Meter;
+use crate::switches::RuleSwitches;
+use crate::{hints, show};
+
+/// The limit of a game that is solved for a site. A pack can only play under one.
+const USUAL_LIMIT: u32 = 100;
+
+/// Write the explorer as a static site, for any host of plain files
+///
+/// --db names a pack, or a folder, which is packed. Tables that the folder lacks are solved first;
+/// in a new folder with --draw-after 100, so that the site can play.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to write: a new or empty one, or an earlier site
+    dir: PathBuf,
+    /// The folder that the pack in --db was made from. Some of its tables make the site quick
+    #[arg(long, value_name = "DIR")]
+    tables: Option<PathBuf>,
+    /// The folder with the site's WebAssembly [default: `wasm` beside the program, or built from its source]
+    #[arg(long, value_name = "DIR", env = "MORRIS_WASM")]
+    wasm: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Start even if there seems to be too little memory or disk
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    rules: RuleSwitches,
+}
+
+impl Args {
+    pub fn run(self, db: &Path) -> Result {
+        // All that can be refused is, before the long work starts.
+        let site = Site::at(&self.dir, db)?;
+        let found = match Tablebase::open(db) {
+            Err(morris_db::Error::NoTables { .. }) if !db.is_file() && !is_named_as_pack(db) => {
+                None
+            }
+            found => Some(found?),
+        };
+        let rules = self.rules(found.as_ref())?;
+        let given = found.filter(|_| db.is_file());
+        let helpers = match (&given, &self.tables) {
+            (Some(pack), _) if !pack.is_pack() => {
+                return Err(Failure::bad_input(format!("{} is a single table", db.display()))
+                    .hint("give --db the whole folder, or a pack"));
+            }
+            (Some(pack), Some(folder)) => helpers(folder, pack)?,
+            (None, Some(_)) => {
+                return Err(Failure::bad_input(format!("{} is not a pack", db.display()))
+                    .hint("leave out --tables: a folder brings its own"));
+            }
+            _ => Vec::new(),
+        };
+        let reader = wasm::files(self.wasm.as_deref())?;
+
+        site.claim()?;
+        let (pack, helpers) = match given {
+            Some(pack) => (check(db, None).map(|()| pack)?, helpers),
+            None => {
+                let pack = self.solve_and_pack(db, rules, &site.draft_pack())?;
+                let helpers = self::helpers(db, &pack)?;
+                (pack, helpers)
+            }
+        };
+        let meter = Meter::spinner_saying("writing the site");
+        let (can_play, is_slow) = (Player::can_play(&pack), !pack.helpful_tables().is_empty());
+        let source = Source::at("pack", pack.path())?;
+        drop(pack);
+        let (sources, piece) = pieces::within_budget(source, helpers);
+        let size = site.write(&sources, piece, reader)?;
+        drop(meter);
+
+        show::print(format_args!(
+            "The site is in {}: {} in {} files. Put it on a web host.",
+            self.dir.display(),
+            show::bytes(size.bytes),
+            show::number(size.files),
+        ))?;
+        if size.bytes > MOST_BYTES {
+            show::note("That is more than the free plans of most hosts take.");
+        }
+        if !can_play {
+            show::note(
+                "It only analyses: to play and to set puzzles, it needs a game with a limit. Give --db a new folder, and `morris site` solves that game.",
+            );
+        }
+        if is_slow && db.is_file() && self.tables.is_none() {
+            show::note(
+                "From a pack alone, the last placements are slow: --tables makes them quick.",
+            );
+        }
+        Ok(())
+    }
+
+    /// The rules of the tables that are there. Switches need not repeat the limit of an earlier run.
+    fn rules(&self, found: Option<&Tablebase>) -> Result<Rules> {
+        let asked = self.rules.rules(|| found.map(Tablebase::rules))?;
+        let limited = match asked.draw_after() {
+            None => asked.with_limit(USUAL_LIMIT, None).map_err(Failure::bad_input)?,
+            Some(_) => asked,
+        };
+        match found {
+            None => Ok(limited),
+            Some(tables) if [asked, limited].contains(&tables.rules()) => Ok(tables.rules()),
+            Some(tables) => Err(Failure::bad_input(format!(
+                "{} holds {}, and not {asked}",
+                tables.path().display(),
+                tables.rules()
+            ))
+            .hint("leave out the rules, or name a new folder with --db")),
+        }
+    }
+
+    fn solve_and_pack(&self, folder: &Path, rules: Rules, out: &Path) -> Result<Tablebase> {
+        let mut options = PackOptions::default();
+        (options.play, options.threads) = (rules.draw_after().is_some(), self.threads.get());
+        // A whole folder is only read, so it may be one that cannot be written to.
+        let pack = match Pack::prepare(folder, options.clone()) {
+            Ok(pack) => pack,
+            Err(_) => {
+                let mut solving = SolveOptions::new(rules);
+                solving.threads = options.threads;
+                solve::fill(folder, &solving, self.force)?;
+                Pack::prepare(folder, options)?
+            }
+        };
+        pack::write(pack, out, self.force)?;
+        Ok(Tablebase::open(out)?)
+    }
+}
+
+/// A mistyped pack must not start a solve.
+fn is_named_as_pack(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pack"))
+}
+
+/// A site of damaged files would fail only in front of its visitors.
+fn check(tables: &Path, only: Option<Material>) -> Result {
+    let mut options = VerifyOptions::default();
+    (options.sample, options.table) = (0, only);
+    match Verification::run(tables, &options, |_| ())?.failures.first() {
+        Some(morris_solver::Failure::File(error)) => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// The files of a folder that save a pack most searching, if it has the pack's values.
+fn helpers(folder: &Path, pack: &Tablebase) -> Result<Vec<Source>> {
+    let _meter = Meter::spinner_saying("checking the tables");
+    let (tables, wanted) = (Tablebase::open(folder)?, pack.helpful_tables());
+    let differs = |&table: &Material| {
+        let [own, packed] =
+            [&tables, pack].map(|tables| tables.summary_in(table, Metric::Outcome).ok());
+        own.flatten().is_some_and(|own| packed.flatten() != Some(own))
+    };
+    if tables.is_pack() || tables.rules() != pack.rules() || wanted.iter().any(differs) {
+        let solve = hints::solve_command(Path::new("DIR"), pack.rules(), Metric::Outcome, "");
+        return Err(Failure::bad_input(format!(
+            "{} is not the folder of this pack",
+            folder.display()
+        ))
+        .hint(format!("give --tables a folder from `{solve}`")));
+    }
+    let file = |&table: &Material| {
+        tables.require(table, Metric::Outcome)?;
+        check(folder, Some(table))?;
+        let name = format!("{table}.{}", Metric::Outcome.extension());
+        Source::at(&name, &folder.join(&name))
+    };
+    wanted.iter().map(file).collect()
+}

@@ -1,0 +1,133 @@
+// Playing against the program, on a plain board. Values are shown only as a hint, on request.
+
+import { ask, seed } from "../api.js";
+import { byId, typed } from "../dom.js";
+import { game, path } from "../outline.js";
+import { drawPlayers, drawWords, invitation, lookOf, stepsAt } from "../view.js";
+
+/** @import { Game, Position, Rules, Side, Valued } from "../api.js" */
+/** @import { Explorer } from "../explorer.js" */
+/** @import { How, Playing } from "../session.js" */
+
+/** @type {Playing} */
+const USUAL = { name: "play", side: "white", level: 3 };
+/** The limit is mentioned once it is so many plies away. */
+const NEAR_LIMIT = 20;
+
+const HINTS = {
+  win: "You can force a win, with a move marked ★.",
+  draw: "The moves marked ★ are safe.",
+  loss: "Perfect play beats you now. The moves marked ★ hold out longest.",
+};
+
+/** @type {(side: Side) => Side} */
+const other = (side) => (side === "white" ? "black" : "white");
+
+/** @param {Rules} rules */
+export function requirePlay({ distances_advice }) {
+  if (distances_advice) throw new Error(`This page only analyses. To play, it needs distances; ${distances_advice}.`);
+}
+
+/** A played game has one line, so its record is made anew from that. */
+const recordOf = (/** @type {Game} */ line, /** @type {Playing} */ { side, level }) =>
+  ask("extend", { ...line, [side]: "Player", [other(side)]: `morris, level ${level}` });
+
+/** @type {(explorer: Explorer, line: Game, mode: Playing) => Promise<void>} */
+const become = async (explorer, line, mode) => explorer.change({ ...(await recordOf(line, mode)), begun: null, mode });
+
+/** @type {(explorer: Explorer, mode: Playing) => (move: string) => Promise<void>} */
+const adding = (explorer, mode) => (move) => become(explorer, game(explorer.session.outline, explorer.session.at, move), mode);
+
+/**
+ * Starts a game. What is not chosen is as in the last one.
+ * @param {Explorer} explorer
+ * @param {Partial<Playing>} [choices]
+ * @param {Game & { begun?: string | null }} [from]
+ * @param {How} [how]
+ */
+export async function startGame(explorer, choices, { begun = null, ...line } = { fen: null, moves: "" }, how) {
+  requirePlay(explorer.rules);
+  const mode = /** @type {Playing} */ ({ ...USUAL, ...explorer.last.play?.mode, ...choices });
+  const { outline, at } = await recordOf(line, mode);
+  await explorer.start(outline, { at, begun, mode }, how);
+}
+
+/** @param {Explorer} explorer The user takes the side that is to move. */
+export function playFromHere(explorer) {
+  const { session: { outline, at, begun }, position } = explorer.scene;
+  return startGame(explorer, { side: position.turn }, { ...game(outline, at), begun });
+}
+
+/** @type {(position: Position) => string} What the program has just done. */
+function news({ last, pending }) {
+  if (!last?.to || pending > 0) return "";
+  const takes = last.takes.length > 0 ? ` and took ${last.takes.join(" and ")}` : "";
+  return `morris ${last.from ? `moved ${last.from} to` : "placed on"} ${last.to}${takes}. `;
+}
+
+/** @type {(steps: Valued[]) => string[]} */
+const bestOf = (steps) =>
+  steps.filter((own) => own.outcome === steps[0].outcome && own.plies === steps[0].plies && own.to_capture === steps[0].to_capture).map(({ move }) => move);
+
+/** @type {(explorer: Explorer, side: Side) => number | null} How many moves are left once the user's last is taken back. */
+function movesBeforeOwn({ scene: { session: { outline, at, begun }, position } }, side) {
+  const moves = path(outline, at).length - (begun ? 0 : position.turn === side ? 2 : 1);
+  return moves >= 0 ? moves : null;
+}
+
+/** @type {import("../explorer.js").Conduct<Playing>} */
+export const play = {
+  draw(explorer, { side, level }) {
+    const { scene } = explorer;
+    const { position, values } = scene;
+    const isOpen = position.turn === side && !position.ending;
+    const left = (position.limit ?? Infinity) - position.counter;
+    const limit = left <= NEAR_LIMIT ? ` A draw comes after ${left} more turns without a capture.` : "";
+    if (position.ending) drawWords(position.winner ? (position.winner === side ? "You win" : "morris wins") : "A draw", `${position.ending}.`);
+    else if (!isOpen) drawWords(scene.isHalted ? "morris could not move" : "morris is thinking", "");
+    else drawWords("Your turn", values?.steps.length ? HINTS[values.steps[0].outcome] : news(position) + invitation(scene) + limit);
+    drawPlayers(position, { [side]: "You", [other(side)]: "morris" });
+    const best = bestOf(values?.steps ?? []);
+    explorer.board.draw((point) => ({ ...lookOf(scene, point, isOpen), isHinted: stepsAt(scene, point).some(({ move }) => best.includes(move)) }));
+    [byId("hint").hidden, byId("review").hidden] = [Boolean(position.ending), !position.ending];
+    byId("hint").ariaDisabled = String(!isOpen);
+    byId("take-back").ariaDisabled = String(movesBeforeOwn(explorer, side) === null);
+    typed("level", HTMLSelectElement).value = String(level);
+    typed("side", HTMLSelectElement).value = side;
+  },
+
+  choose(explorer, mode, point, isRepeat) {
+    if (!isRepeat && explorer.scene.position.turn === mode.side) return explorer.pick(point, adding(explorer, mode));
+  },
+
+  async inquire(explorer, mode, signal) {
+    const { session: { outline, at, begun }, position } = explorer.scene;
+    if (position.ending || position.turn === mode.side) return;
+    const { move } = await ask("reply", { ...game(outline, at, begun), level: mode.level, seed: seed() }, signal);
+    if (move) explorer.act(() => (signal.aborted ? undefined : explorer.step(move, adding(explorer, mode))));
+  },
+
+  controls: {
+    hint(explorer) {
+      const { scene } = explorer;
+      const { outline, at, begun } = scene.session;
+      explorer.inquire(async (signal) => {
+        scene.values = await ask("values", game(outline, at, begun), signal);
+        explorer.draw();
+      });
+    },
+    "take-back"(explorer, mode) {
+      const [{ outline, at }, moves] = [explorer.session, movesBeforeOwn(explorer, mode.side)];
+      if (moves === null) return;
+      const line = game(outline, path(outline, at)[moves - 1] ?? "");
+      // A finished game stays among the earlier ones.
+      return explorer.scene.position.ending ? startGame(explorer, mode, line) : become(explorer, line, mode);
+    },
+    restart: (explorer) => startGame(explorer),
+    level(explorer, mode) {
+      const { outline, at } = explorer.session;
+      return become(explorer, game(outline, at), { ...mode, level: Number(typed("level", HTMLSelectElement).value) });
+    },
+    side: (explorer) => startGame(explorer, { side: /** @type {Side} */ (typed("side", HTMLSelectElement).value) }),
+  },
+};

@@ -1,0 +1,60 @@
+// Getting a file from a host that may be slow, fail, or answer with something else.
+
+/** The pauses before each further try, in milliseconds. */
+const PAUSES = [300, 1200];
+/** A request has stalled once no request has had a byte for so many milliseconds. */
+const PATIENCE = 8000;
+
+/** The address of the site. This file is in `app/ID/` there. */
+export const ROOT = new URL("../../", import.meta.url);
+/** What the page is told of its traffic. */
+export const traffic = { bytes: 0, heardAt: 0, onBytes: () => {} };
+
+/** @type {(address: URL, cache: RequestCache) => Promise<Uint8Array<ArrayBuffer>>} */
+async function attempt(address, cache) {
+  const [controller, startedAt] = [new AbortController(), Date.now()];
+  const watch = setInterval(() => Date.now() > Math.max(startedAt, traffic.heardAt) + PATIENCE && controller.abort(), 500);
+  const lost = () => Promise.reject(new Error(controller.signal.aborted ? "The host has stopped answering." : "The network failed."));
+  try {
+    const response = await fetch(address, { cache, signal: controller.signal }).catch(lost);
+    if (!response.ok || !response.body) throw new Error(`The host answers ${response.status} for ${shortName(address)}.`);
+    const [reader, parts] = [response.body.getReader(), /** @type {Uint8Array[]} */ ([])];
+    for (let part; (part = (await reader.read().catch(lost)).value); ) {
+      parts.push(part);
+      Object.assign(traffic, { bytes: traffic.bytes + part.length, heardAt: Date.now() }).onBytes();
+    }
+    return joined(parts);
+  } finally {
+    clearInterval(watch);
+  }
+}
+
+/** @type {(address: URL) => string} */
+const shortName = (address) => address.href.slice(ROOT.href.length) || "its index page";
+
+/** @type {(parts: Uint8Array[]) => Uint8Array<ArrayBuffer>} */
+export function joined(parts) {
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
+  return whole;
+}
+
+/**
+ * The bytes of a file, once they have passed a check. Further tries go past the browser's cache.
+ * @param {URL} address
+ * @param {(bytes: Uint8Array<ArrayBuffer>) => boolean} isRight
+ * @param {{ cache?: RequestCache, isWanted?: () => boolean }} [options]
+ * @returns {Promise<Uint8Array<ArrayBuffer>>}
+ */
+export async function download(address, isRight, { cache = "default", isWanted = () => true } = {}) {
+  for (let tries = 0; ; tries += 1) {
+    try {
+      const bytes = await attempt(address, tries > 0 && cache === "default" ? "reload" : cache);
+      if (isRight(bytes)) return bytes;
+      throw new Error(`The host sends something else in place of ${shortName(address)}. Is all of the site there?`);
+    } catch (error) {
+      if (tries === PAUSES.length || !isWanted()) throw error;
+      await new Promise((done) => setTimeout(done, PAUSES[tries]));
+    }
+  }
+}
