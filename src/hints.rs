@@ -17,13 +17,28 @@ pub fn solve_command(folder: &Path, rules: Rules, metric: Metric, more: &str) ->
         _ => "",
     };
     let path = folder.to_string_lossy();
-    let place = match shlex::try_quote(&path) {
-        Ok(_) if path == "databases" && std::env::var_os("MORRIS_DB").is_none() => String::new(),
-        Ok(quoted) if path.starts_with('-') => format!(" --db={quoted}"),
-        Ok(quoted) => format!(" --db {quoted}"),
-        Err(_) => " --db DIR".into(),
+    let place = match quoted(&path) {
+        Some(_) if path == "databases" && std::env::var_os("MORRIS_DB").is_none() => String::new(),
+        Some(quoted) if path.starts_with('-') => format!(" --db={quoted}"),
+        Some(quoted) => format!(" --db {quoted}"),
+        None => " --db DIR".into(),
     };
     format!("morris solve{}{distance}{more}{place}", switches::of(rules))
+}
+
+/// A folder as one word for the system's shells, if there is a way to write that.
+fn quoted(folder: &str) -> Option<String> {
+    if cfg!(unix) {
+        return shlex::try_quote(folder).ok().map(Into::into);
+    }
+    // Double quotes are all that cmd and PowerShell share, and one or the other acts on these
+    // within them. A backslash at the end would escape the last.
+    let is_plain = |c: char| c.is_alphanumeric() || "\\/:._-".contains(c);
+    match folder {
+        _ if folder.chars().all(is_plain) => Some(folder.into()),
+        _ if folder.contains(['$', '`', '%', '!', '"', '“', '”', '„']) => None,
+        _ => Some(format!("\"{}\"", folder.trim_end_matches('\\'))),
+    }
 }
 
 /// How the tables that a folder lacks are built.

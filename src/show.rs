@@ -1,7 +1,7 @@
 //! Writing for people: results to stdout, messages to stderr, and times and sizes in words.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -50,11 +50,9 @@ pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{text}");
 }
 
+/// On Windows, asking also turns the console's colours on.
 pub fn has_colour() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    io::stdout().is_terminal()
-        && !is_set("NO_COLOR")
-        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    console::Term::stdout().features().colors_supported()
 }
 
 /// A user's text without the control characters that would command a terminal.

@@ -8,6 +8,9 @@ import { enqueue } from "./queue.js";
 /** @import { Entry } from "./archive.js" */
 /** @import { Explorer } from "./explorer.js" */
 
+/** Whether the user knows that games are not being stored. */
+let isWarned = false;
+
 /** @type {(explorer: Explorer, entry: Entry) => Promise<void>} */
 async function reopen(explorer, { pgn, fen, line, mode }) {
   const { outline, at } = await ask("extend", { text: pgn, fen, moves: line });
@@ -42,7 +45,7 @@ export async function drawEarlier(explorer) {
     const items = (await games(explorer.rules)).map(([key, entry]) => item(explorer, key, entry));
     byId("earlier").replaceChildren(...(items.length > 0 ? items : [make("li", "quiet", "None yet.")]));
   }
-  const isNews = hasUnsaved() && byId("unsaved").hidden;
   byId("unsaved").hidden = !hasUnsaved();
-  if (isNews) complain(byId("unsaved").textContent);
+  // The next move takes any message away, so this one comes back until it has been read.
+  if (hasUnsaved() && !isWarned) complain(byId("unsaved").textContent, { label: "I have read this", act: () => ((isWarned = true), complain(null)) });
 }

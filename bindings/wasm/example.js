@@ -1,14 +1,12 @@
 // Prints the value of each move: node example.js PACK [MOVES]
 
 import { openAsBlob } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { Morris } from "morris-wasm";
 
 const [file, moves = ""] = process.argv.slice(2);
 try {
   if (!file) throw new Error("usage: node example.js PACK [MOVES]");
-  const wasm = await readFile(new URL(import.meta.resolve("morris-wasm/reader.wasm")));
-  const morris = await Morris.open(Morris.blob(await openAsBlob(file), file), wasm);
+  const morris = await Morris.open(Morris.blob(await openAsBlob(file), file));
   const answer = await morris.probe({ moves });
   console.log(`${answer.turn} to move: ${answer.outcome}`);
   for (const { move, outcome } of answer.moves) console.log(move, outcome);

@@ -128,7 +128,7 @@ impl Args {
                 match report.missing().any(|missing| missing == table) {
                     true => Failure::new(Cause::MissingTable, format!("table {table} is missing"))
                         .hint(hints::builds(&tables)),
-                    false => Failure::bad_input(format!("{} has no table {table}", tables.rules())),
+                    false => hints::no_table(table, tables.rules()),
                 }
             })?,
             (_, Format::Text) => report.to_text(show::has_colour()),

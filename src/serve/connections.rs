@@ -18,11 +18,29 @@ use crate::failure::Result;
 /// After this long a connection takes no more requests, and after twice as long it is closed
 /// whatever it does. That ends those whose answers are never read.
 const LIFETIME: Duration = Duration::from_secs(30);
-/// Further clients wait, which leaves descriptors for the tables.
-const MOST_CONNECTIONS: usize = 512;
+/// Further clients wait.
+const MOST_CONNECTIONS: u64 = 512;
+
+/// As many connections as leave descriptors for the tables. macOS starts a program with only 256.
+#[cfg(unix)]
+fn most_connections() -> u64 {
+    use rustix::process::{Resource::Nofile, getrlimit, setrlimit};
+    /// The reader's 128 files, and some to spare.
+    const RESERVE: u64 = 160;
+    let mut limit = getrlimit(Nofile);
+    let wanted = limit.maximum.unwrap_or(u64::MAX).min(MOST_CONNECTIONS + RESERVE);
+    limit.current = limit.current.map(|current| current.max(wanted));
+    let _ = setrlimit(Nofile, limit);
+    getrlimit(Nofile).current.unwrap_or(u64::MAX).saturating_sub(RESERVE).clamp(4, MOST_CONNECTIONS)
+}
+
+#[cfg(not(unix))]
+const fn most_connections() -> u64 {
+    MOST_CONNECTIONS
+}
 
 pub async fn serve(listener: TcpListener, tables: Arc<LiveTables>) -> Result {
-    let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+    let places = Arc::new(Semaphore::new(most_connections() as usize));
     while let Ok(place) = places.clone().acquire_owned().await {
         match listener.accept().await {
             Ok((stream, _)) => {

@@ -38,7 +38,9 @@ fn solved(name: &str, switches: &[&str]) -> PathBuf {
 }
 
 fn command(folder: &Path, arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_morris"));
+    // A script that starts an emulator can stand in for the program.
+    let program = std::env::var_os("MORRIS").unwrap_or(env!("CARGO_BIN_EXE_morris").into());
+    let mut command = Command::new(program);
     command.args(arguments).env("MORRIS_DB", folder);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
@@ -57,9 +59,15 @@ fn run(folder: &Path, arguments: &[&str]) -> Run {
 /// Runs the program after a line of shell, which sets its limits.
 #[cfg(unix)]
 fn limited(limits: &str, folder: &Path, arguments: &[&str]) -> Run {
+    finish(&mut command_after(limits, folder, arguments), b"")
+}
+
+#[cfg(unix)]
+fn command_after(limits: &str, folder: &Path, arguments: &[&str]) -> Command {
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("{limits} && exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_morris")]);
-    finish(shell.args(arguments).env("MORRIS_DB", folder), b"")
+    shell.args(arguments).env("MORRIS_DB", folder).stdout(Stdio::piped()).stderr(Stdio::piped());
+    shell
 }
 
 fn feed(folder: &Path, arguments: &[&str], input: &[u8]) -> Run {

@@ -1,7 +1,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
-use std::process::Child;
+use std::process::{Child, Command};
 
 use crate::{FIGURE_9, command, json_lines, run};
 
@@ -16,7 +16,11 @@ impl Drop for Server {
 
 impl Server {
     fn start(folder: &Path) -> Server {
-        let mut child = command(folder, &["serve", "--port", "0"]).spawn().unwrap();
+        Server::of(command(folder, &["serve", "--port", "0"]))
+    }
+
+    fn of(mut command: Command) -> Server {
+        let mut child = command.spawn().unwrap();
         let address = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         assert!(address.starts_with("http://127.0.0.1:"));
         Server(child, address["http://".len()..].to_owned())
@@ -90,4 +94,44 @@ fn every_failure_has_its_status_and_idle_or_slow_clients_are_let_go() {
         stream.set_read_timeout(Some(std::time::Duration::from_secs(25))).unwrap();
         stream.read_to_end(&mut Vec::new()).unwrap();
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn idle_connections_leave_descriptors_for_the_tables() {
+    let serve = crate::command_after("ulimit -n 256", &crate::FOUR, &["serve", "--port", "0"]);
+    let server = Server::of(serve);
+    let mut early = TcpStream::connect(&server.1).unwrap();
+    // Those that it does not take wait in the system's queue, which holds only so many.
+    let address = server.1.parse().unwrap();
+    let connect = |_| TcpStream::connect_timeout(&address, std::time::Duration::from_millis(300));
+    let idle = Vec::from_iter((0..260).map(connect).map_while(Result::ok));
+    assert!(idle.len() > 100);
+    let mut response = String::new();
+    early.write_all(b"GET /api/probe?moves=d6 HTTP/1.0\r\n\r\n").unwrap();
+    early.read_to_string(&mut response).unwrap();
+    assert!(response.starts_with("HTTP/1.0 200"), "{response}");
+}
+
+#[test]
+fn a_pack_and_a_table_are_replaced_while_a_server_has_them_open() {
+    let home = tempfile::tempdir().unwrap();
+    let [folder, pack] = ["Zoë's tables", "Zoë's 棋.pack"].map(|name| home.path().join(name));
+    let (solve, write) = (["solve", "--stones", "3"], ["pack", pack.to_str().unwrap()]);
+    run(&folder, &solve).ok();
+    run(&folder, &write).ok();
+    let servers = [&folder, &pack].map(|db| Server::start(db));
+    let answers = || servers.each_ref().map(|server| server.probe(&format!("fen={FIGURE_9}")));
+    let before = answers();
+    assert!(before.iter().all(|answer| answer.1["outcome"] == "loss"));
+
+    let table = std::fs::OpenOptions::new().append(true).open(folder.join("3-3.wdl"));
+    table.unwrap().write_all(b"damage").unwrap();
+    assert!(run(&folder, &solve).err.contains("rebuilding"));
+    run(&folder, &["verify"]).ok();
+    run(&crate::FOUR, &write).ok();
+    assert!(run(&pack, &["report"]).ok().contains("4 stones"));
+    assert_eq!(answers(), before);
+    drop(servers);
+    assert_eq!(std::fs::read_dir(&home).unwrap().count(), 2);
 }

@@ -1,4 +1,5 @@
 use std::fs;
+#[cfg(unix)]
 use std::path::Path;
 use std::time::Duration;
 
@@ -189,7 +190,8 @@ fn checksums_are_the_published_ones() {
 fn verify_takes_the_options_of_a_partial_solve_and_its_hint_mends_the_folder() {
     for part in [&["--only-moving"][..], &["--up-to", "4-3"]] {
         let home = tempfile::tempdir().unwrap();
-        let folder = home.path().join("Ann's $HOME (new)");
+        let folder =
+            home.path().join(if cfg!(unix) { "Zoë's $HOME (new)" } else { "Zoë's & (new)" });
         run(&folder, &[&["solve", "--stones", "4", "--distance"], part].concat()).ok();
         let verify = || run(&folder, &[&["verify", "--full"], part].concat());
         verify().ok();

@@ -124,10 +124,7 @@ export const play = {
       return explorer.scene.position.ending ? startGame(explorer, mode, line) : become(explorer, line, mode);
     },
     restart: (explorer) => startGame(explorer),
-    level(explorer, mode) {
-      const { outline, at } = explorer.session;
-      return become(explorer, game(outline, at), { ...mode, level: Number(typed("level", HTMLSelectElement).value) });
-    },
+    level: (explorer, mode) => explorer.change({ mode: { ...mode, level: Number(typed("level", HTMLSelectElement).value) } }),
     side: (explorer) => startGame(explorer, { side: /** @type {Side} */ (typed("side", HTMLSelectElement).value) }),
   },
 };

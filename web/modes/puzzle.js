@@ -71,7 +71,7 @@ export const puzzle = {
     async why(explorer) {
       const { outline, begun } = explorer.session;
       const answered = await ask("extend", game(outline, ROOT, isAnswered(explorer.scene) ? begun : null));
-      const mistake = answered.at === ROOT ? null : answered.at;
+      const mistake = explorer.scene.judgements.get(String(begun))?.mistake ? answered.at : null;
       await explorer.start(answered.outline, { mode: { name: "analyse", mistake } });
     },
   },

@@ -42,11 +42,14 @@ export class Morris {
   /**
    * Opens a pack, and fails if it is none.
    * @param {Source} source
-   * @param {BufferSource} [wasm] The bytes of `reader_bg.wasm`, where they cannot be fetched.
+   * @param {BufferSource} [wasm] The bytes of `reader_bg.wasm`, if that is not beside this file.
    * @returns {Promise<Morris>}
    */
   static async open(source, wasm) {
-    await init({ module_or_path: wasm ?? new URL("reader_bg.wasm", import.meta.url) });
+    const address = new URL("reader_bg.wasm", import.meta.url);
+    // Node does not fetch files.
+    const file = () => (address.protocol === "file:" ? globalThis.process?.getBuiltinModule?.("node:fs").readFileSync(address) : undefined);
+    await init({ module_or_path: wasm ?? file() ?? address });
     const morris = new Morris(source);
     await morris.ask("rules", {});
     return morris;

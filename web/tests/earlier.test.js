@@ -67,7 +67,9 @@ onBothBackends((own) => ({ page } = user = own), () => {
       }
     });
     await user.paste("1. a7");
+    await user.press("#back");
     assert.match(await user.text("#problem"), /storage is full/);
+    await user.press("#offer");
     assert.equal((await user.earlier()).length, 2);
     await user.press('#earlier li:last-child button:has-text("Delete")');
     assert.ok(!(await page.isVisible("#unsaved")));

@@ -57,7 +57,12 @@ pub fn free_memory() -> Option<u64> {
     let limit = rustix::process::getrlimit(rustix::process::Resource::As)
         .current
         .map_or(limit, |own| own.min(limit));
-    Some(system.available_memory().min(limit)).filter(|&bytes| bytes > 0)
+    // What macOS calls available includes the pages in use. This is Activity Monitor's account.
+    let free = match cfg!(target_os = "macos") {
+        true => system.total_memory().saturating_sub(system.used_memory()),
+        false => system.available_memory(),
+    };
+    Some(free.min(limit)).filter(|&bytes| bytes > 0)
 }
 
 #[test]

@@ -10,17 +10,22 @@ use crate::show;
 const FILES: [&str; 2] = ["reader.js", "reader_bg.wasm"];
 /// Where a release has them: beside the program in an archive, and in the source of a package.
 const RELEASED: &str = "wasm";
+/// The program's source. That of an archive is on another machine.
+const SOURCE: Option<&str> = match option_env!("MORRIS_ARCHIVE") {
+    Some(_) => None,
+    None => Some(env!("CARGO_MANIFEST_DIR")),
+};
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// The name and the bytes of each file, from the given folder or else from the usual ones.
 pub fn files(given: Option<&Path>) -> Result<Vec<(&'static str, Vec<u8>)>> {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let beside = env::current_exe().ok().and_then(|own| own.canonicalize().ok());
-    let beside = beside.map(|own| own.with_file_name(RELEASED)).filter(|own| has_files(own));
-    let folder = match given.map(Path::to_owned).or(beside) {
-        Some(folder) => folder,
-        None if source.join("bindings/wasm").is_dir() => build(source)?,
-        None => source.join(RELEASED),
+    let program = env::current_exe().and_then(fs::canonicalize).unwrap_or_default();
+    let beside = program.with_file_name(RELEASED);
+    let folder = match (given, SOURCE.map(Path::new).filter(|_| !has_files(&beside))) {
+        (Some(folder), _) => folder.to_owned(),
+        (None, Some(source)) if source.join("bindings/wasm").is_dir() => build(source)?,
+        (None, Some(source)) => source.join(RELEASED),
+        (None, None) => beside,
     };
     if !has_files(&folder) {
         let message = format!("the site's WebAssembly is not in {}", folder.display());

@@ -140,7 +140,8 @@ impl Answer {
         let values = moves.into_iter().map_while(|turn| {
             let ranked =
                 (!has_best || wants_more()).then(|| RankedMove::of(tables, game, turn, metric))?;
-            has_best |= ranked.as_ref().is_ok_and(|ranked| Some(ranked.value) == best);
+            // A move whose bytes are awaited may be the best, so no more need be fetched yet.
+            has_best |= ranked.as_ref().map_or(true, |ranked| Some(ranked.value) == best);
             Some(ranked)
         });
         let moves = all_or_first_error(values);

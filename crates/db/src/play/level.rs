@@ -5,11 +5,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use fastrand::Rng;
-use morris_board::{Game, Outcome, Position, Rules};
+use morris_board::{Game, Move, Outcome, Position, Rules};
 
 use crate::answers::deciding_line;
 use crate::guess::{self, WON};
-use crate::{Answer, Error, RankedMove, Tablebase};
+use crate::{Error, RankedMove, Tablebase};
 
 /// A player's strength, from 1 to 10.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,12 +32,13 @@ impl Level {
         (1..=Level::BEST.0).contains(&number).then_some(Level(number))
     }
 
-    /// One of the moves of an answer that has some. Once it `is_late`, it takes no more risks.
+    /// One of some moves, which are looked up only as far as need be. Once it `is_late`, the best.
     pub(super) fn choose(
         self,
         tables: &Tablebase,
         game: &Game,
-        answer: &Answer,
+        mut moves: Vec<Move>,
+        best: RankedMove,
         random: &mut Rng,
         is_late: impl Fn() -> bool,
     ) -> Result<RankedMove, Error> {
@@ -48,18 +49,17 @@ impl Level {
             game.push(ranked.turn);
             Ok::<_, Error>(is_late() || deciding_line(tables, &game, horizon)?.len() < horizon)
         };
-        let best = answer.moves[0];
         if best.value.outcome() == Outcome::Win && sees_through(best)? {
             return Ok(best);
         }
 
-        let mut moves = answer.moves.clone();
         random.shuffle(&mut moves);
-        moves.sort_by_cached_key(|ranked| {
-            let next = answer.position.after(rules, ranked.turn);
+        moves.sort_by_cached_key(|&turn| {
+            let next = game.position().after(rules, turn);
             BLUR * i32::from(game.occurrences(&next)) - looks(&next, rules, depth, random)
         });
-        for ranked in moves {
+        for turn in moves.into_iter().take_while(|_| !is_late()) {
+            let ranked = RankedMove::of(tables, game, turn, tables.best_metric(&game.position()))?;
             if ranked.value.outcome() != Outcome::Loss || !sees_through(ranked)? {
                 return Ok(ranked);
             }

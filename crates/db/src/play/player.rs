@@ -123,12 +123,13 @@ impl Player {
         if self.level == Level::BEST && moves.len() > self.breadth {
             moves = self.narrowed(tables, game, moves)?;
         }
-        let answer = Answer::among(tables, game, moves, metric, || !is_past(halfway))?;
+        let wants_more = || self.level == Level::BEST && !is_past(halfway);
+        let answer = Answer::among(tables, game, moves.clone(), metric, wants_more)?;
         if answer.moves.is_empty() {
             return Ok(None);
         } else if self.level < Level::BEST {
-            let is_late = || is_past(end);
-            return self.level.choose(tables, game, &answer, &mut self.random, is_late).map(Some);
+            let (best, random) = (answer.moves[0], &mut self.random);
+            return self.level.choose(tables, game, moves, best, random, || is_past(end)).map(Some);
         }
         let mut moves = answer.moves.clone();
         moves.truncate(match answer.value.outcome() {

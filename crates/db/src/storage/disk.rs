@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
 use foldhash::fast::FixedState;
-use positioned_io::ReadAt as _;
 use quick_cache::UnitWeighter;
 use quick_cache::sync::Cache;
 
@@ -109,8 +108,25 @@ impl ReadAt for DiskFile {
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         let reopen = || File::open(&self.path).map(Arc::new);
-        OPEN.get_or_insert_with(&self.id, reopen)?.read_exact_at(offset, buffer)
+        read_exact_at(&*OPEN.get_or_insert_with(&self.id, reopen)?, offset, buffer)
     }
+}
+
+#[cfg(unix)]
+fn read_exact_at(file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
+}
+
+/// Each read names its offset, so it does not matter that it also moves the file's cursor.
+#[cfg(windows)]
+fn read_exact_at(file: &File, mut offset: u64, mut buffer: &mut [u8]) -> io::Result<()> {
+    while !buffer.is_empty() {
+        match std::os::windows::fs::FileExt::seek_read(file, buffer, offset)? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            read => (offset, buffer) = (offset + read as u64, &mut buffer[read..]),
+        }
+    }
+    Ok(())
 }
 
 impl Drop for DiskFile {

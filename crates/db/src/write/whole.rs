@@ -33,8 +33,7 @@ impl WholeFile {
         let created =
             created.make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
         let (file, draft) = created.into_parts();
-        // The lock tells a live draft from a dead one. Where there are no locks, none is cleared.
-        let _ = file.try_lock();
+        system::hold(&file);
         old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
         Ok(WholeFile { out: BufWriter::new(file), draft, target })
     }
@@ -48,7 +47,9 @@ impl WholeFile {
     pub fn finish(mut self) -> io::Result<()> {
         self.out.flush()?;
         self.out.get_ref().sync_all()?;
-        Ok(self.draft.persist(&self.target)?)
+        system::replace(&self.draft, &self.target)?;
+        self.draft.disable_cleanup(true);
+        Ok(())
     }
 
     /// Deletes from a folder the drafts of programs that were killed, as far as it may.
@@ -61,7 +62,7 @@ impl WholeFile {
                 .is_some_and(|stem| stem.starts_with(PREFIX) || FileName::parse(stem).is_some());
             if is_draft
                 && entry.file_type().is_ok_and(|kind| kind.is_file())
-                && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+                && system::is_abandoned(&entry.path())
             {
                 let _ = fs::remove_file(entry.path());
             }
@@ -71,5 +72,48 @@ impl WholeFile {
     /// Clears the drafts of the folder that this file is in.
     pub fn clear_neighbours(&self) {
         self.target.parent().into_iter().for_each(WholeFile::clear_drafts);
+    }
+}
+
+#[cfg(unix)]
+mod system {
+    use super::{File, Path, fs, io};
+
+    /// The lock tells a live draft from a dead one. Where there are no locks, none is cleared.
+    pub fn hold(draft: &File) {
+        let _ = draft.try_lock();
+    }
+
+    pub fn is_abandoned(draft: &Path) -> bool {
+        File::open(draft).is_ok_and(|file| file.try_lock().is_ok())
+    }
+
+    pub fn replace(draft: &Path, target: &Path) -> io::Result<()> {
+        fs::rename(draft, target)
+    }
+}
+
+#[cfg(windows)]
+mod system {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    use super::{File, PREFIX, Path, fs, io};
+
+    /// A lock would keep readers out here. That a draft is open tells enough.
+    pub const fn hold(_: &File) {}
+
+    pub fn is_abandoned(draft: &Path) -> bool {
+        File::options().read(true).share_mode(0).open(draft).is_ok()
+    }
+
+    /// Some file systems let a file that is open be moved, but not replaced. It then steps aside,
+    /// under a name that is never cleared, and goes once its readers have closed it.
+    pub fn replace(draft: &Path, target: &Path) -> io::Result<()> {
+        let Err(refusal) = fs::rename(draft, target) else { return Ok(()) };
+        let aside = target.with_file_name(format!("{PREFIX}{:08x}.old", fastrand::u32(..)));
+        fs::rename(target, &aside).map_err(|_| refusal)?;
+        let replaced = fs::rename(draft, target);
+        let _ = if replaced.is_ok() { fs::remove_file(aside) } else { fs::rename(aside, target) };
+        replaced
     }
 }
