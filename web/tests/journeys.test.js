@@ -27,7 +27,8 @@ for (const [name, start] of Object.entries(BROWSERS)) {
     const settled = () => until(async () => (await all('body[aria-busy="false"]')).length > 0);
     const press = (selector) => driver.findElement(By.css(selector)).click().then(settled);
     const open = (address) => driver.get(address).then(settled);
-    const line = async () => new URL(await driver.getCurrentUrl()).searchParams.get("moves") ?? "";
+    // The address may lag, since WebKit refuses a burst of changes to it. The stored game does not.
+    const line = () => driver.executeScript(() => Object.values(localStorage).map((entry) => JSON.parse(entry)).find(({ mode }) => mode.name === "play")?.line ?? "");
 
     async function hosted(context, manners) {
       const server = await host(game(FIVE).site, manners);
@@ -37,6 +38,7 @@ for (const [name, start] of Object.entries(BROWSERS)) {
 
     /** Makes the worst move each time, and returns the number of mistakes among them. */
     async function playToTheEnd() {
+      await driver.executeScript(() => localStorage.clear());
       await press("#show-play");
       await press('#level [value="10"]');
       while ((await text("#verdict")) === "Your turn") {
