@@ -87,13 +87,18 @@ const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "la
 const act = (action) => enqueue(() => explorer && action(explorer));
 
 /** @type {(name: string, id: string) => void} A mode's control does nothing in another mode. */
-const control = (name, id) => act((own) => (own.session.mode.name === name ? MODES[own.session.mode.name].controls[id](own, own.session.mode) : undefined));
+function control(name, id) {
+  // By the time its turn comes, a redraw may have set the control back.
+  const { value } = /** @type {HTMLSelectElement} */ (byId(id));
+  act((own) => (own.session.mode.name === name ? MODES[own.session.mode.name].controls[id](own, own.session.mode, value) : undefined));
+}
 
 for (const [name, { controls }] of Object.entries(MODES)) {
   const enter = ENTRANCES[/** @type {keyof MODES} */ (name)];
   onPress(byId(`show-${name}`), () => act((own) => (own.session.mode.name === name ? own.change({ showsStats: false }) : enter(own))));
   for (const id of Object.keys(controls)) {
-    if (!(byId(id) instanceof HTMLButtonElement)) byId(id).oninput = () => control(name, id);
+    if (byId(id) instanceof HTMLSelectElement) byId(id).onchange = () => control(name, id);
+    else if (byId(id) instanceof HTMLInputElement) byId(id).oninput = () => control(name, id);
     else if (Object.values(KEYS).includes(id)) byId(id).onclick = () => control(name, id);
     else onPress(byId(id), () => control(name, id));
   }

@@ -26,7 +26,7 @@ import { drawFrame, stepTo } from "./view.js";
  * @property {(explorer: Explorer, mode: M) => void} draw
  * @property {(explorer: Explorer, mode: M, point: string, isRepeat: boolean) => Promise<void> | void} choose
  * @property {(explorer: Explorer, mode: M, signal: AbortSignal) => Promise<unknown> | void} inquire Asks the tables what the mode needs.
- * @property {Record<string, (explorer: Explorer, mode: M) => Promise<unknown> | void>} controls By the element's id.
+ * @property {Record<string, (explorer: Explorer, mode: M, value: string) => Promise<unknown> | void>} controls By the element's id.
  */
 
 export const MODES = /** @type {Record<Mode["name"], Conduct<Mode>>} */ (/** @type {unknown} */ ({ analyse, play, puzzle, setup }));

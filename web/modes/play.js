@@ -124,7 +124,7 @@ export const play = {
       return explorer.scene.position.ending ? startGame(explorer, mode, line) : become(explorer, line, mode);
     },
     restart: (explorer) => startGame(explorer),
-    level: (explorer, mode) => explorer.change({ mode: { ...mode, level: Number(typed("level", HTMLSelectElement).value) } }),
-    side: (explorer) => startGame(explorer, { side: /** @type {Side} */ (typed("side", HTMLSelectElement).value) }),
+    level: (explorer, mode, level) => explorer.change({ mode: { ...mode, level: Number(level) } }),
+    side: (explorer, _, side) => startGame(explorer, { side: /** @type {Side} */ (side) }),
   },
 };

@@ -28,7 +28,8 @@ for (const [name, start] of Object.entries(BROWSERS)) {
     const press = (selector) => driver.findElement(By.css(selector)).click().then(settled);
     const open = (address) => driver.get(address).then(settled);
     // The address may lag, since WebKit refuses a burst of changes to it. The stored game does not.
-    const line = () => driver.executeScript(() => Object.values(localStorage).map((entry) => JSON.parse(entry)).find(({ mode }) => mode.name === "play")?.line ?? "");
+    const stored = () => driver.executeScript(() => Object.values(localStorage).map((entry) => JSON.parse(entry)).find(({ mode }) => mode.name === "play"));
+    const line = async () => (await stored())?.line ?? "";
 
     async function hosted(context, manners) {
       const server = await host(game(FIVE).site, manners);
@@ -47,7 +48,8 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       const { outcome, moves } = probe("--moves", await line());
       assert.deepEqual([await text("#verdict"), moves], [outcome === "draw" ? "A draw" : "morris wins", []]);
       const mistakes = mistakesOf(await line());
-      assert.ok(mistakes.every(({ turn }) => turn === "white"));
+      assert.equal((await stored()).mode.level, 10);
+      assert.deepEqual(mistakes.filter(({ turn }) => turn === "black"), [], await line());
       return mistakes.length;
     }
 
