@@ -50,8 +50,10 @@ impl Move {
     }
 
     /// The stones taken, in order.
+    #[inline]
     pub fn takes(self) -> impl Iterator<Item = Point> + Clone {
-        self.takes.into_iter().flatten()
+        // Unlike a flattened array, this compiles to two tests.
+        self.takes[0].into_iter().chain(self.takes[1])
     }
 
     /// Whether the move places or takes a stone.
