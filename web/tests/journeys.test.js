@@ -49,7 +49,7 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       assert.deepEqual([await text("#verdict"), moves], [outcome === "draw" ? "A draw" : "morris wins", []]);
       const mistakes = mistakesOf(await line());
       assert.equal((await stored()).mode.level, 10);
-      assert.deepEqual(mistakes.filter(({ turn }) => turn === "black"), [], await line());
+      assert.deepEqual(mistakes.filter(({ turn }) => turn !== "white"), [], await line());
       return mistakes.length;
     }
 
