@@ -52,7 +52,7 @@ impl Move {
     /// The stones taken, in order.
     #[inline]
     pub fn takes(self) -> impl Iterator<Item = Point> + Clone {
-        // Unlike a flattened array, this compiles to two tests.
+        // Every move that is made comes through here, and a flattened array is slow to walk.
         self.takes[0].into_iter().chain(self.takes[1])
     }
 
