@@ -4,8 +4,8 @@
 use std::error::Error;
 
 use morris_board::Material;
-use morris_db::store::LockedFolder;
 use morris_db::{Metric, Tablebase};
+use morris_solver::files::LockedFolder;
 use morris_solver::{Kernels, VectorPath};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -15,8 +15,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let tables = Tablebase::open(folder)?;
     let mut metrics = vec![Metric::Outcome];
-    metrics
-        .extend(tables.has(Material::moving(3, 3), Metric::Distance).then_some(Metric::Distance));
+    if tables.folder().has(Material::moving(3, 3), Metric::Distance) {
+        metrics.push(Metric::Distance);
+    }
     for count in 1..=metrics.len() {
         let (metric, scratch) = (metrics[count - 1], tempfile::tempdir()?);
         let into =

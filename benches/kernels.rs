@@ -7,8 +7,9 @@ use std::time::Duration;
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use morris_board::tiling::Layout;
 use morris_board::{Material, PerfectHash, Position, Rules};
-use morris_db::store::{Encoder, Folder, TableFile};
-use morris_db::{Metric, Tablebase};
+use morris_db::format::TableFile;
+use morris_db::{Folder, Metric, Tablebase};
+use morris_solver::files::Encoder;
 use morris_solver::{Kernels, Solve, SolveOptions, VectorPath};
 
 /// The largest table of the six-stone game, and the placing table that leads to it.
@@ -101,7 +102,7 @@ fn all(criterion: &mut Criterion) {
     let mut options = SolveOptions::new(Rules::default());
     (options.metric, options.up_to) = (Metric::Distance, Some(MOVING));
     Solve::prepare(&directory, options).unwrap().run(|_| ()).unwrap();
-    let folder = Tablebase::open(&directory).unwrap().folder().clone();
+    let folder = Folder::open(&directory).unwrap();
     hashing(criterion);
     kernels(criterion, &folder);
     block_coding(criterion, &folder);

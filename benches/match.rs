@@ -81,7 +81,7 @@ fn search(position: &Position, rules: Rules, depth: u8, mut alpha: i32, beta: i3
     let mut next =
         Vec::from_iter(position.moves(rules).into_iter().map(|turn| position.after(rules, turn)));
     if depth > 1 {
-        next.sort_by_cached_key(|next| morris_db::promise(next, rules).wrapping_neg());
+        next.sort_by_cached_key(|next| morris_board::guess::promise(next, rules).wrapping_neg());
     }
     for next in next {
         alpha = alpha.max(-search(&next, rules, depth - 1, -beta, -alpha));

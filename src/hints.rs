@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use morris_board::{Material, Rules, Wanted};
-use morris_db::{Metric, Tablebase};
+use morris_db::{Folder, Metric, Tablebase};
 
 use crate::failure::{Cause, Failure};
 use crate::switches;
@@ -43,14 +43,17 @@ fn quoted(folder: &str) -> Option<String> {
 
 /// How the tables that a folder lacks are built.
 pub fn builds(tables: &Tablebase) -> String {
-    format!("`{}` builds them", solve_command(tables.path(), tables.rules(), Metric::Outcome, ""))
+    format!(
+        "`{}` builds them",
+        solve_command(tables.folder().path(), tables.rules(), Metric::Outcome, "")
+    )
 }
 
 pub fn adds(tables: &Tablebase, metric: Metric) -> String {
-    if tables.is_pack() {
+    if tables.folder().is_pack() {
         return beyond_a_pack(tables.rules(), metric);
     }
-    format!("`{}` adds them", solve_command(tables.path(), tables.rules(), metric, ""))
+    format!("`{}` adds them", solve_command(tables.folder().path(), tables.rules(), metric, ""))
 }
 
 /// How to get tables of the game that a record or a referee asks for, if it can be solved.
@@ -102,9 +105,7 @@ fn advice(error: &morris_db::Error) -> String {
             solve_command(folder, Rules::default(), Metric::Outcome, "")
         ),
         Error::Missing { path, rules, metric, .. }
-            if path
-                .parent()
-                .is_some_and(|file| Tablebase::open(file).is_ok_and(|t| t.is_pack())) =>
+            if path.parent().is_some_and(|file| Folder::open(file).is_ok_and(|t| t.is_pack())) =>
         {
             beyond_a_pack(*rules, *metric)
         }

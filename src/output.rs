@@ -1,12 +1,11 @@
 //! Files that the user asks for. Each passes one guard, and appears whole or not at all.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use morris_db::FileKind;
-use morris_db::store::WholeFile;
+use morris_solver::files::{FileKind, WholeFile};
 use same_file::Handle;
 
 use crate::failure::{Failure, Result};
@@ -35,20 +34,11 @@ pub fn protect(kind: Input, name: &str, input: io::Result<Handle>) -> Result {
     Ok(())
 }
 
-/// Whether a path has, or is named as, a table or a pack.
-pub fn kind_of(path: &Path) -> Option<FileKind> {
-    let (path, mut start) = (path.canonicalize().unwrap_or(path.into()), Vec::new());
-    if path.is_file() {
-        let _ = File::open(&path).and_then(|file| file.take(8).read_to_end(&mut start));
-    }
-    FileKind::of(&path.file_name()?.to_string_lossy(), &start)
-}
-
 /// Refuses to write over an input, a table or a pack, but for one of the output's `own` kind.
 pub fn guard(path: &Path, own: Option<FileKind>) -> Result {
     let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
     let input = inputs.iter().flatten().find(|input| is_file(&input.1, path));
-    let (name, what) = match (input, kind_of(path).filter(|&kind| Some(kind) != own)) {
+    let (name, what) = match (input, FileKind::of(path).filter(|&kind| Some(kind) != own)) {
         (Some((name, _)), _) => (name.clone(), "is being read"),
         (_, Some(FileKind::Table)) => (path.display().to_string(), "belongs to a table"),
         (_, Some(FileKind::Pack)) => (path.display().to_string(), "is a pack"),
@@ -71,16 +61,9 @@ enum Target {
 
 impl OutputFile {
     pub fn create(name: &Path) -> Result<OutputFile> {
-        OutputFile::of_kind(name, None)
-    }
-
-    /// A file that is a copy of a table or of a pack, and so may replace an earlier copy.
-    pub fn of_kind(name: &Path, kind: Option<FileKind>) -> Result<OutputFile> {
-        guard(name, kind)?;
-        Ok(OutputFile {
-            name: name.to_owned(),
-            target: open(name).map_err(Failure::writing(name))?,
-        })
+        guard(name, None)?;
+        let target = open(name).map_err(Failure::writing(name))?;
+        Ok(OutputFile { name: name.to_owned(), target })
     }
 
     /// Runs some writing, and names the file if it fails.

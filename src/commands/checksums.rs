@@ -24,7 +24,10 @@ impl Args {
             for table in tables.rules().tables() {
                 let name = format!("{table}.{}", metric.extension());
                 own.extend(
-                    tables.summary_in(table, metric)?.map(|summary| (name, summary.checksum())),
+                    tables
+                        .folder()
+                        .summary_in(table, metric)?
+                        .map(|summary| (name, summary.checksum())),
                 );
             }
         }

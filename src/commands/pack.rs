@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use morris_db::FileKind;
+use morris_solver::files::FileKind;
 use morris_solver::{Pack, PackOptions};
 
 use crate::failure::{Failure, Result};
@@ -38,7 +38,7 @@ impl Args {
         let pack = Pack::prepare(folder, options)?;
         output::guard(&self.out, Some(FileKind::Pack))?;
         let has_bytes = self.out.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-        if !self.force && has_bytes && output::kind_of(&self.out).is_none() {
+        if !self.force && has_bytes && FileKind::of(&self.out).is_none() {
             return Err(Failure::bad_input(format!(
                 "{} is there, and is not a pack",
                 self.out.display()

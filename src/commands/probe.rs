@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use morris_board::{Game, Move, Record, Side};
+use morris_db::words;
 use morris_db::{Answer, Tablebase};
-use morris_explorer::words;
 use serde::Serialize;
 
 use crate::failure::{ErrorJson, Failure, Failures, Result};

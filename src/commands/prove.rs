@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use morris_board::{Game, Material, Move, Outcome, Position, Side};
 use morris_db::Tablebase;
-use morris_explorer::words;
+use morris_db::words;
 use morris_solver::{Bounds, Proof};
 use serde::Serialize;
 

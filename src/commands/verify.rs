@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use morris_board::Material;
-use morris_db::{Metric, Tablebase};
+use morris_db::{Folder, Metric};
 use morris_solver::{Coverage, Independent, Verification, VerifyOptions};
 
 use crate::failure::{Cause, Failure, Result};
@@ -59,7 +59,7 @@ impl Args {
         let seed =
             if self.independent { String::new() } else { format!(", with seed {}", options.seed) };
         show::print(format_args!("{}{seed}", result.rules))?;
-        let is_pack = Tablebase::open(folder)?.is_pack();
+        let is_pack = Folder::open(folder)?.is_pack();
         for (&metric, coverage) in result.coverage.iter().filter(|_| self.table.is_none()) {
             print_coverage(metric, coverage, self.full, is_pack)?;
         }

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use morris_db::{Tablebase, content_name};
+use morris_db::Tablebase;
+use morris_explorer::content_name;
 
 use crate::{FIVE, FOUR, Run, command, finish, run};
 

@@ -1,9 +1,10 @@
 //! What must hold for any input. The targets in `.fuzz` call these too.
 
 use morris_board::{Material, PerfectHash, Position, Record, Rules};
+use morris_db::format::checksum;
 use morris_db::storage::Memory;
-use morris_db::store::{Encoder, TableImage, checksum};
 use morris_db::{Counts, Metric, Tablebase};
+use morris_solver::files::{Encoder, TableImage};
 
 /// Any text is refused, or is a position that prints, reads back and has playable moves.
 pub fn position(input: &[u8]) {
@@ -63,7 +64,7 @@ pub fn table(input: &[u8]) {
     let Ok(tables) = Tablebase::from_storage(files) else {
         return assert!(!is_sound, "a sound file does not open");
     };
-    if let Ok(Some(summary)) = tables.summary(TABLE) {
+    if let Ok(Some(summary)) = tables.folder().summary(TABLE) {
         assert_eq!(summary.classes().total(), hash.classes());
         assert!(summary.longest_win().is_none_or(|position| position.material() == TABLE));
     }
@@ -115,7 +116,7 @@ pub fn pack(input: &[u8]) {
         // Deep searches would take all the time, and read the same tables.
         if matches!(table.mover_hand + table.opponent_hand, 0 | 1 | 5) {
             let position = hash.position(edits.len() as u64 % hash.classes()).unwrap();
-            let (value, _) = (tables.value(&position), tables.summary(table));
+            let (value, _) = (tables.value(&position), tables.folder().summary(table));
             assert!(
                 value.map_or(!is_sound, |value| is_mended
                     || value == SOUND.value(&position).unwrap())

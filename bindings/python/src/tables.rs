@@ -270,7 +270,7 @@ impl Tables {
 
     fn __repr__(&self) -> String {
         self.get().map_or("<Tables: closed>".into(), |tables| {
-            format!("<Tables: {} in {}>", tables.rules(), tables.path().display())
+            format!("<Tables: {} in {}>", tables.rules(), tables.folder().path().display())
         })
     }
 }

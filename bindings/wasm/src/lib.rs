@@ -4,7 +4,7 @@
 mod chunks;
 
 use morris_db::storage::Storage;
-use morris_db::{Error, Tablebase};
+use morris_db::{Error, Folder, Tablebase};
 use morris_explorer::{Page, Question, Reply};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -45,7 +45,7 @@ impl Reader {
 
     /// The checksum of some bytes, as a site names its files by.
     pub fn checksum(bytes: &[u8]) -> String {
-        morris_db::content_name(bytes)
+        morris_explorer::content_name(bytes)
     }
 
     /// Answers in JSON: with `answer`, or with the chunks that are `wanted` first.
@@ -75,8 +75,8 @@ impl Reader {
                 let Ok(pack) = self.files.open(&self.pack) else {
                     return Ok(problem("the pack has no size".into()));
                 };
-                let (path, beside) = (self.pack.as_ref(), self.files.clone());
-                closed.insert(Tablebase::from_pack(pack, path, beside, Tablebase::PACK_CACHE)?)
+                let folder = Folder::from_pack(pack, self.pack.as_ref(), self.files.clone())?;
+                closed.insert(folder.try_into()?)
             }
         };
         let distances_advice =

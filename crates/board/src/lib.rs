@@ -14,10 +14,24 @@
 //! assert_eq!(position.moves(rules).len(), 20);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | For | Use |
+//! |---|---|
+//! | The rules | [`Rules`], made from a [`Variant`] or from [`Switches`] |
+//! | A position and its moves | [`Position`], [`Move`], [`Stones`], [`Point`], [`Side`] |
+//! | A game with its history | [`Game`], and `Record` for one as text |
+//! | What perfect play gives | [`Outcome`], [`Value`], [`Plies`] |
+//! | Numbering positions | [`Material`], [`Symmetry`], [`PerfectHash`], and [`tiling`] behind them |
+//! | Ordering a search | [`guess`] |
+//!
+//! # Features
+//!
+//! Both are on by default. `records` reads and writes whole games, and `serde` serialises
+//! positions, moves and values.
 
 mod game;
+pub mod guess;
 mod text;
-#[doc(hidden)]
 pub mod tiling;
 
 pub use game::*;

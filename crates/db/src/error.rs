@@ -73,7 +73,7 @@ pub enum Error {
 
 impl Error {
     /// Wraps an I/O error with the action and the path that met it.
-    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+    pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
         move |cause| Error::Io { action, path: path.to_owned(), cause }
     }
 
@@ -118,11 +118,4 @@ impl Error {
             },
         }
     }
-}
-
-/// Like `collect`, but it goes on past an error, so that a storage learns of all that it must fetch.
-pub(crate) fn all_or_first_error<T>(
-    results: impl Iterator<Item = Result<T, Error>>,
-) -> Result<Vec<T>, Error> {
-    Vec::from_iter(results).into_iter().collect()
 }

@@ -10,68 +10,59 @@
 //! let tables = Tablebase::open(folder)?;
 //! let position: Position = "@*******/********/OO@O**@* b".parse()?;
 //! assert_eq!(tables.outcome(&position)?, Outcome::Loss);
-//! for ranked in tables.answer(&position)?.moves {
-//!     println!("{}: {}", ranked.turn, ranked.value);
-//! }
 //! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | For | Use |
+//! |---|---|
+//! | The value of a position | [`Tablebase`] |
+//! | Its moves, and a game's mistakes | `Answer`, `Judgement`, `Explanation`, and `words` to say them |
+//! | An opponent | `Player`, `Level`, `Puzzle` |
+//! | Positions with some properties | `Query` |
+//! | Which tables there are, and their counts | [`Folder`], [`Summary`] |
+//! | Tables that are not on a disk | [`storage`] |
+//! | The files themselves | [`mod@format`] |
 //!
 //! # Features
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
+//! | `answers` | yes | Ranked moves, judged games, the player and puzzles |
 //! | `fs` | yes | Reading from the file system |
 //! | `query` | yes | Finding and sampling positions, on all cores |
 //! | `zstd` | yes | A faster decoder, written in C |
-//! | `write` | no | What the solver needs to write tables |
+//! | `parallel` | with `query` | The parallel loop that queries share with the solver |
+//! | `write` | no | The format's encoders, for the solver |
 //!
-//! With none of them, the crate needs no C compiler and no file system, and reads from any
+//! With none of them, the crate needs no C compiler and no file system, and reads values from any
 //! [`storage::Storage`].
 
+#[cfg(feature = "answers")]
 mod answers;
 mod error;
-#[allow(missing_docs, clippy::missing_errors_doc, reason = "most of it is hidden, in `store`")]
-mod format;
-mod guess;
+pub mod format;
 mod metric;
-#[cfg(any(feature = "query", feature = "write"))]
-#[doc(hidden)]
-#[allow(clippy::missing_errors_doc, reason = "it is hidden")]
+#[cfg(feature = "parallel")]
 pub mod parallel;
+#[cfg(feature = "answers")]
 mod play;
 #[cfg(feature = "query")]
 mod query;
 mod stop;
 pub mod storage;
 mod values;
-#[cfg(feature = "write")]
-#[allow(missing_docs, clippy::missing_errors_doc, reason = "it is hidden, in `store`")]
-mod write;
+#[cfg(feature = "answers")]
+pub mod words;
 
+#[cfg(feature = "answers")]
 pub use answers::{Accuracy, Answer, Explanation, Judgement, Mistake, RankedMove, Replies};
 pub use error::Error;
-pub use format::{Counts, FileKind, Summary};
-#[doc(hidden)]
-pub use guess::promise;
+pub use format::{Counts, Folder, Summary};
 pub use metric::Metric;
+#[cfg(feature = "answers")]
 pub use play::{Level, Player, Puzzle};
 #[cfg(feature = "query")]
 pub use query::{Column, Found, Query};
 pub use stop::Stop;
 pub use values::{Entries, Tablebase};
-
-/// A name for some bytes: their checksum, in 16 hexadecimal digits.
-pub fn content_name(bytes: &[u8]) -> String {
-    format!("{:016x}", format::checksum(bytes))
-}
-
-/// Table files as the solver handles them. Not part of the stable interface.
-#[cfg(feature = "write")]
-#[doc(hidden)]
-pub mod store {
-    pub use crate::format::{Content, FileName, Folder, TableFile, checksum, pack};
-    pub use crate::write::{
-        Blocks, Encoder, LockedFolder, TableImage, Tally, Unfinished, WholeFile, codes as code,
-    };
-}

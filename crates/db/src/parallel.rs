@@ -18,19 +18,22 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
     results
 }
 
-/// [`map`] for work that can fail. After a failure, no more of it is started.
+/// [`map`] for work that can fail.
+///
+/// # Errors
+/// The first item's error among those that were met. After a failure, no more work is started.
 pub fn try_map<T: Sync, R: Send, E: Send>(
     items: &[T],
     work: impl Fn(&T) -> Result<R, E> + Sync,
 ) -> Result<Vec<R>, E> {
     // Enough pieces that a long one holds up little else.
     let size = items.len().div_ceil(64 * rayon::current_num_threads()).max(1);
-    let pieces = Vec::from_iter(items.chunks(size).map(|_| Mutex::new(Ok(Vec::new()))));
+    let pieces: Vec<_> = items.chunks(size).map(|_| Mutex::new(Ok(Vec::new()))).collect();
     let has_failed = AtomicBool::new(false);
     for_each(pieces.len(), &|piece| {
         let own = items[piece * size..].iter().take(size);
-        let results =
-            own.take_while(|_| !has_failed.load(Relaxed)).map(&work).collect::<Result<_, E>>();
+        let own = own.take_while(|_| !has_failed.load(Relaxed));
+        let results: Result<Vec<R>, E> = own.map(&work).collect();
         has_failed.fetch_or(results.is_err(), Relaxed);
         *pieces[piece].lock().unwrap_or_else(PoisonError::into_inner) = results;
     });

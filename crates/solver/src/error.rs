@@ -2,7 +2,8 @@ use std::io;
 use std::path::PathBuf;
 
 use morris_board::{Material, Rules};
-use morris_db::store::code::LONGEST;
+
+use crate::files::codes::LONGEST;
 
 /// What a job can lack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,10 +13,22 @@
 //! assert_eq!(tables.outcome(&Position::start(rules))?, Outcome::Draw);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | For | Use |
+//! |---|---|
+//! | Solving | [`Solve`], with [`SolveOptions`] |
+//! | One small file with every value | [`Pack`], with [`PackOptions`] |
+//! | What either will take, and how far it is | [`Needs`], [`Progress`] |
+//! | Checking a folder or a pack | [`Verification`], with [`VerifyOptions`] |
+//! | The opening by Gasser's search | [`Proof`], [`Bounds`] |
+//! | A classic solver, short enough to be seen to be right | [`plain`] |
+//! | Writing files safely | [`files`] |
+//! | Timing the engine | [`Timings`], [`Kernels`], [`VectorPath`] |
 
 mod check;
 mod engine;
 mod error;
+pub mod files;
 mod gasser;
 mod kernels;
 mod moves;
@@ -29,13 +41,11 @@ mod room;
 mod solve;
 mod tile;
 mod vector;
-mod writer;
 
 pub use check::{
     Bounds, Coverage, Failure, Independent, Proof, Verification, VerifyOptions, plain,
 };
 pub use error::{Error, Resource};
-#[doc(hidden)]
 pub use kernels::Kernels;
 pub use pack::{Pack, PackOptions};
 pub use parallel::{Timings, most_threads};

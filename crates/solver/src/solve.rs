@@ -7,13 +7,13 @@ use std::time::Instant;
 
 use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
+use morris_db::format::{FileName, TableFile};
 use morris_db::storage::Directory;
-use morris_db::store::{FileName, Folder, LockedFolder, TableFile, WholeFile};
-use morris_db::{Metric, Stop, Tablebase, parallel};
+use morris_db::{Folder, Metric, Stop, parallel};
 
+use crate::files::{self, Job, LockedFolder, WholeFile, Writer};
 use crate::parallel::with_threads;
 use crate::plan::{self, Stage};
-use crate::writer::{self, Job, Writer};
 use crate::{Error, Needs, Progress, Timings, VectorPath, engine};
 
 /// The most stones on the board in a table that [`SolveOptions::keep_opening`] keeps.
@@ -135,7 +135,9 @@ impl Solve {
                     if is_sound(check_blocks(&folder, table, metric))? {
                         sound.insert((table, metric));
                     } else if !options.keeps(table)
-                        && is_sound(folder.summary(FileName::counts(table, metric)).map(drop))?
+                        && is_sound(
+                            folder.summary_of_file(FileName::counts(table, metric)).map(drop),
+                        )?
                     {
                         counted.insert((table, metric));
                     }
@@ -147,7 +149,7 @@ impl Solve {
         let mut leftovers = BTreeSet::new();
         for name in folder.files()?.into_iter().filter(|name| tables.contains(&name.table)) {
             let counts = FileName::counts(name.table, name.metric);
-            if name != counts && !options.keeps(name.table) && folder.has(counts) {
+            if name != counts && !options.keeps(name.table) && folder.has_file(counts) {
                 leftovers.insert(name.table);
             } else if name != counts && sound.contains(&(name.table, name.metric)) {
                 // Whoever has made it, it is now wanted.
@@ -177,7 +179,7 @@ impl Solve {
             disk -= discarded.map(|&table| self.new_bytes(table)).sum::<u64>();
         }
         // A wave of blocks is being made while a backlog of others waits for the disk.
-        let files = peak.min(writer::BACKLOG as u64 * 3 / 2);
+        let files = peak.min(files::BACKLOG as u64 * 3 / 2);
         let solving =
             engine::memory(self.options.rules, self.options.metric, self.largest_table()) + files;
         let reaching = if self.unreached.is_empty() {
@@ -304,8 +306,8 @@ impl Solve {
 }
 
 fn check_rules(path: &Path, options: &SolveOptions) -> Result<(), Error> {
-    match Tablebase::from_storage(Directory::new(path)) {
-        _ if path.is_file() && Tablebase::open(path).is_ok_and(|file| file.is_pack()) => {
+    match Folder::from_storage(Directory::new(path)) {
+        _ if path.is_file() && Folder::open(path).is_ok_and(|file| file.is_pack()) => {
             Err(Error::NotAFolder { path: path.to_owned() })
         }
         Ok(used) if used.rules() != options.rules => Err(Error::OtherRules {

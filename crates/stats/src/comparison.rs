@@ -16,7 +16,7 @@ impl Report {
     pub fn against(mut self, tables: &Tablebase) -> Result<Report, Error> {
         let other = Report::new(tables, self.phase, self.count)?;
         for table in other.missing().filter(|&table| self.row(table).is_some()) {
-            tables.require(table, Metric::Outcome)?;
+            tables.folder().require(table, Metric::Outcome)?;
         }
         self.other = Some(Box::new(other));
         Ok(self)

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use morris_board::{Material, Outcome, Plies, Position, Rules, Value};
-use morris_db::{Counts, Metric, Summary, Tablebase};
+use morris_db::{Counts, Folder, Metric, Summary, Tablebase, format};
 
 use crate::figure::percent;
 use crate::{Error, gasser};
@@ -139,7 +139,7 @@ impl Report {
                 Count::Raw => summary.raw(),
                 Count::Gasser => summary.gasser().ok_or(Error::NoGasserCount)?,
                 Count::Reachable => {
-                    match tables.summary_in(summary.material(), Metric::Reachable)? {
+                    match tables.folder().summary_in(summary.material(), Metric::Reachable)? {
                         Some(reached) => reached.classes(),
                         None => return Err(Error::NoReachable),
                     }
@@ -166,7 +166,7 @@ impl Report {
             .tables()
             .into_iter()
             .filter(in_phase)
-            .map(|table| Ok((table, tables.summary(table)?.map(row).transpose()?)));
+            .map(|table| Ok((table, tables.folder().summary(table)?.map(row).transpose()?)));
         let opening = match tables.value(&Position::start(rules)) {
             Err(morris_db::Error::Missing { .. }) => None,
             value => Some(value?),
@@ -174,7 +174,7 @@ impl Report {
         Ok(Report {
             grids: Vec::new(),
             opening,
-            checksum: tables.checksum(rules.tables().into_iter().filter(in_phase))?,
+            checksum: checksum(tables.folder(), rules.tables().into_iter().filter(in_phase))?,
             other: None,
             rules,
             phase,
@@ -254,6 +254,18 @@ impl Report {
                 + gasser::classes_under_any_order_of_rings(Material::moving(3, 3))?,
         )
     }
+}
+
+/// One checksum of the outcomes of some tables, as far as they are there. It is the same for a pack
+/// and its folder, with or without distances.
+fn checksum(folder: &Folder, tables: impl Iterator<Item = Material>) -> Result<u64, Error> {
+    let mut bytes = Vec::new();
+    for table in tables {
+        if let Some(summary) = folder.summary_in(table, Metric::Outcome)? {
+            bytes.extend(summary.checksum().to_le_bytes());
+        }
+    }
+    Ok(format::checksum(&bytes))
 }
 
 /// The classes won and lost at each distance in some tables.

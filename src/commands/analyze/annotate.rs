@@ -2,7 +2,7 @@
 
 use morris_board::{Move, Note, Outcome, Record};
 use morris_db::Judgement;
-use morris_explorer::words;
+use morris_db::words;
 
 /// PGN's glyphs for `?` and `??`.
 const MISTAKE: u8 = 2;

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use morris_board::{Ending, Side};
+use morris_db::words;
 use morris_db::{Accuracy, Judgement};
-use morris_explorer::words;
 
 use super::analysis::Analysis;
 use super::annotate;
@@ -17,7 +17,7 @@ pub fn print(analysis: &Analysis, title: &str) -> Result {
     let players =
         name("White").zip(name("Black")).map(|(white, black)| format!(": {white} - {black}"));
     show::print(format_args!("{title}{}", players.unwrap_or_default()))?;
-    words::other_rules(record).map_or(Ok(()), show::print)?;
+    words::other_rules(&record.fitting_rules).map_or(Ok(()), show::print)?;
     print_moves(analysis, 0)?;
     if let Some(ending @ (Ending::OutOfPlies(_) | Ending::Repetition)) = record.game.ending() {
         show::print(format_args!("{ending}."))?;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use morris_board::{Ending, Game, Move, Record, Side};
+use morris_db::words;
 use morris_db::{Answer, Level, Player, Tablebase};
-use morris_explorer::words;
 
 use crate::commands::probe;
 use crate::failure::{Failure, Result};

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use morris_board::{Ending, Game, Outcome};
+use morris_db::words;
 use morris_db::{Explanation, Judgement, Puzzle, Query};
-use morris_explorer::words;
 
 use super::board::Board;
 use super::tasks;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use morris_db::content_name;
+use morris_explorer::content_name;
 use serde::{Deserialize, Serialize};
 
 use super::pieces::{Cut, Source};

@@ -58,7 +58,7 @@ impl Args {
         let rules = self.rules(found.as_ref())?;
         let given = found.filter(|_| db.is_file());
         let helpers = match (&given, &self.tables) {
-            (Some(pack), _) if !pack.is_pack() => {
+            (Some(pack), _) if !pack.folder().is_pack() => {
                 return Err(Failure::bad_input(format!("{} is a single table", db.display()))
                     .hint("give --db the whole folder, or a pack"));
             }
@@ -81,8 +81,9 @@ impl Args {
             }
         };
         let meter = Meter::spinner_saying("writing the site");
-        let (can_play, is_slow) = (Player::can_play(&pack), !pack.helpful_tables().is_empty());
-        let source = Source::at("pack", pack.path())?;
+        let (can_play, is_slow) =
+            (Player::can_play(&pack), !Pack::helpful_tables(pack.folder()).is_empty());
+        let source = Source::at("pack", pack.folder().path())?;
         drop(pack);
         let (sources, piece) = pieces::within_budget(source, helpers);
         let size = site.write(&sources, piece, reader)?;
@@ -122,7 +123,7 @@ impl Args {
             Some(tables) if [asked, limited].contains(&tables.rules()) => Ok(tables.rules()),
             Some(tables) => Err(Failure::bad_input(format!(
                 "{} holds {}, and not {asked}",
-                tables.path().display(),
+                tables.folder().path().display(),
                 tables.rules()
             ))
             .hint("leave out the rules, or name a new folder with --db")),
@@ -165,13 +166,13 @@ fn check(tables: &Path, only: Option<Material>) -> Result {
 /// The files of a folder that save a pack most searching, if it has the pack's values.
 fn helpers(folder: &Path, pack: &Tablebase) -> Result<Vec<Source>> {
     let _meter = Meter::spinner_saying("checking the tables");
-    let (tables, wanted) = (Tablebase::open(folder)?, pack.helpful_tables());
+    let (tables, wanted) = (Tablebase::open(folder)?, Pack::helpful_tables(pack.folder()));
     let differs = |&table: &Material| {
         let [own, packed] =
-            [&tables, pack].map(|tables| tables.summary_in(table, Metric::Outcome).ok());
+            [&tables, pack].map(|tables| tables.folder().summary_in(table, Metric::Outcome).ok());
         own.flatten().is_some_and(|own| packed.flatten() != Some(own))
     };
-    if tables.is_pack() || tables.rules() != pack.rules() || wanted.iter().any(differs) {
+    if tables.folder().is_pack() || tables.rules() != pack.rules() || wanted.iter().any(differs) {
         let solve = hints::solve_command(Path::new("DIR"), pack.rules(), Metric::Outcome, "");
         return Err(Failure::bad_input(format!(
             "{} is not the folder of this pack",
@@ -180,10 +181,9 @@ fn helpers(folder: &Path, pack: &Tablebase) -> Result<Vec<Source>> {
         .hint(format!("give --tables a folder from `{solve}`")));
     }
     let file = |&table: &Material| {
-        tables.require(table, Metric::Outcome)?;
+        let path = tables.folder().require(table, Metric::Outcome)?;
         check(folder, Some(table))?;
-        let name = format!("{table}.{}", Metric::Outcome.extension());
-        Source::at(&name, &folder.join(&name))
+        Source::named(&path)
     };
     wanted.iter().map(file).collect()
 }

@@ -42,6 +42,11 @@ impl Source {
         Ok(Source { name: name.into(), path: path.into(), size })
     }
 
+    /// A file under its own name.
+    pub fn named(path: &Path) -> Result<Source> {
+        Source::at(&path.file_name().unwrap_or_default().to_string_lossy(), path)
+    }
+
     /// Gives each piece to `store`, which returns its name.
     pub fn cut(&self, piece: u64, mut store: impl FnMut(&[u8]) -> Result<String>) -> Result<Cut> {
         let mut file = File::open(&self.path).map_err(unreadable(&self.path))?;

@@ -10,7 +10,11 @@ mod primer;
 mod problem;
 pub mod start;
 mod view;
-pub mod words;
 
 pub use page::{Page, Question, Reply};
 pub use problem::{POSITION_FORMS, Problem};
+
+/// The name that a site gives a file: the checksum of its bytes, in 16 hexadecimal digits.
+pub fn content_name(bytes: &[u8]) -> String {
+    format!("{:016x}", morris_db::format::checksum(bytes))
+}

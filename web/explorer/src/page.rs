@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 
 use morris_board::{Dialect, Game, Move, Outcome, Plies, Point, Position};
-use morris_db::{Answer, Error, Level, Player, Puzzle, Tablebase};
+use morris_db::{Answer, Error, Level, Player, Puzzle, Tablebase, format, words};
 use serde::{Deserialize, Serialize};
 
-use crate::{POSITION_FORMS, Problem, outline, paste, primer, start, view, words};
+use crate::{POSITION_FORMS, Problem, outline, paste, primer, start, view};
 
 /// Over a network, the program looks for traps after so many of its moves, and a puzzle is chosen
 /// from as many.
@@ -43,7 +43,7 @@ pub enum Reply {
     },
     Rules {
         name: String,
-        /// What games are stored under.
+        /// What games are stored under: a header's bytes for the rules, which no release changes.
         key: String,
         stones: u8,
         limit: Option<u8>,
@@ -151,13 +151,13 @@ impl Page<'_> {
         let (rules, can_play) = (self.tables.rules(), Player::can_play(self.tables));
         Reply::Rules {
             name: rules.to_string(),
-            key: self.tables.rules_key(),
+            key: format::rules_bytes(rules).map(|byte| format!("{byte:02x}")).concat(),
             stones: rules.stones(),
             limit: rules.draw_after(),
             most_takes: rules.most_takes(),
             points: rules.points().iter().collect(),
             lines: rules.lines().collect(),
-            is_pack: self.tables.is_pack(),
+            is_pack: self.tables.folder().is_pack(),
             summary: primer::sentences(rules),
             distances_advice: (!can_play).then(|| self.distances_advice.clone()),
         }
@@ -167,7 +167,7 @@ impl Page<'_> {
     fn report(&self) -> Result<Reply, Problem> {
         let mut tables = Vec::new();
         for table in self.tables.rules().tables().into_iter().filter(|table| table.is_moving()) {
-            let Some(summary) = self.tables.summary(table)? else { continue };
+            let Some(summary) = self.tables.folder().summary(table)? else { continue };
             let classes = summary.classes();
             tables.push(Table {
                 mover: table.mover,

@@ -1,11 +1,12 @@
 //! What is pasted into the page, or comes in its address.
 
 use morris_board::{Dialect, Move, Record, RecordFault};
+use morris_db::words;
 use serde::Serialize;
 
 use crate::outline::Outline;
 use crate::start::{self, Address};
-use crate::{Problem, view, words};
+use crate::{Problem, view};
 
 #[derive(Serialize)]
 pub struct Read {
@@ -46,8 +47,10 @@ pub fn read(text: &str, dialect: Dialect) -> Result<Read, Problem> {
                 true => format!("On {error}: the tables are for {rules}."),
                 false => format!("There is a fault on {error}."),
             });
-            let fault =
-                words::other_rules(&record).into_iter().chain(fault).reduce(|a, b| a + " " + &b);
+            let fault = words::other_rules(&record.fitting_rules)
+                .into_iter()
+                .chain(fault)
+                .reduce(|a, b| a + " " + &b);
             (record, games, fault, None)
         }
     };

@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use morris_board::{Ending, Game, Move, Outcome, Point, Position, Rules, Side};
-use morris_db::{Answer, Error, Explanation, Judgement, RankedMove, Tablebase};
+use morris_db::{Answer, Error, Explanation, Judgement, RankedMove, Tablebase, words};
 use serde::Serialize;
 
-use crate::{Problem, words};
+use crate::Problem;
 
 #[derive(Serialize)]
 pub struct Board {

@@ -67,13 +67,20 @@ struct Stage {
     has_repeated: bool,
 }
 
+/// A move, and what it was played from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Turn {
+    before: Stage,
+    played: Move,
+}
+
 /// A game in progress: a starting position and the legal moves made since.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     rules: Rules,
     repetition: Repetition,
-    /// Each turn, and what it was played from. The last may still lack a capture.
-    history: Vec<(Stage, Move)>,
+    /// The last may still lack a capture.
+    history: Vec<Turn>,
     now: Stage,
 }
 
@@ -93,8 +100,8 @@ impl Game {
     pub fn with_repetition(&self, repetition: Repetition) -> Game {
         let mut game = Game { repetition, ..Game::new(self.rules, self.start()) };
         game.now.occurrences = (repetition == Repetition::Threefold).into();
-        for (turns, &(_, turn)) in self.history.iter().enumerate() {
-            game.advance(turn, self.position_after(turns + 1));
+        for (turns, turn) in self.history.iter().enumerate() {
+            game.advance(turn.played, self.position_after(turns + 1));
         }
         game
     }
@@ -122,12 +129,12 @@ impl Game {
 
     /// The position after so many turns, or after all if there are fewer.
     pub fn position_after(&self, turns: usize) -> Position {
-        self.history.get(turns).map_or(self.now, |turn| turn.0).position
+        self.history.get(turns).map_or(self.now, |turn| turn.before).position
     }
 
     /// The game as it stood after so many turns.
     pub fn until(&self, turns: usize) -> Game {
-        let now = self.history.get(turns).map_or(self.now, |turn| turn.0);
+        let now = self.history.get(turns).map_or(self.now, |turn| turn.before);
         Game { history: self.history[..turns.min(self.history.len())].to_vec(), now, ..*self }
     }
 
@@ -165,15 +172,15 @@ impl Game {
         };
         let quiet_plies = if is_quiet { self.now.quiet_plies.saturating_add(1) } else { 0 };
         let has_repeated = self.now.has_repeated || occurrences >= 3;
-        self.history.push((self.now, turn));
+        self.history.push(Turn { before: self.now, played: turn });
         self.now = Stage { position, quiet_plies, occurrences, has_repeated };
     }
 
     /// Takes back the last turn, whole or begun, and returns it.
     pub fn undo(&mut self) -> Option<Move> {
-        let (before, turn) = self.history.pop()?;
-        self.now = before;
-        Some(turn)
+        let last = self.history.pop()?;
+        self.now = last.before;
+        Some(last.played)
     }
 
     /// Each whole turn, with the position before it.
@@ -183,12 +190,12 @@ impl Game {
 
     /// Each turn, with the position before it, and the last even if it still lacks a capture.
     pub fn turns_begun(&self) -> impl ExactSizeIterator<Item = (Position, Move)> {
-        self.history.iter().map(|&(before, turn)| (before.position, turn))
+        self.history.iter().map(|turn| (turn.before.position, turn.played))
     }
 
     /// The last turn, if it still lacks a capture.
     pub fn begun_turn(&self) -> Option<Move> {
-        self.history.last().filter(|_| self.position().pending_takes() > 0).map(|last| last.1)
+        self.history.last().filter(|_| self.position().pending_takes() > 0).map(|last| last.played)
     }
 
     /// The number that PGN gives the turn after `turns` others.
@@ -198,7 +205,7 @@ impl Game {
 
     /// The positions that can still come again, the latest first.
     fn recent(&self) -> impl Iterator<Item = &Stage> {
-        let earlier = self.history.iter().rev().map(|turn| &turn.0);
+        let earlier = self.history.iter().rev().map(|turn| &turn.before);
         [&self.now].into_iter().chain(earlier.take(self.now.quiet_plies.into()))
     }
 

@@ -105,7 +105,7 @@ impl Board {
 }
 
 impl Rules {
-    #[doc(hidden)]
+    /// The board's lines, for work on whole sets of points.
     #[inline(always)]
     pub const fn board(self) -> Board {
         let crossing = if self.switches().diagonals { SPOKES | CORNERS } else { SPOKES };
@@ -149,7 +149,6 @@ impl Rules {
 
     /// The fewest moves that can have closed every mill of `stones`, and so the fewest captures
     /// that their side has made. One move closes every mill through its stone.
-    #[doc(hidden)]
     pub fn captures_implied(self, stones: Stones) -> usize {
         let mill = self.mills().iter().find(|&&mill| stones.covers(mill));
         let choices = mill.into_iter().flat_map(|mill| mill.iter());

@@ -5,7 +5,8 @@ use std::str::FromStr;
 use crate::{Outcome, Rules, Side, Switches};
 
 /// How many stones each side has. One table holds every position of one material.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Material {
     /// Stones on the board of the side to move.
     pub mover: u8,

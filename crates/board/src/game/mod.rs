@@ -15,7 +15,6 @@ mod switches;
 mod value;
 
 pub use history::{Ending, Game, Repetition};
-#[doc(hidden)]
 pub use lines::Board;
 pub use material::{Material, ParseMaterialError, Transition};
 pub use moves::Move;

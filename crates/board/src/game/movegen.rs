@@ -16,12 +16,12 @@ impl Position {
         {
             return;
         }
-        let mut land = |motion: Move, to: Point, others: Stones| match rules
-            .mills_through(to, others.with(to))
-            .min(rules.most_takes())
-        {
-            0 => visit(motion),
-            owed => self.for_each_capture(rules, motion, owed, &mut visit),
+        let mut land = |motion: Move, to: Point, others: Stones| {
+            let mills = rules.mills_through(to, others.with(to));
+            match mills.min(rules.most_takes()) {
+                0 => visit(motion),
+                owed => self.for_each_capture(rules, motion, owed, &mut visit),
+            }
         };
         if self.mover_hand > 0 {
             for to in self.empty(rules).iter() {

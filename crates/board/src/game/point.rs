@@ -63,9 +63,3 @@ impl fmt::Debug for Point {
         fmt::Display::fmt(self, f)
     }
 }
-
-impl serde::Serialize for Point {
-    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_str(self)
-    }
-}

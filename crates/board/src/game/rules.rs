@@ -1,9 +1,6 @@
-use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::{
-    Blocked, DoubleMill, FullBoard, Plies, RulesError, Side, Switches, TakeFromMill, Variant,
-};
+use crate::{Blocked, DoubleMill, FullBoard, RulesError, Side, Switches, TakeFromMill, Variant};
 
 /// The rules of a game: [`Switches`] that make sense together. The default is Nine Men's Morris as
 /// Gasser solved it. A switch that has no effect makes no difference between two sets of rules.
@@ -147,6 +144,12 @@ impl Rules {
         self.0.draw_after
     }
 
+    /// Whether so many plies without a capture or a placement draw the game.
+    #[inline]
+    pub const fn has_limit(self) -> bool {
+        self.0.draw_after.is_some()
+    }
+
     /// The lower limit while either side has three stones on the board.
     #[inline]
     pub const fn draw_after_three(self) -> Option<u8> {
@@ -170,36 +173,5 @@ impl Rules {
             DoubleMill::One => 1,
             DoubleMill::Two => 2,
         }
-    }
-}
-
-/// The game's name, and in brackets whatever differs from its usual rules.
-impl fmt::Display for Rules {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (own, variant) = (self.0, self.0.nearest());
-        let usual = variant.switches();
-        let stones = format!("{} stones", own.hands_text());
-        let full_board = format!("the side to move {} on a full board", own.full_board);
-        let limit =
-            format!("drawn after {} without a capture", Plies(own.draw_after.unwrap_or(0).into()));
-        let with_three = format!("or {} with three stones", own.draw_after_three.unwrap_or(0));
-        let changes = [
-            (own.hands != usual.hands, stones.as_str()),
-            (own.all_hands, "and all smaller hands"),
-            (own.move_while_placing != usual.move_while_placing, "moving while placing"),
-            (own.flying != usual.flying, if own.flying { "flying" } else { "no flying" }),
-            (own.fly_at == 4, "four stones fly"),
-            (own.fly_with_empty_hand, "flying only with an empty hand"),
-            (own.take_from_mill == TakeFromMill::Always, "mills never protect"),
-            (own.take_from_mill == TakeFromMill::Never, "mills always protect"),
-            (own.double_mill == DoubleMill::Two, "a double mill takes two"),
-            (own.blocked == Blocked::Draws, "a blockade draws"),
-            (own.full_board != usual.full_board, &full_board),
-            (own.draw_after.is_some(), &limit),
-            (own.draw_after_three.is_some(), &with_three),
-        ];
-        let changes: Vec<_> = changes.iter().filter(|change| change.0).map(|c| c.1).collect();
-        f.write_str(variant.title())?;
-        if changes.is_empty() { Ok(()) } else { write!(f, " ({})", changes.join(", ")) }
     }
 }

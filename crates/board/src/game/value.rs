@@ -1,11 +1,9 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use serde::Serialize;
-
 /// The result of perfect play, for one side. Ordered from worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 pub enum Outcome {
     /// The side loses.
     Loss,
@@ -37,7 +35,8 @@ impl fmt::Display for Outcome {
 }
 
 /// A number of turns by either side, each with its captures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Plies(pub u16);
 
 impl fmt::Display for Plies {
@@ -51,7 +50,8 @@ impl fmt::Display for Plies {
 ///
 /// Values are ordered from worst to best: a side wins as fast, and loses as slowly, as it can. A
 /// value serialises as the fields `outcome`, `plies` and `to_capture`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Value {
     outcome: Outcome,
     plies: Option<Plies>,
@@ -99,9 +99,12 @@ impl Value {
     /// The value, to the side that makes it, of a move into a position of this value. Under a
     /// limit, that holds for a move that neither places nor takes.
     pub fn before_move(self) -> Value {
-        let [plies, to_capture] = [self.plies, self.to_capture]
-            .map(|plies| plies.map(|plies| Plies(plies.0.saturating_add(1))));
-        Value { outcome: self.outcome.reversed(), plies, to_capture }
+        let one_more = |plies: Plies| Plies(plies.0.saturating_add(1));
+        Value {
+            outcome: self.outcome.reversed(),
+            plies: self.plies.map(one_more),
+            to_capture: self.to_capture.map(one_more),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::tiling::{Layout, Sheet};
+use crate::tiling::{KeptCells, Layout};
 use crate::{Material, Position, Rules, Stones};
 
 /// A minimal perfect hash of the positions of one table, up to the 16 symmetries: every index
@@ -57,9 +57,9 @@ impl PerfectHash {
     /// hash of the [swapped](Material::swapped) material.
     pub fn passed_from(&self, start: u64) -> impl Iterator<Item = u64> + use<> {
         let other = Layout::of(self.material.swapped(), self.rules);
-        self.layout.tiles_from(start).flat_map(move |(sheet, row, column, cells)| {
-            let class = other.classes_of_swapped(sheet, row, column);
-            cells.iter().map(move |&cell| class(cell.into()))
+        self.layout.tiles_from(start).flat_map(move |tile| {
+            let class = other.classes_of_swapped(tile);
+            tile.cells.iter().map(move |&cell| class(cell.into()))
         })
     }
 
@@ -78,7 +78,7 @@ impl PerfectHash {
 /// A position of each class of a table, in order.
 pub struct Positions {
     material: Material,
-    tiles: Box<dyn Iterator<Item = (&'static Sheet, usize, usize, &'static [u8])> + Send + Sync>,
+    tiles: Box<dyn Iterator<Item = KeptCells> + Send + Sync>,
     /// The stones of each row and column of the tile in hand, and its cells that are still to come.
     rows: [(Stones, Stones); 8],
     columns: [(Stones, Stones); 8],
@@ -87,7 +87,7 @@ pub struct Positions {
 
 impl Positions {
     fn next_tile(&mut self) -> Option<()> {
-        let (sheet, row, column, cells) = self.tiles.next()?;
+        let KeptCells { sheet, row, column, cells } = self.tiles.next()?;
         self.rows = std::array::from_fn(|twist| sheet.of_row(row, twist));
         self.columns = std::array::from_fn(|twist| sheet.of_column(column, twist));
         self.cells = cells;
@@ -104,7 +104,8 @@ impl Iterator for Positions {
             self.next_tile()?;
         }
         let cell = usize::from(*self.cells.split_off_first()?);
-        let (row, column) = (self.rows[cell / 8 % 8], self.columns[cell % 8]);
-        Some(Position::of(self.material, row.0 | column.0, row.1 | column.1))
+        let (mover, opponent) = self.rows[cell / 8 % 8];
+        let (inner_mover, inner_opponent) = self.columns[cell % 8];
+        Some(Position::of(self.material, mover | inner_mover, opponent | inner_opponent))
     }
 }

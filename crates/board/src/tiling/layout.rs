@@ -14,18 +14,25 @@ use crate::{Material, Rules, Stones};
 /// *square*: it has every tile twice, and only those with outer ≤ inner count towards the hash.
 #[derive(Clone, Copy, Debug)]
 pub struct Sheet {
+    /// The shape of the middle ring, which is never twisted.
     pub middle: Shape,
+    /// The shapes of the rows.
     pub outer: Family,
+    /// The shapes of the columns.
     pub inner: Family,
+    /// The number of the table's tiles before this sheet.
     pub first_tile: u32,
+    /// The number of the table's symmetry classes before it.
     pub first_class: u32,
 }
 
 impl Sheet {
+    /// The number of tiles, copies included.
     pub const fn tiles(&self) -> usize {
         self.outer.size() * self.inner.size()
     }
 
+    /// Whether its rows and its columns are of one family.
     pub fn is_square(&self) -> bool {
         self.outer == self.inner
     }
@@ -53,6 +60,14 @@ impl Sheet {
         )
     }
 
+    fn kept_cells(&'static self, row: usize) -> impl Iterator<Item = KeptCells> {
+        self.patterns(row).map(move |(column, pattern)| {
+            let cells = &pattern.cell_of_rank[..pattern.classes as usize];
+            KeptCells { sheet: self, row, column, cells }
+        })
+    }
+
+    /// The pattern of one tile.
     #[inline]
     pub fn pattern(&self, row: usize, column: usize) -> &'static Pattern {
         Pattern::of(self.middle, self.outer.shape(row), self.inner.shape(column))
@@ -61,8 +76,9 @@ impl Sheet {
     /// The mover's and the opponent's stones in one cell.
     #[inline]
     pub fn stones(&self, row: usize, column: usize, cell: usize) -> (Stones, Stones) {
-        let ((a, b), (c, d)) = (self.of_row(row, cell / 8), self.of_column(column, cell % 8));
-        (a | c, b | d)
+        let (mover, opponent) = self.of_row(row, cell / 8);
+        let (inner_mover, inner_opponent) = self.of_column(column, cell % 8);
+        (mover | inner_mover, opponent | inner_opponent)
     }
 
     /// Those on the middle and the outer ring.
@@ -98,9 +114,25 @@ impl Sheet {
 /// Where a tile is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TileAt {
+    /// An index into [`Layout::sheets`].
     pub sheet: usize,
+    /// The rank of its outer shape.
     pub row: usize,
+    /// The rank of its inner shape.
     pub column: usize,
+}
+
+/// A tile, with those of its cells that stand for symmetry classes.
+#[derive(Clone, Copy, Debug)]
+pub struct KeptCells {
+    /// The tile's sheet.
+    pub sheet: &'static Sheet,
+    /// Its row there.
+    pub row: usize,
+    /// Its column.
+    pub column: usize,
+    /// The cells, in the order of their classes.
+    pub cells: &'static [u8],
 }
 
 /// The order of the tiles, and of the symmetry classes, for given numbers of stones on the board.
@@ -132,33 +164,43 @@ impl Layout {
     fn new(mover: u8, opponent: u8, has_middle: bool) -> Layout {
         let stacks = vec![[0; Family::COUNT]; Family::COUNT];
         let mut layout = Layout { sheets: Vec::new(), stacks, tiles: 0, classes: 0 };
-        let middles = Family::all().take(if has_middle { Family::COUNT } else { 1 });
-        for (middles, outer) in middles.flat_map(|m| Family::all().map(move |o| (m, o))) {
-            let rest = mover
-                .checked_sub(middles.mover + outer.mover)
-                .zip(opponent.checked_sub(middles.opponent + outer.opponent));
-            let inner = rest.and_then(|(mover, opponent)| Family::of(mover, opponent));
-            let Some(inner) = inner.filter(|&inner| outer <= inner) else { continue };
-            layout.stacks[middles.index()][outer.index()] = layout.sheets.len() as u32;
-            for middle in middles.shapes() {
-                let (first_tile, first_class) = (layout.tiles as u32, layout.classes);
-                let sheet = Sheet { middle, outer, inner, first_tile, first_class };
-                layout.tiles += sheet.tiles();
-                layout.classes += sheet.classes_before_row(outer.size());
-                layout.sheets.push(sheet);
+        // The inner ring has the stones that the other two leave.
+        let rest = |middles: Family, outer: Family| {
+            let mover = mover.checked_sub(middles.mover + outer.mover)?;
+            Family::of(mover, opponent.checked_sub(middles.opponent + outer.opponent)?)
+        };
+        for middles in Family::all().take(if has_middle { Family::COUNT } else { 1 }) {
+            for outer in Family::all() {
+                if let Some(inner) = rest(middles, outer).filter(|&inner| outer <= inner) {
+                    layout.add_stack(middles, outer, inner);
+                }
             }
         }
         layout
     }
 
+    fn add_stack(&mut self, middles: Family, outer: Family, inner: Family) {
+        self.stacks[middles.index()][outer.index()] = self.sheets.len() as u32;
+        for middle in middles.shapes() {
+            let first_tile = self.tiles as u32;
+            let sheet = Sheet { middle, outer, inner, first_tile, first_class: self.classes };
+            self.tiles += sheet.tiles();
+            self.classes += sheet.classes_before_row(outer.size());
+            self.sheets.push(sheet);
+        }
+    }
+
+    /// The sheets, in the order of the table's file.
     pub fn sheets(&self) -> &[Sheet] {
         &self.sheets
     }
 
+    /// The number of tiles.
     pub const fn tiles(&self) -> usize {
         self.tiles
     }
 
+    /// The number of symmetry classes.
     pub const fn classes(&self) -> u64 {
         self.classes as u64
     }
@@ -221,58 +263,40 @@ impl Layout {
     /// For a tile of the layout with the colours exchanged, the class here of each of its cells.
     /// That is [`Layout::class`], with all but the last step taken once for the whole tile.
     #[inline]
-    pub fn classes_of_swapped(
-        &self,
-        other: &Sheet,
-        row: usize,
-        column: usize,
-    ) -> impl Fn(usize) -> u64 + use<> {
-        let (middle, board_twist) = other.middle.ring().swapped().shape();
-        let [one, two] = [other.outer.shape(row), other.inner.shape(column)]
-            .map(|shape| shape.ring().swapped().shape());
-        let (outer, inner) = (one.0.min(two.0), one.0.max(two.0));
-        let (first, pattern) = self.first_class(&CATALOGUE, middle, outer, inner);
+    pub(super) fn classes_of_swapped(&self, tile: KeptCells) -> impl Fn(usize) -> u64 + use<> {
+        let swapped = |shape: Shape| shape.ring().swapped().shape();
+        let (middle, board_twist) = swapped(tile.sheet.middle);
+        let (of_row, row_twist) = swapped(tile.sheet.outer.shape(tile.row));
+        let (of_column, column_twist) = swapped(tile.sheet.inner.shape(tile.column));
+        let (first, pattern) =
+            self.first_class(&CATALOGUE, middle, of_row.min(of_column), of_row.max(of_column));
         let axis = |own: Twist, step: usize| -> [usize; 8] {
             std::array::from_fn(|at| {
                 step * board_twist.inverse().after(Twist::from_index(at)).after(own).index()
             })
         };
-        let [rows, columns] = if one.0 <= two.0 {
-            [axis(one.1, 8), axis(two.1, 1)]
-        } else {
-            [axis(one.1, 1), axis(two.1, 8)]
-        };
+        let is_transposed = of_row > of_column;
+        let rows = axis(row_twist, if is_transposed { 1 } else { 8 });
+        let columns = axis(column_twist, if is_transposed { 8 } else { 1 });
         move |cell| {
-            u64::from(
-                first + u32::from(pattern.rank_of_cell[rows[cell / 8 % 8] + columns[cell % 8]]),
-            )
+            let rank = pattern.rank_of_cell[rows[cell / 8 % 8] + columns[cell % 8]];
+            u64::from(first + u32::from(rank))
         }
     }
 
-    /// The sheet, the row, the column and the kept cells of each tile, from a class on.
-    pub fn tiles_from(
-        &'static self,
-        class: u64,
-    ) -> impl Iterator<Item = (&'static Sheet, usize, usize, &'static [u8])> + Send + Sync {
+    /// The kept cells of each tile, from a class on.
+    pub fn tiles_from(&'static self, class: u64) -> impl Iterator<Item = KeptCells> + Send + Sync {
         let first = (class < self.classes()).then(|| self.locate(class));
-        first.into_iter().flat_map(move |(at, mut rank)| {
+        first.into_iter().flat_map(move |(at, mut skipped)| {
             let sheets = &self.sheets[at.sheet..];
             let rows = sheets
                 .iter()
                 .flat_map(|sheet| (0..sheet.outer.size()).map(move |row| (sheet, row)));
-            let tiles = rows
-                .skip(at.row)
-                .flat_map(|(sheet, row)| sheet.patterns(row).map(move |tile| (sheet, row, tile)));
-            tiles.skip(at.column - sheets[0].first_column(at.row)).map(
-                move |(sheet, row, (column, pattern))| {
-                    (
-                        sheet,
-                        row,
-                        column,
-                        &pattern.cell_of_rank[std::mem::take(&mut rank)..pattern.classes as usize],
-                    )
-                },
-            )
+            let tiles = rows.skip(at.row).flat_map(|(sheet, row)| sheet.kept_cells(row));
+            tiles.skip(at.column - sheets[0].first_column(at.row)).map(move |tile| {
+                // Only the first tile may start within its cells.
+                KeptCells { cells: &tile.cells[std::mem::take(&mut skipped)..], ..tile }
+            })
         })
     }
 
@@ -348,17 +372,22 @@ fn classes_in_row(
 }
 
 static OFFSETS: LazyLock<Offsets> = LazyLock::new(|| {
-    let (mut columns, mut rows) = (Vec::new(), Vec::new());
-    for (middle, outer) in (0..GROUPS).flat_map(|m| (0..GROUPS).map(move |o| (m, o))) {
-        columns.push(running_totals(|inner| {
-            Pattern::of_groups(middle, outer, inner.stabiliser()).classes
-        }));
+    let mut columns = Vec::new();
+    for middle in 0..GROUPS {
+        for outer in 0..GROUPS {
+            let classes =
+                |inner: Shape| Pattern::of_groups(middle, outer, inner.stabiliser()).classes;
+            columns.push(running_totals(classes));
+        }
     }
-    for (middle, inner) in (0..GROUPS).flat_map(|m| Family::all().map(move |i| (m, i))) {
-        rows.push(running_totals(|outer| {
-            let diagonal = (outer.family() == inner).then(|| outer.rank());
-            classes_in_row(&columns, middle, outer.stabiliser(), inner, diagonal, inner.size())
-        }));
+    let mut rows = Vec::new();
+    for middle in 0..GROUPS {
+        for inner in Family::all() {
+            rows.push(running_totals(|outer| {
+                let diagonal = (outer.family() == inner).then(|| outer.rank());
+                classes_in_row(&columns, middle, outer.stabiliser(), inner, diagonal, inner.size())
+            }));
+        }
     }
     Offsets { columns, rows }
 });

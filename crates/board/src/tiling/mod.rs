@@ -1,7 +1,15 @@
-//! The geometry behind the perfect hash and the solver: rings, shapes, tiles and cells.
-//! `docs/method.md` explains these words.
+//! The geometry behind the [`PerfectHash`] and the solver. `docs/method.md` has the pictures.
 //!
-//! Only the hash and the symmetries are for users. The rest is shared within the workspace.
+//! | Word | Meaning |
+//! |---|---|
+//! | [`Ring`] | The stones on one of the board's three squares, which has eight *places* |
+//! | [`Twist`] | One of the eight ways to turn or mirror a ring |
+//! | [`Shape`] | A ring, up to its twists |
+//! | [`Family`] | The shapes with the same numbers of stones |
+//! | Tile | The 8 × 8 positions, or *cells*, of three shapes: every twist of the outer and inner rings |
+//! | [`Pattern`] | Which cells of a tile repeat a position |
+//! | [`Sheet`] | The tiles of one middle shape and two families |
+//! | [`Layout`] | The sheets of a table, in order |
 
 mod hash;
 mod layout;
@@ -11,7 +19,7 @@ mod symmetry;
 mod twist;
 
 pub use hash::{PerfectHash, Positions};
-pub use layout::{Layout, Sheet, TileAt};
+pub use layout::{KeptCells, Layout, Sheet, TileAt};
 pub use pattern::Pattern;
 pub use shape::{Family, Ring, Shape};
 pub use symmetry::Symmetry;

@@ -9,6 +9,7 @@ pub struct Pattern {
     pub rank_of_cell: [u8; 64],
     /// The kept cells in order, padded with cell 0.
     pub cell_of_rank: [u8; 64],
+    /// The same cells as a set.
     pub kept: Cells,
     /// The number of kept cells.
     pub classes: u32,
@@ -27,16 +28,20 @@ static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
     let groups = Shape::stabilisers();
     let group = |index: usize| groups.get(index).map_or(&[Twist::IDENTITY][..], Vec::as_slice);
     let mut patterns = Vec::new();
-    for (middle, outer) in (0..GROUPS).flat_map(|m| (0..GROUPS).map(move |o| (group(m), group(o))))
-    {
-        patterns.extend((0..GROUPS).map(|inner| Pattern::new(middle, outer, group(inner), false)));
-        patterns.push(Pattern::new(middle, outer, outer, true));
+    for middle in (0..GROUPS).map(group) {
+        for outer in (0..GROUPS).map(group) {
+            for inner in (0..GROUPS).map(group) {
+                patterns.push(Pattern::new(middle, outer, inner, false));
+            }
+            patterns.push(Pattern::new(middle, outer, outer, true));
+        }
     }
     patterns.iter_mut().enumerate().for_each(|(number, pattern)| pattern.number = number);
     patterns
 });
 
 impl Pattern {
+    /// Every pattern, by its number.
     pub fn all() -> &'static [Pattern] {
         &PATTERNS
     }

@@ -5,19 +5,24 @@ use super::Twist;
 /// The stones on one ring, a bit for each of its eight places. Even places lie on the spokes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ring {
+    /// The stones of the side to move.
     pub mover: u8,
+    /// Those of the other side.
     pub opponent: u8,
 }
 
 impl Ring {
+    /// The ring after a twist.
     pub fn twisted(self, twist: Twist) -> Ring {
         Ring { mover: twist.places(self.mover), opponent: twist.places(self.opponent) }
     }
 
+    /// The ring with the colours exchanged.
     pub const fn swapped(self) -> Ring {
         Ring { mover: self.opponent, opponent: self.mover }
     }
 
+    /// The places without a stone.
     pub const fn empty(self) -> u8 {
         !(self.mover | self.opponent)
     }
@@ -46,12 +51,15 @@ impl Ring {
 pub struct Shape(u16);
 
 impl Shape {
+    /// How many there are.
     pub const COUNT: usize = 954;
 
+    /// Every shape, by its index.
     pub fn all() -> impl Iterator<Item = Shape> {
         (0..Shape::COUNT as u16).map(Shape)
     }
 
+    /// Its number among all the shapes.
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -62,12 +70,13 @@ impl Shape {
         CATALOGUE.shapes[self.index()].ring
     }
 
+    /// The shapes with as many stones.
     #[inline]
     pub fn family(self) -> Family {
         CATALOGUE.shapes[self.index()].family
     }
 
-    /// The shape's place within its family.
+    /// The shape's number within its family.
     #[inline]
     pub fn rank(self) -> usize {
         CATALOGUE.entry(self).rank(self)
@@ -92,15 +101,19 @@ impl Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Family {
     index: u8,
+    /// The number of stones of the side to move.
     pub mover: u8,
+    /// That of the other side.
     pub opponent: u8,
     size: u8,
     first: u16,
 }
 
 impl Family {
+    /// How many there are.
     pub const COUNT: usize = 45;
 
+    /// Every family, by its index.
     pub fn all() -> impl Iterator<Item = Family> + Clone {
         CATALOGUE.families.iter().copied()
     }
@@ -111,6 +124,7 @@ impl Family {
         *CATALOGUE.by_counts.get(usize::from(mover))?.get(usize::from(opponent))?
     }
 
+    /// Its number among all the families.
     pub const fn index(self) -> usize {
         self.index as usize
     }
@@ -126,6 +140,7 @@ impl Family {
         self.size as usize
     }
 
+    /// The shape with this [rank](Shape::rank).
     pub const fn shape(self, rank: usize) -> Shape {
         Shape(self.first + rank as u16)
     }
@@ -137,6 +152,7 @@ impl Family {
         entries.iter().map(|entry| usize::from(entry.stabiliser))
     }
 
+    /// Its shapes, by their rank.
     pub fn shapes(self) -> impl DoubleEndedIterator<Item = Shape> + Clone {
         (self.first..self.first + u16::from(self.size)).map(Shape)
     }
@@ -149,7 +165,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    /// The place of `shape`, whose entry this is, within its family.
+    /// The rank of `shape`, whose entry this is, within its family.
     #[inline]
     pub const fn rank(&self, shape: Shape) -> usize {
         (shape.0 - self.family.first) as usize

@@ -19,16 +19,20 @@ static IMAGES: [[u8; 256]; 8] = {
 };
 
 impl Twist {
+    /// The twist that changes nothing.
     pub const IDENTITY: Twist = Twist(0);
 
+    /// All eight, by their index.
     pub fn all() -> impl Iterator<Item = Twist> + Clone {
         (0..8).map(Twist)
     }
 
+    /// The twist of the lowest three bits of a number.
     pub const fn from_index(index: usize) -> Twist {
         Twist(index as u8 & 7)
     }
 
+    /// Its number, from 0 to 7.
     pub const fn index(self) -> usize {
         (self.0 & 7) as usize
     }
@@ -53,6 +57,7 @@ impl Twist {
         Twist((self.0 ^ first.0) & 4 | origin & 2 | origin >> 2)
     }
 
+    /// The twist that undoes this one.
     #[inline]
     pub const fn inverse(self) -> Twist {
         // Only the two quarter rotations are not their own inverses.

@@ -65,13 +65,14 @@ pub struct Accuracy {
 impl Accuracy {
     /// The accuracy of one side over some judged moves.
     pub fn of<'a>(side: Side, judgements: impl IntoIterator<Item = &'a Judgement>) -> Accuracy {
-        let own = judgements
-            .into_iter()
-            .filter(|judged| judged.position.turn() == side && judged.is_critical);
-        own.fold(Accuracy::default(), |sum, judged| Accuracy {
-            critical: sum.critical + 1,
-            right: sum.right + usize::from(judged.mistake.is_none()),
-        })
+        let mut accuracy = Accuracy::default();
+        for judged in judgements {
+            if judged.position.turn() == side && judged.is_critical {
+                accuracy.critical += 1;
+                accuracy.right += usize::from(judged.mistake.is_none());
+            }
+        }
+        accuracy
     }
 }
 
@@ -81,8 +82,8 @@ impl Judgement {
     /// # Errors
     /// As [`Tablebase::answer`].
     pub fn of_last(tables: &Tablebase, game: &Game) -> Result<Option<Judgement>, Error> {
-        let last = game.turns().enumerate().last();
-        last.map(|(turns, (_, turn))| Judgement::of(tables, &game.until(turns), turn)).transpose()
+        let Some((turns, (_, turn))) = game.turns().enumerate().last() else { return Ok(None) };
+        Judgement::of(tables, &game.until(turns), turn).map(Some)
     }
 
     fn of(tables: &Tablebase, game: &Game, turn: Move) -> Result<Judgement, Error> {
@@ -130,10 +131,11 @@ impl Tablebase {
             .then(|| Error::OtherGame { game: game.rules(), tables: self.rules() });
         let turns = game.turns().take(if refusal.is_some() { 0 } else { usize::MAX });
         let mut so_far = game.until(0);
-        refusal.map(Err).into_iter().chain(turns.map(move |(_, turn)| {
+        let judgements = turns.map(move |(_, turn)| {
             let judgement = Judgement::of(self, &so_far, turn);
             so_far.push(turn);
             judgement
-        }))
+        });
+        refusal.map(Err).into_iter().chain(judgements)
     }
 }

@@ -7,7 +7,7 @@ use morris_board::{Ending, Game, Move, Outcome, Position, Rules, Value};
 use serde::Serialize;
 
 use super::json;
-use crate::error::all_or_first_error;
+use crate::values::gather;
 use crate::{Error, Metric, Tablebase};
 
 /// A move, and its value for **the side that makes it**. Its plies count the move itself, so the
@@ -45,6 +45,19 @@ pub struct Replies {
     /// How likely a fallible opponent is to give the game away, in percent, once draws are [ranked](Answer::rank_draws).
     #[serde(skip)]
     pub chances: Option<u8>,
+}
+
+impl Replies {
+    /// Counts those to a drawing move at the end of a game.
+    fn to(tables: &Tablebase, game: &Game, draw: &RankedMove) -> Result<Replies, Error> {
+        let mut game = game.clone();
+        game.push(draw.turn);
+        let moves = if draw.repetition { Vec::new() } else { game.position().moves(game.rules()) };
+        let rank = |reply| RankedMove::of(tables, &game, reply, Metric::Outcome);
+        let replies = gather::all(moves.into_iter().map(rank))?;
+        let losing = replies.iter().filter(|reply| reply.value.outcome() == Outcome::Loss).count();
+        Ok(Replies { all: replies.len(), losing, chances: None })
+    }
 }
 
 impl RankedMove {
@@ -129,23 +142,24 @@ impl Answer {
         metric: Metric,
         wants_more: impl Fn() -> bool,
     ) -> Result<Answer, Error> {
-        let has_counter = tables.rules().draw_after().is_some();
+        let has_counter = tables.rules().has_limit();
         let position = if has_counter { game.position() } else { game.position().with_counter(0) };
-        let own = match tables.value_in(&position, metric) {
-            Err(error) if !error.is_awaited() => return Err(error),
-            own => own,
-        };
+        let own = tables.value_in(&position, metric);
         let by_repetition = moves.iter().any(|&turn| game.repeats(turn)).then_some(Value::DRAW);
-        let (best, mut has_best) = (own.as_ref().ok().copied().max(by_repetition), false);
+        let best = own.as_ref().ok().copied().max(by_repetition);
+        let mut has_best = false;
         let values = moves.into_iter().map_while(|turn| {
-            let ranked =
-                (!has_best || wants_more()).then(|| RankedMove::of(tables, game, turn, metric))?;
-            // A move whose bytes are awaited may be the best, so no more need be fetched yet.
+            if has_best && !wants_more() {
+                return None;
+            }
+            let ranked = RankedMove::of(tables, game, turn, metric);
+            // A move without a value may be the best, for all that is known.
             has_best |= ranked.as_ref().map_or(true, |ranked| Some(ranked.value) == best);
             Some(ranked)
         });
-        let moves = all_or_first_error(values);
-        let (own, mut moves) = (own?, moves?);
+        let moves = gather::all(values);
+        let own = own?;
+        let mut moves = moves?;
         moves.sort_by_key(|ranked| Reverse(ranked.value));
         Ok(Answer { position, value: moves.first().map_or(own, |best| best.value), moves })
     }
@@ -167,24 +181,13 @@ impl Answer {
     /// # Errors
     /// If a table cannot be read.
     pub fn count_replies(&mut self, tables: &Tablebase, game: &Game) -> Result<(), Error> {
-        let mut game = game.clone();
-        let mut count = |draw: &RankedMove| {
-            game.push(draw.turn);
-            let replies =
-                if draw.repetition { Vec::new() } else { game.position().moves(game.rules()) };
-            let value = |reply| Ok(RankedMove::of(tables, &game, reply, Metric::Outcome)?.value);
-            let values = all_or_first_error(replies.into_iter().map(value));
-            game.undo();
-            let values: Vec<Value> = values?;
-            let losing = values.iter().filter(|value| value.outcome() == Outcome::Loss).count();
-            Ok(Replies { all: values.len(), losing, chances: None })
-        };
         let draws = self.draws();
-        match all_or_first_error(draws.iter().map(&mut count)) {
-            Err(Error::Missing { .. }) => {}
-            counts => {
-                draws.iter_mut().zip(counts?).for_each(|(draw, own)| draw.replies = Some(own))
-            }
+        let counts = match gather::all(draws.iter().map(|draw| Replies::to(tables, game, draw))) {
+            Err(Error::Missing { .. }) => return Ok(()),
+            counts => counts?,
+        };
+        for (draw, replies) in draws.iter_mut().zip(counts) {
+            draw.replies = Some(replies);
         }
         Ok(())
     }

@@ -29,21 +29,32 @@ impl Explanation {
         game: &Game,
         judgement: &Judgement,
     ) -> Result<Option<Explanation>, Error> {
-        let line = |is_wanted: bool, turns: usize| match is_wanted {
-            true => deciding_line(tables, &game.until(turns), usize::MAX),
-            false => Ok(Vec::new()),
-        };
-        let explain = |_| {
-            let Judgement { value, best_value, turns_before, .. } = *judgement;
-            Ok(Explanation {
-                better_moves: judgement.sound_moves.clone(),
-                punishment: line(value.outcome() == Outcome::Loss, turns_before + 1)?,
-                missed_win: line(best_value.outcome() == Outcome::Win, turns_before)?,
-            })
-        };
-        match judgement.mistake.map(explain).transpose() {
-            Err(Error::Missing { .. }) => Ok(None),
-            explanation => explanation,
+        if judgement.mistake.is_none() {
+            return Ok(None);
         }
+        match Explanation::of_mistake(tables, game, judgement) {
+            Err(Error::Missing { .. }) => Ok(None),
+            explanation => explanation.map(Some),
+        }
+    }
+
+    fn of_mistake(
+        tables: &Tablebase,
+        game: &Game,
+        judgement: &Judgement,
+    ) -> Result<Explanation, Error> {
+        let line_after = |turns| deciding_line(tables, &game.until(turns), usize::MAX);
+        let mut explanation = Explanation {
+            better_moves: judgement.sound_moves.clone(),
+            punishment: Vec::new(),
+            missed_win: Vec::new(),
+        };
+        if judgement.value.outcome() == Outcome::Loss {
+            explanation.punishment = line_after(judgement.turns_before + 1)?;
+        }
+        if judgement.best_value.outcome() == Outcome::Win {
+            explanation.missed_win = line_after(judgement.turns_before)?;
+        }
+        Ok(explanation)
     }
 }

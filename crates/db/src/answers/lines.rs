@@ -1,36 +1,29 @@
 //! Best play by both sides, from the end of a game.
 
-use morris_board::{Game, Move, Outcome, Position, Rules};
+use morris_board::guess::promising_moves;
+use morris_board::{Game, Move, Outcome};
 
 use super::answer::listed_moves;
-use crate::guess::promising_moves;
 use crate::{Answer, Error, RankedMove, Tablebase};
 
-/// Each best move in turn, and the position after it, until the game is over or drawn. Of equal
-/// moves it takes the one that a player would think of, which saves looking up the rest; but it
-/// starts with the first in `order`.
-fn best_play(
+/// The first of some moves that is among the best, unless the game is over or drawn. The moves after
+/// it are not looked up.
+fn best_move(
     tables: &Tablebase,
     game: &Game,
-    mut order: fn(&Position, Rules) -> Vec<Move>,
-) -> impl Iterator<Item = Result<(RankedMove, Position), Error>> {
-    let (mut game, mut has_progress) = (game.clone(), true);
-    std::iter::from_fn(move || {
-        let is_on = std::mem::take(&mut has_progress) && game.ending().is_none();
-        let moves = is_on.then(|| order(&game.position(), game.rules()))?;
-        order = promising_moves;
-        let metric = tables.best_metric(&game.position());
-        let best = match Answer::among(tables, &game, moves, metric, || false) {
-            Ok(answer) => {
-                *answer.moves.first().filter(|best| best.value.outcome() != Outcome::Draw)?
-            }
-            Err(error) => return Some(Err(error)),
-        };
-        // With outcomes alone, nothing tells which of the further moves make progress.
-        has_progress = best.value.distance().is_some();
-        game.push(best.turn);
-        Some(Ok((best, game.position())))
-    })
+    moves: Vec<Move>,
+) -> Result<Option<RankedMove>, Error> {
+    if game.ending().is_some() {
+        return Ok(None);
+    }
+    let metric = tables.best_metric(&game.position());
+    let answer = Answer::among(tables, game, moves, metric, || false)?;
+    Ok(answer.moves.first().copied().filter(|best| best.value.outcome() != Outcome::Draw))
+}
+
+/// A game's moves in the order in which a player would think of them, which saves most lookups.
+fn likely_moves(game: &Game) -> Vec<Move> {
+    promising_moves(&game.position(), game.rules())
 }
 
 impl Tablebase {
@@ -41,10 +34,22 @@ impl Tablebase {
     /// # Errors
     /// As [`Tablebase::answer`], for any position of the line.
     pub fn best_line(&self, game: &Game) -> Result<Vec<Move>, Error> {
+        let mut line = Vec::new();
         if self.value(&game.position())?.distance().is_none() {
-            return Ok(Vec::new());
+            return Ok(line);
         }
-        best_play(self, game, listed_moves).map(|step| Ok(step?.0.turn)).collect()
+        let mut game = game.clone();
+        // The line starts with the move that an answer lists first.
+        let mut moves = listed_moves(&game.position(), game.rules());
+        while let Some(best) = best_move(self, &game, moves)? {
+            line.push(best.turn);
+            if best.value.distance().is_none() {
+                break;
+            }
+            game.push(best.turn);
+            moves = likely_moves(&game);
+        }
+        Ok(line)
     }
 }
 
@@ -54,11 +59,18 @@ pub fn deciding_line(tables: &Tablebase, game: &Game, most: usize) -> Result<Vec
     if tables.outcome(&game.position())? == Outcome::Draw {
         return Ok(line);
     }
-    for step in best_play(tables, game, promising_moves).take(most) {
-        let (best, next) = step?;
+    let mut game = game.clone();
+    while line.len() < most
+        && let Some(best) = best_move(tables, &game, likely_moves(&game))?
+    {
         line.push(best.turn);
-        let is_ahead = next.material().opponent_total() > next.material().mover_total();
-        if best.value.outcome() == Outcome::Win && best.turn.takes().count() > 0 && is_ahead {
+        game.push(best.turn);
+        let left = game.position().material();
+        let decides = best.value.outcome() == Outcome::Win
+            && best.turn.takes().count() > 0
+            && left.opponent_total() > left.mover_total();
+        // With outcomes alone, nothing tells which of the further moves make progress.
+        if decides || best.value.distance().is_none() {
             break;
         }
     }

@@ -5,9 +5,11 @@ use morris_board::{Outcome, Plies, Value};
 
 use crate::Metric;
 
-/// The two-bit codes of [`Metric::Outcome`].
+/// The two-bit code of a draw, in [`Metric::Outcome`].
 pub const DRAW: u8 = 0;
+/// That of a win for the side to move.
 pub const WIN: u8 = 1;
+/// That of a loss.
 pub const LOSS: u8 = 2;
 
 /// The byte codes of [`Metric::Distance`] are the solver's scores. Below this one, `k` is a win
@@ -29,12 +31,8 @@ pub const fn of_outcome(outcome: Outcome) -> u8 {
     }
 }
 
-/// The functions of a metric that only the workspace needs.
-#[doc(hidden)]
+/// How a metric's values are stored.
 impl Metric {
-    pub const ALL: [Metric; 4] =
-        [Metric::Outcome, Metric::Distance, Metric::ToCapture, Metric::Reachable];
-
     /// The length of a header's histogram.
     pub const fn codes(self) -> usize {
         match self {
@@ -43,6 +41,7 @@ impl Metric {
         }
     }
 
+    /// The bits of a code.
     pub const fn bits(self) -> usize {
         match self {
             Metric::Outcome | Metric::Reachable => 2,

@@ -26,7 +26,8 @@ impl Codec {
     pub fn decode(self, metric: Metric, stored: &[u8], packed: &mut [u8]) -> bool {
         if self != Codec::Thinned {
             return decompress(stored, packed);
-        } else if packed.len().is_multiple_of(GRAIN) {
+        }
+        if packed.len().is_multiple_of(GRAIN) {
             return decode_thinned(metric, stored, packed).is_some();
         }
         let mut padded = vec![0; packed.len().next_multiple_of(GRAIN)];
@@ -39,24 +40,25 @@ impl Codec {
 fn decode_thinned(metric: Metric, mut stored: &[u8], packed: &mut [u8]) -> Option<()> {
     thread_local!(static KEPT: RefCell<Vec<u8>> = RefCell::new(vec![0; LARGEST]));
     KEPT.with_borrow_mut(|kept| {
-        let (mut map, mut larger) = (&mut [0; LARGEST / 32], &mut [0; LARGEST / 32]);
+        // The smallest map is stored whole, and each restores one that is eight times as long.
+        let mut map = &mut [0; LARGEST / 32];
+        let mut larger = &mut [0; LARGEST / 32];
         let mut len = packed.len() / GRAIN;
         map[..len].copy_from_slice(stored.split_off(..len)?);
         for _ in 0..2 {
             let thinned = stored.split_off(..thin::kept(&map[..len]))?;
             kept[..thinned.len()].copy_from_slice(thinned);
             thin::restore(&mut larger[..8 * len], 1, &map[..len], kept);
-            (map, larger, len) = (larger, map, 8 * len);
+            std::mem::swap(&mut map, &mut larger);
+            len *= 8;
         }
         let map = &map[..len];
-        decompress(stored, &mut kept[..4 * thin::kept(map)]).then(|| {
-            thin::restore(
-                packed.as_chunks_mut::<4>().0,
-                metric.bits() as u32,
-                map,
-                kept.as_chunks().0,
-            );
-        })
+        if !decompress(stored, &mut kept[..4 * thin::kept(map)]) {
+            return None;
+        }
+        let words = packed.as_chunks_mut::<4>().0;
+        thin::restore(words, metric.bits() as u32, map, kept.as_chunks().0);
+        Some(())
     })
 }
 

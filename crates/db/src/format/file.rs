@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
+use morris_board::Material;
+
 use super::codec::Codec;
 use super::header::Header;
 use super::{FileName, Folder, Metric, Summary, checksum};
 use crate::Error;
 use crate::storage::ReadAt;
-use morris_board::Material;
 
 /// An entry of the index: where a block ends, and its checksum.
 type Entry = [[u8; 8]; 2];
@@ -25,6 +26,10 @@ pub struct TableFile {
 }
 
 impl TableFile {
+    /// Opens the values of a table.
+    ///
+    /// # Errors
+    /// If the file is missing, or its header, its index or its length is wrong.
     pub fn open(folder: &Folder, table: Material, metric: Metric) -> Result<TableFile, Error> {
         let name = FileName::values(table, metric);
         let bytes = folder.open_file(name)?;
@@ -46,23 +51,22 @@ impl TableFile {
         }
     }
 
-    #[cfg(feature = "write")]
+    /// What its header says.
     pub const fn summary(&self) -> &Summary {
         &self.summary
     }
 
     /// The bytes of the file.
-    #[cfg(feature = "write")]
     pub fn size(&self) -> u64 {
         self.bytes.size()
     }
 
+    /// The number of blocks.
     pub const fn blocks(&self) -> usize {
         self.index.len()
     }
 
     /// The number of values.
-    #[cfg(feature = "write")]
     pub const fn classes(&self) -> usize {
         self.classes
     }
@@ -78,7 +82,10 @@ impl TableFile {
         (self.block_len(block) * self.summary.metric.bits()).div_ceil(8)
     }
 
-    /// A block's compressed bytes, if its checksum holds.
+    /// A block's compressed bytes.
+    ///
+    /// # Errors
+    /// If they cannot be read, or fail their checksum.
     pub fn checked_block(&self, block: usize) -> Result<Vec<u8>, Error> {
         let fails = || self.damaged(&format!("fails the checksum of block {block}"));
         let start = self.start_of(block);
@@ -92,6 +99,9 @@ impl TableFile {
     }
 
     /// Decodes a block into the first [`TableFile::packed_len`] bytes of `packed`.
+    ///
+    /// # Errors
+    /// If the block cannot be read, or is damaged.
     pub fn decode(&self, block: usize, packed: &mut [u8]) -> Result<(), Error> {
         let (stored, packed) = (self.checked_block(block)?, &mut packed[..self.packed_len(block)]);
         match self.codec.decode(self.name.metric, &stored, packed) {
@@ -113,7 +123,7 @@ impl TableFile {
     }
 
     /// Where the first of a file's blocks starts: after the header and the index.
-    pub(crate) fn first_block(metric: Metric, blocks: usize) -> u64 {
+    pub(super) fn first_block(metric: Metric, blocks: usize) -> u64 {
         (Header::len(metric) + blocks * size_of::<Entry>()) as u64
     }
 }

@@ -8,7 +8,7 @@ use super::codec::Codec;
 use super::{Content, Counts, FileName, Metric, Summary, checksum, rules};
 use crate::Error;
 
-pub const MAGIC: &[u8; 8] = b"MORRISDB";
+const MAGIC: &[u8; 8] = b"MORRISDB";
 /// The latest version. A header has the first that can hold it, which the most programs can read.
 const VERSION: u32 = 4;
 /// The magic, the version and their checksum: the same in every version, so that damage is never
@@ -18,6 +18,11 @@ const PREAMBLE_LEN: usize = 16;
 const FIXED_LEN: usize = 112;
 const NO_POSITION: u64 = u64::MAX;
 const FAILS_ITS_CHECKSUM: &str = "has a header that fails its checksum";
+
+/// Whether a file starts as a table's does.
+pub fn is_table(start: &[u8]) -> bool {
+    start.starts_with(MAGIC)
+}
 
 /// Why bytes are not a header.
 pub enum Fault {
@@ -92,7 +97,6 @@ impl Header {
             return Err(unknown_metric(file, material));
         };
         let Some(header) = file.get(..Header::len(metric)) else { return damaged("is cut short") };
-        let (word, end) = (|offset| word(header, offset), header.len() - 8);
         if !holds_its_checksum(header) {
             return damaged(FAILS_ITS_CHECKSUM);
         }
@@ -101,10 +105,11 @@ impl Header {
             .filter(|&rules| version_for(rules, metric, Codec::None) <= version)
             .ok_or(Fault::TooNew("a set of rules".into()))?;
         let has_our_blocks = u32::from(fixed[31]) == metric.block_len().ilog2();
-        let codec = Codec::ALL.get(usize::from(fixed[30])).copied();
-        let codec =
-            codec.filter(|&codec| has_our_blocks && version_for(rules, metric, codec) <= version);
-        let codec = codec.ok_or(Fault::TooNew("an encoding".into()))?;
+        let codec = match Codec::ALL.get(usize::from(fixed[30])) {
+            Some(&codec) if has_our_blocks && version_for(rules, metric, codec) <= version => codec,
+            _ => return Err(Fault::TooNew("an encoding".into())),
+        };
+        let word = |offset| word(header, offset);
         let counts = |at| Counts { wins: word(at), draws: word(at + 8), losses: word(at + 16) };
         let summary = Summary {
             material,
@@ -113,7 +118,7 @@ impl Header {
             filtered: (fixed[23] != 0).then(|| counts(64)),
             longest_win: Some(word(88)).filter(|&index| index != NO_POSITION),
             checksum: word(96),
-            histogram: (FIXED_LEN..end).step_by(8).map(word).collect(),
+            histogram: (FIXED_LEN..header.len() - 8).step_by(8).map(word).collect(),
         };
         if !is_plausible(&summary, rules, word(32)) {
             return damaged("has counts that do not fit its table");

@@ -1,26 +1,35 @@
-//! Table files: bytes in, values out. `docs/file-format.md` describes every byte.
+//! The files themselves: bytes in, values out. `docs/file-format.md` describes every byte.
 //!
-//! This layer knows how a position is numbered, and nothing of the moves that lead from it.
+//! A program that only asks about positions needs none of this. The solver writes through it, and
+//! so could a tool of your own. This layer knows how a position is numbered, and nothing of the
+//! moves that lead from it.
+//!
+//! A [`Folder`] has a [`TableFile`] for each table and metric. The file holds a [`code`] for each
+//! symmetry class, in *blocks* that are compressed and checked one by one. A [`pack`] holds a whole
+//! game in one file.
 
 pub mod code;
-pub(crate) mod codec;
+mod codec;
 mod file;
 mod folder;
 mod header;
-mod kind;
+mod inventory;
 mod name;
 pub mod pack;
-pub(crate) mod rules;
+mod rules;
 mod summary;
-pub(crate) mod thin;
+mod thin;
+#[cfg(feature = "write")]
+mod write;
 
 pub use file::TableFile;
 pub use folder::Folder;
-#[cfg(feature = "write")]
-pub use header::Header;
-pub use kind::FileKind;
+pub use header::is_table;
 pub use name::{Content, FileName};
+pub use rules::to_bytes as rules_bytes;
 pub use summary::{Counts, Summary};
+#[cfg(feature = "write")]
+pub use write::{BlockEncoder, StoredBlock, front, front_len};
 
 use crate::Metric;
 

@@ -23,6 +23,7 @@ pub fn version(rules: Rules) -> u32 {
     }
 }
 
+/// The bytes that a header has for some rules. No later release changes them.
 pub fn to_bytes(rules: Rules) -> [u8; 7] {
     let own = rules.switches();
     let later =
@@ -61,8 +62,8 @@ pub fn parse(bytes: &[u8]) -> Option<Rules> {
     own.hands = [hands & 15, if own.all_hands || hands < 16 { hands & 15 } else { hands >> 4 }];
     own.take_from_mill = *TakeFromMill::ALL.get(usize::from(take_from_mill))?;
     own.double_mill = *DoubleMill::ALL.get(usize::from(double_mill))?;
-    [own.draw_after, own.draw_after_three] =
-        [limit, with_three].map(|plies| (plies > 0).then_some(plies));
+    own.draw_after = (limit > 0).then_some(limit);
+    own.draw_after_three = (with_three > 0).then_some(with_three);
     Rules::try_from(own).ok().filter(|&rules| to_bytes(rules) == bytes)
 }
 

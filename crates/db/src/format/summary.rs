@@ -50,13 +50,37 @@ pub struct Summary {
     /// The number of classes with each code.
     pub(crate) histogram: Vec<u64>,
     pub(crate) raw: Counts,
-    /// The classes that pass a filter: Gasser's, or in [`Metric::Reachable`] being reachable.
     pub(crate) filtered: Option<Counts>,
     pub(crate) longest_win: Option<u64>,
     pub(crate) checksum: u64,
 }
 
 impl Summary {
+    /// The summary of a table with so many classes of each code, and no other counts yet.
+    /// `longest_win` is the index of a class.
+    pub fn new(
+        material: Material,
+        metric: Metric,
+        histogram: Vec<u64>,
+        longest_win: Option<u64>,
+        checksum: u64,
+    ) -> Summary {
+        Summary {
+            material,
+            metric,
+            histogram,
+            raw: Counts::default(),
+            filtered: None,
+            longest_win,
+            checksum,
+        }
+    }
+
+    /// The same with its [raw](Summary::raw) and its [filtered](Summary::filtered) counts.
+    pub fn with_counts(self, raw: Counts, filtered: Option<Counts>) -> Summary {
+        Summary { raw, filtered, ..self }
+    }
+
     /// The table.
     pub const fn material(&self) -> Material {
         self.material
@@ -100,15 +124,25 @@ impl Summary {
     /// The counts with symmetric positions counted once. In [`Metric::Reachable`], this and
     /// the other counts are of the reachable positions.
     pub fn classes(&self) -> Counts {
-        let with = |outcome| {
-            self.histogram().filter(|(value, _)| value.outcome() == outcome).map(|v| v.1).sum()
-        };
-        Counts { wins: with(Outcome::Win), draws: with(Outcome::Draw), losses: with(Outcome::Loss) }
+        let mut counts = Counts::default();
+        for (value, classes) in self.histogram() {
+            match value.outcome() {
+                Outcome::Win => counts.wins += classes,
+                Outcome::Draw => counts.draws += classes,
+                Outcome::Loss => counts.losses += classes,
+            }
+        }
+        counts
     }
 
     /// The counts with every position counted.
     pub const fn raw(&self) -> Counts {
         self.raw
+    }
+
+    /// The classes that pass a filter: Gasser's, or in [`Metric::Reachable`] being reachable.
+    pub const fn filtered(&self) -> Option<Counts> {
+        self.filtered
     }
 
     /// The classes that pass Gasser's filter. Only the standard game's moving tables have them.

@@ -8,9 +8,10 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use foldhash::{HashMap, HashMapExt};
-use morris_board::{Game, Material, Move, Outcome, Position, Rules};
+use morris_board::{Game, Material, Move, Outcome, Position, Rules, guess};
 
-use crate::guess::{self, STONE, WON};
+use super::sight::{BEYOND, STONE, sight};
+use crate::values::gather;
 use crate::{Error, Metric, Tablebase};
 
 /// The opponent is a mix of a hasty player and a careful one: how many plies each looks beyond its
@@ -22,7 +23,8 @@ const DOUBT: f32 = 1.5;
 const RARE_REPLY: f32 = 0.01;
 const RARE_LINE: f32 = 0.02;
 /// Below the first ply, so many of our moves get a first look, and so many a deeper one.
-const WIDTHS: [usize; 2] = [6, 2];
+const FIRST_LOOKS: usize = 6;
+const DEEPER_LOOKS: usize = 2;
 /// The share of a game's chances that is still to come after one more reply.
 const REST: f32 = 0.85;
 /// What the opponent has got right once, it is likely to get right again.
@@ -40,18 +42,6 @@ struct Likely {
     sound: Vec<(Move, f32)>,
 }
 
-/// Why a search has no result.
-pub enum Halt {
-    Spent,
-    Failed(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Halt {
-        Halt::Failed(error)
-    }
-}
-
 pub struct Chances<'a> {
     tables: &'a Tablebase,
     /// The game, and after it the line in hand.
@@ -60,7 +50,7 @@ pub struct Chances<'a> {
     outcome: Outcome,
     replies: HashMap<Position, Rc<Likely>>,
     richness: HashMap<Material, f32>,
-    /// How many more moves may be looked at, and until when.
+    /// How many more moves may be looked at, and until when. After that, it is [`Error::Stopped`].
     pub effort: usize,
     pub deadline: Option<Instant>,
 }
@@ -80,7 +70,7 @@ impl<'a> Chances<'a> {
     }
 
     /// The chance after one of our first moves, with `depth` of the opponent's replies looked at.
-    pub fn of(&mut self, turn: Move, depth: u8) -> Result<f32, Halt> {
+    pub fn of(&mut self, turn: Move, depth: u8) -> Result<f32, Error> {
         self.after(turn, |this| this.their_turn(depth, 1.0, 1.0))
     }
 
@@ -88,8 +78,8 @@ impl<'a> Chances<'a> {
     fn after(
         &mut self,
         turn: Move,
-        go_on: impl FnOnce(&mut Self) -> Result<f32, Halt>,
-    ) -> Result<f32, Halt> {
+        go_on: impl FnOnce(&mut Self) -> Result<f32, Error>,
+    ) -> Result<f32, Error> {
         self.game.push(turn);
         let position = self.game.position();
         let chance = match self.game.occurrences(&position) {
@@ -104,59 +94,68 @@ impl<'a> Chances<'a> {
     }
 
     /// `weight` is how likely the line is, and `rest` the share of the game's chances that lie ahead.
-    fn their_turn(&mut self, depth: u8, weight: f32, rest: f32) -> Result<f32, Halt> {
+    fn their_turn(&mut self, depth: u8, weight: f32, rest: f32) -> Result<f32, Error> {
         if depth == 0 {
             return Ok(self.estimate(true, rest));
         }
-        let (replies, rest) = (self.replies()?, rest * REST);
+        let replies = self.replies()?;
+        let rest = rest * REST;
         let mut chance = replies.slip;
         for &(reply, likelihood) in &replies.sound {
             let weight = weight * likelihood;
-            chance += likelihood
-                * self.after(reply, |this| match depth > 1 && weight > RARE_LINE {
-                    true => this.our_turn(depth - 1, weight, rest),
-                    false => Ok(this.estimate(false, rest)),
-                })?;
+            let later = if depth > 1 && weight > RARE_LINE {
+                self.after(reply, |this| this.our_turn(depth - 1, weight, rest))?
+            } else {
+                self.after(reply, |this| Ok(this.estimate(false, rest)))?
+            };
+            chance += likelihood * later;
         }
         Ok(chance)
     }
 
-    fn our_turn(&mut self, depth: u8, weight: f32, rest: f32) -> Result<f32, Halt> {
+    fn our_turn(&mut self, depth: u8, weight: f32, rest: f32) -> Result<f32, Error> {
         let mut tried = Vec::new();
         for turn in guess::promising_moves(&self.game.position(), self.game.rules()) {
-            if tried.len() < WIDTHS[0] && self.outcome_of(turn)? >= self.outcome {
-                tried.push((self.after(turn, |this| this.their_turn(1, weight, rest))?, turn));
+            if tried.len() < FIRST_LOOKS && self.outcome_of(turn)? >= self.outcome {
+                let chance = self.after(turn, |this| this.their_turn(1, weight, rest))?;
+                tried.push((turn, chance));
             }
         }
-        tried.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (chance, turn) in tried.iter_mut().take(WIDTHS[1]).filter(|_| depth > 1) {
-            *chance = self.after(*turn, |this| this.their_turn(depth, weight, rest))?;
+        tried.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+        let mut best: f32 = 0.0;
+        for (turn, mut chance) in tried.into_iter().take(DEEPER_LOOKS) {
+            if depth > 1 {
+                chance = self.after(turn, |this| this.their_turn(depth, weight, rest))?;
+            }
+            best = best.max(chance);
         }
-        Ok(tried.iter().take(WIDTHS[1]).map(|tried| tried.0).fold(0.0, f32::max))
+        Ok(best)
     }
 
-    fn replies(&mut self) -> Result<Rc<Likely>, Halt> {
+    fn replies(&mut self) -> Result<Rc<Likely>, Error> {
         let position = self.game.position();
         if let Some(replies) = self.replies.get(&position) {
             return Ok(replies.clone());
         }
-        let (mut replies, mut failure) = (Likely { slip: 0.0, sound: Vec::new() }, None);
-        for (reply, likelihood) in likely_replies(&position, self.tables.rules()) {
-            match self.outcome_of(reply) {
-                Ok(outcome) if outcome.reversed() > self.outcome => replies.slip += likelihood,
-                Ok(_) => replies.sound.push((reply, likelihood)),
-                Err(Halt::Failed(error)) if error.is_awaited() => failure = Some(error),
-                Err(halt) => return Err(halt),
+        let likely = likely_replies(&position, self.tables.rules());
+        let outcomes = gather::all(likely.iter().map(|&(reply, _)| self.outcome_of(reply)))?;
+        let mut replies = Likely { slip: 0.0, sound: Vec::new() };
+        for ((reply, likelihood), outcome) in likely.into_iter().zip(outcomes) {
+            if outcome.reversed() > self.outcome {
+                replies.slip += likelihood;
+            } else {
+                replies.sound.push((reply, likelihood));
             }
         }
-        failure.map_or(Ok(()), Err)?;
-        Ok(self.replies.entry(position).or_insert(Rc::new(replies)).clone())
+        let replies = Rc::new(replies);
+        self.replies.insert(position, replies.clone());
+        Ok(replies)
     }
 
-    fn outcome_of(&mut self, turn: Move) -> Result<Outcome, Halt> {
-        self.effort = self.effort.checked_sub(1).ok_or(Halt::Spent)?;
+    fn outcome_of(&mut self, turn: Move) -> Result<Outcome, Error> {
+        self.effort = self.effort.checked_sub(1).ok_or(Error::Stopped)?;
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            return Err(Halt::Spent);
+            return Err(Error::Stopped);
         }
         Ok(self.tables.move_value(&self.game.position(), turn, Metric::Outcome)?.outcome())
     }
@@ -185,10 +184,11 @@ impl<'a> Chances<'a> {
     /// The share of a pair of tables in which the side with `table`'s mover's stones does better
     /// than we stand. This is Gévay and Danner's rank of a pair.
     fn richness(&mut self, table: Material) -> f32 {
-        let (tables, is_lost) = (self.tables, self.outcome == Outcome::Loss);
+        let folder = self.tables.folder();
+        let is_lost = self.outcome == Outcome::Loss;
         *self.richness.entry(table).or_insert_with(|| {
             // A pair that is missing or damaged only gives no guidance.
-            let counts = |table| Some(tables.summary_in(table, Metric::Outcome).ok()??.classes());
+            let counts = |table| Some(folder.summary_in(table, Metric::Outcome).ok()??.classes());
             let share = counts(table).zip(counts(table.swapped())).map_or(0.0, |(ours, theirs)| {
                 let draws = if is_lost { ours.draws + theirs.draws } else { 0 };
                 (ours.wins + theirs.losses + draws) as f32 / (ours.total() + theirs.total()) as f32
@@ -201,29 +201,30 @@ impl<'a> Chances<'a> {
 /// The replies that an opponent may well choose, each with its probability.
 fn likely_replies(position: &Position, rules: Rules) -> Vec<(Move, f32)> {
     let moves = guess::promising_moves(position, rules);
-    let mut replies = Vec::from_iter(moves.into_iter().map(|turn| (turn, 0.0)));
+    let mut replies: Vec<(Move, f32)> = moves.iter().map(|&turn| (turn, 0.0)).collect();
     for (depth, share) in OPPONENTS {
-        let mut best = -2 * WON;
-        let looks = Vec::from_iter(replies.iter().map(|reply| {
-            let look = -guess::sight(
-                &position.after(rules, reply.0),
-                rules,
-                depth,
-                [-2 * WON, STONE - best],
-            );
-            best = best.max(look);
-            look
-        }));
-        let weights =
-            Vec::from_iter(looks.into_iter().map(|look| ((look - best) as f32 / DOUBT).exp()));
+        let weights = appeal(position, rules, &moves, depth);
         let total: f32 = weights.iter().sum();
-        replies
-            .iter_mut()
-            .zip(weights)
-            .for_each(|(reply, weight)| reply.1 += share * weight / total);
+        for ((_, likelihood), weight) in replies.iter_mut().zip(weights) {
+            *likelihood += share * weight / total;
+        }
     }
-    replies.retain(|reply| reply.1 > RARE_REPLY);
-    let total: f32 = replies.iter().map(|reply| reply.1).sum();
-    replies.iter_mut().for_each(|reply| reply.1 /= total);
+    replies.retain(|&(_, likelihood)| likelihood > RARE_REPLY);
+    let total: f32 = replies.iter().map(|&(_, likelihood)| likelihood).sum();
+    for (_, likelihood) in &mut replies {
+        *likelihood /= total;
+    }
     replies
+}
+
+/// How often a player who looks so deep takes each move, for each time that it takes its favourite.
+fn appeal(position: &Position, rules: Rules, moves: &[Move], depth: u8) -> Vec<f32> {
+    let mut best = -BEYOND;
+    let mut looks = Vec::new();
+    for &turn in moves {
+        let look = -sight(&position.after(rules, turn), rules, depth, -BEYOND, STONE - best);
+        best = best.max(look);
+        looks.push(look);
+    }
+    looks.into_iter().map(|look| ((look - best) as f32 / DOUBT).exp()).collect()
 }

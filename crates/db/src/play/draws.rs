@@ -1,9 +1,11 @@
 //! Which of the drawing moves of a position hold most in store.
 
+use std::cmp::Reverse;
+
 use morris_board::{Game, Outcome};
 
-use super::chances::{Chances, Halt};
-use crate::error::all_or_first_error;
+use super::chances::Chances;
+use crate::values::gather;
 use crate::{Answer, Error, RankedMove, Tablebase};
 
 impl Answer {
@@ -15,20 +17,19 @@ impl Answer {
     /// If a table cannot be read.
     pub fn rank_draws(&mut self, tables: &Tablebase, game: &Game) -> Result<(), Error> {
         self.count_replies(tables, game)?;
-        let (draws, mut chances) = (self.draws(), Chances::new(tables, game, Outcome::Draw));
-        let rank = |&draw: &RankedMove| match draw.replies.map(|_| chances.of(draw.turn, 1)) {
-            Some(Err(Halt::Failed(error))) => Err(error),
+        let draws = self.draws();
+        let mut chances = Chances::new(tables, game, Outcome::Draw);
+        let rate = |&draw: &RankedMove| {
+            let chance = if draw.replies.is_some() { chances.of(draw.turn, 1)? } else { 0.0 };
             // Symmetric moves differ only by rounding, and stay in alphabetical order.
-            chance => {
-                Ok((-(chance.and_then(Result::ok).unwrap_or(0.0) * 1e4).round() as i32, draw))
-            }
+            Ok((draw, (chance * 1e4).round() as i32))
         };
-        let mut ranked = all_or_first_error(draws.iter().map(rank))?;
-        ranked.sort_by_key(|ranked| ranked.0);
-        for (place, (order, mut draw)) in draws.iter_mut().zip(ranked) {
-            draw.replies
-                .iter_mut()
-                .for_each(|replies| replies.chances = Some((-order / 100) as u8));
+        let mut rated = gather::all(draws.iter().map(rate))?;
+        rated.sort_by_key(|&(_, in_ten_thousand)| Reverse(in_ten_thousand));
+        for (place, (mut draw, in_ten_thousand)) in draws.iter_mut().zip(rated) {
+            if let Some(replies) = &mut draw.replies {
+                replies.chances = Some((in_ten_thousand / 100) as u8);
+            }
             *place = draw;
         }
         Ok(())

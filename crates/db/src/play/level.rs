@@ -7,8 +7,8 @@ use std::str::FromStr;
 use fastrand::Rng;
 use morris_board::{Game, Move, Outcome, Position, Rules};
 
+use super::sight::{BEYOND, sight};
 use crate::answers::deciding_line;
-use crate::guess::{self, WON};
 use crate::{Error, RankedMove, Tablebase};
 
 /// A player's strength, from 1 to 10.
@@ -70,7 +70,7 @@ impl Level {
 
 /// How a position looks to the side that has just moved.
 pub(super) fn looks(position: &Position, rules: Rules, depth: u8, random: &mut Rng) -> i32 {
-    random.i32(0..=BLUR) - guess::sight(position, rules, depth, [-2 * WON, 2 * WON])
+    random.i32(0..=BLUR) - sight(position, rules, depth, -BEYOND, BEYOND)
 }
 
 impl Default for Level {

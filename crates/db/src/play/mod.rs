@@ -5,6 +5,7 @@ mod draws;
 mod level;
 mod player;
 mod puzzle;
+mod sight;
 
 pub use level::Level;
 pub use player::Player;

@@ -2,12 +2,12 @@ use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
+use morris_board::guess::promising_moves;
 use morris_board::{Game, Move, Outcome, Value};
 
 use super::Level;
-use super::chances::{Chances, Halt};
-use crate::error::all_or_first_error;
-use crate::guess::promising_moves;
+use super::chances::Chances;
+use crate::values::gather;
 use crate::{Answer, Error, Metric, RankedMove, Tablebase};
 
 /// A move's chances count for up to this share less, by lot. So play varies among moves that are
@@ -86,9 +86,9 @@ impl Player {
 
     /// Whether the tables tell which winning moves make progress: they have distances, or a limit.
     pub fn can_play(tables: &Tablebase) -> bool {
-        let rules = tables.rules();
-        rules.draw_after().is_some()
-            || rules.tables().into_iter().any(|table| tables.has(table, Metric::Distance))
+        let folder = tables.folder();
+        folder.rules().has_limit()
+            || folder.tables().iter().any(|&table| folder.has(table, Metric::Distance))
     }
 
     /// A move in a game, unless that is over.
@@ -114,25 +114,39 @@ impl Player {
     ) -> Result<Option<RankedMove>, Error> {
         // WebAssembly has no clock, so none is read unless there is a time to keep.
         let deadline = |share| self.time.and_then(|time| Instant::now().checked_add(time / share));
-        let ([halfway, end], rules) = ([2, 1].map(deadline), tables.rules());
+        let halfway = deadline(2);
+        let end = deadline(1);
         let is_past = |time: Option<Instant>| time.is_some_and(|time| Instant::now() >= time);
+
+        let rules = tables.rules();
         let mut moves = promising_moves(&game.position(), rules);
         moves.retain(|&turn| game.ending().is_none() && is_allowed(turn));
-        let metric =
-            if rules.draw_after().is_some() { Metric::ToCapture } else { Metric::Distance };
         if self.level == Level::BEST && moves.len() > self.breadth {
             moves = self.narrowed(tables, game, moves)?;
         }
         let wants_more = || self.level == Level::BEST && !is_past(halfway);
-        let answer = Answer::among(tables, game, moves.clone(), metric, wants_more)?;
-        if answer.moves.is_empty() {
-            return Ok(None);
-        } else if self.level < Level::BEST {
-            let (best, random) = (answer.moves[0], &mut self.random);
-            return self.level.choose(tables, game, moves, best, random, || is_past(end)).map(Some);
-        }
+        let answer =
+            Answer::among(tables, game, moves.clone(), Metric::of_plies(rules), wants_more)?;
+        let Some(&best) = answer.moves.first() else { return Ok(None) };
+        let chosen = if self.level < Level::BEST {
+            self.level.choose(tables, game, moves, best, &mut self.random, || is_past(end))?
+        } else {
+            self.choose_perfectly(tables, game, &answer, end)?
+        };
+        Ok(Some(chosen))
+    }
+
+    /// The fastest win, or else the move with the best chances among those that keep the outcome.
+    fn choose_perfectly(
+        &mut self,
+        tables: &Tablebase,
+        game: &Game,
+        answer: &Answer,
+        deadline: Option<Instant>,
+    ) -> Result<RankedMove, Error> {
+        let outcome = answer.value.outcome();
         let mut moves = answer.moves.clone();
-        moves.truncate(match answer.value.outcome() {
+        moves.truncate(match outcome {
             Outcome::Win => answer.best_moves().count(),
             _ => answer.sound_moves().count(),
         });
@@ -140,22 +154,29 @@ impl Player {
         // Of symmetric moves, one stands for all. Only the game's history tells quiet ones apart.
         let mut seen = HashSet::new();
         moves.retain(|&RankedMove { turn, .. }| {
-            !turn.restarts_counter() || seen.insert(answer.position.after(rules, turn).canonical())
+            !turn.restarts_counter()
+                || seen.insert(answer.position.after(tables.rules(), turn).canonical())
         });
-        if moves.len() == 1 || answer.value.outcome() == Outcome::Win {
-            return Ok(Some(moves[0]));
+        if moves.len() == 1 || outcome == Outcome::Win {
+            return Ok(moves[0]);
         }
-        let mut chances = Chances::new(tables, game, answer.value.outcome());
-        chances.deadline = end;
+
         // The longer a loss, the more room the opponent has to spoil its win.
         let plies = |value: Value| f32::from(value.distance().map_or(1, |plies| plies.0));
-        let weight = |ranked: RankedMove| {
-            let whim = 1.0 - WHIM * self.random.f32();
-            (ranked, whim * (plies(ranked.value) / plies(answer.value)).sqrt())
-        };
-        let moves = moves.into_iter().map(weight).collect();
-        let effort = if tables.is_pack() { self.effort / PACK_COST } else { self.effort };
-        most_promising(chances, moves, effort, self.breadth).map(Some)
+        let mut candidates = Vec::new();
+        for ranked in moves {
+            let weight = self.whim() * (plies(ranked.value) / plies(answer.value)).sqrt();
+            candidates.push(Candidate { ranked, weight, score: 0.0 });
+        }
+        let mut chances = Chances::new(tables, game, outcome);
+        chances.deadline = deadline;
+        let effort = if tables.folder().is_pack() { self.effort / PACK_COST } else { self.effort };
+        most_promising(chances, candidates, effort, self.breadth)
+    }
+
+    /// A factor just below 1, by lot.
+    fn whim(&mut self) -> f32 {
+        1.0 - WHIM * self.random.f32()
     }
 
     /// In a drawn position, the best looking moves that keep the draw, as many as the breadth allows.
@@ -166,61 +187,60 @@ impl Player {
         game: &Game,
         moves: Vec<Move>,
     ) -> Result<Vec<Move>, Error> {
-        let (mut chances, mut sorted) = (Chances::new(tables, game, Outcome::Draw), moves.clone());
+        let mut chances = Chances::new(tables, game, Outcome::Draw);
+        let mut sorted = moves.clone();
         sorted.sort_by_cached_key(|&turn| {
-            let whim = 1.0 - WHIM * self.random.f32();
-            (-1e6 * whim * chances.of(turn, 0).unwrap_or(0.0)) as i32
+            (-1e6 * self.whim() * chances.of(turn, 0).unwrap_or(0.0)) as i32
         });
         let ranked =
             sorted.into_iter().map(|turn| RankedMove::of(tables, game, turn, Metric::Outcome));
-        // A move whose bytes are awaited counts, so that no more are fetched than may be needed.
+        // A move without a value counts, so that no more are looked up than may be needed.
         let may_draw =
             |ranked: &Result<RankedMove, _>| !matches!(ranked, Ok(own) if own.value != Value::DRAW);
-        let draws = all_or_first_error(ranked.filter(may_draw).take(self.breadth));
-        Ok(match (tables.outcome(&game.position())?, draws?) {
-            (Outcome::Draw, draws) if !draws.is_empty() => {
-                draws.iter().map(|draw| draw.turn).collect()
-            }
-            _ => moves,
-        })
+        let draws = gather::all(ranked.filter(may_draw).take(self.breadth));
+        let is_drawn = tables.outcome(&game.position())? == Outcome::Draw;
+        let draws: Vec<Move> = draws?.iter().map(|draw| draw.turn).collect();
+        Ok(if is_drawn && !draws.is_empty() { draws } else { moves })
     }
 }
 
-/// Looks deeper and deeper at fewer and fewer of the moves, each of which has a weight.
+/// A move that keeps the outcome.
+#[derive(Clone, Copy)]
+struct Candidate {
+    ranked: RankedMove,
+    /// How much its chances count for.
+    weight: f32,
+    /// Its chances in the latest round, times that.
+    score: f32,
+}
+
+/// Looks deeper and deeper at fewer and fewer of the candidates.
 fn most_promising(
     mut chances: Chances,
-    mut moves: Vec<(RankedMove, f32)>,
+    mut candidates: Vec<Candidate>,
     effort: usize,
     breadth: usize,
 ) -> Result<RankedMove, Error> {
-    for depth in 0..FIELD.len() as u8 {
+    for (depth, field) in (0..).zip(FIELD) {
         if depth == 2 {
             chances.effort = effort;
         }
-        let (mut ranked, mut halt) = (Vec::new(), None);
-        for &(own, weight) in &moves {
-            match chances.of(own.turn, depth) {
-                Ok(chance) => ranked.push((chance * weight, (own, weight))),
-                Err(Halt::Failed(error)) if error.is_awaited() => halt = Some(Halt::Failed(error)),
-                Err(other) => {
-                    halt = halt.or(Some(other));
-                    break;
-                }
-            }
-        }
-        // The best so far is looked at first, so an unfinished round still compares fairly.
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        match halt {
+        let mut scored = Vec::new();
+        let round = gather::all(candidates.iter().map(|&candidate| {
+            let score = chances.of(candidate.ranked.turn, depth)? * candidate.weight;
+            scored.push(Candidate { score, ..candidate });
+            Ok(())
+        }));
+        scored.sort_by(|one, other| other.score.total_cmp(&one.score));
+        match round {
+            Ok(_) => candidates = scored,
+            // The best so far is looked at first, so an unfinished round still compares fairly.
+            Err(Error::Stopped) => return Ok(scored.first().unwrap_or(&candidates[0]).ranked),
             // Where the tables end, so does the search: the moves are all sound.
-            Some(Halt::Failed(Error::Missing { .. })) => break,
-            Some(Halt::Failed(error)) => return Err(error),
-            _ if ranked.is_empty() => break,
-            _ => moves = ranked.into_iter().map(|ranked| ranked.1).collect(),
+            Err(Error::Missing { .. }) => break,
+            Err(error) => return Err(error),
         }
-        if halt.is_some() {
-            break;
-        }
-        moves.truncate(FIELD[usize::from(depth)].min(breadth));
+        candidates.truncate(field.min(breadth));
     }
-    Ok(moves[0].0)
+    Ok(candidates[0].ranked)
 }

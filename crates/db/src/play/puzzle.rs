@@ -47,7 +47,8 @@ impl Puzzle {
         least: usize,
         puzzles: usize,
     ) -> Result<Option<Puzzle>, Error> {
-        let (mut random, mut nearest) = (Rng::with_seed(seed), None::<Puzzle>);
+        let mut random = Rng::with_seed(seed);
+        let mut nearest: Option<Puzzle> = None;
         let miss = |puzzle: &Puzzle| (puzzle.distance < least, puzzle.distance.abs_diff(least));
         let tries =
             (0..TRIES).map(|_| Puzzle::at(tables, played_position(tables.rules(), &mut random)));
@@ -69,9 +70,8 @@ impl Puzzle {
         let (answer, mut game) = (tables.answer(&position)?, Game::new(tables.rules(), position));
         let goal = answer.value.outcome();
         let sound = Vec::from_iter(answer.sound_moves());
-        let ([solution], [_, wrong @ ..]) = (&sound[..], &answer.moves[..]) else {
-            return Ok(None);
-        };
+        let [solution] = sound[..] else { return Ok(None) };
+        let wrong = &answer.moves[1..];
         // With one wrong move, a coin would solve it.
         if wrong.len() < 2 {
             return Ok(None);
@@ -80,7 +80,7 @@ impl Puzzle {
             game.push(wrong[0].turn);
         }
         let distance = game.turns().len() + deciding_line(tables, &game, usize::MAX)?.len();
-        Ok(Some(Puzzle { position, goal, solution: *solution, distance }))
+        Ok(Some(Puzzle { position, goal, solution, distance }))
     }
 }
 

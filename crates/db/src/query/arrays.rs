@@ -1,9 +1,9 @@
 //! Many positions at once, as arrays of integers.
 
-use morris_board::{Move, Outcome, Plies, Point, Position, Rules};
+use morris_board::{Material, Move, Outcome, Plies, Point, Position, Rules};
 
 use super::{Found, Query};
-use crate::values::{Cursor, slot};
+use crate::values::{Cursor, key};
 use crate::{Error, Metric, Stop, Tablebase, parallel};
 
 /// The positions that one task looks up.
@@ -53,6 +53,25 @@ impl Query {
     }
 }
 
+/// Where a position's outcome is.
+struct Address {
+    table: Material,
+    /// Its class, if the table holds it as it is.
+    index: Option<u64>,
+}
+
+impl Address {
+    fn of(tables: &Tablebase, position: &Position) -> Address {
+        let is_plain = position.pending_takes() == 0 && position.counter() == 0;
+        let table = tables.blocks.table_of(position).ok().filter(|_| is_plain);
+        Address { table: position.material(), index: table.map(|table| table.index(position)) }
+    }
+
+    fn sort_key(&self) -> u64 {
+        key(self.table, self.index.unwrap_or(0))
+    }
+}
+
 impl Tablebase {
     /// The outcome of each position. They are looked up in the order of their tables and blocks,
     /// on all cores, so that a block is decoded once for all that it holds.
@@ -60,29 +79,23 @@ impl Tablebase {
     /// # Errors
     /// As [`Tablebase::outcome`], for any of them.
     pub fn outcomes(&self, positions: &[Position], stop: &Stop) -> Result<Vec<Outcome>, Error> {
-        // Those that a table holds as they are have an index.
-        let key = |position: &Position| {
-            let is_plain = position.pending_takes() == 0 && position.counter() == 0;
-            let table = self.blocks.table_of(position).ok().filter(|_| is_plain);
-            (position.material(), table.map(|table| table.index(position)))
-        };
-        let keys = parallel::map(positions, key);
-        let mut order = Vec::from_iter(0..positions.len());
-        order.sort_by_cached_key(|&at| (slot(keys[at].0) as u64) << 32 | keys[at].1.unwrap_or(0));
-        let tables = order.chunk_by(|&a, &b| keys[a].0 == keys[b].0);
-        let found =
-            parallel::try_map(&Vec::from_iter(tables.flat_map(|own| own.chunks(TASK))), |task| {
-                stop.check()?;
-                let mut stored = Cursor::new(self, keys[task[0]].0, Metric::Outcome, true).ok();
-                let outcome = |&place: &usize| match stored.as_mut().zip(keys[place].1) {
-                    Some((stored, index)) => Ok(stored.value(index)?.outcome()),
-                    None => self.outcome(&positions[place]),
-                };
-                task.iter().map(outcome).collect::<Result<Vec<_>, Error>>()
-            })?;
+        let addresses = parallel::map(positions, |position| Address::of(self, position));
+        let mut order: Vec<usize> = (0..positions.len()).collect();
+        order.sort_by_cached_key(|&at| addresses[at].sort_key());
+        let by_table = order.chunk_by(|&a, &b| addresses[a].table == addresses[b].table);
+        let tasks: Vec<&[usize]> = by_table.flat_map(|own| own.chunks(TASK)).collect();
+        let found = parallel::try_map::<_, Vec<Outcome>, Error>(&tasks, |task| {
+            stop.check()?;
+            let mut stored = Cursor::walking(self, addresses[task[0]].table, Metric::Outcome).ok();
+            let outcome = |&at: &usize| match stored.as_mut().zip(addresses[at].index) {
+                Some((stored, index)) => Ok(stored.value(index)?.outcome()),
+                None => self.outcome(&positions[at]),
+            };
+            task.iter().map(outcome).collect()
+        })?;
         let mut outcomes = vec![Outcome::Draw; positions.len()];
-        for (outcome, place) in found.into_iter().flatten().zip(order) {
-            outcomes[place] = outcome;
+        for (outcome, &at) in found.into_iter().flatten().zip(&order) {
+            outcomes[at] = outcome;
         }
         Ok(outcomes)
     }

@@ -1,5 +1,6 @@
 //! The filters of a query, cheapest first: each looks only at what the ones before it have left.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use fastrand::Rng;
@@ -64,38 +65,67 @@ pub struct Scope<'a> {
     pub hash: PerfectHash,
     /// The sides that can be the one to move in it.
     sides: Vec<Side>,
+    /// That of the table's file that has what the query needs in the fewest bytes.
+    metric: Metric,
+}
+
+/// Some classes of a table: the work of one task.
+pub struct Stretch<'a> {
+    pub scope: &'a Scope<'a>,
+    classes: Range<u64>,
+}
+
+impl Stretch<'_> {
+    /// The classes that match.
+    pub fn matches(&self) -> Result<Vec<u64>, Error> {
+        self.scope.matches(self.classes.clone().collect())
+    }
 }
 
 impl<'a> Scope<'a> {
     /// The tables that are there, and whose headers allow a match.
     pub fn all(tables: &'a Tablebase, query: &'a Query) -> Result<Vec<Scope<'a>>, Error> {
-        query.tables.iter().try_for_each(|&table| {
-            let outcomes = tables.require(table, Metric::Outcome);
-            outcomes.or_else(|error| tables.require(table, Metric::Distance).map_err(|_| error))
-        })?;
-        let (missing, mut scopes) = (query.missing(tables), Vec::new());
-        let mut sides = Vec::from_iter(tables.rules().tables_with_sides());
-        sides.retain(|(table, _)| query.covers(*table) && missing.binary_search(table).is_err());
-        if let ([], [table, ..]) = (&sides[..], &missing[..]) {
-            tables.require(*table, Metric::Outcome)?;
+        let folder = tables.folder();
+        for &table in &query.tables {
+            if !folder.has(table, Metric::Distance) {
+                folder.require(table, Metric::Outcome)?;
+            }
         }
-        for own in sides.chunk_by(|a, b| a.0 == b.0) {
-            let (table, sides) = (own[0].0, own.iter().map(|side| side.1).collect());
-            let scope =
-                Scope { tables, query, table, hash: *tables.blocks.table(table)?.hash(), sides };
-            scopes.extend(scope.may_match()?.then_some(scope));
+        let missing = query.missing(tables);
+        let mut sides: BTreeMap<Material, Vec<Side>> = BTreeMap::new();
+        for (table, side) in tables.rules().tables_with_sides() {
+            if query.covers(table) && missing.binary_search(&table).is_err() {
+                sides.entry(table).or_default().push(side);
+            }
+        }
+        if let Some(&table) = missing.first().filter(|_| sides.is_empty()) {
+            folder.require(table, Metric::Outcome)?;
+        }
+
+        let needs_distance = query.plies.is_some() && !tables.rules().has_limit();
+        let mut scopes = Vec::new();
+        for (table, sides) in sides {
+            let outcomes_will_do = !needs_distance && folder.has(table, Metric::Outcome);
+            let metric = if outcomes_will_do { Metric::Outcome } else { Metric::Distance };
+            let hash = *tables.blocks.table(table)?.hash();
+            let scope = Scope { tables, query, table, hash, sides, metric };
+            if scope.may_match()? {
+                scopes.push(scope);
+            }
         }
         Ok(scopes)
     }
 
     /// The classes of some scopes, in pieces for one task each.
-    pub fn stretches(scopes: &'a [Scope<'a>]) -> Vec<(&'a Scope<'a>, Range<u64>)> {
-        let pieces = |scope: &'a Scope| {
-            let classes = scope.hash.classes();
-            let piece = move |start| (scope, start..classes.min(start + STRETCH));
-            (0..classes).step_by(STRETCH as usize).map(piece)
-        };
-        scopes.iter().flat_map(pieces).collect()
+    pub fn stretches(scopes: &'a [Scope<'a>]) -> Vec<Stretch<'a>> {
+        let mut stretches = Vec::new();
+        for scope in scopes {
+            let end = scope.hash.classes();
+            for start in (0..end).step_by(STRETCH as usize) {
+                stretches.push(Stretch { scope, classes: start..end.min(start + STRETCH) });
+            }
+        }
+        stretches
     }
 
     /// A position of a class, with the first side that can be to move or with the second.
@@ -112,13 +142,12 @@ impl<'a> Scope<'a> {
             Found { position, value: tables.value(&position)?, best_move: None, best_moves: None };
         if query.best_moves {
             // The first of the best in a random order is any of them with equal chance.
-            let (mut moves, game) =
-                (position.moves(tables.rules()), Game::new(tables.rules(), position));
-            Rng::with_seed(Rng::with_seed(query.tie_seed).u64(..) ^ lot).shuffle(&mut moves);
-            let answer =
-                Answer::among(tables, &game, moves, tables.best_metric(&position), || {
-                    query.all_best_moves
-                })?;
+            let mut moves = position.moves(tables.rules());
+            let seed = Rng::with_seed(query.tie_seed).u64(..) ^ lot;
+            Rng::with_seed(seed).shuffle(&mut moves);
+            let game = Game::new(tables.rules(), position);
+            let metric = tables.best_metric(&position);
+            let answer = Answer::among(tables, &game, moves, metric, || query.all_best_moves)?;
             let mut best = Vec::from_iter(answer.best_moves());
             found.best_move = best.first().copied();
             best.sort_by_cached_key(|turn| turn.alphabetical());
@@ -127,25 +156,14 @@ impl<'a> Scope<'a> {
         Ok(found)
     }
 
-    /// The table's file that has what the query needs in the fewest bytes.
-    fn metric(&self) -> Metric {
-        let needs_distance =
-            self.query.plies.is_some() && self.tables.rules().draw_after().is_none();
-        if needs_distance || !self.tables.has(self.table, Metric::Outcome) {
-            Metric::Distance
-        } else {
-            Metric::Outcome
-        }
-    }
-
     /// Whether the table's header leaves room for a match.
     fn may_match(&self) -> Result<bool, Error> {
         let Scope { tables, query, table, .. } = *self;
         if !query.filters_classes() {
             return Ok(true);
         }
-        tables.require(table, self.metric())?;
-        let Some(summary) = tables.summary(table)? else { return Ok(true) };
+        tables.folder().require(table, self.metric)?;
+        let Some(summary) = tables.folder().summary(table)? else { return Ok(true) };
         let is_possible = summary.histogram().any(|(value, _)| {
             query.allows(value.outcome(), tables.rules())
                 && value
@@ -163,18 +181,18 @@ impl<'a> Scope<'a> {
         }
         query.stop.check()?;
         let rules = tables.rules();
-        let mut values = Cursor::new(tables, table, self.metric(), true)?;
+        let mut values = Cursor::walking(tables, table, self.metric)?;
         retain(&mut indexes, |index| {
             let value = values.value(index)?;
             Ok(query.allows(value.outcome(), tables.rules())
                 & value.plies().is_none_or(|plies| query.allows_plies(plies.0)))
         })?;
         if query.plies.is_some() && table.counts_plies(rules) {
-            let mut plies = Cursor::new(tables, table, Metric::ToCapture, true)?;
+            let mut plies = Cursor::walking(tables, table, Metric::ToCapture)?;
             retain(&mut indexes, |index| Ok(query.allows_plies(plies.code(index)?.into())))?;
         }
         if query.reachable {
-            let mut reached = Cursor::new(tables, table, Metric::Reachable, true)?;
+            let mut reached = Cursor::walking(tables, table, Metric::Reachable)?;
             retain(&mut indexes, |index| Ok(reached.code(index)? == REACHED))?;
         }
         if query.zugzwang {
@@ -189,8 +207,8 @@ impl<'a> Scope<'a> {
 
     /// Keeps the classes whose mover would rather pass. Its opponent then would too.
     fn keep_zugzwangs(&self, indexes: &mut Vec<u64>) -> Result<(), Error> {
-        let mut own = Cursor::new(self.tables, self.table, Metric::Outcome, true)?;
-        let mut other = Cursor::new(self.tables, self.table.swapped(), Metric::Outcome, false)?;
+        let mut own = Cursor::walking(self.tables, self.table, Metric::Outcome)?;
+        let mut other = Cursor::new(self.tables, self.table.swapped(), Metric::Outcome)?;
         let mut passed = near(indexes, |start| self.hash.passed_from(start));
         retain(indexes, |index| {
             Ok(own.value(index)?.outcome() < other.value(passed(index))?.outcome().reversed())
@@ -208,12 +226,12 @@ impl<'a> Scope<'a> {
         if !query.only_move {
             return Ok(true);
         }
-        let (moves, outcome, mut keeping) =
-            (position.moves(rules), self.tables.outcome(position)?, 0);
+        let moves = position.moves(rules);
+        let outcome = self.tables.outcome(position)?;
+        let mut keeping = 0;
         for &turn in &moves {
-            keeping += u8::from(
-                self.tables.move_value(position, turn, Metric::Outcome)?.outcome() == outcome,
-            );
+            let value = self.tables.move_value(position, turn, Metric::Outcome)?;
+            keeping += u8::from(value.outcome() == outcome);
             if keeping > 1 {
                 break;
             }
@@ -228,12 +246,12 @@ fn near<T: Copy, Walk: Iterator<Item = T>, Start: Fn(u64) -> Walk>(
     start_at: Start,
 ) -> impl FnMut(u64) -> T + use<T, Walk, Start> {
     let span = indexes.first().zip(indexes.last()).map_or(0..0, |(&first, &last)| first..last + 1);
+    let len = span.end - span.start;
     let mut walked = Vec::new();
-    if SPARSE * indexes.len() as u64 > span.end - span.start {
-        walked.reserve((span.end - span.start) as usize);
-        start_at(span.start)
-            .take((span.end - span.start) as usize)
-            .for_each(|item| walked.push(item));
+    if SPARSE * indexes.len() as u64 > len {
+        walked.reserve(len as usize);
+        // A walk is made of nested iterators, which run faster from within than in a `for` loop.
+        start_at(span.start).take(len as usize).for_each(|item| walked.push(item));
     }
     move |index| match walked.get((index - span.start) as usize) {
         Some(&item) => item,

@@ -1,8 +1,8 @@
 //! All the matches of a query, or their number.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
-use super::filter::Scope;
+use super::filter::{Scope, Stretch};
 use super::{Found, Query};
 use crate::{Error, Tablebase, parallel};
 
@@ -12,7 +12,9 @@ impl Tablebase {
     /// # Errors
     /// If all the query's tables are missing, or a file that it needs is missing or damaged.
     pub fn count(&self, query: &Query) -> Result<u64, Error> {
-        Ok(count_each(&Scope::stretches(&Scope::all(self, query)?))?.iter().sum())
+        let scopes = Scope::all(self, query)?;
+        let counts = count_each(&Scope::stretches(&scopes))?;
+        Ok(counts.iter().sum())
     }
 
     /// Calls `visit` with a position of each class that matches, in the order of the tables and of
@@ -27,10 +29,8 @@ impl Tablebase {
     ) -> Result<(), Error> {
         let scopes = Scope::all(self, query)?;
         for group in Scope::stretches(&scopes).chunks(4 * rayon::current_num_threads()) {
-            let matches = parallel::try_map(group, |(scope, classes)| {
-                scope.matches(classes.clone().collect())
-            })?;
-            for ((scope, _), matches) in group.iter().zip(matches) {
+            let matches = parallel::try_map(group, Stretch::matches)?;
+            for (Stretch { scope, .. }, matches) in group.iter().zip(matches) {
                 // A little at a time, since the caller may want only the first few.
                 for indexes in matches.chunks(1 << 13) {
                     let found = parallel::try_map(indexes, |&index| {
@@ -47,13 +47,12 @@ impl Tablebase {
 }
 
 /// The matches in each stretch.
-pub fn count_each(stretches: &[(&Scope, Range<u64>)]) -> Result<Vec<u64>, Error> {
+pub fn count_each(stretches: &[Stretch]) -> Result<Vec<u64>, Error> {
+    let count = |stretch: &Stretch| stretch.matches().map(|matches| matches.len() as u64);
+    let mut counts = Vec::new();
     // In order, so that the threads share the blocks that their moves lead to.
-    let groups = stretches.chunks(32 * rayon::current_num_threads()).map(|group| {
-        let count = |(scope, classes): &(&Scope, Range<u64>)| {
-            Ok(scope.matches(classes.clone().collect())?.len() as u64)
-        };
-        parallel::try_map::<_, _, Error>(group, count)
-    });
-    Ok(groups.collect::<Result<Vec<_>, _>>()?.concat())
+    for group in stretches.chunks(32 * rayon::current_num_threads()) {
+        counts.extend(parallel::try_map(group, count)?);
+    }
+    Ok(counts)
 }

@@ -1,6 +1,7 @@
 //! Finding the positions that have some properties: all of them, their number, or a sample.
 
 mod arrays;
+mod balance;
 mod filter;
 mod find;
 mod sample;

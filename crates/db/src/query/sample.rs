@@ -3,19 +3,19 @@
 //! A probe costs a hundred times less if its block is already decoded. So a whole batch of classes
 //! is drawn first, looked up in order, and only then given out in the order of the draws.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use morris_board::{Outcome, Symmetry};
+use morris_board::Symmetry;
 
-use super::filter::Scope;
+use super::filter::{Scope, Stretch};
 use super::find::count_each;
-use super::{Found, Query};
+use super::{Found, Query, balance};
 use crate::{Error, Tablebase, parallel};
 
 /// The most draws in a batch, which take about 50 bytes each. That is all the memory that a sample
 /// of any size needs.
-const BATCH: u64 = 2 << 20;
+pub const BATCH: u64 = 2 << 20;
 /// The draws that show whether matches are common enough to be found by drawing.
 const TRIAL: u64 = 1 << 14;
 /// With fewer matches than this among those, all the matches are counted, and drawn by their rank.
@@ -36,23 +36,49 @@ struct Draw {
 struct Sampler<'a> {
     query: &'a Query,
     scopes: &'a [Scope<'a>],
-    /// The classes before each scope, and last all of them.
-    starts: Vec<u64>,
+    /// Of the scopes' classes.
+    totals: Totals,
     classes: Rng,
     sides: Rng,
 }
 
-fn running_totals(counts: impl Iterator<Item = u64>) -> Vec<u64> {
-    let totals = counts.scan(0, |total, count| {
-        *total += count;
-        Some(*total)
-    });
-    [0].into_iter().chain(totals).collect()
+/// How matches are found.
+enum Method<'a> {
+    /// By drawing any classes, of which so many in a [`TRIAL`] match.
+    Trying { hits: u64 },
+    /// By drawing their ranks, given how many each stretch has.
+    Ranking { stretches: Vec<Stretch<'a>>, ranks: Totals },
 }
 
-/// Which of the runs that start at `starts` has `index`.
-fn run_of(starts: &[u64], index: u64) -> usize {
-    starts.partition_point(|&start| start <= index) - 1
+/// For things that are counted through several runs, how many come before each run, and last all.
+struct Totals(Vec<u64>);
+
+impl Totals {
+    fn of(counts: impl IntoIterator<Item = u64>) -> Totals {
+        let mut totals = Totals(vec![0]);
+        for count in counts {
+            totals.0.push(totals.all() + count);
+        }
+        totals
+    }
+
+    fn all(&self) -> u64 {
+        self.before(self.0.len() - 1)
+    }
+
+    fn before(&self, run: usize) -> u64 {
+        self.0[run]
+    }
+
+    /// The run that has an index.
+    fn run_of(&self, index: u64) -> usize {
+        self.0.partition_point(|&start| start <= index) - 1
+    }
+
+    /// Sorted draws, run by run.
+    fn split<'d>(&self, draws: &'d [Draw]) -> impl Iterator<Item = &'d [Draw]> {
+        draws.chunk_by(|a, b| self.run_of(a.index) == self.run_of(b.index))
+    }
 }
 
 impl Tablebase {
@@ -71,49 +97,20 @@ impl Tablebase {
         mut visit: impl FnMut(Found) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         if query.balances_tables || query.balances_outcomes {
-            return self.balanced_sample(query, count, seed, &mut visit);
+            return balance::sample(self, query, count, seed, &mut visit);
         }
         let scopes = Scope::all(self, query)?;
-        let starts = running_totals(scopes.iter().map(|scope| scope.hash.classes()));
-        let (all, [classes, sides]) = (starts[scopes.len()], [seed, !seed].map(Rng::with_seed));
-        let mut sampler = Sampler { query, scopes: &scopes, starts, classes, sides };
-        if all == 0 {
-            return Ok(());
-        }
-        let hits = match query.filters_classes() {
-            true => {
-                let trial = sampler.draw(TRIAL, all);
-                sampler.matching(trial)?.len() as u64
-            }
-            false => TRIAL,
-        };
-        let stretches = Scope::stretches(&scopes);
-        let ranks = (hits < COMMON).then(|| count_each(&stretches)).transpose()?;
-        let ranks = ranks.map(|counts| running_totals(counts.into_iter()));
+        let mut sampler = Sampler::new(query, &scopes, seed);
+        let Some(method) = sampler.choose_method()? else { return Ok(()) };
 
         // A stream too long for one batch starts with small ones, so that it shows at once.
-        let (mut left, mut most) = (count, if count > BATCH { TRIAL } else { BATCH });
+        let mut most = if count > BATCH { TRIAL } else { BATCH };
+        let mut left = count;
         while left > 0 {
-            let draws = match &ranks {
-                Some(ranks) if ranks[stretches.len()] == 0 => break,
-                Some(ranks) => {
-                    let draws = sampler.draw(left.min(most), ranks[stretches.len()]);
-                    sampler.located(draws, &stretches, ranks)?
-                }
-                None => {
-                    let draws =
-                        sampler.draw((left.min(most) * TRIAL).div_ceil(hits).min(most), all);
-                    sampler.matching(draws)?
-                }
-            };
-            for found in sampler
-                .labelled(&draws)?
-                .into_iter()
-                .flatten()
-                .take(left.try_into().unwrap_or(usize::MAX))
-            {
+            let draws = sampler.batch(&method, left.min(most), most)?;
+            for found in sampler.labelled(&draws)?.into_iter().flatten() {
                 left -= 1;
-                if visit(found).is_break() {
+                if visit(found).is_break() || left == 0 {
                     return Ok(());
                 }
             }
@@ -123,64 +120,50 @@ impl Tablebase {
     }
 }
 
-impl Tablebase {
-    fn balanced_sample(
-        &self,
-        query: &Query,
-        count: u64,
-        seed: u64,
-        visit: &mut dyn FnMut(Found) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        let (mut parts, mut random, mut left) = (query.parts(self)?, Rng::with_seed(seed), count);
-        while left > 0 && !parts.is_empty() {
-            // Those that come first get the remainder. One that proves empty leaves its share to the next round.
-            random.shuffle(&mut parts);
-            let (round, many, mut batch, mut kept) =
-                (left.min(BATCH), parts.len() as u64, Vec::new(), Vec::new());
-            for (place, part) in (0..).zip(parts) {
-                let (share, before) = ((round + many - 1 - place) / many, batch.len());
-                if share > 0 {
-                    self.sample(&part, share, random.u64(..), |found| {
-                        batch.push(found);
-                        ControlFlow::Continue(())
-                    })?;
-                }
-                kept.extend((share == 0 || batch.len() > before).then_some(part));
+impl<'a> Sampler<'a> {
+    fn new(query: &'a Query, scopes: &'a [Scope<'a>], seed: u64) -> Sampler<'a> {
+        Sampler {
+            query,
+            scopes,
+            totals: Totals::of(scopes.iter().map(|scope| scope.hash.classes())),
+            classes: Rng::with_seed(seed),
+            sides: Rng::with_seed(!seed),
+        }
+    }
+
+    /// The quicker way to find matches, unless there are none.
+    fn choose_method(&mut self) -> Result<Option<Method<'a>>, Error> {
+        if self.totals.all() == 0 {
+            return Ok(None);
+        }
+        let mut hits = TRIAL;
+        if self.query.filters_classes() {
+            let trial = self.draw(TRIAL, self.totals.all());
+            hits = self.matching(trial)?.len() as u64;
+        }
+        if hits >= COMMON {
+            return Ok(Some(Method::Trying { hits }));
+        }
+        let stretches = Scope::stretches(self.scopes);
+        let ranks = Totals::of(count_each(&stretches)?);
+        Ok((ranks.all() > 0).then_some(Method::Ranking { stretches, ranks }))
+    }
+
+    /// About as many matches as are `wanted`, from no more than `most` draws.
+    fn batch(&mut self, method: &Method, wanted: u64, most: u64) -> Result<Vec<Draw>, Error> {
+        match method {
+            Method::Trying { hits } => {
+                let tries = (wanted * TRIAL).div_ceil(*hits).min(most);
+                let draws = self.draw(tries, self.totals.all());
+                self.matching(draws)
             }
-            (parts, left) = (kept, left - batch.len() as u64);
-            random.shuffle(&mut batch);
-            if batch.into_iter().try_for_each(&mut *visit).is_break() {
-                break;
+            Method::Ranking { stretches, ranks } => {
+                let draws = self.draw(wanted, ranks.all());
+                self.located(&draws, stretches, ranks)
             }
         }
-        Ok(())
     }
-}
 
-impl Query {
-    /// A query for each table or outcome that is to have a share, and whose headers allow a match.
-    fn parts(&self, tables: &Tablebase) -> Result<Vec<Query>, Error> {
-        let whole = Query { balances_tables: false, balances_outcomes: false, ..self.clone() };
-        let outcomes = [Outcome::Win, Outcome::Draw, Outcome::Loss]
-            .into_iter()
-            .filter(|&own| self.allows(own, tables.rules()));
-        let by_outcome = match self.balances_outcomes {
-            true => {
-                outcomes.map(|outcome| Query { outcomes: vec![outcome], ..whole.clone() }).collect()
-            }
-            false => vec![whole],
-        };
-        let mut parts = Vec::new();
-        for query in by_outcome {
-            let own = Vec::from_iter(Scope::all(tables, &query)?.iter().map(|scope| scope.table));
-            let groups = own.chunks(if self.balances_tables { 1 } else { usize::MAX });
-            parts.extend(groups.map(|group| Query { tables: group.into(), ..query.clone() }));
-        }
-        Ok(parts)
-    }
-}
-
-impl Sampler<'_> {
     /// So many numbers below `end`, sorted.
     fn draw(&mut self, count: u64, end: u64) -> Vec<Draw> {
         let draw = |place| Draw {
@@ -189,7 +172,7 @@ impl Sampler<'_> {
             symmetry: self.classes.u8(..16),
             side: self.sides.u8(..2),
         };
-        let mut draws = Vec::from_iter((0..count as u32).map(draw));
+        let mut draws: Vec<Draw> = (0..count as u32).map(draw).collect();
         draws.sort_unstable_by_key(|draw| draw.index);
         draws
     }
@@ -199,61 +182,53 @@ impl Sampler<'_> {
         if !self.query.filters_classes() {
             return Ok(draws);
         }
-        let tables =
-            draws.chunk_by(|a, b| run_of(&self.starts, a.index) == run_of(&self.starts, b.index));
-        let kept = parallel::try_map::<_, _, Error>(
-            &Vec::from_iter(tables.flat_map(|draws| draws.chunks(TASK))),
-            |draws| {
-                let at = run_of(&self.starts, draws[0].index);
-                let within = |draw: &Draw| draw.index - self.starts[at];
-                let matches = self.scopes[at].matches(draws.iter().map(within).collect())?;
-                Ok(Vec::from_iter(
-                    draws
-                        .iter()
-                        .filter(|draw| matches.binary_search(&within(draw)).is_ok())
-                        .copied(),
-                ))
-            },
-        );
-        Ok(kept?.concat())
+        let tasks: Vec<_> =
+            self.totals.split(&draws).flat_map(|draws| draws.chunks(TASK)).collect();
+        let kept = parallel::try_map::<_, Vec<Draw>, Error>(&tasks, |draws| {
+            let at = self.totals.run_of(draws[0].index);
+            let within = |draw: &Draw| draw.index - self.totals.before(at);
+            let matches = self.scopes[at].matches(draws.iter().map(within).collect())?;
+            let is_match = |draw: &&Draw| matches.binary_search(&within(draw)).is_ok();
+            Ok(draws.iter().filter(is_match).copied().collect())
+        })?;
+        Ok(kept.concat())
     }
 
-    /// The classes of draws that are ranks among the matches, of which `ranks` come before each stretch.
+    /// The classes of draws that are ranks among the matches.
     fn located(
         &self,
-        draws: Vec<Draw>,
-        stretches: &[(&Scope, Range<u64>)],
-        ranks: &[u64],
+        draws: &[Draw],
+        stretches: &[Stretch],
+        ranks: &Totals,
     ) -> Result<Vec<Draw>, Error> {
-        let by_stretch = draws.chunk_by(|a, b| run_of(ranks, a.index) == run_of(ranks, b.index));
-        let located = parallel::try_map::<_, _, Error>(&Vec::from_iter(by_stretch), |draws| {
-            let at = run_of(ranks, draws[0].index);
-            let (scope, classes) = stretches[at].clone();
-            let start = self.starts[self.scopes.partition_point(|other| other.table < scope.table)];
-            let matches = scope.matches(classes.collect())?;
-            let class = |draw: &Draw| start + matches[(draw.index - ranks[at]) as usize];
-            Ok(Vec::from_iter(draws.iter().map(|draw| Draw { index: class(draw), ..*draw })))
-        });
-        Ok(located?.concat())
+        let tasks: Vec<_> = ranks.split(draws).collect();
+        let located = parallel::try_map::<_, Vec<Draw>, Error>(&tasks, |draws| {
+            let at = ranks.run_of(draws[0].index);
+            let table = stretches[at].scope.table;
+            let start =
+                self.totals.before(self.scopes.partition_point(|other| other.table < table));
+            let matches = stretches[at].matches()?;
+            let class = |draw: &Draw| start + matches[(draw.index - ranks.before(at)) as usize];
+            Ok(draws.iter().map(|draw| Draw { index: class(draw), ..*draw }).collect())
+        })?;
+        Ok(located.concat())
     }
 
     /// The position and the value of each draw, at its place.
     fn labelled(&self, draws: &[Draw]) -> Result<Vec<Option<Found>>, Error> {
-        let symmetries = Vec::from_iter(Symmetry::all());
-        let mut placed =
-            vec![None; draws.iter().map(|draw| draw.place as usize + 1).max().unwrap_or(0)];
+        let symmetries: Vec<Symmetry> = Symmetry::all().collect();
+        let places = draws.iter().map(|draw| draw.place as usize + 1).max().unwrap_or(0);
+        let mut placed = vec![None; places];
         // The threads keep close together, so that they share the blocks that moves lead to.
         for group in draws.chunks(4 * TASK * rayon::current_num_threads()) {
             let found = parallel::try_map(group, |draw| {
-                let at = run_of(&self.starts, draw.index);
+                let at = self.totals.run_of(draw.index);
                 let scope = &self.scopes[at];
-                let position = scope.position(draw.index - self.starts[at], draw.side);
-                scope.label(
-                    position.transformed(symmetries[usize::from(draw.symmetry)]),
-                    draw.index << 24 ^ u64::from(draw.place),
-                )
-            });
-            for (draw, found) in group.iter().zip(found?) {
+                let position = scope.position(draw.index - self.totals.before(at), draw.side);
+                let shown = position.transformed(symmetries[usize::from(draw.symmetry)]);
+                scope.label(shown, draw.index << 24 ^ u64::from(draw.place))
+            })?;
+            for (draw, found) in group.iter().zip(found) {
                 placed[draw.place as usize] = Some(found);
             }
         }

@@ -17,7 +17,8 @@ use crate::{Metric, Stop, Tablebase};
 /// # let bytes = include_bytes!("../../tests/data/format-1/3-3.wdl");
 /// # let tables = morris_db::Tablebase::from_bytes(bytes)?;
 /// let mut draws = Query::default();
-/// (draws.tables, draws.outcomes) = (vec![Material::moving(3, 3)], vec![Outcome::Draw]);
+/// draws.tables = vec![Material::moving(3, 3)];
+/// draws.outcomes = vec![Outcome::Draw];
 /// assert_eq!(tables.count(&draws)?, 269);
 /// # Ok::<(), morris_db::Error>(())
 /// ```
@@ -57,10 +58,11 @@ pub struct Query {
 impl Query {
     /// The tables that the query would look through, but that are not there. It passes them over.
     pub fn missing(&self, tables: &Tablebase) -> Vec<Material> {
+        let folder = tables.folder();
         let is_there =
-            |table| tables.has(table, Metric::Outcome) || tables.has(table, Metric::Distance);
-        let all = tables.rules().tables().into_iter();
-        all.filter(|&table| self.covers(table) && !is_there(table)).collect()
+            |table| folder.has(table, Metric::Outcome) || folder.has(table, Metric::Distance);
+        let covered = folder.tables().iter().copied().filter(|&table| self.covers(table));
+        covered.filter(|&table| !is_there(table)).collect()
     }
 
     pub(super) fn covers(&self, table: Material) -> bool {

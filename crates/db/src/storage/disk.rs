@@ -18,8 +18,13 @@ const MOST_OPEN: usize = 128;
 
 /// The descriptors of the files that were read last, by [`DiskFile::id`].
 static OPEN: LazyLock<Cache<u64, Arc<File>, UnitWeighter, FixedState>> = LazyLock::new(|| {
-    let (hasher, lifecycle) = Default::default();
-    Cache::with(MOST_OPEN, MOST_OPEN as u64, UnitWeighter, hasher, lifecycle)
+    Cache::with(
+        MOST_OPEN,
+        MOST_OPEN as u64,
+        UnitWeighter,
+        FixedState::default(),
+        Default::default(),
+    )
 });
 
 /// The files of a folder. One that does not exist has none.
@@ -121,10 +126,12 @@ fn read_exact_at(file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> 
 #[cfg(windows)]
 fn read_exact_at(file: &File, mut offset: u64, mut buffer: &mut [u8]) -> io::Result<()> {
     while !buffer.is_empty() {
-        match std::os::windows::fs::FileExt::seek_read(file, buffer, offset)? {
-            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
-            read => (offset, buffer) = (offset + read as u64, &mut buffer[read..]),
+        let read = std::os::windows::fs::FileExt::seek_read(file, buffer, offset)?;
+        if read == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
         }
+        offset += read as u64;
+        buffer = &mut buffer[read..];
     }
     Ok(())
 }

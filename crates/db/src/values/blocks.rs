@@ -3,11 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
-use foldhash::fast::FixedState;
 use morris_board::{Material, PerfectHash, Position, Rules, Value};
-use quick_cache::Weighter;
-use quick_cache::sync::Cache;
 
+use super::cache::{self, Cache, SLOTS, slot};
 use crate::format::{Content, FileName, Folder, TableFile};
 use crate::{Error, Metric};
 
@@ -16,7 +14,7 @@ pub struct Blocks {
     /// By [`slot`]; `None` outside the game's tables.
     tables: Vec<Option<Box<Table>>>,
     /// By slot, metric and block.
-    decoded: Cache<u64, Arc<[u8]>, ByLength, FixedState>,
+    decoded: Cache<Arc<[u8]>>,
 }
 
 /// One of the game's tables.
@@ -33,23 +31,6 @@ struct File {
     /// Whether it was there at the last look.
     is_there: AtomicBool,
     open: RwLock<Option<Arc<TableFile>>>,
-}
-
-#[derive(Clone)]
-struct ByLength;
-
-impl Weighter<u64, Arc<[u8]>> for ByLength {
-    fn weight(&self, _: &u64, block: &Arc<[u8]>) -> u64 {
-        block.len() as u64
-    }
-}
-
-const SIDES: usize = Rules::MAX_STONES as usize + 1;
-
-pub fn slot(material: Material) -> usize {
-    let Material { mover, opponent, mover_hand, opponent_hand } = material;
-    let counts = [mover, opponent, mover_hand, opponent_hand];
-    counts.into_iter().fold(0, |slot, count| slot * SIDES + usize::from(count))
 }
 
 impl Table {
@@ -72,7 +53,7 @@ impl Table {
         self.files[metric as usize].is_there.load(Relaxed)
     }
 
-    pub fn set_seen(&self, metric: Metric, is_there: bool) {
+    fn set_seen(&self, metric: Metric, is_there: bool) {
         self.files[metric as usize].is_there.store(is_there, Relaxed);
     }
 }
@@ -80,16 +61,13 @@ impl Table {
 impl Blocks {
     /// Keeps up to `cache` bytes of decoded blocks.
     pub fn new(folder: Folder, cache: u64) -> Result<Blocks, Error> {
-        let mut tables: Vec<_> = (0..SIDES.pow(4)).map(|_| None).collect();
-        for material in folder.rules().tables() {
-            let (hash, files) = Default::default();
-            tables[slot(material)] =
-                Some(Box::new(Table { material, rules: folder.rules(), hash, files }));
+        let rules = folder.rules();
+        let mut tables: Vec<_> = (0..SLOTS).map(|_| None).collect();
+        for &material in folder.tables() {
+            let table = Table { material, rules, hash: OnceLock::new(), files: Default::default() };
+            tables[slot(material)] = Some(Box::new(table));
         }
-        let (hasher, lifecycle) = Default::default();
-        let expected_blocks = (cache >> 14).clamp(1, 1 << 20) as usize;
-        let decoded = Cache::with(expected_blocks, cache, ByLength, hasher, lifecycle);
-        let blocks = Blocks { folder, tables, decoded };
+        let blocks = Blocks { folder, tables, decoded: cache::new(cache, 1 << 14) };
         blocks.look_for_files()?;
         Ok(blocks)
     }

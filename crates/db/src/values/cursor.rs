@@ -12,7 +12,6 @@ pub struct Cursor<'a> {
     blocks: &'a Blocks,
     table: &'a Table,
     metric: Metric,
-    /// A walk in order passes the cache by, as it would push everything else out.
     is_walk: bool,
     block: Option<(usize, Arc<[u8]>)>,
     /// A pack has no such file, and finds each value by its position.
@@ -20,18 +19,28 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    /// A cursor for indexes in any order, whose blocks go through the cache.
     pub fn new(
         tables: &'a Tablebase,
         table: Material,
         metric: Metric,
-        is_walk: bool,
     ) -> Result<Cursor<'a>, Error> {
-        let (blocks, table) = (&tables.blocks, tables.blocks.table(table)?);
+        let blocks = &tables.blocks;
+        let table = blocks.table(table)?;
         let search = tables.search(metric);
         if search.is_none() {
             blocks.file(table, metric)?;
         }
-        Ok(Cursor { blocks, table, metric, is_walk, block: None, search })
+        Ok(Cursor { blocks, table, metric, is_walk: false, block: None, search })
+    }
+
+    /// A cursor for rising indexes. It passes the cache by, as it would push everything else out.
+    pub fn walking(
+        tables: &'a Tablebase,
+        table: Material,
+        metric: Metric,
+    ) -> Result<Cursor<'a>, Error> {
+        Ok(Cursor { is_walk: true, ..Cursor::new(tables, table, metric)? })
     }
 
     #[inline(always)]
@@ -65,6 +74,8 @@ impl<'a> Cursor<'a> {
     fn code_of_another_block(&mut self, block: usize, within: usize) -> Result<u8, Error> {
         let read = if self.is_walk { Blocks::decode } else { Blocks::cached };
         let packed = read(self.blocks, self.table, self.metric, block)?;
-        Ok(self.metric.code_at(&self.block.insert((block, packed)).1, within))
+        let code = self.metric.code_at(&packed, within);
+        self.block = Some((block, packed));
+        Ok(code)
     }
 }

@@ -44,13 +44,20 @@ impl Tablebase {
         let table = self.blocks.table(material)?;
         let metric =
             if table.was_seen(Metric::Distance) { Metric::Distance } else { Metric::Outcome };
-        let values = Cursor::new(self, material, metric, true)?;
-        let (classes, positions) = (0..table.hash().classes(), table.hash().positions_from(0));
-        let plies = material
-            .counts_plies(self.rules())
-            .then(|| Cursor::new(self, material, Metric::ToCapture, true));
-        let (plies, has_limit) = (plies.transpose()?, self.rules().draw_after().is_some());
-        Ok(Entries { values, plies, has_limit, hash: *table.hash(), classes, positions })
+        let values = Cursor::walking(self, material, metric)?;
+        let mut plies = None;
+        if material.counts_plies(self.rules()) {
+            plies = Some(Cursor::walking(self, material, Metric::ToCapture)?);
+        }
+        let hash = *table.hash();
+        Ok(Entries {
+            values,
+            plies,
+            has_limit: self.rules().has_limit(),
+            hash,
+            classes: 0..hash.classes(),
+            positions: hash.positions_from(0),
+        })
     }
 }
 

@@ -1,16 +1,17 @@
 //! The value of a position, and of every position of a table.
 
 mod blocks;
+mod cache;
 mod cursor;
 mod entries;
-mod inventory;
+pub(crate) mod gather;
 mod open;
 mod packed;
 mod search;
 mod tablebase;
 
 #[cfg(feature = "query")]
-pub(crate) use blocks::slot;
+pub(crate) use cache::key;
 #[cfg(feature = "query")]
 pub(crate) use cursor::Cursor;
 pub use entries::Entries;

@@ -3,11 +3,13 @@
 //! Every question is yes or no: can the side to move force a draw, or a win? That cuts off more
 //! than a search with three values.
 
+use morris_board::guess::promising_moves;
 use morris_board::{Material, Move, Outcome, Plies, Position, Rules, Value};
 
 use super::blocks::Blocks;
-use super::packed::{Bounds, Packed, key};
-use crate::guess::promising_moves;
+use super::cache::key;
+use super::gather;
+use super::packed::{Bounds, Packed};
 use crate::{Error, Metric};
 
 pub struct Search<'a> {
@@ -34,9 +36,8 @@ impl<'a> Search<'a> {
         if let Ok(false) = draws {
             return Ok(Outcome::Loss);
         }
-        // This is asked even if the first question has failed, in case both await bytes.
-        let wins = self.reaches(position, Outcome::Win);
-        draws.and(wins).map(|wins| if wins { Outcome::Win } else { Outcome::Draw })
+        let reached = gather::all([draws, self.reaches(position, Outcome::Win)])?;
+        Ok(if reached[1] { Outcome::Win } else { Outcome::Draw })
     }
 
     /// Under a limit, the plies to the next capture of a position whose mover may move a stone;
@@ -68,37 +69,25 @@ impl<'a> Search<'a> {
             Known::Value(value) => return Ok(value.outcome() >= goal),
             Known::LeftOut(key) => key,
         };
-        let [worst, best] = self.packed.searched.get(&key).unwrap_or([Outcome::Loss, Outcome::Win]);
-        if goal <= worst || goal > best {
-            return Ok(goal <= worst);
+        let mut bounds = self.packed.searched.get(&key).unwrap_or(Bounds::UNKNOWN);
+        if goal <= bounds.worst || goal > bounds.best {
+            return Ok(goal <= bounds.worst);
         }
 
-        let mut is_reached = position.ending(self.rules).is_some_and(|ending| ending >= goal);
-        let (mut successors, mut awaited) = (self.successors(position), None);
+        let mut successors = self.successors(position);
         // A move that an earlier search has settled may end this one for nothing.
         successors.sort_by_cached_key(|(_, next)| !self.is_known_short_of(next, denial(goal)));
-        for (turn, next) in successors {
-            match self.move_reaches(position, turn, &next, goal) {
-                Ok(false) => {}
-                Ok(true) => {
-                    is_reached = true;
-                    break;
-                }
-                // The storage learns of all that is wanted, and can then fetch it together.
-                Err(error) if error.is_awaited() => {
-                    // Most moves fail to win, and one of the first two usually draws.
-                    if awaited.replace(error).is_some() && goal == Outcome::Draw {
-                        break;
-                    }
-                }
-                Err(error) => return Err(error),
-            }
+        let answers =
+            successors.iter().map(|(turn, next)| self.move_reaches(position, *turn, next, goal));
+        // Most moves fail to win, and one of the first two usually draws.
+        let patience = if goal == Outcome::Draw { 2 } else { usize::MAX };
+        let has_ended_so = position.ending(self.rules).is_some_and(|ending| ending >= goal);
+        let is_reached = has_ended_so || gather::any(answers, patience)?;
+        if is_reached {
+            bounds.worst = goal;
+        } else {
+            bounds.best = denial(goal).reversed();
         }
-        let bounds: Bounds = match (is_reached, awaited) {
-            (true, _) => [goal, best],
-            (false, None) => [worst, denial(goal).reversed()],
-            (false, Some(error)) => return Err(error),
-        };
         self.packed.searched.insert(key, bounds);
         Ok(is_reached)
     }
@@ -107,7 +96,7 @@ impl<'a> Search<'a> {
         let material = position.material();
         let class = self.blocks.table(material).ok().and_then(|table| table.hash().index(position));
         let bounds = class.and_then(|class| self.packed.searched.peek(&key(material, class)));
-        bounds.is_some_and(|[_, best]| best < goal)
+        bounds.is_some_and(|bounds| bounds.best < goal)
     }
 
     fn move_reaches(

@@ -1,5 +1,4 @@
 use std::fmt;
-use std::path::Path;
 
 use morris_board::{Move, Outcome, Plies, Position, Rules, Value};
 
@@ -7,7 +6,7 @@ use super::blocks::Blocks;
 use super::packed::Packed;
 use super::search::Search;
 use crate::format::code::REACHED;
-use crate::{Error, Metric};
+use crate::{Error, Folder, Metric};
 
 /// The tables of one game, from a folder or a pack. Files open when they are first needed, decoded
 /// blocks are cached within a bound, and any number of threads can ask at once.
@@ -23,7 +22,10 @@ impl std::panic::UnwindSafe for Tablebase {}
 impl fmt::Debug for Tablebase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Tablebase");
-        fields.field("path", &self.path()).field("rules", &self.rules()).finish_non_exhaustive()
+        fields
+            .field("path", &self.folder().path())
+            .field("rules", &self.rules())
+            .finish_non_exhaustive()
     }
 }
 
@@ -33,9 +35,9 @@ impl Tablebase {
         self.blocks.folder.rules()
     }
 
-    /// Where the tables are, as [`Storage::path`](crate::storage::Storage::path) says.
-    pub fn path(&self) -> &Path {
-        self.blocks.folder.path()
+    /// Which tables there are, where they are, and what their headers say.
+    pub const fn folder(&self) -> &Folder {
+        &self.blocks.folder
     }
 
     /// Who wins, for the side to move. Under a limit, a win or a loss that needs more plies than
@@ -63,10 +65,11 @@ impl Tablebase {
     /// As [`Tablebase::outcome`].
     pub fn value_in(&self, position: &Position, metric: Metric) -> Result<Value, Error> {
         if position.pending_takes() > 0 {
-            let mut values =
-                self.captures(position)?.map(|turn| self.move_value(position, turn, metric));
-            return values
-                .try_fold(Outcome::Loss.into(), |best: Value, value| Ok(best.max(value?)));
+            let mut best = Value::from(Outcome::Loss);
+            for turn in self.captures(position)? {
+                best = best.max(self.move_value(position, turn, metric)?);
+            }
+            return Ok(best);
         }
         let stored = self.stored(&position.with_counter(0), metric == Metric::Distance)?;
         let needs_plies = metric == Metric::ToCapture || position.counter() > 0;
@@ -111,20 +114,23 @@ impl Tablebase {
 
     /// The metric that says most about a position, and so about all that follow it.
     pub(crate) fn best_metric(&self, position: &Position) -> Metric {
-        let has_distance = |position: Position| {
-            let material = position.material();
-            material.is_lost()
-                || self.blocks.table(material).is_ok_and(|table| table.was_seen(Metric::Distance))
-        };
-        let leads_to_distance = |turn| has_distance(position.after(self.rules(), turn));
-        match position.pending_takes() {
-            _ if self.rules().draw_after().is_some() => Metric::ToCapture,
-            0 if has_distance(*position) => Metric::Distance,
-            1.. if self.captures(position).is_ok_and(|mut all| all.all(leads_to_distance)) => {
-                Metric::Distance
-            }
-            _ => Metric::Outcome,
+        let metric = Metric::of_plies(self.rules());
+        if metric == Metric::Distance && !self.has_distance(position) {
+            Metric::Outcome
+        } else {
+            metric
         }
+    }
+
+    /// Whether the position's table has distances, or those that its pending captures lead to.
+    fn has_distance(&self, position: &Position) -> bool {
+        if position.pending_takes() > 0 {
+            let leads_to_distance = |turn| self.has_distance(&position.after(self.rules(), turn));
+            return self.captures(position).is_ok_and(|mut all| all.all(leads_to_distance));
+        }
+        let material = position.material();
+        material.is_lost()
+            || self.blocks.table(material).is_ok_and(|table| table.was_seen(Metric::Distance))
     }
 
     /// The search that finds values in this metric, if they come from a pack.

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use crate::common::{THREES, figure_9, fixture, in_memory};
 use morris_board::{Game, Outcome, PerfectHash, Plies, Position, Value};
 use morris_db::storage::{Memory, ReadAt, Storage};
-use morris_db::{Counts, Error, Metric, Tablebase};
+use morris_db::{Counts, Error, Folder, Metric, Tablebase};
 use serde_json::json;
 
 fn tables() -> Tablebase {
@@ -26,7 +26,7 @@ fn a_pack_of_format_3_opens_whole() {
         Tablebase::from_storage(in_memory("format-2")).unwrap(),
     );
     for table in folder.rules().tables() {
-        assert_eq!(pack.summary(table).unwrap(), folder.summary(table).unwrap());
+        assert_eq!(pack.folder().summary(table).unwrap(), folder.folder().summary(table).unwrap());
         for position in PerfectHash::new(table).unwrap().positions_from(0) {
             assert_eq!(pack.value(&position).unwrap(), folder.value(&position).unwrap());
         }
@@ -63,12 +63,8 @@ fn a_storage_that_must_fetch_is_asked_for_several_pieces_at_once() {
         fetched.append(wanted);
     };
     let open = || {
-        Tablebase::from_pack(
-            Box::new(Fetching(pack_bytes(), reads.clone())),
-            Path::new("far"),
-            Memory::new(),
-            1 << 26,
-        )
+        let pack = Box::new(Fetching(pack_bytes(), reads.clone()));
+        Tablebase::try_from(Folder::from_pack(pack, Path::new("far"), Memory::new())?)
     };
     let pack =
         std::iter::repeat_with(open).find_map(|result| result.map_err(&mut fetch).ok()).unwrap();
@@ -96,11 +92,11 @@ fn a_folder_of_format_1_opens_whole() {
             found.push(value);
         }
         assert_eq!(found.len() as u64, hash.classes());
-        for (value, classes) in tables.summary(table).unwrap().unwrap().histogram() {
+        for (value, classes) in tables.folder().summary(table).unwrap().unwrap().histogram() {
             assert_eq!(found.iter().filter(|&&other| other == value).count() as u64, classes);
         }
     }
-    let threes = tables.summary_in(THREES, Metric::Outcome).unwrap().unwrap();
+    let threes = tables.folder().summary_in(THREES, Metric::Outcome).unwrap().unwrap();
     assert_eq!(threes.classes(), Counts { wins: 140_621, draws: 269, losses: 28_736 });
     assert_eq!(tables.value(&figure_9()).unwrap(), Value::after(Plies(26)));
     assert!(format!("{tables:?}").contains("memory"));
@@ -151,7 +147,10 @@ fn a_folder_of_format_2_opens_whole() {
             .entries(table)
             .unwrap()
             .filter(|entry| entry.as_ref().unwrap().1.outcome() == Outcome::Win);
-        assert_eq!(wins.count() as u64, tables.summary(table).unwrap().unwrap().classes().wins);
+        assert_eq!(
+            wins.count() as u64,
+            tables.folder().summary(table).unwrap().unwrap().classes().wins
+        );
     }
 }
 

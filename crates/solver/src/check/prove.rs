@@ -158,8 +158,9 @@ fn prepare<'a>(
     let is_read = |table: &Material| {
         only.is_empty() || only.contains(table) || only.contains(&table.swapped())
     };
-    let mut needed = needed.filter(|table| table.is_moving() && is_read(table));
-    needed.try_for_each(|table| tables.require(table, Metric::Outcome))?;
+    for table in needed.filter(|table| table.is_moving() && is_read(table)) {
+        tables.folder().require(table, Metric::Outcome)?;
+    }
     let known = Transpositions::for_plies(position.material().mover_hand * 2)?;
     let (nodes, probes) = Default::default();
     Ok(Shared { tables, only, known, level: Level::new(), report, nodes, probes })

@@ -3,8 +3,9 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fearless_simd::{Level, dispatch};
+use morris_board::guess::promise;
 use morris_board::{Material, Move, Outcome, Position, Rules};
-use morris_db::{Tablebase, parallel, promise};
+use morris_db::{Tablebase, parallel};
 
 use super::transpositions::{Question, Transpositions};
 use crate::Error;

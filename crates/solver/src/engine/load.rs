@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
 use morris_db::Metric;
-use morris_db::store::TableFile;
+use morris_db::format::TableFile;
 
 use super::Tiles;
 use super::pool::{Part, Table};

@@ -28,16 +28,15 @@ use std::time::{Duration, Instant};
 use fearless_simd::Level;
 use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
-use morris_db::store::{Folder, TableImage};
-use morris_db::{Metric, Stop};
+use morris_db::{Folder, Metric, Stop};
 
 pub(crate) use self::pool::Keep;
 use self::pool::{Pool, Table};
 pub(crate) use self::reach::{reachable, reachable_memory};
+use crate::files::{Job, TableImage};
 use crate::parallel::Regions;
 use crate::plan::Unit;
 use crate::tile::{Planes, Scores, Tile};
-use crate::writer::Job;
 use crate::{Error, Timings, VectorPath};
 
 /// Called before a table is read from the folder.

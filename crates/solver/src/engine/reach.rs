@@ -10,19 +10,19 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
 use morris_board::tiling::{Cells, Layout, Pattern};
 use morris_board::{Material, Rules};
-use morris_db::store::{Folder, TableFile, TableImage};
-use morris_db::{Counts, Metric, Stop};
+use morris_db::format::TableFile;
+use morris_db::{Counts, Folder, Metric, Stop};
 
 use super::exits::{route_in_pair, skipping, taking, ways};
 use super::order::{Half, Order};
 use super::pool::Part;
 use super::save::Counter;
 use super::{Keep, Sink, Tiles, largest_table};
+use crate::files::{Job, TableImage};
 use crate::moves::{BATCH, Batch, Links, Route};
 use crate::plan::{self, Unit};
 use crate::tile::{Planes, SHUFFLES, Tile, inverse};
 use crate::vector::prefetch_at;
-use crate::writer::Job;
 use crate::{Error, Progress, VectorPath};
 
 /// A set of cells for each tile of a table, which any thread can add to. A cell that is missed by

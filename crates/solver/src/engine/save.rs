@@ -6,16 +6,16 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use morris_board::tiling::{Cells, Layout, Pattern, Sheet};
-use morris_db::store::{Blocks, Encoder, FileName, TableImage, code};
+use morris_db::format::{FileName, code};
 use morris_db::{Counts, Metric};
 
 use super::pool::Table;
 use super::{Sink, Tiles};
 use crate::Error;
+use crate::files::{Encoded, Encoder, Job, TableImage, codes};
 use crate::gasser::GasserFilter;
 use crate::tile::{Picks, Scores, Tile};
 use crate::vector::prefetch_at;
-use crate::writer::Job;
 
 /// The classes that one task encodes: whole blocks in either metric.
 const TASK_CLASSES: usize = 4 * Metric::Outcome.block_len();
@@ -78,7 +78,7 @@ impl<T: Tile> Tiles<T> {
         let tasks = Vec::from_iter((0..classes).step_by(TASK_CLASSES).map(task));
         let room = MARGIN + TASK_CLASSES.min(classes) + MARGIN;
 
-        let mut files: Vec<Vec<Blocks>> = metrics.iter().map(|_| Vec::new()).collect();
+        let mut files: Vec<Vec<Encoded>> = metrics.iter().map(|_| Vec::new()).collect();
         let mut total = Census::default();
         for wave in tasks.chunks(tasks.len().div_ceil(tasks.len().div_ceil(WAVE))) {
             let encoded = self.regions.run(
@@ -101,7 +101,7 @@ impl<T: Tile> Tiles<T> {
                     Census { raw: total.raw + census.raw, gasser: total.gasser + census.gasser };
             }
             for (file, &metric) in files.iter_mut().zip(metrics) {
-                let blocks = file[sent..].iter_mut().map(Blocks::take_bytes).collect();
+                let blocks = file[sent..].iter_mut().map(Encoded::take_bytes).collect();
                 sink(Job::Append(FileName::values(material, metric), blocks))?;
             }
         }
@@ -228,7 +228,7 @@ impl Codes {
         metrics: &[Metric],
         len: usize,
         has_scores: bool,
-    ) -> io::Result<Vec<Blocks>> {
+    ) -> io::Result<Vec<Encoded>> {
         let mut runs = Vec::new();
         dispatch!(level, simd => {
             if has_scores {
@@ -242,13 +242,13 @@ impl Codes {
     }
 
     #[inline(always)]
-    fn encode_in(&self, encoder: &mut Encoder, metric: Metric, len: usize) -> io::Result<Blocks> {
+    fn encode_in(&self, encoder: &mut Encoder, metric: Metric, len: usize) -> io::Result<Encoded> {
         let outcomes = &self.outcomes[MARGIN / 4..][..len.div_ceil(4)];
         match metric {
             Metric::Distance => encoder.encode_packed(metric, &self.scores[MARGIN..][..len], len),
             Metric::ToCapture => {
                 let mut unpacked = vec![0; len.next_multiple_of(4)];
-                code::unpack_outcomes(outcomes, &mut unpacked);
+                codes::unpack_outcomes(outcomes, &mut unpacked);
                 encoder.encode_plies(&self.plies[MARGIN..][..len], &unpacked)
             }
             _ => encoder.encode_packed(metric, outcomes, len),

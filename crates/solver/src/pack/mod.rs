@@ -10,11 +10,11 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use morris_board::{Material, PerfectHash};
-use morris_db::store::WholeFile;
-use morris_db::store::pack::{Block, Blocking, Model, PackFile, PackWriter, SectionImage, Share};
-use morris_db::{Metric, Stop, Summary, Tablebase, parallel};
+use morris_db::format::pack::{Block, Blocking, Model, PackFile, PackWriter, SectionImage, Share};
+use morris_db::{Folder, Metric, Stop, Summary, Tablebase, parallel};
 
 use self::source::Source;
+use crate::files::WholeFile;
 use crate::parallel::{locked, with_threads};
 use crate::{Error, Needs, Progress};
 
@@ -78,7 +78,7 @@ impl Pack {
     pub fn prepare(folder: impl AsRef<Path>, options: PackOptions) -> Result<Pack, Error> {
         let tables = Tablebase::open(&folder)?;
         let (rules, folder) = (tables.rules(), folder.as_ref().to_owned());
-        if tables.is_pack() {
+        if tables.folder().is_pack() {
             return Err(Error::NotAFolder { path: folder });
         } else if options.play != rules.draw_after().is_some() {
             return Err(Error::PlayAndLimit { folder, rules });
@@ -87,13 +87,19 @@ impl Pack {
         for table in rules.tables() {
             sources.push(Source::open(tables.folder(), table)?);
             for metric in [Metric::Outcome, Metric::ToCapture, Metric::Reachable] {
-                counts.extend(tables.summary_in(table, metric)?);
+                counts.extend(tables.folder().summary_in(table, metric)?);
             }
         }
         shares::choose(&mut sources, rules, options.least_left_out);
         sources.retain(|source| source.share != Share::Nothing);
         sources.sort_by_key(|source| std::cmp::Reverse(source.stored_bytes()));
         Ok(Pack { options, tables, sources, counts })
+    }
+
+    /// The tables that a pack leaves out, and that save most searching if they
+    /// [stand beside it](Folder::from_pack). The most helpful come first. A folder has none.
+    pub fn helpful_tables(pack: &Folder) -> Vec<Material> {
+        pack.pack().map_or(Vec::new(), |file| shares::helpful_tables(file, pack.rules()))
     }
 
     /// The tables and classes that are stored, and the memory and disk that this takes.
@@ -196,7 +202,7 @@ impl Pack {
         advance: &(impl Fn(Material, u64) + Sync),
     ) -> Result<(), Error> {
         let differs = |table| Error::PackDiffers { table };
-        let file: &PackFile = packed.pack_file().ok_or(differs(self.sources[0].table))?;
+        let file: &PackFile = packed.folder().pack().ok_or(differs(self.sources[0].table))?;
         for source in &self.sources {
             let (section, blocking) = (file.section(source.table)?, source.blocking());
             self.by_stretch(source, advance, |stretch, ranks| {

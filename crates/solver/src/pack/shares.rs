@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use morris_board::Rules;
-use morris_db::store::pack::Share;
+use morris_board::{Material, Rules};
+use morris_db::format::pack::{PackFile, Share};
 
 use super::source::Source;
 
@@ -33,4 +33,21 @@ pub fn choose(sources: &mut [Source], rules: Rules, least_bytes: u64) {
         source.share =
             wanted.filter(|share| share.suffices(table, rules, Share::All)).unwrap_or(Share::All);
     }
+}
+
+/// The stones in both hands of the placing tables that save most searching, for their bytes. With
+/// these, no placing position is more than a ply from a stored one.
+const HANDS_THAT_HELP: [u8; 4] = [1, 3, 6, 7];
+
+/// Those of the tables that a pack has left out, the most helpful first.
+pub fn helpful_tables(pack: &PackFile, rules: Rules) -> Vec<Material> {
+    let mut helpful = Vec::new();
+    for hands in HANDS_THAT_HELP {
+        helpful.extend(rules.tables().into_iter().filter(|&table| {
+            table.mover_hand + table.opponent_hand == hands
+                && !table.counts_plies(rules)
+                && pack.share(table) == Share::Nothing
+        }));
+    }
+    helpful
 }

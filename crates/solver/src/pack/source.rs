@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use morris_board::{Material, Rules, Value};
-use morris_db::store::pack::{Alphabet, Blocking, Share};
-use morris_db::store::{Folder, TableFile, code};
-use morris_db::{Error, Metric};
+use morris_db::format::pack::{Alphabet, Blocking, Share};
+use morris_db::format::{TableFile, code};
+use morris_db::{Error, Folder, Metric};
+
+use crate::files::codes;
 
 /// The classes that one task reads: whole blocks of the folder, and whole pages of the pack.
 pub const STRETCH: u64 = 1 << 18;
@@ -85,7 +87,7 @@ impl Source {
         }
         let len = (stretch.end - stretch.start) as usize;
         let mut outcomes = vec![0; len.next_multiple_of(4)];
-        code::unpack_outcomes(&decoded(&self.outcomes, &stretch)?, &mut outcomes);
+        codes::unpack_outcomes(&decoded(&self.outcomes, &stretch)?, &mut outcomes);
         let plies = self.plies.as_ref().map_or(Ok(vec![0; len]), |file| decoded(file, &stretch))?;
         let rank =
             |(outcome, plies): (u8, u8)| rank_of[usize::from(outcome % 4)][usize::from(plies)];

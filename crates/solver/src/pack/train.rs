@@ -5,9 +5,9 @@
 use fastrand::Rng;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
-use morris_board::tiling::Layout;
-use morris_db::store::pack::{
-    Alphabet, BATCH, Board, CERTAIN, DOUBLING, Head, Model, Row, Rows, TIERS, WIDTH, chance,
+use morris_board::tiling::{KeptCells, Layout};
+use morris_db::format::pack::{
+    Alphabet, BATCH, BothSides, CERTAIN, DOUBLING, Head, Model, Row, Rows, TIERS, WIDTH, chance,
     find_rows,
 };
 use morris_db::{Error, Stop, parallel};
@@ -23,12 +23,12 @@ const PARTS: f32 = 20.0;
 const TIER_BYTES: [u64; 3] = [30_000, 400_000, 3_000_000];
 const MOST_SAMPLES: u64 = 20_000_000;
 
-/// A position's [`Board`], with the rank of its value in the two spare bytes.
+/// A position's [`BothSides`], with the rank of its value in the two spare bytes.
 #[derive(Clone, Copy)]
 pub struct Sample([u8; 8]);
 
 impl Sample {
-    fn board(self) -> Board {
+    fn board(self) -> BothSides {
         u64::from_le_bytes(self.0) & 0x00FF_FFFF_00FF_FFFF
     }
 
@@ -55,7 +55,7 @@ fn sample(source: &Source, stop: &Stop) -> Result<Vec<Sample>, Error> {
         stop.check()?;
         let (mut random, mut samples) = (Rng::with_seed(stretch.start), Vec::new());
         let (ranks, mut first, mut next) = (source.ranks(stretch.clone())?, 0, 0);
-        for (sheet, row, column, cells) in
+        for KeptCells { sheet, row, column, cells } in
             Layout::of(source.table, source.rules).tiles_from(stretch.start)
         {
             while next < ranks.len().min(first + cells.len()) {
@@ -86,8 +86,8 @@ pub fn train(source: &Source, stop: &Stop) -> Result<Model, Error> {
         let mut rows: Rows = [[0; _]; _];
         for (done, batch) in samples.chunks(BATCH).enumerate() {
             stop.check()?;
-            let boards: [Board; BATCH] = std::array::from_fn(|at| batch[at % batch.len()].board());
-            find_rows(&boards, TIERS[network.tier].0, &mut rows);
+            let boards: [BothSides; BATCH] = std::array::from_fn(|at| batch[at % batch.len()].board());
+            find_rows(&boards, TIERS[network.tier].features, &mut rows);
             // Full speed for the first third, and then slowing to a halt.
             let pace = (1.5 * (1.0 - done as f32 / batches as f32)).min(1.0);
             for (at, sample) in batch.iter().enumerate() {
@@ -149,15 +149,15 @@ impl Network {
             heads: answers.into_iter().map(|[no, yes]| (weights(), (yes / no).log2())).collect(),
             alphabet,
             tier,
-            rows: vec![Weights::default(); TIERS[tier].1],
-            effort: vec![0.1; TIERS[tier].1],
+            rows: vec![Weights::default(); TIERS[tier].rows],
+            effort: vec![0.1; TIERS[tier].rows],
             bias: Weights([0.1; WIDTH]),
         }
     }
 
     #[inline(always)]
     fn learn<S: Simd>(&mut self, simd: S, rows: &Rows, at: usize, rank: usize, pace: f32) {
-        let (rows, zero) = (&rows[..TIERS[self.tier].0], f32x16::splat(simd, 0.0));
+        let (rows, zero) = (&rows[..TIERS[self.tier].features], f32x16::splat(simd, 0.0));
         let mut sum = self.bias.load(simd);
         for feature in rows {
             sum += self.rows[usize::from(feature[at])].load(simd);

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x16, u8x64, u64x2, u64x8};
 use morris_board::tiling::{Cells, Pattern};
 use morris_db::Metric;
-use morris_db::store::code::{DRAW, LOSS, WIN};
+use morris_db::format::code::{DRAW, LOSS, WIN};
 
 use super::{SHUFFLES, Scores, Tile, shuffle_axes};
 

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x16, u8x64, u16x32, u32x16};
 use morris_board::tiling::{Cells, Pattern};
 use morris_db::Metric;
-use morris_db::store::code::{DRAW, DRAW_SCORE, LOSS, WIN};
+use morris_db::format::code::{DRAW, DRAW_SCORE, LOSS, WIN};
 
 use super::{SHUFFLES, Tile, shuffle_axes};
 

@@ -4,8 +4,9 @@ use std::path::Path;
 use morris_board::{
     Blocked, DoubleMill, Material, Outcome, Rules, Switches, TakeFromMill, Variant,
 };
-use morris_db::store::{Encoder, LockedFolder, TableFile, TableImage};
+use morris_db::format::TableFile;
 use morris_db::{Metric, Tablebase};
+use morris_solver::files::{Encoder, LockedFolder, TableImage};
 use morris_solver::{Failure, Solve, SolveOptions, Verification, VerifyOptions};
 use tempfile::TempDir;
 
@@ -102,7 +103,7 @@ pub fn rewrite(folder: &Path, table: Material, metric: Metric, edit: impl FnOnce
 /// Compares every table with its row of a reference file, and its longest win with its value.
 pub fn assert_counts(tables: &Tablebase, reference: &str) {
     let row = |table| {
-        let summary = tables.summary(table).unwrap().unwrap();
+        let summary = tables.folder().summary(table).unwrap().unwrap();
         let stones =
             [table.mover, table.opponent, table.mover_hand, table.opponent_hand].map(u64::from);
         let counts = [summary.classes(), summary.raw()]

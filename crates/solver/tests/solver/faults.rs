@@ -7,7 +7,7 @@ use crate::common::{
     assert_none, files, independent, options, rewrite, solve_into, solved, stones,
 };
 use morris_board::{Material, Outcome, PerfectHash, Plies, Position, TakeFromMill, Value};
-use morris_db::store::{checksum, code};
+use morris_db::format::{checksum, code};
 use morris_db::{Error, Metric, Tablebase};
 use morris_solver::{Failure, Proof, Solve, Verification, VerifyOptions};
 

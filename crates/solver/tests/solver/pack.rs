@@ -23,9 +23,9 @@ fn packed(rules: Rules) -> (TempDir, PathBuf) {
 fn answers_as_its_folder(rules: Rules) {
     let (folder, file) = packed(rules);
     let (folder, pack) = (Tablebase::open(&folder).unwrap(), Tablebase::open(file).unwrap());
-    assert!(pack.is_pack() && !folder.is_pack() && pack.rules() == rules);
+    assert!(pack.folder().is_pack() && !folder.folder().is_pack() && pack.rules() == rules);
     Vec::from_iter(rules.tables()).into_par_iter().for_each(|table| {
-        assert_eq!(pack.summary(table).unwrap(), folder.summary(table).unwrap());
+        assert_eq!(pack.folder().summary(table).unwrap(), folder.folder().summary(table).unwrap());
         let (hash, mut random) =
             (PerfectHash::under(table, rules).unwrap(), fastrand::Rng::with_seed(5));
         for trial in 0..if table.is_moving() { 400 } else { 12 } {

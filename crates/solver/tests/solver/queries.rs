@@ -124,7 +124,7 @@ fn compare(rules: Rules, metric: Metric) -> [usize; 7] {
                 u64::from(is_reached);
         }
         assert_eq!(
-            tables.summary_in(table, Metric::Reachable).unwrap().unwrap().classes(),
+            tables.folder().summary_in(table, Metric::Reachable).unwrap().unwrap().classes(),
             counts,
             "{rules}: {table}"
         );
@@ -212,8 +212,13 @@ fn rare_captures_reach_what_a_search_does() {
         let rules = rules.with_double_mill(DoubleMill::Two).with_take_from_mill(rule);
         let (_folder, tables) = with_reachable(rules, Metric::Outcome);
         for (table, reached) in searched(rules) {
-            let found =
-                tables.summary_in(table, Metric::Reachable).unwrap().unwrap().classes().total();
+            let found = tables
+                .folder()
+                .summary_in(table, Metric::Reachable)
+                .unwrap()
+                .unwrap()
+                .classes()
+                .total();
             assert_eq!(found, reached.iter().filter(|&&is| is).count() as u64, "{rules}: {table}");
         }
     }

@@ -22,7 +22,7 @@ fn a_table_of_several_bands_that_is_its_own_partner_has_the_reference_counts() {
     let (table, mut options) = (Material::moving(6, 6), options(stones(6), Metric::Outcome));
     options.up_to = Some(table);
     let folder = solved(options);
-    let summary = Tablebase::open(&folder).unwrap().summary(table).unwrap().unwrap();
+    let summary = Tablebase::open(&folder).unwrap().folder().summary(table).unwrap().unwrap();
     assert_eq!(
         summary.classes(),
         Counts { wins: 23_250_808, draws: 127_705_390, losses: 5_273_162 }
@@ -70,11 +70,14 @@ fn keeping_the_opening_keeps_every_count_and_can_be_filled_in() {
     let (kept, whole) = (solved(keeping.clone()), &*FIVE);
     let [kept_tables, whole_tables] = [&kept, whole].map(|folder| Tablebase::open(folder).unwrap());
     for table in stones(5).tables() {
-        assert_eq!(kept_tables.summary(table).unwrap(), whole_tables.summary(table).unwrap());
+        assert_eq!(
+            kept_tables.folder().summary(table).unwrap(),
+            whole_tables.folder().summary(table).unwrap()
+        );
         assert!(
             [Metric::Outcome, Metric::Distance]
                 .iter()
-                .all(|&metric| kept_tables.has(table, metric) == (table.on_board() <= 6))
+                .all(|&metric| kept_tables.folder().has(table, metric) == (table.on_board() <= 6))
         );
     }
     let result = Verification::run(&kept, &VerifyOptions::default(), |_| ()).unwrap();

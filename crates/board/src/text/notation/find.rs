@@ -1,6 +1,5 @@
 //! Finding a position in a line, whatever stands around it.
 
-use super::lexer::{self, Lexeme, names_a_point};
 use super::lists;
 
 /// What ends a position that is wrapped in quotes or a tag, or is one cell of a row.
@@ -55,16 +54,16 @@ pub fn find_position(line: &str) -> Option<(&str, &str, &str)> {
 fn extent(text: &str, has_commas: bool) -> usize {
     let closes = |c: char| CLOSERS.contains(&c) || c == '{' || (c == ',' && !has_commas);
     let text = &text[..text.find(closes).unwrap_or(text.len())];
-    let (mut end, mut is_complete, mut boards) = (0, false, 0);
+    let mut end = 0;
+    let mut is_complete = false;
+    let mut boards = 0;
     for piece in text.split_inclusive(char::is_whitespace) {
         let word = piece.trim_end();
         boards += usize::from(is_board(word));
         let starts_moves = word.eq_ignore_ascii_case("moves")
-            || lexer::all(word).next().is_some_and(|(lexeme, first)| match lexeme {
-                Lexeme::Number => first.contains('.') && end > 0,
-                Lexeme::Digits => is_complete,
-                _ => names_a_point(first) && !is_board(word),
-            });
+            || (end > 0 && is_move_number(word))
+            || (is_complete && is_numbered_point(word))
+            || (names_a_point(head(word)) && !is_board(word));
         if starts_moves || boards > 1 {
             break;
         }
@@ -72,4 +71,50 @@ fn extent(text: &str, has_commas: bool) -> usize {
         end += piece.len();
     }
     text[..end].trim_end().len()
+}
+
+/// A word up to its first punctuation mark.
+fn head(word: &str) -> &str {
+    const MARKS: &str = "\u{feff}\u{200b}\u{1a}\0,，/|*.:…；!?$+#()（）}[";
+    word.split(|c| MARKS.contains(c)).next().unwrap_or_default()
+}
+
+/// The number that a word starts with, and what follows it.
+fn split_number(word: &str) -> (&str, &str) {
+    word.split_at(word.find(|c: char| !c.is_ascii_digit()).unwrap_or(word.len()))
+}
+
+/// Whether a word starts as `12.` or `...` does. A date has numbers after two of its dots.
+fn is_move_number(word: &str) -> bool {
+    let (number, rest) = split_number(word);
+    let numbers = word.split('.').take(3).filter(|part| part.starts_with(char::is_numeric));
+    let is_date = number.len() == 4 || numbers.count() == 3;
+    !is_date && rest.starts_with(if number.is_empty() { ".." } else { "." })
+}
+
+/// Whether a word starts with a number that may be a point's. A date, or the result of a drawn
+/// game, has two slashes.
+fn is_numbered_point(word: &str) -> bool {
+    let (number, rest) = split_number(word);
+    (1..=3).contains(&number.len())
+        && number == head(word)
+        && !rest.starts_with(['.', ':', '…'])
+        && rest.matches('/').count() < 2
+}
+
+/// Whether a text has a point's name in it, or one that a slip of the finger has spoiled: `dd7`,
+/// `d77`, `b9` and `d6f4` do, and `Game1` does not.
+pub fn names_a_point(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    text.split(|c: char| !c.is_alphanumeric() || c == 'x').any(|part| {
+        let digits = part.trim_start_matches(|c| ('a'..='g').contains(&c));
+        let letters = part.len() - digits.len();
+        let (number, rest) = split_number(digits);
+        match (letters, number.len()) {
+            (0, 1..=3) => rest.len() == 2 && crate::Point::from_name(rest).is_some(),
+            (1, 1..=2) => part.len() <= 12,
+            (2 | 3, 1) => rest.len() <= 2,
+            _ => false,
+        }
+    })
 }

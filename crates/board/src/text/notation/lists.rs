@@ -21,16 +21,7 @@ pub fn start(line: &str) -> Option<usize> {
     let words = Vec::from_iter(words(&text).filter(|word| !FILLERS.contains(word)));
     let points_of = |owner| {
         let lists = words.split(|word| side(word) == Some(owner)).skip(1);
-        lists
-            .map(|list| {
-                list.iter()
-                    .map_while(|word| {
-                        point(word, Numbers::FROM_ONE).or(point(word, Numbers::FROM_ZERO))
-                    })
-                    .count()
-            })
-            .max()
-            .unwrap_or(0)
+        lists.map(leading_points).max().unwrap_or(0)
     };
     // `White 3, Black 2` is a score, and `White: d6 Black: f4` is moves.
     let counts = Side::BOTH.map(points_of);
@@ -42,6 +33,12 @@ pub fn start(line: &str) -> Option<usize> {
         .filter_map(|name| text.find(name))
         .min()
         .filter(|_| is_position)
+}
+
+/// How many of the first words are points, however those are counted.
+fn leading_points(words: &[&str]) -> usize {
+    let any_point = |word| point(word, Numbers::FROM_ONE).or(point(word, Numbers::FROM_ZERO));
+    words.iter().map_while(|word| any_point(word)).count()
 }
 
 const FILLERS: [&str; 7] = ["on", "at", "has", "and", "with", "is", "s"];

@@ -3,7 +3,6 @@
 mod dialect;
 mod draft;
 mod find;
-pub mod lexer;
 mod lists;
 mod moves;
 mod position;
@@ -11,5 +10,9 @@ mod programs;
 
 pub use dialect::{Dialect, Numbers};
 pub use draft::ParsePositionError;
-pub use find::find_position;
-pub use moves::{ParseMoveError, plain};
+pub use moves::ParseMoveError;
+#[cfg(feature = "records")]
+pub use {
+    find::{find_position, names_a_point},
+    moves::plain,
+};

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
-
 use crate::{Move, Numbers, Point};
 
 impl Move {
@@ -15,13 +13,12 @@ impl Move {
 
     /// A key that orders moves as their text does.
     pub fn alphabetical(self) -> impl Ord {
-        let (first, second) =
-            if self.from.is_some() { (self.from, self.to) } else { (self.to, None) };
+        let first = self.from.or(self.to);
+        let second = self.from.and(self.to);
         // A name comes before an `x`, and a dash after the end of the text but before an `x`.
         let then = if second.is_some() { 1 } else { 2 * u8::from(self.takes[0].is_some()) };
-        let [first, second, one, two] = [first, second, self.takes[0], self.takes[1]]
-            .map(|point| point.map(Point::coordinates));
-        (first.is_none(), first, then, second, one, two)
+        let name = |point: Option<Point>| point.map(Point::coordinates);
+        (first.is_none(), name(first), then, name(second), self.takes.map(name))
     }
 
     fn text(self, name: impl Fn(Point) -> String + Copy) -> String {
@@ -40,12 +37,6 @@ impl fmt::Display for Move {
 impl fmt::Debug for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-impl Serialize for Move {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_str(self)
     }
 }
 
@@ -90,39 +81,52 @@ impl Move {
     /// # Errors
     /// If it is in none, or names no point of the board.
     pub fn parse(text: &str, numbers: Numbers) -> Result<Move, ParseMoveError> {
-        let read = || {
-            // Older Sanmill wrote `->` for a slide and `-` for a capture. The words are
-            // GoldToken's, and those of James Otis's article.
-            const REWRITES: [(&str, &str); 10] = [
-                ("->", ">"),
-                ("-(", "x("),
-                (">", "-"),
-                ("placeto", ""),
-                ("to", "-"),
-                ("takes", "x"),
-                ("take", "x"),
-                ("pounds", "x"),
-                ("pound", "x"),
-                (",x", "x"),
-            ];
-            let words = Vec::from_iter(text.split_whitespace());
-            if words.windows(2).any(|two| {
-                two[0].ends_with(char::is_numeric) && two[1].starts_with(char::is_numeric)
-            }) {
-                return None;
-            }
-            let plain: String = words.concat().chars().map(plain).collect();
-            let plain = REWRITES.into_iter().fold(plain, |text, (from, to)| text.replace(from, to));
-            let point = |name| point(name, numbers);
-            let mut parts = plain.split('x');
-            let motion = parts.next()?.trim();
-            let motion = match motion.split_once('-') {
-                Some((from, to)) => Move::shift(point(from)?, point(to)?),
-                None if motion.is_empty() => Move::take(point(parts.next()?)?),
-                None => Move::place(point(motion)?),
-            };
-            parts.try_fold(motion, |so_far, taken| so_far.and_take(point(taken)?))
-        };
-        read().ok_or_else(|| ParseMoveError(text.chars().take(40).collect()))
+        let turn = plain_form(text).and_then(|plain| read_plain(&plain, numbers));
+        turn.ok_or_else(|| ParseMoveError(text.chars().take(40).collect()))
     }
+}
+
+/// A move with a dash and an `x` for all their spellings, and no spaces; unless a space is all
+/// that parts two numbers.
+fn plain_form(text: &str) -> Option<String> {
+    // Older Sanmill wrote `->` for a slide and `-` for a capture. The words are GoldToken's, and
+    // those of James Otis's article.
+    const REWRITES: [(&str, &str); 10] = [
+        ("->", ">"),
+        ("-(", "x("),
+        (">", "-"),
+        ("placeto", ""),
+        ("to", "-"),
+        ("takes", "x"),
+        ("take", "x"),
+        ("pounds", "x"),
+        ("pound", "x"),
+        (",x", "x"),
+    ];
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let are_numbers =
+        |two: &[&str]| two[0].ends_with(char::is_numeric) && two[1].starts_with(char::is_numeric);
+    if words.windows(2).any(are_numbers) {
+        return None;
+    }
+    let mut text: String = words.concat().chars().map(plain).collect();
+    for (from, to) in REWRITES {
+        text = text.replace(from, to);
+    }
+    Some(text)
+}
+
+fn read_plain(text: &str, numbers: Numbers) -> Option<Move> {
+    let point = |name| point(name, numbers);
+    let mut parts = text.split('x');
+    let motion = parts.next()?.trim();
+    let mut turn = match motion.split_once('-') {
+        Some((from, to)) => Move::shift(point(from)?, point(to)?),
+        None if motion.is_empty() => Move::take(point(parts.next()?)?),
+        None => Move::place(point(motion)?),
+    };
+    for taken in parts {
+        turn = turn.and_take(point(taken)?)?;
+    }
+    Some(turn)
 }

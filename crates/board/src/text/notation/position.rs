@@ -3,11 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
-
 use super::draft::{MAX_LENGTH, ParsePositionError, Parsed, refuse};
-use super::find::{self, find_position};
-use super::{lexer, lists, moves, programs};
+use super::find::{self, find_position, names_a_point};
+use super::{lists, moves, programs};
 use crate::{Dialect, Position, Rules, Side, Variant};
 
 const FORMS: &str = "it is in none of the forms that are read: Sanmill FEN, with three rings of eight \
@@ -46,12 +44,6 @@ impl fmt::Display for Position {
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-impl Serialize for Position {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_str(self)
     }
 }
 
@@ -110,9 +102,9 @@ impl Position {
         let (label, position, rest) = find_position(&text).unwrap_or(("", &text, ""));
         // What follows in another cell of a row is no part of the position.
         let cell = rest.split([',', ';', '\t']).next().unwrap_or_default();
-        let is_play = |text| lexer::all(text).any(|(_, word)| lexer::names_a_point(word));
-        if is_play(label) || cell.contains(char::is_alphanumeric) || find_position(rest).is_some() {
-            let stray = if is_play(label) { label } else { rest }.trim();
+        let follows_moves = names_a_point(label);
+        if follows_moves || cell.contains(char::is_alphanumeric) || find_position(rest).is_some() {
+            let stray = if follows_moves { label } else { rest }.trim();
             return refuse(format!("{:?} stands beside the position", format!("{stray:.40}")));
         }
         let fields = Vec::from_iter(position.split_whitespace());
@@ -130,7 +122,10 @@ impl Position {
             }
             Some(_) => return refuse(FORMS),
         };
-        let counter = draft.counter.as_deref().filter(|_| has_counter).map_or(Ok(0), counter)?;
+        let counter = match &draft.counter {
+            Some(field) if has_counter => counter(field)?,
+            _ => 0,
+        };
         Ok(draft.finish(rules)?.with_counter(counter))
     }
 }

@@ -1,8 +1,9 @@
 //! The one rule for words in a game file: they are passed over only where nothing beside them looks
 //! like a move, a move number, a tag or a position, or where their place makes them a remark.
 
+use super::lexer::{self, Lexeme};
 use super::token::{Kind, Naming, Token};
-use crate::text::notation::lexer::{self, Lexeme};
+use crate::text::notation::names_a_point;
 
 /// The tokens of a line that are outside its brackets and comments.
 fn outermost(line: &[Token]) -> Vec<&Token> {
@@ -31,7 +32,7 @@ fn looks_like_play(token: &Token) -> bool {
         (Kind::Word, word) if lexer::first(word).0 == Lexeme::Address => {
             word.contains("moves=") || word.contains("fen=")
         }
-        (Kind::Word, word) => lexer::names_a_point(word),
+        (Kind::Word, word) => names_a_point(word),
         (kind, _) => {
             matches!(kind, Kind::Move(..) | Kind::Tag(..) | Kind::Position(_) | Kind::Broken(_))
         }

@@ -9,6 +9,7 @@ mod doubt;
 mod fault;
 mod games;
 mod header;
+mod lexer;
 mod limits;
 mod line;
 mod movetext;

@@ -1,11 +1,11 @@
 //! From lines to tokens. This is where comments, brackets, tags and positions find their ends.
 
+use super::lexer::{self, Lexeme};
 use super::limits::MAX_BYTES;
 use super::token::{self, Kind, Token};
 use super::{RecordFault, line, tag};
 use crate::Numbers;
-use crate::text::notation::find_position;
-use crate::text::notation::lexer::{self, Lexeme};
+use crate::text::notation::{find_position, names_a_point};
 
 #[derive(Default)]
 pub struct Scanner {
@@ -226,7 +226,7 @@ fn has_moves(text: &str) -> bool {
         Lexeme::Number => {
             word.starts_with(char::is_numeric) && word.ends_with('.') && text.trim() != word
         }
-        _ => lexeme == Lexeme::Word && lexer::names_a_point(word),
+        _ => lexeme == Lexeme::Word && names_a_point(word),
     })
 }
 
@@ -245,7 +245,7 @@ fn has_run_over(comment: &str, next_line: &str) -> bool {
 fn starts_cell_of_moves(text: &str) -> bool {
     let cell = text.split([';', '；', '{', '(', '（']).next().unwrap_or_default();
     lexer::all(cell).all(|(lexeme, word)| match lexeme {
-        Lexeme::Word => lexer::names_a_point(word),
+        Lexeme::Word => names_a_point(word),
         Lexeme::Date | Lexeme::Address | Lexeme::Square | Lexeme::Close => false,
         _ => true,
     })

@@ -1,7 +1,7 @@
 //! What each piece of a game's text is.
 
 use super::RecordFault;
-use crate::text::notation::lexer::Lexeme;
+use super::lexer::Lexeme;
 use crate::text::notation::plain;
 use crate::{Move, Numbers};
 

@@ -4,18 +4,18 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x16};
-use morris_board::tiling::{Layout, Shape, Twist};
+use morris_board::tiling::{KeptCells, Layout, Shape, Twist};
 use morris_board::{Material, Rules};
 
 use super::coder::{CERTAIN, Coder, Decoder};
-use super::features::{BATCH, Board, Rows, TIERS, find_rows};
+use super::features::{BATCH, BothSides, Rows, TIERS, both_sides, find_rows};
 use super::model::{Model, chance};
 use super::share::Share;
 
 /// A stored class.
 #[derive(Clone, Copy)]
 struct Class {
-    /// Its place in the block.
+    /// Where in the block it is.
     place: u32,
     cell: u8,
     /// Whether it is the first of its tile, and the first of its row of tiles.
@@ -27,50 +27,51 @@ struct Class {
 pub struct Block {
     len: usize,
     classes: Vec<Class>,
-    boards: Vec<Board>,
+    boards: Vec<BothSides>,
 }
 
 impl Block {
+    /// Lists the classes of a stretch that a share holds.
     pub fn new(table: Material, share: Share, stretch: Range<u64>) -> Block {
         let len = (stretch.end - stretch.start) as usize;
         let mut block =
             Block { len, classes: Vec::with_capacity(len), boards: Vec::with_capacity(len) };
-        let (mut first, mut last_row) = (0, None);
+        let mut first = 0;
+        let mut last_row = None;
         // The classes of two rings are the first of three.
-        for (sheet, row, column, cells) in
-            Layout::of(table, Rules::default()).tiles_from(stretch.start)
-        {
-            let cells = &cells[..cells.len().min(len - first)];
-            let twists = |shape: Shape, ring: u32| -> [Board; 8] {
-                let own = shape.ring();
-                std::array::from_fn(|twist| {
-                    let turned = own.twisted(Twist::from_index(twist));
-                    (Board::from(turned.mover) | Board::from(turned.opponent) << 32) << (8 * ring)
-                })
-            };
-            let (mover, opponent) = sheet.stones(row, column, 0);
+        for mut tile in Layout::of(table, Rules::default()).tiles_from(stretch.start) {
+            tile.cells = &tile.cells[..tile.cells.len().min(len - first)];
+            let (mover, opponent) = tile.sheet.stones(tile.row, tile.column, 0);
             if share.holds(mover | opponent) {
-                let middle = Board::from(mover.bits()) | Board::from(opponent.bits()) << 32;
-                let middle = middle & 0xFF00_0000_FF00;
-                let outer = twists(sheet.outer.shape(row), 2);
-                let inner = twists(sheet.inner.shape(column), 0);
-                let is_new_row = last_row.replace(sheet.tile(row, 0)) != Some(sheet.tile(row, 0));
-                block.classes.extend(cells.iter().enumerate().map(|(rank, &cell)| Class {
-                    place: (first + rank) as u32,
-                    cell,
-                    starts_tile: rank == 0,
-                    starts_row: rank == 0 && is_new_row,
-                }));
-                block.boards.extend(cells.iter().map(|&cell| {
-                    middle | outer[usize::from(cell / 8 % 8)] | inner[usize::from(cell % 8)]
-                }));
+                let row = Some(tile.sheet.tile(tile.row, 0));
+                let middle = both_sides(mover, opponent) & 0xFF00_0000_FF00;
+                block.add_tile(tile, middle, first, row != last_row);
+                last_row = row;
             }
-            first += cells.len();
+            first += tile.cells.len();
             if first == len {
                 break;
             }
         }
         block
+    }
+
+    /// Adds a tile that has these stones on its middle ring, and whose `first` class is there.
+    #[inline]
+    fn add_tile(&mut self, tile: KeptCells, middle: BothSides, first: usize, starts_row: bool) {
+        let outer = twists(tile.sheet.outer.shape(tile.row), 2);
+        let inner = twists(tile.sheet.inner.shape(tile.column), 0);
+        self.classes.extend(tile.cells.iter().enumerate().map(|(rank, &cell)| Class {
+            place: (first + rank) as u32,
+            cell,
+            starts_tile: rank == 0,
+            starts_row: rank == 0 && starts_row,
+        }));
+        self.boards.extend(
+            tile.cells.iter().map(|&cell| {
+                middle | outer[usize::from(cell / 8 % 8)] | inner[usize::from(cell % 8)]
+            }),
+        );
     }
 
     /// The rank in the alphabet of the value at each place. Those of classes that are not stored
@@ -90,7 +91,6 @@ impl Block {
     }
 
     /// The places of the stored classes.
-    #[cfg(feature = "write")]
     pub fn places(&self) -> impl Iterator<Item = usize> {
         self.classes.iter().map(|class| class.place as usize)
     }
@@ -103,9 +103,10 @@ impl Block {
         mut found: impl FnMut(usize, usize),
     ) {
         dispatch!(Level::new(), simd => {
-            let (mut rows, mut drift): (Rows, _) = ([[0; _]; _], Drift::default());
+            let mut rows: Rows = [[0; _]; _];
+            let mut drift = Drift::default();
             for (classes, boards) in self.classes.chunks(BATCH).zip(self.boards.chunks(BATCH)) {
-                find_rows(boards, TIERS[model.tier].0, &mut rows);
+                find_rows(boards, TIERS[model.tier].features, &mut rows);
                 // The layers first, since their loads overlap; the answers wait on each other.
                 let mut hidden = [i16x16::splat(simd, 0); BATCH];
                 for (at, hidden) in hidden.iter_mut().enumerate().take(boards.len()) {
@@ -113,7 +114,8 @@ impl Block {
                 }
                 for (class, &hidden) in classes.iter().zip(&hidden) {
                     drift.enter(class);
-                    let (place, cell) = (class.place as usize, usize::from(class.cell));
+                    let place = class.place as usize;
+                    let cell = usize::from(class.cell);
                     let rank = rank_at(place);
                     let rank = model.alphabet.ask(
                         #[inline(always)]
@@ -121,7 +123,8 @@ impl Block {
                             let logit = model.heads[question].logit(hidden);
                             let chance = chance(logit.wrapping_add(drift.at(question, cell)));
                             let answer = coder.code(chance, rank <= question);
-                            drift.learn(question, cell, (u32::from(answer) * CERTAIN) as i32 - chance as i32);
+                            let surprise = (u32::from(answer) * CERTAIN) as i32 - chance as i32;
+                            drift.learn(question, cell, surprise);
                             answer
                         },
                     );
@@ -130,6 +133,16 @@ impl Block {
             }
         });
     }
+}
+
+/// The stones of a shape on one of the rings, by its twist.
+#[inline]
+fn twists(shape: Shape, ring: u32) -> [BothSides; 8] {
+    let own = shape.ring();
+    std::array::from_fn(|twist| {
+        let turned = own.twisted(Twist::from_index(twist));
+        (u64::from(turned.mover) | u64::from(turned.opponent) << 32) << (8 * ring)
+    })
 }
 
 /// Questions share this many sets of corrections.
@@ -153,7 +166,8 @@ impl Drift {
             self.outer = Default::default();
         }
         if class.starts_tile {
-            (self.inner, self.tile) = Default::default();
+            self.inner = Default::default();
+            self.tile = Default::default();
         }
     }
 

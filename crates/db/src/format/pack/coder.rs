@@ -45,8 +45,8 @@ impl Coder for Decoder<'_> {
     fn code(&mut self, chance: u32, _: bool) -> bool {
         let split = self.range / u64::from(CERTAIN) * u64::from(chance);
         let answer = self.offset < split;
-        (self.offset, self.range) =
-            if answer { (self.offset, split) } else { (self.offset - split, self.range - split) };
+        self.offset = if answer { self.offset } else { self.offset - split };
+        self.range = if answer { split } else { self.range - split };
         while self.range < NARROW {
             self.widen();
         }
@@ -94,8 +94,8 @@ impl Coder for Encoder {
     #[inline(always)]
     fn code(&mut self, chance: u32, answer: bool) -> bool {
         let split = self.range / u64::from(CERTAIN) * u64::from(chance);
-        (self.low, self.range) =
-            if answer { (self.low, split) } else { (self.low + split, self.range - split) };
+        self.low = if answer { self.low } else { self.low + split };
+        self.range = if answer { split } else { self.range - split };
         while self.range < NARROW {
             self.widen();
         }

@@ -17,65 +17,100 @@ const FIRST_SECTOR: usize = FIRST_RING + 2 * Shape::COUNT;
 /// The states of nine points, up to the two reflections of their square.
 const SECTOR_CLASSES: usize = 5346;
 
-/// The features that a model can have, and their rows. A table with little to say takes fewer.
-pub const TIERS: [(usize, usize); 4] = [
-    (0, 0),
-    (COUNTS, FIRST_RING),
-    (COUNTS + 3, FIRST_SECTOR),
-    (COUNTS + 11, FIRST_SECTOR + 2 * SECTOR_CLASSES),
+/// How many of the features a model has.
+#[derive(Clone, Copy, Debug)]
+pub struct Tier {
+    /// The first so many.
+    pub features: usize,
+    /// The rows of weights that they pick from.
+    pub rows: usize,
+}
+
+/// The tiers that a model can have. A table with little to say takes a low one.
+pub const TIERS: [Tier; 4] = [
+    Tier { features: 0, rows: 0 },
+    Tier { features: COUNTS, rows: FIRST_RING },
+    Tier { features: COUNTS + 3, rows: FIRST_SECTOR },
+    Tier { features: COUNTS + 11, rows: FIRST_SECTOR + 2 * SECTOR_CLASSES },
 ];
 
 /// For each feature, the row of each position.
-pub type Rows = [[u16; BATCH]; TIERS[3].0];
+pub type Rows = [[u16; BATCH]; TIERS[3].features];
 
 /// The stones of a position: the mover's in the low half, and the opponent's in the high half.
-pub type Board = u64;
+pub type BothSides = u64;
+
+/// The stones of both sides in one word.
+#[inline(always)]
+pub const fn both_sides(mover: Stones, opponent: Stones) -> BothSides {
+    mover.bits() as u64 | (opponent.bits() as u64) << 32
+}
 
 /// Fills in the first `features` of `rows`, for up to [`BATCH`] positions.
 #[inline(always)]
-pub fn find_rows(boards: &[Board], features: usize, rows: &mut Rows) {
+pub fn find_rows(boards: &[BothSides], features: usize, rows: &mut Rows) {
     let (counts, rest) = rows.split_at_mut(COUNTS);
     let (rings, sectors) = rest.split_at_mut(3);
-    let mut padded = [0; BATCH];
-    padded[..boards.len()].copy_from_slice(boards);
     if features > 0 {
-        let sides = [padded.map(|board| board as u32), padded.map(|board| (board >> 32) as u32)];
-        let mut digits = [[[0; BATCH]; COUNTS]; 2];
-        for (side, digits) in digits.iter_mut().enumerate() {
-            for at in 0..BATCH {
-                let found = count_digits(sides[side][at], sides[1 - side][at]);
-                (0..COUNTS).for_each(|feature| digits[feature][at] = found[feature]);
-            }
-        }
-        for (feature, rows) in counts.iter_mut().enumerate() {
-            for (at, row) in rows.iter_mut().enumerate() {
-                let digits = 16 * digits[0][feature][at] + digits[1][feature][at];
-                *row = (256 * feature as u32 + digits) as u16;
-            }
-        }
+        find_count_rows(boards, counts);
     }
     if features > COUNTS {
-        let shapes = &SHAPES[..];
-        for (ring, rows) in rings.iter_mut().enumerate() {
-            let first = FIRST_RING + if ring == 1 { 0 } else { Shape::COUNT };
-            for (row, board) in rows.iter_mut().zip(boards) {
-                let bytes = board.to_le_bytes();
-                *row = first as u16 + shapes[state_of(bytes[ring], bytes[4 + ring])];
+        find_ring_rows(boards, rings);
+    }
+    if features > COUNTS + 3 {
+        find_sector_rows(boards, sectors);
+    }
+}
+
+/// Each of these features is a digit of the mover's prospects, and the same of the opponent's.
+#[inline(always)]
+fn find_count_rows(boards: &[BothSides], counts: &mut [[u16; BATCH]]) {
+    let mut padded = [0; BATCH];
+    padded[..boards.len()].copy_from_slice(boards);
+    let sides = [padded.map(|board| board as u32), padded.map(|board| (board >> 32) as u32)];
+    let mut digits = [[[0; BATCH]; COUNTS]; 2];
+    for (side, digits) in digits.iter_mut().enumerate() {
+        for at in 0..BATCH {
+            let found = count_digits(sides[side][at], sides[1 - side][at]);
+            for feature in 0..COUNTS {
+                digits[feature][at] = found[feature];
             }
         }
     }
-    if features > COUNTS + 3 {
-        let classes = &SECTORS[..];
-        for (at, board) in boards.iter().enumerate() {
+    for (feature, rows) in counts.iter_mut().enumerate() {
+        for (at, row) in rows.iter_mut().enumerate() {
+            let digits = 16 * digits[0][feature][at] + digits[1][feature][at];
+            *row = (256 * feature as u32 + digits) as u16;
+        }
+    }
+}
+
+/// Each of these is the shape of one ring.
+#[inline(always)]
+fn find_ring_rows(boards: &[BothSides], rings: &mut [[u16; BATCH]]) {
+    let shapes = &SHAPES[..];
+    for (ring, rows) in rings.iter_mut().enumerate() {
+        let first = FIRST_RING + if ring == 1 { 0 } else { Shape::COUNT };
+        for (row, board) in rows.iter_mut().zip(boards) {
             let bytes = board.to_le_bytes();
-            let ring = |ring: usize| {
-                WINDOWS[usize::from(bytes[ring])] + 2 * WINDOWS[usize::from(bytes[4 + ring])]
-            };
-            let states = (27 * ring(0) + ring(1)) * 27 + ring(2);
-            for (place, rows) in sectors.iter_mut().enumerate() {
-                let class = classes[usize::from((states >> (16 * place)) as u16)];
-                rows[at] = (FIRST_SECTOR + place % 2 * SECTOR_CLASSES) as u16 + class;
-            }
+            *row = first as u16 + shapes[state_of(bytes[ring], bytes[4 + ring])];
+        }
+    }
+}
+
+/// Each of these is a *sector*: one place and its two neighbours, on all three rings.
+#[inline(always)]
+fn find_sector_rows(boards: &[BothSides], sectors: &mut [[u16; BATCH]]) {
+    let classes = &SECTORS[..];
+    for (at, board) in boards.iter().enumerate() {
+        let bytes = board.to_le_bytes();
+        let ring = |ring: usize| {
+            WINDOWS[usize::from(bytes[ring])] + 2 * WINDOWS[usize::from(bytes[4 + ring])]
+        };
+        let states = (27 * ring(0) + ring(1)) * 27 + ring(2);
+        for (place, rows) in sectors.iter_mut().enumerate() {
+            let class = classes[usize::from((states >> (16 * place)) as u16)];
+            rows[at] = (FIRST_SECTOR + place % 2 * SECTOR_CLASSES) as u16 + class;
         }
     }
 }
@@ -110,9 +145,11 @@ fn state_of(mover: u8, opponent: u8) -> usize {
 /// The shape of each state of a ring. Unlike the hash's own table, this fits the nearest cache.
 static SHAPES: LazyLock<Vec<u16>> = LazyLock::new(|| {
     let mut shapes = vec![0; 3usize.pow(8)];
-    for (shape, twist) in Shape::all().flat_map(|shape| Twist::all().map(move |t| (shape, t))) {
-        let Ring { mover, opponent } = shape.ring().twisted(twist);
-        shapes[state_of(mover, opponent)] = shape.index() as u16;
+    for shape in Shape::all() {
+        for twist in Twist::all() {
+            let Ring { mover, opponent } = shape.ring().twisted(twist);
+            shapes[state_of(mover, opponent)] = shape.index() as u16;
+        }
     }
     shapes
 });
@@ -135,7 +172,9 @@ static SECTORS: LazyLock<Vec<u16>> = LazyLock::new(|| {
 /// Six numbers below 16 that tell of one side's prospects.
 #[inline(always)]
 fn count_digits(own: u32, other: u32) -> [u32; COUNTS] {
-    let (board, [own, other]) = (morris_board::Board::PLAIN, [own, other].map(Stones::from_bits));
+    let board = morris_board::Board::PLAIN;
+    let own = Stones::from_bits(own);
+    let other = Stones::from_bits(other);
     let empty = !(own | other);
     let lines @ [a, b, c, d] = board.thirds(own, own);
     let (gaps, mills) = (empty & (a | b | c | d), own & (a | b | c | d));
@@ -169,11 +208,10 @@ fn the_features_are_those_of_format_3_and_heed_no_symmetry() {
         let (occupied, white) = (any() | any(), any());
         let sides = [occupied & white, occupied & !white].map(Stones::from_bits);
         let image =
-            |symmetry: Symmetry| sides.map(|side| Board::from(symmetry.stones(side).bits()));
-        let boards =
-            Vec::from_iter(Symmetry::all().map(image).map(|[mover, other]| mover | other << 32));
+            |symmetry: Symmetry| both_sides(symmetry.stones(sides[0]), symmetry.stones(sides[1]));
+        let boards: Vec<_> = Symmetry::all().map(image).collect();
         let mut rows: Rows = [[0; _]; _];
-        find_rows(&boards, TIERS[3].0, &mut rows);
+        find_rows(&boards, TIERS[3].features, &mut rows);
         let sorted = |at: usize| {
             let mut own = rows.map(|feature| feature[at]);
             own.sort_unstable();

@@ -18,7 +18,8 @@ pub const MAGIC: &[u8; 8] = b"MORRISPK";
 /// The first version with packs, and the latest. A pack has the first that can hold its rules.
 pub const VERSIONS: [u32; 2] = [3, 4];
 pub const HEADER_LEN: usize = 48;
-const ENTRY_LEN: u64 = 30;
+const ENTRY_LEN: usize = 30;
+const MISFIT: &str = "has a directory that does not fit it";
 
 /// Whether a file starts as a pack does.
 pub fn is_pack(start: &[u8]) -> bool {
@@ -36,40 +37,45 @@ pub struct PackFile {
 
 impl PackFile {
     /// Also returns the headers of the game's tables, as a folder of counts.
-    pub fn open(bytes: Box<dyn ReadAt>, path: &Path) -> Result<(PackFile, Memory), Error> {
-        let (path, rules, entries) = (path.to_owned(), Rules::default(), BTreeMap::new());
-        let mut pack = PackFile { path, bytes, rules, entries };
-        let header = pack.read(0, HEADER_LEN)?;
-        if !header.starts_with(MAGIC) {
-            return Err(pack.damaged("does not start as a pack does"));
+    pub(crate) fn open(bytes: Box<dyn ReadAt>, path: &Path) -> Result<(PackFile, Memory), Error> {
+        let mut pack = PackFile {
+            path: path.to_owned(),
+            bytes,
+            rules: Rules::default(),
+            entries: BTreeMap::new(),
+        };
+        let directory = pack.read_header()?;
+        let bytes = pack.frame(directory, "its directory")?;
+        // The entries come first, but need the rules, which the counts after them have.
+        let headers = after_entries(&bytes).ok_or_else(|| pack.damaged(MISFIT))?;
+        let counts = pack.read_counts(headers)?;
+        let entries = read_entries(&mut Fields(&bytes), directory.start, pack.rules);
+        pack.entries = entries.ok_or_else(|| pack.damaged(MISFIT))?;
+        for table in pack.rules.tables() {
+            if !pack.share(table).suffices(table, pack.rules, pack.share(table.swapped())) {
+                return Err(pack.damaged(&format!("lacks table {table}")));
+            }
         }
-        check_preamble(&header, MAGIC, VERSIONS[1]).map_err(|fault| pack.refusal(fault))?;
+        Ok((pack, counts))
+    }
+
+    /// Checks the header and the file's length, and says where the directory is.
+    fn read_header(&self) -> Result<Frame, Error> {
+        let header = self.read(0, HEADER_LEN)?;
+        if !header.starts_with(MAGIC) {
+            return Err(self.damaged("does not start as a pack does"));
+        }
+        check_preamble(&header, MAGIC, VERSIONS[1]).map_err(|fault| self.refusal(fault))?;
         let mut fields = Fields(&header[16..]);
         let directory = fields.u64().and_then(|start| Frame::read(start, &mut fields));
-        let directory = directory
-            .filter(|_| fields.u64() == Some(checksum(&header[..HEADER_LEN - 8])))
-            .ok_or_else(|| pack.damaged("has a header that fails its checksum"))?;
-        match directory.start.saturating_add(directory.len.into()) {
-            end if end > pack.bytes.size() => return Err(pack.damaged("is cut short")),
-            end if end < pack.bytes.size() => return Err(pack.damaged("has bytes after its end")),
-            _ => {}
-        }
-
-        let bytes = pack.frame(directory, "its directory")?;
-        let misfit = |pack: &PackFile| pack.damaged("has a directory that does not fit it");
-        // The entries come first, but need the rules, which the counts after them have.
-        let len =
-            Fields(&bytes).u32().map_or(u64::MAX, |entries| 4 + ENTRY_LEN * u64::from(entries));
-        let headers = usize::try_from(len).ok().and_then(|len| bytes.get(len..));
-        let counts = pack.read_counts(headers.ok_or_else(|| misfit(&pack))?)?;
-        pack.entries = read_entries(&mut Fields(&bytes), directory.start, pack.rules)
-            .ok_or_else(|| misfit(&pack))?;
-        let is_enough = |&table: &Material| {
-            pack.share(table).suffices(table, pack.rules, pack.share(table.swapped()))
+        let is_sound = fields.u64() == Some(checksum(&header[..HEADER_LEN - 8]));
+        let Some(directory) = directory.filter(|_| is_sound) else {
+            return Err(self.damaged("has a header that fails its checksum"));
         };
-        match pack.rules.tables().into_iter().find(|table| !is_enough(table)) {
-            Some(table) => Err(pack.damaged(&format!("lacks table {table}"))),
-            None => Ok((pack, counts)),
+        match directory.start.saturating_add(directory.len.into()) {
+            end if end > self.bytes.size() => Err(self.damaged("is cut short")),
+            end if end < self.bytes.size() => Err(self.damaged("has bytes after its end")),
+            _ => Ok(directory),
         }
     }
 
@@ -92,20 +98,19 @@ impl PackFile {
         Ok(counts)
     }
 
-    #[cfg(feature = "write")]
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub const fn rules(&self) -> Rules {
+    pub(crate) const fn rules(&self) -> Rules {
         self.rules
     }
 
+    /// How much of a table is stored.
     pub fn share(&self, table: Material) -> Share {
         self.entries.get(&table).map_or(Share::Nothing, |entry| entry.share)
     }
 
     /// Reads the model and the index of a stored table.
+    ///
+    /// # Errors
+    /// If they cannot be read, or are damaged.
     pub fn section(&self, table: Material) -> Result<Section, Error> {
         let entry = self.entries.get(&table);
         let entry = entry.ok_or_else(|| self.damaged(&format!("lacks table {table}")))?;
@@ -115,6 +120,9 @@ impl PackFile {
     }
 
     /// Reads a page of a section, and checks it.
+    ///
+    /// # Errors
+    /// If it cannot be read, or fails its checksum.
     pub fn page(&self, section: &Section, page: usize) -> Result<Vec<u8>, Error> {
         let (start, end) = (section.starts[page], section.starts[page + 1]);
         let mut bytes = self.read(start, (end - start) as usize)?;
@@ -128,6 +136,9 @@ impl PackFile {
     }
 
     /// The first `len` classes of one of a page's blocks, and the rank of the value of each.
+    ///
+    /// # Errors
+    /// If the page lacks that block.
     pub fn decode(
         &self,
         section: &Section,
@@ -147,8 +158,10 @@ impl PackFile {
             return Err(self.damaged(&format!("fails the checksum of {what}")));
         }
         let mut decoded = vec![0; frame.decoded_len as usize];
-        let is_sound = codec::decompress(&bytes, &mut decoded);
-        is_sound.then_some(decoded).ok_or_else(|| self.damaged(&format!("cannot decode {what}")))
+        if !codec::decompress(&bytes, &mut decoded) {
+            return Err(self.damaged(&format!("cannot decode {what}")));
+        }
+        Ok(decoded)
     }
 
     fn read(&self, offset: u64, len: usize) -> Result<Vec<u8>, Error> {
@@ -163,7 +176,7 @@ impl PackFile {
     }
 
     /// The error for damage; `damage` continues a sentence that begins with the path.
-    pub fn damaged(&self, damage: &str) -> Error {
+    fn damaged(&self, damage: &str) -> Error {
         Error::DamagedPack { path: self.path.clone(), damage: damage.into() }
     }
 
@@ -173,6 +186,14 @@ impl PackFile {
             Fault::TooNew(feature) => Error::TooNew { path: self.path.clone(), feature },
         }
     }
+}
+
+/// What a directory has after its entries.
+fn after_entries(directory: &[u8]) -> Option<&[u8]> {
+    let mut fields = Fields(directory);
+    let entries = usize::try_from(fields.u32()?).ok()?;
+    fields.take(entries.checked_mul(ENTRY_LEN)?)?;
+    Some(fields.0)
 }
 
 /// The sections must fill the file from its header to `end`, so that no byte lacks a checksum.
@@ -185,7 +206,9 @@ fn read_entries(fields: &mut Fields, end: u64, rules: Rules) -> Option<BTreeMap<
         let (share, head) = (*Share::ALL.get(usize::from(share))?, Frame::read(start, fields)?);
         let entry = Entry { share, blocking, head, pages_len: fields.u64()? };
         start = start.checked_add(head.len.into())?.checked_add(entry.pages_len)?;
-        entries.insert(table, entry).is_none().then_some(())?;
+        if entries.insert(table, entry).is_some() {
+            return None;
+        }
     }
     (start == end).then_some(entries)
 }

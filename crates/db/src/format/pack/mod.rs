@@ -1,7 +1,12 @@
 //! The pack: every value of a game in one file. `docs/pack-format.md` describes every byte.
+//!
+//! A [`PackFile`] stores a [`Share`] of each table, as a [`Section`]. The section's [`Model`] says
+//! from a position's features how likely each value is, and a [`Block`] of values is coded against
+//! those chances. Blocks are read and checked a *page* at a time.
 
 mod block;
 mod coder;
+mod contents;
 mod features;
 mod file;
 mod model;
@@ -10,14 +15,11 @@ mod share;
 #[cfg(feature = "write")]
 mod write;
 
-#[cfg(feature = "write")]
 pub use block::Block;
-#[cfg(feature = "write")]
 pub use coder::CERTAIN;
-#[cfg(feature = "write")]
-pub use features::{BATCH, Board, Rows, TIERS, find_rows};
+pub(super) use contents::Contents;
+pub use features::{BATCH, BothSides, Rows, TIERS, Tier, both_sides, find_rows};
 pub use file::{PackFile, is_pack};
-#[cfg(feature = "write")]
 pub use model::{Alphabet, DOUBLING, Head, Model, Row, WIDTH, chance};
 pub use section::{Blocking, Section};
 pub use share::Share;

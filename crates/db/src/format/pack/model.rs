@@ -19,7 +19,9 @@ pub const DOUBLING: i32 = 1 << 15;
 /// The weights that answer one question.
 #[derive(Clone)]
 pub struct Head {
+    /// One for each unit of the hidden layer.
     pub weights: [i16; WIDTH],
+    /// The logit where the hidden layer is zero.
     pub bias: i32,
 }
 
@@ -43,6 +45,7 @@ impl Alphabet {
         Alphabet { values, last_alike }
     }
 
+    /// The values, by their rank.
     pub fn values(&self) -> &[Value] {
         &self.values
     }
@@ -65,11 +68,15 @@ impl Alphabet {
 #[repr(align(32))]
 pub struct Row(pub [i16; WIDTH]);
 
+/// What is known of a table's values before any is decoded.
 pub struct Model {
+    /// The values that occur.
     pub alphabet: Alphabet,
     /// An index into [`TIERS`].
     pub tier: usize,
+    /// The hidden layer is the sum of the rows that a position's features pick, and of the bias.
     pub rows: Vec<Row>,
+    /// That bias.
     pub bias: [i16; WIDTH],
     /// By question.
     pub heads: Vec<Head>,
@@ -77,40 +84,32 @@ pub struct Model {
 
 impl Model {
     pub(super) fn read(fields: &mut Fields) -> Option<Model> {
-        let (tier, count) = (usize::from(fields.u8()?), u16::from_le_bytes(fields.array()?));
-        let value = |_| {
-            let [code, plies] = fields.array()?;
-            match Metric::Outcome.value(code)? {
-                value if plies == 0 => Some(value),
-                value if value.outcome() == Outcome::Draw => None,
-                value => Some(Value::capturing(value.outcome(), Plies(plies.into()))),
-            }
-        };
-        let values = (0..count).map(value).collect::<Option<_>>()?;
-        let vector = |fields: &mut Fields| {
-            let bytes = fields.take(2 * WIDTH)?.as_chunks().0;
-            Some(std::array::from_fn(|unit| i16::from_le_bytes(bytes[unit])))
-        };
-        let bias = vector(fields)?;
-        let head =
-            |_| Some(Head { weights: vector(fields)?, bias: i32::from_le_bytes(fields.array()?) });
-        let heads = (0..count.checked_sub(1)?).map(head).collect::<Option<_>>()?;
-        let rows = fields.take(TIERS.get(tier)?.1 * WIDTH)?.as_chunks::<WIDTH>().0;
+        let tier = usize::from(fields.u8()?);
+        let count = u16::from_le_bytes(fields.array()?);
+        let mut values = Vec::new();
+        for _ in 0..count {
+            values.push(read_value(fields)?);
+        }
+        let bias = read_vector(fields)?;
+        let mut heads = Vec::new();
+        for _ in 0..count.checked_sub(1)? {
+            let weights = read_vector(fields)?;
+            heads.push(Head { weights, bias: i32::from_le_bytes(fields.array()?) });
+        }
+        let rows = fields.take(TIERS.get(tier)?.rows * WIDTH)?.as_chunks::<WIDTH>().0;
         let rows = rows.iter().map(|row| Row(row.map(|byte| byte.cast_signed().into()))).collect();
         Some(Model { alphabet: Alphabet::new(values), tier, rows, bias, heads })
     }
 
     #[cfg(feature = "write")]
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
         let values = self.alphabet.values();
         let mut bytes = vec![self.tier as u8];
         bytes.extend((values.len() as u16).to_le_bytes());
-        bytes.extend(values.iter().flat_map(|value| {
-            [
-                crate::format::code::of_outcome(value.outcome()),
-                value.to_capture().map_or(0, |plies| plies.0 as u8),
-            ]
-        }));
+        for value in values {
+            bytes.push(crate::format::code::of_outcome(value.outcome()));
+            bytes.push(value.to_capture().map_or(0, |plies| plies.0 as u8));
+        }
         bytes.extend(self.bias.into_iter().flat_map(i16::to_le_bytes));
         for head in &self.heads {
             bytes.extend(head.weights.into_iter().flat_map(i16::to_le_bytes));
@@ -124,11 +123,25 @@ impl Model {
     #[inline(always)]
     pub(super) fn hidden<S: Simd>(&self, simd: S, rows: &Rows, at: usize) -> i16x16<S> {
         let mut sum = i16x16::load_array_ref(simd, &self.bias);
-        for feature in &rows[..TIERS[self.tier].0] {
+        for feature in &rows[..TIERS[self.tier].features] {
             sum += i16x16::load_array_ref(simd, &self.rows[usize::from(feature[at])].0);
         }
         sum.max(0)
     }
+}
+
+fn read_value(fields: &mut Fields) -> Option<Value> {
+    let [code, plies] = fields.array()?;
+    match Metric::Outcome.value(code)? {
+        value if plies == 0 => Some(value),
+        value if value.outcome() == Outcome::Draw => None,
+        value => Some(Value::capturing(value.outcome(), Plies(plies.into()))),
+    }
+}
+
+fn read_vector(fields: &mut Fields) -> Option<[i16; WIDTH]> {
+    let bytes = fields.take(2 * WIDTH)?.as_chunks().0;
+    Some(std::array::from_fn(|unit| i16::from_le_bytes(bytes[unit])))
 }
 
 impl Head {

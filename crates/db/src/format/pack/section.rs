@@ -21,6 +21,7 @@ pub struct Blocking {
 }
 
 impl Blocking {
+    /// The blocking of a table, if the format allows blocks of 2 to the power of `log` classes.
     pub fn new(classes: u64, log: u8) -> Option<Blocking> {
         (10..=14).contains(&log).then_some(Blocking { classes, log })
     }
@@ -31,19 +32,22 @@ impl Blocking {
         ((class >> self.log) as usize, (class & ((1 << self.log) - 1)) as usize)
     }
 
+    /// The classes of a block.
     pub fn classes_of(self, block: usize) -> Range<u64> {
         (block as u64) << self.log..self.classes.min((block as u64 + 1) << self.log)
     }
 
+    /// The page of a block.
     pub const fn page_of(block: usize) -> usize {
         block / BLOCKS_PER_PAGE
     }
 
-    #[cfg(feature = "write")]
+    /// The blocks of a page.
     pub fn blocks_of(self, page: usize) -> Range<usize> {
         page * BLOCKS_PER_PAGE..self.blocks().min((page + 1) * BLOCKS_PER_PAGE)
     }
 
+    /// The number of pages.
     pub const fn pages(self) -> usize {
         self.blocks().div_ceil(BLOCKS_PER_PAGE)
     }
@@ -83,6 +87,7 @@ pub(super) struct Entry {
     pub pages_len: u64,
 }
 
+/// A stored table's model, and where its pages are.
 pub struct Section {
     pub(super) table: Material,
     entry: Entry,
@@ -105,23 +110,25 @@ impl Section {
         fits.then_some(Section { table, entry, model, starts })
     }
 
+    /// What its blocks are coded against.
     pub const fn model(&self) -> &Model {
         &self.model
     }
 
+    /// How it is cut into blocks and pages.
     pub const fn blocking(&self) -> Blocking {
         self.entry.blocking
     }
 
     /// The memory that the section holds, roughly.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.model.rows[..])
             + size_of_val(&self.model.heads[..])
             + size_of_val(&self.starts[..])
     }
 
     /// With its number in it, so that a sound page in the wrong place fails too.
-    pub fn page_checksum(bytes: &[u8], page: usize) -> u32 {
+    pub(super) fn page_checksum(bytes: &[u8], page: usize) -> u32 {
         checksum(bytes) as u32 ^ page as u32
     }
 
@@ -133,19 +140,21 @@ impl Section {
         len: usize,
     ) -> Option<(Block, &'a [u8])> {
         let mut fields = Fields(page);
-        let next = || {
-            let mut len = 0;
-            loop {
-                let more = fields.u8()?;
-                len += usize::from(more);
-                if more < u8::MAX {
-                    break fields.take(len);
-                }
-            }
-        };
-        let bytes = std::iter::from_fn(next).nth(block % BLOCKS_PER_PAGE)?;
+        let bytes = std::iter::from_fn(|| next_block(&mut fields)).nth(block % BLOCKS_PER_PAGE)?;
         let Range { start, end } = self.entry.blocking.classes_of(block);
         let classes = start..end.min(start.saturating_add(len as u64));
         Some((Block::new(self.table, self.entry.share, classes), bytes))
+    }
+}
+
+/// A block's length is a sum of bytes, of which the last is the first below 255.
+fn next_block<'a>(page: &mut Fields<'a>) -> Option<&'a [u8]> {
+    let mut len = 0;
+    loop {
+        let more = page.u8()?;
+        len += usize::from(more);
+        if more < u8::MAX {
+            return page.take(len);
+        }
     }
 }

@@ -12,15 +12,17 @@ const DEEPEST: u8 = 4;
 /// How much of a table is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Share {
+    /// No position.
     Nothing,
     /// The positions with an even number of stones on dark points. Any slide leads from one half
     /// into the other, and no symmetry does.
     Half,
+    /// Every position.
     All,
 }
 
 impl Share {
-    pub const ALL: [Share; 3] = [Share::Nothing, Share::Half, Share::All];
+    pub(super) const ALL: [Share; 3] = [Share::Nothing, Share::Half, Share::All];
 
     /// Whether a position with these points occupied is stored.
     #[inline]

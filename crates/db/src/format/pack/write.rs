@@ -6,9 +6,8 @@ use morris_board::{Material, Rules};
 
 use super::file::{HEADER_LEN, MAGIC, VERSIONS};
 use super::{Blocking, Model, Section, Share};
-use crate::format::codec::Codec;
-use crate::format::header::{Header, preamble};
-use crate::format::{Summary, checksum};
+use crate::format::header::preamble;
+use crate::format::{Summary, checksum, front};
 
 /// The frames are small, and the build leaves the slower levels out.
 const ZSTD_LEVEL: i32 = 1;
@@ -34,6 +33,10 @@ impl SectionImage {
         page
     }
 
+    /// The section of a table, given its pages.
+    ///
+    /// # Errors
+    /// If zstd gets no memory.
     pub fn new(
         table: Material,
         share: Share,
@@ -54,23 +57,32 @@ impl SectionImage {
 /// Compresses some bytes, and adds the frame's lengths and checksum to `fields`.
 fn frame(bytes: &[u8], fields: &mut Vec<u8>) -> io::Result<Vec<u8>> {
     let frame = zstd::bulk::compress(bytes, ZSTD_LEVEL)?;
-    fields
-        .extend([frame.len(), bytes.len()].into_iter().flat_map(|len| (len as u32).to_le_bytes()));
+    fields.extend((frame.len() as u32).to_le_bytes());
+    fields.extend((bytes.len() as u32).to_le_bytes());
     fields.extend(checksum(&frame).to_le_bytes());
     Ok(frame)
 }
 
+/// Writes a pack, a section at a time.
 pub struct PackWriter<W> {
     out: W,
     entries: Vec<Vec<u8>>,
 }
 
 impl<W: Write + Seek> PackWriter<W> {
+    /// Starts a pack, with room for its header.
+    ///
+    /// # Errors
+    /// If writing fails.
     pub fn new(mut out: W) -> io::Result<PackWriter<W>> {
         out.write_all(&[0; HEADER_LEN])?;
         Ok(PackWriter { out, entries: Vec::new() })
     }
 
+    /// Writes a section.
+    ///
+    /// # Errors
+    /// If writing fails.
     pub fn add(&mut self, section: SectionImage) -> io::Result<()> {
         self.entries.push(section.entry);
         self.out.write_all(&section.head)?;
@@ -78,13 +90,14 @@ impl<W: Write + Seek> PackWriter<W> {
     }
 
     /// Writes the directory, with the counts of every table, and then the header.
+    ///
+    /// # Errors
+    /// If writing fails.
     pub fn finish(mut self, rules: Rules, counts: Vec<Summary>) -> io::Result<W> {
         let mut directory = (self.entries.len() as u32).to_le_bytes().to_vec();
         directory.extend(self.entries.concat());
         for summary in counts {
-            let index_checksum = checksum(&[]);
-            directory
-                .extend(Header { rules, codec: Codec::None, summary, index_checksum }.to_bytes());
+            directory.extend(front(rules, summary, &[]));
         }
         let mut header = preamble(MAGIC, VERSIONS[0].max(crate::format::rules::version(rules)));
         header.extend(self.out.stream_position()?.to_le_bytes());

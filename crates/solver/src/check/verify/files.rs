@@ -2,11 +2,12 @@
 
 use fearless_simd::dispatch;
 use morris_board::{Material, PerfectHash};
-use morris_db::store::{FileName, TableFile, Tally, code};
+use morris_db::format::{FileName, TableFile, code};
 use morris_db::{Error, Metric, Tablebase};
 
 use super::{Failure, Verification};
 use crate::VectorPath;
+use crate::files::{Tally, codes};
 use crate::parallel::Regions;
 
 /// The values that one task decodes: whole blocks in either metric.
@@ -24,7 +25,7 @@ pub fn metrics_of(result: &Verification, table: Material) -> Vec<Metric> {
 /// Checks a table's files, and returns the metrics in which its values can be read.
 pub fn check(tables: &Tablebase, table: Material, result: &mut Verification) -> Vec<Metric> {
     // A solve may have found the reachable positions of only some tables.
-    if tables.has(table, Metric::Reachable) {
+    if tables.folder().has(table, Metric::Reachable) {
         check_together(tables, table, vec![Metric::Reachable], result);
     }
     check_together(tables, table, metrics_of(result, table), result)
@@ -42,11 +43,11 @@ fn check_together(
         // Counts with distances stand in for the outcomes too.
         let counted = [metric, Metric::Distance]
             .into_iter()
-            .find(|&m| folder.has(FileName::counts(table, m)));
+            .find(|&m| folder.has_file(FileName::counts(table, m)));
         match (TableFile::open(folder, table, metric), counted) {
             (Ok(file), _) => files.push(file),
             (Err(Error::Missing { .. }), Some(counted)) => {
-                match folder.summary(FileName::counts(table, counted)) {
+                match folder.summary_of_file(FileName::counts(table, counted)) {
                     Ok(_) => result.covered(metric).counts_only += 1,
                     Err(error) => {
                         result.failures.extend((counted == metric).then_some(Failure::File(error)))
@@ -119,7 +120,7 @@ fn read(files: &[TableFile], index: usize, buffers: &mut [Vec<u8>; 3]) -> Stretc
     for (at, file) in files.iter().enumerate() {
         if file.summary().metric() == Metric::ToCapture {
             scratch.resize(STRETCH, 0);
-            code::unpack_outcomes(first, scratch);
+            codes::unpack_outcomes(first, scratch);
         }
         tallies.push(decode(
             file,
@@ -136,8 +137,8 @@ fn read(files: &[TableFile], index: usize, buffers: &mut [Vec<u8>; 3]) -> Stretc
                 mismatch = second.iter().zip(&*scratch).position(differs);
             }
         } else {
-            second.iter_mut().for_each(|score| *score = code::outcome_of_score(*score));
-            code::pack_outcomes(second, scratch);
+            second.iter_mut().for_each(|score| *score = codes::outcome_of_score(*score));
+            codes::pack_outcomes(second, scratch);
             if scratch != first {
                 mismatch =
                     (0..second.len()).find(|&at| Metric::Outcome.code_at(first, at) != second[at]);

@@ -105,9 +105,9 @@ impl Verification {
             expected.take(&table).ok_or(Error::NoSuchTable { table, rules })?;
             expected = [table].into();
         }
-        if let Some(file) = tables.pack_file() {
+        if let Some(file) = folder.pack() {
             if options.full || options.independent {
-                return Err(Error::NotAFolder { path: file.path().to_owned() });
+                return Err(Error::NotAFolder { path: folder.path().to_owned() });
             }
             return with_threads(options.threads, || {
                 Ok(pack::check(&tables, file, &expected, options, report))

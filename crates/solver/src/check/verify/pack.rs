@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use morris_board::Material;
-use morris_db::store::pack::{PackFile, Share};
+use morris_db::format::pack::{PackFile, Share};
 use morris_db::{Metric, Tablebase};
 
 use super::{Failure, Verification, VerifyOptions, values};

@@ -1,16 +1,15 @@
-//! How a position looks without the tables. Guesses order searches and stand for fallible players,
-//! so they decide how long an answer takes or which good move is played, and never a value.
+//! How a position looks without any tables. A guess orders a search, or stands for a fallible
+//! player. So it decides how long an answer takes or which good move is played, and never a value.
 
-use morris_board::{Material, Move, Outcome, Position, Rules, Side};
-
-/// What a stone looks to be worth, where a slide is worth 1.
-pub const STONE: i32 = 10;
-/// What a finished game looks to be worth.
-pub const WON: i32 = 30 * STONE;
+use crate::{Material, Move, Position, Rules, Side};
 
 /// What one side of a position can do.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Means {
+    /// Its stones, on the board and in hand.
     pub stones: i32,
+    /// The pairs of one of its stones and an empty neighbour.
     pub slides: i32,
     /// The points on which its next move could close a mill.
     pub threats: i32,
@@ -54,36 +53,4 @@ pub fn promise(position: &Position, rules: Rules) -> i32 {
     -100 * theirs.stones - 60 * theirs.threats.min(1) - 10 * theirs.threats
         + [0, 10, 60][ours.threats.min(2) as usize]
         + 4 * (ours.slides - theirs.slides)
-}
-
-/// How a position looks to the side to move after `depth` plies of alpha-beta search. A result
-/// outside the window is only a bound.
-pub fn sight(position: &Position, rules: Rules, depth: u8, [mut least, most]: [i32; 2]) -> i32 {
-    let lost = -WON - i32::from(depth);
-    if position.material().is_lost() {
-        return lost;
-    } else if depth == 0 {
-        let [ours, theirs] = means(position, rules);
-        let threats = if ours.threats > 0 {
-            STONE * 4 / 5
-        } else {
-            -STONE / 2 * i32::from(theirs.threats > 1)
-        };
-        return STONE * (ours.stones - theirs.stones) + ours.slides - theirs.slides + threats;
-    }
-    let mut best = None;
-    // Captures first, since they end most searches.
-    for captures in [true, false] {
-        position.for_each_move(rules, |turn| {
-            if least < most && captures == turn.takes().next().is_some() {
-                let score = -sight(&position.after(rules, turn), rules, depth - 1, [-most, -least]);
-                (best, least) = (best.max(Some(score)), least.max(score));
-            }
-        });
-    }
-    best.unwrap_or_else(|| match position.ending(rules) {
-        Some(Outcome::Draw) => 0,
-        Some(Outcome::Win) => -lost,
-        _ => lost,
-    })
 }

@@ -1,8 +1,7 @@
 //! Codes as the solver has them, one to a byte.
 
 use morris_board::Plies;
-
-pub use crate::format::code::{DRAW, DRAW_SCORE, LOSS, WIN, of_outcome};
+use morris_db::format::code::{DRAW_SCORE, LOSS, WIN};
 
 /// The scores next to the draw stand for "too long to count", and never reach a file.
 pub const SATURATED: [u8; 2] = [DRAW_SCORE - 1, DRAW_SCORE + 1];

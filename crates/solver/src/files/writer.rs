@@ -11,8 +11,10 @@ use std::thread::JoinHandle;
 
 use morris_board::Material;
 use morris_db::Metric;
-use morris_db::store::{FileName, LockedFolder, TableImage, Unfinished};
+use morris_db::format::FileName;
 
+use super::locked::Unfinished;
+use super::{LockedFolder, TableImage};
 use crate::Error;
 
 /// The bytes that may wait for a slow disk before the solve waits too.
@@ -131,7 +133,7 @@ fn carry_out(
             begun.remove(&image.name()).expect("every table has a block").finish(&image)
         }
         Job::Lend(image) => {
-            folder.publish(&TableImage::counts_only(image.summary().clone()))?;
+            folder.publish(&image.counts_only())?;
             begun.remove(&image.name()).expect("every table has a block").finish(&image)
         }
         Job::ReadAhead(name) => {
@@ -142,7 +144,7 @@ fn carry_out(
             Ok(())
         }
         Job::Discard(table) => Metric::ALL.into_iter().try_for_each(|metric| {
-            match folder.summary(FileName::counts(table, metric)) {
+            match folder.summary_of_file(FileName::counts(table, metric)) {
                 Ok(_) => folder.remove(FileName::values(table, metric)),
                 // Without sound counts, the values are all that is known of the table.
                 Err(morris_db::Error::Missing { .. } | morris_db::Error::Damaged { .. }) => Ok(()),

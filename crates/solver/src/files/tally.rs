@@ -1,19 +1,25 @@
 //! Counting a table's values for its header.
 
 use morris_board::Material;
+use morris_db::format::checksum;
+use morris_db::format::code::{self, DRAW_SCORE, LOSS_OFFSET};
+use morris_db::{Metric, Summary};
 
-use super::codes::{self as code, DRAW_SCORE};
-use crate::format::checksum;
-use crate::format::code::LOSS_OFFSET;
-use crate::{Counts, Metric, Summary};
+use super::codes::SATURATED;
 
-/// What the header needs to know about a run of blocks.
+/// The first class with the longest win.
+#[derive(Clone, Copy)]
+struct LongestWin {
+    code: u8,
+    index: u64,
+}
+
+/// What the header needs to know about some consecutive blocks.
 #[derive(Clone)]
 pub struct Tally {
     metric: Metric,
     histogram: Vec<u64>,
-    /// The score and the index of the first longest win.
-    longest_win: Option<(u8, u64)>,
+    longest_win: Option<LongestWin>,
     /// The checksum of each block before compression.
     checksums: Vec<u64>,
 }
@@ -24,10 +30,15 @@ impl Tally {
         Tally { metric, histogram, longest_win: None, checksums: Vec::new() }
     }
 
+    /// The classes so far, if every block is full.
+    fn classes(&self) -> u64 {
+        (self.checksums.len() * self.metric.block_len()) as u64
+    }
+
     /// Adds the next block, which holds `len` packed codes.
     #[inline(always)]
     pub fn add_block(&mut self, packed: &[u8], len: usize) {
-        let before = (self.checksums.len() * self.metric.block_len()) as u64;
+        let before = self.classes();
         self.checksums.push(checksum(packed));
         if self.metric.bits() == 2 {
             let [wins, losses] = count_outcomes(packed);
@@ -43,7 +54,7 @@ impl Tally {
     /// Adds the next block of plies to the next capture, given its outcomes one to a byte.
     #[inline(always)]
     pub fn add_plies(&mut self, plies: &[u8], outcomes: &[u8]) {
-        let before = (self.checksums.len() * self.metric.block_len()) as u64;
+        let before = self.classes();
         self.checksums.push(checksum(plies));
         let mut codes = [0u16; Metric::ToCapture.block_len()];
         for ((code, &plies), &outcome) in codes.iter_mut().zip(plies).zip(outcomes) {
@@ -63,45 +74,50 @@ impl Tally {
         before: u64,
     ) {
         let longest = (1..=last).rfind(|&code| self.histogram[usize::from(code)] > 0);
-        if longest > self.longest_win.map(|(code, _)| code) {
-            let index = longest.and_then(|longest| position(codes, longest.into()));
-            self.longest_win = longest.zip(index.map(|index| before + index as u64));
+        if let Some(code) = longest.filter(|&code| self.is_longest_win(code)) {
+            let index = position(codes, code.into());
+            self.longest_win = index.map(|index| LongestWin { code, index: before + index as u64 });
         }
     }
 
-    /// Adds the run that follows this one.
+    /// Whether a win is longer than any so far.
+    fn is_longest_win(&self, code: u8) -> bool {
+        self.longest_win.is_none_or(|win| code > win.code)
+    }
+
+    /// Adds the blocks that follow these.
     pub fn append(&mut self, next: &Tally) {
-        let before = (self.checksums.len() * self.metric.block_len()) as u64;
-        if next.longest_win.map(|win| win.0) > self.longest_win.map(|win| win.0) {
-            self.longest_win = next.longest_win.map(|(score, index)| (score, before + index));
+        if let Some(win) = next.longest_win.filter(|win| self.is_longest_win(win.code)) {
+            self.longest_win = Some(LongestWin { index: self.classes() + win.index, ..win });
         }
-        self.histogram.iter_mut().zip(&next.histogram).for_each(|(sum, count)| *sum += count);
+        for (sum, count) in self.histogram.iter_mut().zip(&next.histogram) {
+            *sum += count;
+        }
         self.checksums.extend(&next.checksums);
     }
 
     /// Whether a distance was too long for its score.
     pub fn is_saturated(&self) -> bool {
         let occurs = |&score| self.histogram.get(usize::from(score)).is_some_and(|&n| n > 0);
-        self.metric == Metric::Distance && code::SATURATED.iter().any(occurs)
+        self.metric == Metric::Distance && SATURATED.iter().any(occurs)
     }
 
     /// Whether these are the values that a header tells of.
     pub fn matches(&self, header: &Summary) -> bool {
-        self.summary(header.material, header.raw, header.filtered) == *header
+        self.summary(header.material()).with_counts(header.raw(), header.filtered()) == *header
     }
 
     /// The summary of a whole table with this tally.
-    pub fn summary(&self, material: Material, raw: Counts, filtered: Option<Counts>) -> Summary {
+    pub fn summary(&self, material: Material) -> Summary {
         let checksums: Vec<u8> = self.checksums.iter().flat_map(|sum| sum.to_le_bytes()).collect();
-        Summary {
+        let longest_win = self.longest_win.map(|win| win.index);
+        Summary::new(
             material,
-            metric: self.metric,
-            histogram: self.histogram.clone(),
-            raw,
-            filtered,
-            longest_win: self.longest_win.map(|(_, index)| index),
-            checksum: checksum(&checksums),
-        }
+            self.metric,
+            self.histogram.clone(),
+            longest_win,
+            checksum(&checksums),
+        )
     }
 }
 

@@ -4,9 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use morris_db::format::FileName;
 use tempfile::TempPath;
-
-use crate::format::FileName;
 
 /// How the name of a draft starts and ends.
 const PREFIX: &str = ".morris-";
@@ -15,12 +14,17 @@ const ENDING: &str = ".part";
 /// A file that appears whole, even after a power cut, or not at all. Until it is
 /// [finished](WholeFile::finish) it is a draft beside its target, and dropping it deletes that.
 pub struct WholeFile {
+    /// Takes the bytes.
     pub out: BufWriter<File>,
     draft: TempPath,
     target: PathBuf,
 }
 
 impl WholeFile {
+    /// Starts the draft of a file. Whatever is at `path` stays until the draft is finished.
+    ///
+    /// # Errors
+    /// If that is no ordinary file, or its folder cannot be written to.
     pub fn create(path: &Path) -> io::Result<WholeFile> {
         let old = fs::metadata(path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -29,12 +33,13 @@ impl WholeFile {
         // A symbolic link stays one, and the file behind it is replaced.
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let mut names = tempfile::Builder::new();
-        let created = names.prefix(PREFIX).suffix(ENDING);
-        let created =
-            created.make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
-        let (file, draft) = created.into_parts();
+        names.prefix(PREFIX).suffix(ENDING);
+        let folder = target.parent().unwrap_or(&target);
+        let (file, draft) = names.make_in(folder, |path| File::create_new(path))?.into_parts();
         system::hold(&file);
-        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        if let Some(old) = old {
+            file.set_permissions(old.permissions())?;
+        }
         Ok(WholeFile { out: BufWriter::new(file), draft, target })
     }
 
@@ -44,6 +49,9 @@ impl WholeFile {
     }
 
     /// Gives the file its name.
+    ///
+    /// # Errors
+    /// If the last bytes cannot be written, or the name cannot be given.
     pub fn finish(mut self) -> io::Result<()> {
         self.out.flush()?;
         self.out.get_ref().sync_all()?;
@@ -53,7 +61,7 @@ impl WholeFile {
     }
 
     /// Deletes from a folder the drafts of programs that were killed, as far as it may.
-    pub fn clear_drafts(folder: &Path) {
+    pub(crate) fn clear_drafts(folder: &Path) {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let name = entry.file_name();
             let stem = name.to_str().and_then(|name| name.strip_suffix(ENDING));
@@ -71,7 +79,9 @@ impl WholeFile {
 
     /// Clears the drafts of the folder that this file is in.
     pub fn clear_neighbours(&self) {
-        self.target.parent().into_iter().for_each(WholeFile::clear_drafts);
+        if let Some(folder) = self.target.parent() {
+            WholeFile::clear_drafts(folder);
+        }
     }
 }
 

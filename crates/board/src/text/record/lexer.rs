@@ -2,6 +2,8 @@
 
 use logos::Logos;
 
+use crate::text::notation::names_a_point;
+
 /// What the patterns alone can tell.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(subpattern s = r"[ \u{a0}\u{2000}-\u{200a}\u{202f}\u{3000}]")]
@@ -87,23 +89,6 @@ pub fn all(mut text: &str) -> impl Iterator<Item = (Lexeme, &str)> {
         let (word, rest) = text.split_at(len);
         text = rest;
         Some((lexeme, word))
-    })
-}
-
-/// Whether a word has a point's name in it, or one that a slip of the finger has spoiled: `dd7`,
-/// `d77`, `b9` and `d6f4` do, and `Game1` does not.
-pub fn names_a_point(word: &str) -> bool {
-    let word = word.to_ascii_lowercase();
-    word.split(|c: char| !c.is_alphanumeric() || c == 'x').any(|part| {
-        let digits = part.trim_start_matches(|c| ('a'..='g').contains(&c));
-        let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-        let (letters, numerals) = (part.len() - digits.len(), digits.len() - rest.len());
-        match (letters, numerals) {
-            (0, 1..=3) => rest.len() == 2 && crate::Point::from_name(rest).is_some(),
-            (1, 1..=2) => part.len() <= 12,
-            (2 | 3, 1) => rest.len() <= 2,
-            _ => false,
-        }
     })
 }
 

@@ -1,7 +1,8 @@
-//! The sentences that the page and the command line both say.
+//! Answers as English sentences, as the command line and the page both say them.
 
-use morris_board::{Ending, Game, Move, Outcome, Plies, Position, Record, Rules, Value};
-use morris_db::{Explanation, Judgement, Mistake, Puzzle, RankedMove};
+use morris_board::{Ending, Game, Move, Outcome, Plies, Position, Rules, Value};
+
+use crate::{Explanation, Judgement, Mistake, Puzzle, RankedMove};
 
 /// The most better moves that are named.
 const BETTER_MOVES: usize = 8;
@@ -87,62 +88,71 @@ pub fn ending(game: &Game) -> Option<String> {
 
 /// What there is to say of a draw: "chances 31%; 3 of 20 replies lose", or how it repeats.
 pub fn draw(ranked: &RankedMove) -> Option<String> {
-    if ranked.repetition || ranked.allows_repetition {
-        return Some(
-            if ranked.repetition { "by repetition" } else { "lets the opponent repeat" }.into(),
-        );
+    if ranked.repetition {
+        return Some("by repetition".into());
+    }
+    if ranked.allows_repetition {
+        return Some("lets the opponent repeat".into());
     }
     let replies = ranked.replies?;
-    let chances =
-        replies.chances.map(|percent| format!("chances {percent}%; ")).unwrap_or_default();
-    Some(
-        chances
-            + &match (replies.losing, replies.all) {
-                (_, 0) => return Some("ends the game".into()),
-                (losing, 1) => format!("{losing} of 1 reply loses"),
-                (1, replies) => format!("1 of {replies} replies loses"),
-                (losing, replies) => format!("{losing} of {replies} replies lose"),
-            },
-    )
+    let losing = match (replies.losing, replies.all) {
+        (_, 0) => return Some("ends the game".into()),
+        (losing, 1) => format!("{losing} of 1 reply loses"),
+        (1, replies) => format!("1 of {replies} replies loses"),
+        (losing, replies) => format!("{losing} of {replies} replies lose"),
+    };
+    Some(match replies.chances {
+        Some(percent) => format!("chances {percent}%; {losing}"),
+        None => losing,
+    })
 }
 
-/// That a game with a fault may be of other rules, and of which.
-pub fn other_rules(record: &Record) -> Option<String> {
-    let names = Vec::from_iter(record.fitting_rules.iter().map(ToString::to_string)).join("; ");
+/// That a game with a fault may be of other rules, if its moves fit any.
+pub fn other_rules(fitting: &[Rules]) -> Option<String> {
+    let names: Vec<String> = fitting.iter().map(ToString::to_string).collect();
+    let names = names.join("; ");
     (!names.is_empty())
         .then(|| format!("This may be a game of other rules. Its moves are legal in: {names}."))
 }
 
 /// The better moves and the deciding lines, a sentence each. `name` writes a move.
 pub fn reasons(judgement: &Judgement, why: &Explanation, name: fn(Move) -> String) -> Vec<String> {
-    let list = |moves: &[Move], joint| Vec::from_iter(moves.iter().copied().map(name)).join(joint);
-    let few = |moves: &[Move]| match moves.split_at_checked(BETTER_MOVES) {
-        Some((named, others @ [_, ..])) => {
-            format!("{} and {} more", list(named, ", "), others.len())
-        }
-        _ => list(moves, ", "),
-    };
-    let better = match (&why.better_moves[..], &why.missed_win[..]) {
-        ([], _) => vec!["Every winning move now runs into a repetition.".into()],
+    let mut reasons = Vec::new();
+    if judgement.repetition {
+        reasons.push("It repeats the position for the third time.".into());
+    } else if judgement.allows_repetition {
+        reasons.push("The opponent can now repeat a position for the third time.".into());
+    }
+    match (&why.better_moves[..], &why.missed_win[..]) {
+        ([], _) => reasons.push("Every winning move now runs into a repetition.".into()),
         (all, [first, rest @ ..]) if !rest.is_empty() => {
-            let others = Vec::from_iter(all.iter().copied().filter(|turn| turn != first));
-            let others = (!others.is_empty()).then(|| format!("Also winning: {}.", few(&others)));
-            [format!("Better: {}, and then {}.", name(*first), list(rest, " "))]
-                .into_iter()
-                .chain(others)
-                .collect()
+            reasons.push(format!("Better: {}, and then {}.", name(*first), list(rest, " ", name)));
+            let others: Vec<Move> = all.iter().copied().filter(|turn| turn != first).collect();
+            if !others.is_empty() {
+                reasons.push(format!("Also winning: {}.", few(&others, name)));
+            }
         }
-        (all, _) => vec![format!("Better: {}.", few(all))],
-    };
-    let punishment = (!why.punishment.is_empty())
-        .then(|| format!("Punished by: {}.", list(&why.punishment, " ")));
-    let repeats = match (judgement.repetition, judgement.allows_repetition) {
-        (true, _) => Some("It repeats the position for the third time.".to_owned()),
-        (_, allows) => {
-            allows.then(|| "The opponent can now repeat a position for the third time.".into())
+        (all, _) => reasons.push(format!("Better: {}.", few(all, name))),
+    }
+    if !why.punishment.is_empty() {
+        reasons.push(format!("Punished by: {}.", list(&why.punishment, " ", name)));
+    }
+    reasons
+}
+
+fn list(moves: &[Move], joint: &str, name: fn(Move) -> String) -> String {
+    let names: Vec<String> = moves.iter().copied().map(name).collect();
+    names.join(joint)
+}
+
+/// The first moves by name, and the number of any others.
+fn few(moves: &[Move], name: fn(Move) -> String) -> String {
+    match moves.split_at_checked(BETTER_MOVES) {
+        Some((named, others @ [_, ..])) => {
+            format!("{} and {} more", list(named, ", ", name), others.len())
         }
-    };
-    repeats.into_iter().chain(better).chain(punishment).collect()
+        _ => list(moves, ", ", name),
+    }
 }
 
 /// What a move threw away, and then its [`reasons`].
