@@ -16,8 +16,8 @@ pub struct Kernels(Box<dyn Engine>);
 impl Kernels {
     /// An engine with room for any table of the folder's game.
     pub fn new(path: VectorPath, metric: Metric, folder: &Folder) -> Kernels {
-        let largest = engine::largest_table(folder.rules(), folder.rules().tables().into_iter());
-        Kernels(engine::new(path, metric, folder, largest, engine::Keep::Latest))
+        let largest = engine::largest_table(folder.rules(), folder.rules().tables());
+        Kernels(engine::new(path, metric, folder, largest))
     }
 
     /// Evaluates every tile of a table over its moves that take nothing. For a moving table that is
@@ -36,9 +36,9 @@ impl Kernels {
     /// If a table cannot be read or written.
     pub fn rewrite(&mut self, metrics: &[Metric], into: LockedFolder) -> Result<Timings, Error> {
         let (start, tables) = (Instant::now(), into.rules().tables());
-        let mut writer = Writer::start(Arc::new(into))?;
+        let writer = Writer::start(Arc::new(into))?;
         for table in tables {
-            for image in self.0.encode(table, metrics, &mut |job| writer.submit(job))? {
+            for image in self.0.encode(table, metrics, &writer)? {
                 writer.submit(Job::Publish(image))?;
             }
         }

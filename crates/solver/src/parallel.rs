@@ -76,36 +76,37 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Gives a thread the number of its next task.
-type Queue<'a> = &'a mut dyn FnMut() -> Option<usize>;
-
-/// Runs the parallel regions of a solve, and measures them.
+/// Runs the parallel *regions* of a solve, and measures them. A region is a list of tasks that share
+/// nothing that is written, and the next starts only when it has ended.
 #[derive(Default)]
 pub(crate) struct Regions {
     /// Once this is requested, no task is started, and what the regions leave is of no use.
     pub stop: Stop,
-    /// By the clock, in all threads together, and in the longest task of each region.
+    /// By the clock.
     time: Duration,
+    /// In all threads together.
     work: Duration,
+    /// In the longest task of each region.
     longest: Duration,
 }
 
 impl Regions {
-    /// Does every task, each given with its size in tiles, and returns the results in order.
+    /// Does every task, and returns the results in order. Together they cover so many `tiles`.
     ///
     /// Threads take tasks from one queue, so that they work on neighbouring tiles and share what
     /// is cached. Each makes its scratch space once.
     pub fn run<Task: Send, Scratch, R: Send>(
         &mut self,
-        tasks: Vec<(usize, Task)>,
+        tiles: usize,
+        tasks: Vec<Task>,
         scratch: impl Fn() -> Scratch + Sync,
         work: impl Fn(&mut Scratch, Task) -> R + Sync,
     ) -> Vec<R> {
-        let size = tasks.iter().map(|task| task.0).sum();
-        let slots = Vec::from_iter(tasks.into_iter().map(|task| Mutex::new((Some(task.1), None))));
-        self.share(slots.len(), size, &|next| {
+        // Each has its task at first, and then its result.
+        let slots: Vec<_> = tasks.into_iter().map(|task| Mutex::new((Some(task), None))).collect();
+        self.share(slots.len(), tiles, &|queue| {
             let mut scratch = scratch();
-            while let Some(at) = next() {
+            for at in queue {
                 let (task, result) = &mut *locked(&slots[at]);
                 *result = task.take().map(|task| work(&mut scratch, task));
             }
@@ -113,29 +114,47 @@ impl Regions {
         slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
     }
 
-    /// Runs `worker` on as many threads as the tasks are worth.
-    fn share(&mut self, tasks: usize, size: usize, worker: &(dyn Fn(Queue) + Sync)) {
-        let (taken, start) = (AtomicUsize::new(0), Instant::now());
+    /// [`Regions::run`] for work that needs no scratch space.
+    pub fn each<Task: Send, R: Send>(
+        &mut self,
+        tiles: usize,
+        tasks: Vec<Task>,
+        work: impl Fn(Task) -> R + Sync,
+    ) -> Vec<R> {
+        self.run(tiles, tasks, || (), |(), task| work(task))
+    }
+
+    /// Runs `worker` on as many threads as the tasks are worth. It gets the numbers of its tasks.
+    fn share(
+        &mut self,
+        tasks: usize,
+        tiles: usize,
+        worker: &(dyn Fn(&mut dyn Iterator<Item = usize>) + Sync),
+    ) {
+        let start = Instant::now();
+        let taken = AtomicUsize::new(0);
         let next = || {
-            Some(taken.fetch_add(1, Relaxed)).filter(|&at| at < tasks && self.stop.check().is_ok())
+            let at = taken.fetch_add(1, Relaxed);
+            (at < tasks && self.stop.check().is_ok()).then_some(at)
         };
-        if size < SMALL_REGION {
-            return worker(&mut { next });
+        if tiles < SMALL_REGION {
+            return worker(&mut std::iter::from_fn(next));
         }
         let threads = vec![(); rayon::current_num_threads().min(tasks)];
         let times = parallel::map(&threads, |()| {
-            let (start, mut longest) = (Instant::now(), Duration::ZERO);
+            let start = Instant::now();
             let mut last = start;
-            worker(&mut || {
+            let mut longest = Duration::ZERO;
+            worker(&mut std::iter::from_fn(|| {
                 let began = std::mem::replace(&mut last, Instant::now());
                 longest = longest.max(last - began);
                 next()
-            });
+            }));
             (start.elapsed(), longest)
         });
         self.time += start.elapsed();
-        self.work += times.iter().map(|times| times.0).sum();
-        self.longest += times.iter().map(|times| times.1).max().unwrap_or_default();
+        self.work += times.iter().map(|&(work, _)| work).sum();
+        self.longest += times.iter().map(|&(_, longest)| longest).max().unwrap_or_default();
     }
 
     /// The timings of a solve that has taken `total`, given those of its phases.

@@ -74,15 +74,6 @@ pub(crate) fn stages(
     wanted: impl IntoIterator<Item = Material>,
     is_at_hand: impl Fn(Material) -> bool,
 ) -> Vec<Stage> {
-    let order = |table: Material| {
-        let totals = [table.mover_total(), table.opponent_total()];
-        (
-            totals[0] + totals[1],
-            totals[0].min(totals[1]),
-            table.mover_hand + table.opponent_hand,
-            table,
-        )
-    };
     let mut waiting = BTreeMap::new();
     let mut found: Vec<Material> = wanted.into_iter().collect();
     while let Some(table) = found.pop() {
@@ -96,21 +87,31 @@ pub(crate) fn stages(
     let key = |table| order(Unit::of(table, rules).tables[0]);
     let mut units: Vec<Unit> = Vec::new();
     loop {
-        let is_ready =
-            |unit: &&Unit| unit.inputs(rules).iter().all(|&t| !waiting.contains_key(&key(t)));
+        let is_waiting = |table: Material| waiting.contains_key(&key(table));
+        let is_ready = |unit: &&Unit| !unit.inputs(rules).into_iter().any(is_waiting);
         let just_solved = units.last().into_iter().flat_map(|unit| &unit.tables);
         let followers = just_solved.filter_map(|&table| waiting.get(&key(before_placing(table)?)));
         let Some(next) = followers.chain(waiting.values()).find(is_ready) else { break };
         units.extend(waiting.remove(&key(next.tables[0])));
     }
+    with_last_uses(rules, units)
+}
 
+/// A key that puts the tables with the fewest stones left first.
+fn order(table: Material) -> impl Ord + Copy {
+    let stones = table.mover_total() + table.opponent_total();
+    let weaker = table.mover_total().min(table.opponent_total());
+    (stones, weaker, table.mover_hand + table.opponent_hand, table)
+}
+
+fn with_last_uses(rules: Rules, units: Vec<Unit>) -> Vec<Stage> {
     let mut read_later = BTreeSet::new();
-    let mut stages: Vec<Stage> = (units.into_iter().rev())
-        .map(|unit| {
-            let used = unit.inputs(rules).into_iter().chain(unit.tables.iter().copied());
-            Stage { last_use_of: used.filter(|&table| read_later.insert(table)).collect(), unit }
-        })
-        .collect();
+    let mut stages = Vec::new();
+    for unit in units.into_iter().rev() {
+        let used = unit.inputs(rules).into_iter().chain(unit.tables.iter().copied());
+        let last_use_of = used.filter(|&table| read_later.insert(table)).collect();
+        stages.push(Stage { unit, last_use_of });
+    }
     stages.reverse();
     stages
 }

@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 use super::Twist;
 
 /// The stones on one ring, a bit for each of its eight places. Even places lie on the spokes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ring {
     /// The stones of the side to move.
     pub mover: u8,

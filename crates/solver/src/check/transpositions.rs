@@ -6,7 +6,7 @@ use morris_board::tiling::Ring;
 use morris_board::{Outcome, Position};
 
 use crate::Error;
-use crate::pages::Shared;
+use crate::memory::Atomics;
 use crate::vector::prefetch;
 
 /// 128 MiB.
@@ -43,14 +43,14 @@ impl Question {
 /// An entry is one word with a whole question and its answer, so it is never torn, and never
 /// mistaken for another position's. An entry that is pushed out is only searched again.
 pub(crate) struct Transpositions {
-    entries: Shared<AtomicU64>,
+    entries: Atomics<AtomicU64>,
 }
 
 impl Transpositions {
     /// A table large enough for a search of that many plies.
     pub fn for_plies(plies: u8) -> Result<Transpositions, Error> {
         let entries = 1 << (8 + plies + plies / 4).min(MOST_ENTRIES_LOG2);
-        Ok(Transpositions { entries: Shared::new(entries)? })
+        Ok(Transpositions { entries: Atomics::new(entries)? })
     }
 
     pub fn prefetch(&self, question: Question) {

@@ -18,10 +18,6 @@ pub struct Ahead {
     current: Range<usize>,
 }
 
-/// Consecutive cache lines.
-#[derive(Clone, Copy)]
-pub struct Cursor(usize);
-
 impl Ahead {
     /// Starts a plan. Its first slice is wanted now, so it is too late for it.
     pub fn clear(&mut self) {
@@ -37,23 +33,24 @@ impl Ahead {
         }
     }
 
-    /// The next so many cache lines, or at the end of the plan, the last ones again.
+    /// The address of the next so many cache lines, or at the end of the plan, of the last ones again.
     #[inline(always)]
-    pub fn take(&mut self, lines: usize) -> Cursor {
+    pub fn take(&mut self, lines: usize) -> usize {
         if self.current.is_empty() {
-            match self.planned.get(self.begun) {
-                Some(next) => (self.current, self.begun) = (next.clone(), self.begun + 1),
-                None => return Cursor(self.current.start.wrapping_sub(lines * CACHE_LINE)),
-            }
+            let Some(next) = self.planned.get(self.begun) else {
+                return self.current.start.wrapping_sub(lines * CACHE_LINE);
+            };
+            self.current = next.clone();
+            self.begun += 1;
         }
+        let first = self.current.start;
         self.current.start += lines * CACHE_LINE;
-        Cursor(self.current.start - lines * CACHE_LINE)
+        first
     }
 }
 
-impl Cursor {
-    #[inline(always)]
-    pub fn prefetch(self, line: usize) {
-        prefetch_far(self.0.wrapping_add(line * CACHE_LINE));
-    }
+/// Asks for one of the cache lines that [`Ahead::take`] has given.
+#[inline(always)]
+pub fn prefetch_line(first: usize, line: usize) {
+    prefetch_far(first.wrapping_add(line * CACHE_LINE));
 }

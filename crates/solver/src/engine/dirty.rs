@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use morris_board::tiling::Sheet;
 
-use super::changes::Place;
+use super::changes::Slot;
 use crate::vector::prefetch;
 
 /// A set of tiles that any thread can add to. It is read only in later parallel regions, so the
@@ -30,16 +30,16 @@ impl Dirty {
 
     /// Takes the tiles of a run's sheet out of the set, and appends them. In a square, either copy
     /// of a tile brings the other with it.
-    pub fn take(&self, sheet: &Sheet, index: usize, places: &mut Vec<Place>) {
+    pub fn take(&self, sheet: &Sheet, index: usize, slots: &mut Vec<Slot>) {
         let (first, width) = (sheet.tile(0, 0), sheet.inner.size() as u32);
-        let (tiles, is_square) = (first..first + sheet.tiles(), sheet.is_square());
-        let before = places.len();
+        let tiles = first..first + sheet.tiles();
+        let before = slots.len();
         self.drain(tiles, |tile| {
             let offset = (tile - first) as u32;
-            places.push(Place::new(index, (offset / width) as usize, (offset % width) as usize));
+            slots.push(Slot::new(index, (offset / width) as usize, (offset % width) as usize));
         });
-        if is_square && places.len() > before {
-            Place::mirror(places, before);
+        if sheet.is_square() && slots.len() > before {
+            Slot::mirror(slots, before);
         }
     }
 
@@ -50,11 +50,10 @@ impl Dirty {
             if all == 0 {
                 continue;
             }
-            let [below, above] =
-                [tiles.start.saturating_sub(64 * at), (64 * at + 64).saturating_sub(tiles.end)];
-            let mut bits = all & !0 << below & !0 >> above;
+            let own = bits_within(at, &tiles);
+            let mut bits = all & own;
             // Only a word at either end can be shared with another thread's sheet.
-            if below + above == 0 {
+            if own == !0 {
                 word.store(0, Relaxed);
             } else {
                 word.fetch_and(!bits, Relaxed);
@@ -65,4 +64,12 @@ impl Dirty {
             }
         }
     }
+}
+
+/// In a set with a bit for each tile, the bits of one word that stand for some of the `tiles`.
+#[inline(always)]
+pub fn bits_within(word: usize, tiles: &Range<usize>) -> u64 {
+    let below = tiles.start.saturating_sub(64 * word);
+    let above = (64 * word + 64).saturating_sub(tiles.end);
+    !0 << below & !0 >> above
 }

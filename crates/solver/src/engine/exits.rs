@@ -6,11 +6,12 @@
 
 use morris_board::{Material, Outcome, Rules, TakeFromMill};
 
-use super::pass::{Change, Pass};
+use super::TileEngine;
+use super::pass::Pass;
 use super::pool::Table;
-use super::{BeforeReading, Tiles};
 use crate::Error;
 use crate::moves::{Mills, Motion, Route};
+use crate::plan::Unit;
 use crate::tile::Tile;
 
 /// The moves of a table that place or do not, and that take the same number of stones.
@@ -31,18 +32,13 @@ impl Way {
 
 /// Every move of a table, each on exactly one way.
 pub fn ways(material: Material, rules: Rules) -> Vec<Way> {
+    let most_takes = material.transitions(rules).map(|next| next.takes).max().unwrap_or(0);
     let mut ways = Vec::new();
     for quiet in material.transitions(rules).filter(|transition| transition.takes == 0) {
         let motion = if quiet.places { Motion::Place } else { Motion::on_board(material, rules) };
         // A slide leaves one of its point's lines open, and a flying side has too few stones for two mills.
-        let most_mills = if quiet.places || (motion == Motion::Slide && rules.switches().diagonals)
-        {
-            2
-        } else {
-            1
-        };
-        let most =
-            material.transitions(rules).map(|next| next.takes).max().unwrap_or(0).min(most_mills);
+        let may_close_two = quiet.places || (motion == Motion::Slide && rules.switches().diagonals);
+        let most = most_takes.min(if may_close_two { 2 } else { 1 });
         for takes in 0..=most {
             let mills =
                 if takes == most { Mills::within(takes..) } else { Mills::within(takes..=takes) };
@@ -78,13 +74,9 @@ pub fn route_in_pair(material: Material, rules: Rules) -> Route {
     inside.expect("a table whose stones move has moves that take nothing").route
 }
 
-impl<T: Tile> Tiles<T> {
+impl<T: Tile> TileEngine<T> {
     /// The values of a table, from the finished tables that its moves lead to.
-    pub(super) fn values_from_successors(
-        &mut self,
-        material: Material,
-        before_reading: BeforeReading,
-    ) -> Result<Table<T>, Error> {
+    pub(super) fn values_from_successors(&mut self, material: Material) -> Result<Table<T>, Error> {
         if material.fills_board(self.rules) {
             let tile = match material.without_a_move(self.rules) {
                 Outcome::Win => T::WON,
@@ -93,18 +85,18 @@ impl<T: Tile> Tiles<T> {
             };
             return self.filled(material, tile);
         }
-        self.best_of(material, &ways(material, self.rules), true, before_reading)
+        self.best_of(material, &ways(material, self.rules), true)
     }
 
-    /// For each position, the best of the moves that leave its pair of tables.
-    pub(super) fn best_exits(
-        &mut self,
-        material: Material,
-        before_reading: BeforeReading,
-    ) -> Result<Table<T>, Error> {
-        let mut ways = ways(material, self.rules);
-        ways.retain(|way| !way.stays_in_pair());
-        self.best_of(material, &ways, false, before_reading)
+    /// For each table of a unit and each of its positions, the best of the moves that leave the pair.
+    pub(super) fn exits_of(&mut self, unit: &Unit) -> Result<Vec<Table<T>>, Error> {
+        let mut exits = Vec::new();
+        for &table in &unit.tables {
+            let mut ways = ways(table, self.rules);
+            ways.retain(|way| !way.stays_in_pair());
+            exits.push(self.best_of(table, &ways, false)?);
+        }
+        Ok(exits)
     }
 
     /// For each position, the best move of any of the ways; or with `negate`, its value.
@@ -113,7 +105,6 @@ impl<T: Tile> Tiles<T> {
         material: Material,
         ways: &[Way],
         negate: bool,
-        before_reading: BeforeReading,
     ) -> Result<Table<T>, Error> {
         let mut best = self.drawn_blockades(material)?;
         // A pass takes two ways at once, which keeps to three tables in memory.
@@ -121,7 +112,7 @@ impl<T: Tile> Tiles<T> {
             // The table that the quiet moves lead to was solved last, and must not be pushed out.
             let mut sources = Vec::new();
             for way in together {
-                sources.push(self.after_taking(way.into, way.takes, before_reading)?);
+                sources.push(self.after_taking(way.into, way.takes)?);
             }
             let is_first = best.is_none();
             let best = match &mut best {
@@ -149,25 +140,20 @@ impl<T: Tile> Tiles<T> {
         let any_move = Route::new(Motion::on_board(material, self.rules), Mills::ANY);
         self.pass(&mut table, &[(any_move, &lost)], Pass { is_first: true, negate: true });
         self.pool.release(lost);
-        self.change_each(&mut table, Change::LossesToDrawingMoves);
+        self.turn_losses_into_drawing_moves(&mut table);
         Ok(Some(table))
     }
 
     /// For each position, the best result of taking `takes` stones from the side to move. Where
     /// not even one can be taken, there is no move.
-    fn after_taking(
-        &mut self,
-        material: Material,
-        takes: u8,
-        before_reading: BeforeReading,
-    ) -> Result<Table<T>, Error> {
+    fn after_taking(&mut self, material: Material, takes: u8) -> Result<Table<T>, Error> {
         if takes == 0 {
-            return self.fetch(material, before_reading);
+            return self.fetch(material);
         }
         let smaller = Material { mover: material.mover - 1, ..material };
-        let mut source = self.after_taking(smaller, takes - 1, before_reading)?;
+        let mut source = self.after_taking(smaller, takes - 1)?;
         if let Some(route) = skipping(self.rules).filter(|_| takes > 1) {
-            let untaken = self.fetch(smaller, before_reading)?;
+            let untaken = self.fetch(smaller)?;
             self.pass(&mut source, &[(route, &untaken)], Pass { is_first: false, negate: false });
             self.pool.keep(untaken);
         }
@@ -179,7 +165,7 @@ impl<T: Tile> Tiles<T> {
         Ok(after)
     }
 
-    /// Returns a result of [`Tiles::after_taking`] to the pool.
+    /// Returns a result of [`TileEngine::after_taking`] to the pool.
     fn put_back(&mut self, table: Table<T>, takes: u8) {
         if takes == 0 { self.pool.keep(table) } else { self.pool.release(table) }
     }

@@ -5,10 +5,11 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::Tiles;
+use super::TileEngine;
+use super::dirty::bits_within;
 use super::pool::Table;
 use crate::Error;
-use crate::pages::Buffer;
+use crate::memory::Buffer;
 use crate::parallel::task_size;
 use crate::tile::Tile;
 use crate::vector::{prefetch, prefetch_at};
@@ -42,27 +43,28 @@ pub struct Exits<'a, T> {
 }
 
 impl<'a, T: Tile> Exits<'a, T> {
-    /// The index of a tile's exits, or else of the next tile's that are held; and which it is.
+    /// The index of a tile's exits, or else of the next tile's that are held.
     #[inline(always)]
-    fn find(&self, tile: usize) -> (usize, bool) {
-        let (Group { held, first }, bit) = (self.groups[tile / 64], 1 << (tile % 64));
-        (first + (held & (bit - 1)).count_ones() as usize, held & bit != 0)
+    fn find(&self, tile: usize) -> usize {
+        let Group { held, first } = self.groups[tile / 64];
+        let earlier = held & ((1 << (tile % 64)) - 1);
+        first + earlier.count_ones() as usize
     }
 
+    /// A tile's exits.
     #[inline(always)]
     pub fn of(&self, tile: usize) -> &'a T {
-        let (index, is_held) = self.find(tile);
-        &self.tiles[index * usize::from(is_held)]
+        let is_held = self.groups[tile / 64].held >> (tile % 64) & 1;
+        &self.tiles[self.find(tile) * is_held as usize]
     }
 
     /// Improves the best moves of consecutive tiles, from the `first` on, by their exits.
     #[inline(always)]
     pub fn improve<S: Simd>(&self, simd: S, first: usize, best: &mut [T]) {
-        let (mut exits, end) = (self.tiles[self.find(first).0..].iter(), first + best.len());
-        for group in first / 64..end.div_ceil(64) {
-            let [below, above] =
-                [first.saturating_sub(64 * group), (64 * group + 64).saturating_sub(end)];
-            let mut held = self.groups[group].held & !0 << below & !0 >> above;
+        let mut exits = self.tiles[self.find(first)..].iter();
+        let tiles = first..first + best.len();
+        for group in first / 64..tiles.end.div_ceil(64) {
+            let mut held = self.groups[group].held & bits_within(group, &tiles);
             while held != 0
                 && let Some(exits) = exits.next()
             {
@@ -87,11 +89,11 @@ impl<'a, T: Tile> Exits<'a, T> {
     /// What is held for `len` tiles from `first` on.
     #[inline(always)]
     pub fn among(&self, first: usize, len: usize) -> &'a [T] {
-        &self.tiles[self.find(first).0..self.find(first + len - 1).0]
+        &self.tiles[self.find(first)..self.find(first + len - 1)]
     }
 }
 
-impl<T: Tile> Tiles<T> {
+impl<T: Tile> TileEngine<T> {
     /// Turns tables of best exits into draws, or `with_wins` into wins where an exit wins.
     pub(super) fn hold_exits(
         &mut self,
@@ -114,24 +116,13 @@ impl<T: Tile> Tiles<T> {
     }
 
     fn find_held(&mut self, table: &Table<T>, with_wins: bool) -> Vec<Group> {
-        let (level, task) = (self.level, task_size(table.len()).next_multiple_of(64));
+        let level = self.level;
+        let task = task_size(table.len()).next_multiple_of(64);
         let mut groups = vec![Group::default(); table.len().div_ceil(64)];
-        let tasks = table.chunks(task).zip(groups.chunks_mut(task / 64));
-        self.regions.run(
-            tasks.map(|task| (task.0.len(), task)).collect(),
-            || (),
-            |(), (tiles, groups)| {
-                dispatch!(level, simd => {
-                    for (group, tiles) in groups.iter_mut().zip(tiles.chunks(64)) {
-                        for (index, exits) in tiles.iter().enumerate() {
-                            let settled = if with_wins { exits.wins_and_losses(simd).1 } else { 0 };
-                            let is_held = exits.differences(simd, &T::NO_MOVE) & !settled != 0;
-                            group.held |= u64::from(is_held) << index;
-                        }
-                    }
-                })
-            },
-        );
+        let tasks = table.chunks(task).zip(groups.chunks_mut(task / 64)).collect();
+        self.regions.each(table.len(), tasks, |(tiles, groups)| {
+            dispatch!(level, simd => mark_held(simd, tiles, groups, with_wins));
+        });
         groups
     }
 
@@ -139,34 +130,58 @@ impl<T: Tile> Tiles<T> {
         &mut self,
         table: &mut Table<T>,
         groups: &[Group],
-        mut rest: &mut [T],
+        mut room: &mut [T],
         with_wins: bool,
     ) {
-        let (level, task) = (self.level, task_size(table.len()).next_multiple_of(64));
-        let tasks =
-            table.chunks_mut(task).zip(groups.chunks(task / 64)).filter_map(|(own, groups)| {
-                let count = groups.iter().map(|group| group.held.count_ones() as usize).sum();
-                Some((own.len(), (own, groups, rest.split_off_mut(..count)?)))
-            });
-        self.regions.run(
-            tasks.collect(),
-            || (),
-            |(), (own, groups, held)| {
-                dispatch!(level, simd => {
-                    let mut next = 0;
-                    for (group, own) in groups.iter().zip(own.chunks_mut(64)) {
-                        for (index, tile) in own.iter_mut().enumerate() {
-                            // Copying every tile costs less than guessing which.
-                            if let Some(held) = held.get_mut(next) {
-                                *held = *tile;
-                            }
-                            next += (group.held >> index & 1) as usize;
-                            let best = T::improve(T::DRAW.load(simd), tile.load(simd), !0);
-                            *tile = if with_wins { T::store(T::negate(best)) } else { T::DRAW };
-                        }
-                    }
-                })
-            },
-        );
+        let level = self.level;
+        let len = table.len();
+        let task = task_size(len).next_multiple_of(64);
+        let mut tasks = Vec::new();
+        for (tiles, groups) in table.chunks_mut(task).zip(groups.chunks(task / 64)) {
+            let count = groups.iter().map(|group| group.held.count_ones() as usize).sum();
+            let (held, rest) = room.split_at_mut(count);
+            room = rest;
+            tasks.push((tiles, groups, held));
+        }
+        self.regions.each(len, tasks, |(tiles, groups, held)| {
+            dispatch!(level, simd => take_held(simd, tiles, groups, held, with_wins));
+        });
+    }
+}
+
+/// Notes which tiles have exits to hold.
+#[inline(always)]
+fn mark_held<S: Simd, T: Tile>(simd: S, tiles: &[T], groups: &mut [Group], with_wins: bool) {
+    for (group, tiles) in groups.iter_mut().zip(tiles.chunks(64)) {
+        for (index, exits) in tiles.iter().enumerate() {
+            // An exit wins if it leads to a loss.
+            let (_, winning) = exits.wins_and_losses(simd);
+            let settled = if with_wins { winning } else { 0 };
+            let is_held = exits.differences(simd, &T::NO_MOVE) & !settled != 0;
+            group.held |= u64::from(is_held) << index;
+        }
+    }
+}
+
+/// Copies those exits to `held`, and gives every tile the values that sweeps start from.
+#[inline(always)]
+fn take_held<S: Simd, T: Tile>(
+    simd: S,
+    tiles: &mut [T],
+    groups: &[Group],
+    held: &mut [T],
+    with_wins: bool,
+) {
+    let mut next = 0;
+    for (group, tiles) in groups.iter().zip(tiles.chunks_mut(64)) {
+        for (index, tile) in tiles.iter_mut().enumerate() {
+            // Copying every tile costs less than guessing which.
+            if let Some(held) = held.get_mut(next) {
+                *held = *tile;
+            }
+            next += (group.held >> index & 1) as usize;
+            let best = T::improve(T::DRAW.load(simd), tile.load(simd), !0);
+            *tile = if with_wins { T::store(T::negate(best)) } else { T::DRAW };
+        }
     }
 }

@@ -5,70 +5,71 @@
 //! `k - 1` wrote, and decides exactly the cells that need `k` plies. That number is noted in a byte
 //! beside them, and the sweeps stop at the limit.
 
+use std::time::Instant;
+
 use morris_board::Material;
+use morris_db::Metric;
 
 use super::changes::ChangeBuffer;
 use super::exits::route_in_pair;
 use super::member::Member;
 use super::order::Half;
-use super::pass::Change;
 use super::pool::Table;
-use super::{BeforeReading, Tiles};
+use super::{Engine, TileEngine};
 use crate::Error;
 use crate::moves::{Mills, Motion, Route};
 use crate::plan::Unit;
 use crate::tile::{Scores, Tile};
 
-impl<T: Tile> Tiles<T> {
-    /// The outcomes of a unit on a fresh counter. Its plies are left in [`Tiles::plies`].
-    pub(super) fn solve_within(
-        &mut self,
-        limit: u8,
-        unit: &Unit,
-        before_reading: BeforeReading,
-    ) -> Result<Vec<Table<T>>, Error> {
-        let (mut tables, mut routes) = (Vec::new(), Vec::new());
-        for &table in &unit.tables {
-            tables.push(self.best_exits(table, before_reading)?);
-            routes.push(route_in_pair(table, self.rules));
-        }
+impl<T: Tile> TileEngine<T> {
+    /// The outcomes of a unit on a fresh counter. Its plies are left in [`TileEngine::plies`].
+    pub(super) fn solve_within(&mut self, limit: u8, unit: &Unit) -> Result<Vec<Table<T>>, Error> {
+        let mut tables = self.exits_of(unit)?;
+        let mut routes: Vec<Route> =
+            unit.tables.iter().map(|&table| route_in_pair(table, self.rules)).collect();
         if !unit.is_cyclic {
             // The partner is finished and must place, so its values are its exits turned back.
-            let mut partner = self.fetch(unit.tables[0].swapped(), before_reading)?;
-            self.change_each(&mut partner, Change::Negate);
+            let mut partner = self.fetch(unit.tables[0].swapped())?;
+            self.negate(&mut partner);
             tables.push(partner);
             routes.push(Route::new(Motion::Slide, Mills::NEVER));
         }
         // An exit that wins takes a ply too, so it is left for the first sweep to find.
         let held = self.hold_exits(&mut tables, false)?;
         let mut members = Member::all(self.rules, tables, held.by_table(), &routes);
+
+        let start = Instant::now();
         for member in &mut members {
-            let plies = member.plies.insert(self.plies_pool.blank(member.values.material)?);
-            self.timed(|time| &mut time.sweeps, |this| this.fill(plies, Scores::NO_MOVE));
+            let mut plies = self.plies_pool.blank(member.values.material)?;
+            self.fill(&mut plies, Scores::NO_MOVE);
+            member.plies = Some(plies);
         }
         let mut buffer = ChangeBuffer::new();
-        self.timed(
-            |time| &mut time.sweeps,
-            |this| (1..=limit).all(|level| this.sweep_level(level, &mut members, &mut buffer)),
-        );
+        for plies in 1..=limit {
+            if !self.sweep_level(plies, &mut members, &mut buffer) {
+                break;
+            }
+        }
+        self.timings.sweeps += start.elapsed();
+
         self.plies = members.iter_mut().filter_map(|member| member.plies.take()).collect();
         let tables = members.into_iter().map(|member| member.values).collect();
         self.pool.take_back(held.tiles);
         Ok(tables)
     }
 
-    /// Decides the cells that need `level` plies, and says whether there were any. The first table
+    /// Decides the cells that need so many plies, and says whether there were any. The first table
     /// is written last, once its partner has been swept against what it was.
     fn sweep_level(
         &mut self,
-        level: u8,
+        plies: u8,
         members: &mut [Member<T>],
         buffer: &mut ChangeBuffer<T>,
     ) -> bool {
-        let sweep = self.begin(&mut members[0], Half::WHOLE, level);
+        let sweep = self.begin(&mut members[0], Half::WHOLE, plies);
         let changes = self.evaluate(&sweep.work, members, 0, buffer);
         if let [first, second] = members {
-            let other = self.begin(second, Half::WHOLE, level);
+            let other = self.begin(second, Half::WHOLE, plies);
             self.sweep_in_place(&other, second, first);
             other.end(members, 1);
         }
@@ -84,13 +85,13 @@ impl<T: Tile> Tiles<T> {
         most: usize,
     ) -> Result<Vec<u64>, Error> {
         if self.plies.iter().all(|plies| plies.material != material) {
-            crate::engine::Engine::solve(self, &Unit::of(material, self.rules), &mut |_| Ok(()))?;
+            self.solve(&Unit::of(material, self.rules))?;
         }
-        let solved = self.fetch(material, &mut |_| Ok(()))?;
+        let solved = self.fetch(material)?;
         let (mut stored, mut stored_plies) =
             (self.pool.blank(material)?, self.plies_pool.blank(material)?);
         self.load(&mut stored, T::METRIC)?;
-        self.load(&mut stored_plies, morris_db::Metric::ToCapture)?;
+        self.load(&mut stored_plies, Metric::ToCapture)?;
 
         let mut classes = self.differences(&solved, &stored, most);
         let plies = std::mem::take(&mut self.plies);

@@ -12,21 +12,16 @@ use crate::moves::{Batch, Links, Route};
 use crate::tile::{Scores, Tile};
 
 /// A tile: its sheet, row and column.
-type Place = (&'static Sheet, usize, usize);
+type Spot = (&'static Sheet, usize, usize);
 
-fn place_of(layout: &'static Layout, tile: usize) -> Place {
+fn place_of(layout: &'static Layout, tile: usize) -> Spot {
     let sheet = layout.sheets().iter().rfind(|sheet| sheet.first_tile as usize <= tile).unwrap();
     let within = tile - sheet.first_tile as usize;
     (sheet, within / sheet.inner.size(), within % sheet.inner.size())
 }
 
 /// For each cell of a tile, the classes that a route's links lead to, in order.
-fn linked(
-    route: Route,
-    rules: Rules,
-    (sheet, row, column): Place,
-    into: Material,
-) -> Vec<Vec<u64>> {
+fn linked(route: Route, rules: Rules, (sheet, row, column): Spot, into: Material) -> Vec<Vec<u64>> {
     let (level, layout) = (Level::new(), Layout::of(into, rules));
     let (links, mut batch) = (Links::new(route, rules, layout), Batch::default());
 

@@ -3,40 +3,44 @@
 use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
+use morris_board::tiling::Layout;
 use morris_db::Metric;
 use morris_db::format::TableFile;
 
-use super::Tiles;
-use super::pool::{Part, Table};
+use super::TileEngine;
+use super::pool::{SheetsMut, Table};
 use crate::Error;
 use crate::tile::{SLACK, Tile};
 
-impl<T: Tile> Tiles<T> {
+impl<T: Tile> TileEngine<T> {
+    /// Fills a table from its file in a metric.
     pub(super) fn load<U: Tile>(
         &mut self,
         table: &mut Table<U>,
         metric: Metric,
     ) -> Result<(), Error> {
-        let (level, layout) = (self.level, table.layout);
+        let level = self.level;
+        let layout = table.layout;
         let file = TableFile::open(&self.folder, table.material, metric)?;
-        let loaded = self.regions.run(
-            table.tasks(),
-            || vec![0; 2 * metric.block_len() + SLACK],
-            |packed, part| {
-                let last = part[part.len() - 1].0;
-                let after = layout.sheets().partition_point(|s| s.first_tile <= last.first_tile);
-                let end =
-                    layout.sheets().get(after).map_or(layout.classes(), |s| s.first_class.into());
-                let classes = part[0].0.first_class as usize..end as usize;
-                let window = Window::new(&file, classes, packed);
-                dispatch!(level, simd => load_part(simd, part, window))
-            },
-        );
+        let room = || vec![0; 2 * metric.block_len() + SLACK];
+        let loaded = self.regions.run(layout.tiles(), table.tasks(), room, |packed, sheets| {
+            let window = Window::new(&file, classes_of(layout, &sheets), packed);
+            dispatch!(level, simd => load_sheets(simd, sheets, window))
+        });
         Ok(loaded.into_iter().collect::<Result<(), _>>()?)
     }
 }
 
-/// A view that moves along a file, a block at a time, so that codes are used while they are cached.
+/// The classes of some consecutive sheets.
+fn classes_of<T>(layout: &Layout, sheets: &SheetsMut<T>) -> Range<usize> {
+    let (first, _) = sheets[0];
+    let (last, _) = sheets[sheets.len() - 1];
+    let after = layout.sheets().partition_point(|sheet| sheet.first_tile <= last.first_tile);
+    let end = layout.sheets().get(after).map_or(layout.classes(), |next| next.first_class.into());
+    first.first_class as usize..end as usize
+}
+
+/// The decoded part of a file. It moves on a block at a time, so that codes are used while they are cached.
 struct Window<'a> {
     file: &'a TableFile,
     /// The blocks still to come.
@@ -72,12 +76,12 @@ impl<'a> Window<'a> {
 }
 
 #[inline(always)]
-fn load_part<S: Simd, T: Tile>(
+fn load_sheets<S: Simd, T: Tile>(
     simd: S,
-    part: Part<T>,
+    sheets: SheetsMut<T>,
     mut window: Window,
 ) -> Result<(), morris_db::Error> {
-    for (sheet, tiles) in part {
+    for (sheet, tiles) in sheets {
         let width = sheet.inner.size();
         for row in 0..sheet.outer.size() {
             window.widen(64 * width)?;

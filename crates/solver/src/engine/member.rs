@@ -4,24 +4,26 @@
 use fearless_simd::{Level, dispatch};
 use morris_board::Rules;
 
-use super::changes::{Changes, Place};
+use super::changes::{Changes, Slot};
 use super::dense::Dense;
 use super::dirty::Dirty;
-use super::gather::Source;
 use super::held::Exits;
 use super::order::Run;
-use super::pool::{Part, Sheets, Table};
+use super::pool::{Sheets, SheetsMut, Table};
+use super::source::Source;
 use super::sparse;
 use crate::moves::{Batch, Links, Mills, Route};
 use crate::tile::{Scores, Tile};
 
+/// A table that is being swept. Its *partner* is the other of its pair, or else itself.
 pub struct Member<'a, T> {
     pub values: Table<T>,
     /// Under a limit, the plies that each decided cell needs.
     pub plies: Option<Table<Scores>>,
     pub exits: Exits<'a, T>,
-    /// Its moves into the partner, and the partner's moves taken back.
+    /// Its moves into the partner.
     pub forward: Links,
+    /// The partner's moves, taken back.
     pub backward: Links,
     pub dirty: Dirty,
     /// By parity, whether every tile of the half is dirty, whatever the set says.
@@ -38,30 +40,47 @@ impl<'a, T: Tile> Member<'a, T> {
         exits: impl Iterator<Item = Exits<'a, T>>,
         routes: &[Route],
     ) -> Vec<Self> {
-        let partners = Vec::from_iter(tables.iter().map(|table| table.layout).zip(routes).rev());
-        let own = tables.into_iter().zip(exits).zip(routes).zip(partners);
-        Vec::from_iter(own.map(|(((values, exits), &route), (into, theirs))| Member {
-            forward: Links::new(route, rules, into),
-            backward: Links::new(
-                Route { backward: true, ..Route::new(theirs.motion, Mills::ANY) },
-                rules,
-                into,
-            ),
-            dirty: Dirty::new(values.len()),
-            values,
-            plies: None,
-            exits,
-            is_all_dirty: [true; 2],
-            changed: 1.0,
-        }))
+        let layouts: Vec<_> = tables.iter().map(|table| table.layout).collect();
+        let mut members = Vec::new();
+        for (own, (values, exits)) in tables.into_iter().zip(exits).enumerate() {
+            let partner = partner_of(&layouts, own);
+            let retracting =
+                Route { backward: true, ..Route::new(routes[partner].motion, Mills::ANY) };
+            members.push(Member {
+                forward: Links::new(routes[own], rules, layouts[partner]),
+                backward: Links::new(retracting, rules, layouts[partner]),
+                dirty: Dirty::new(values.len()),
+                values,
+                plies: None,
+                exits,
+                is_all_dirty: [true; 2],
+                changed: 1.0,
+            });
+        }
+        members
     }
 }
 
-/// The tiles that a task evaluates: those of a run, or only some of them.
+/// The index of a table's partner among one or two.
+pub const fn partner_of<M>(members: &[M], own: usize) -> usize {
+    members.len() - 1 - own
+}
+
+/// The tiles that a task of a sweep evaluates.
 pub struct Work {
-    /// With the number of those tiles.
     pub run: Run,
-    pub places: Option<Vec<Place>>,
+    /// Those of the run that are dirty, unless all are.
+    pub dirty: Option<Vec<Slot>>,
+}
+
+impl Work {
+    pub fn tiles(&self) -> usize {
+        self.dirty.as_ref().map_or(self.run.tiles, Vec::len)
+    }
+
+    pub fn total(work: &[Work]) -> usize {
+        work.iter().map(Work::tiles).sum()
+    }
 }
 
 /// What one thread needs to evaluate tiles.
@@ -79,24 +98,25 @@ impl<'a, T: Tile> Evaluator<'a, T> {
         Evaluator { level, source: *source, exits, dense, batch: Batch::default() }
     }
 
+    /// Notes each tile of the work whose values change. `sheets` are those of its run.
     #[inline(never)]
     pub fn evaluate(&mut self, work: &Work, sheets: &Sheets<T>, changes: &mut Changes<T>) {
         let Evaluator { level, source, exits, ref mut dense, ref mut batch } = *self;
-        if let Some(places) = &work.places {
-            let (moves, tiles) = ((source, exits), (sheets, &places[..]));
-            return dispatch!(level, simd => sparse::evaluate(simd, moves, tiles, batch, changes));
+        if let Some(slots) = &work.dirty {
+            dispatch!(level, simd => sparse::evaluate(simd, source, exits, sheets, slots, batch, changes));
+            return;
         }
         for (index, &(sheet, own)) in sheets.iter().enumerate() {
             if own.iter().all(T::is_final) {
                 continue;
             }
-            let (first, next) = (sheet.tile(0, 0), sheets.get(index + 1).map(|next| next.0));
-            dense.evaluate(sheet, &[own, exits.among(first, own.len())], next);
+            let next = sheets.get(index + 1).map(|&(next, _)| next);
+            dense.evaluate(sheet, &[own, exits.among(sheet.tile(0, 0), own.len())], next);
             dispatch!(level, simd => {
                 for (row, own) in own.chunks(sheet.inner.size()).enumerate() {
                     let best = dense.row(simd, sheet, row);
                     exits.improve(simd, sheet.tile(row, 0), best);
-                    changes.note_row(simd, Place::new(index, row, 0), own, best);
+                    changes.note_row(simd, Slot::new(index, row, 0), own, best);
                 }
             });
         }
@@ -105,23 +125,21 @@ impl<'a, T: Tile> Evaluator<'a, T> {
 
 /// The sheets of a run to write, and under a limit their plies.
 pub struct Slate<'a, T> {
-    pub values: Part<'a, T>,
-    plies: Option<Part<'a, Scores>>,
+    pub values: SheetsMut<'a, T>,
+    plies: Option<SheetsMut<'a, Scores>>,
 }
 
 impl<'a, T: Tile> Slate<'a, T> {
-    /// One for each task, after its size.
+    /// One for each task.
     pub fn all(
         values: &'a mut Table<T>,
         plies: &'a mut Option<Table<Scores>>,
         work: &[Work],
-    ) -> impl Iterator<Item = (usize, Self)> + use<'a, T> {
-        let runs = Vec::from_iter(work.iter().map(|work| work.run));
-        let mut plies =
-            plies.as_mut().map(|plies| plies.parts(&runs)).unwrap_or_default().into_iter();
-        let slate =
-            move |(size, values)| (size, Slate { values, plies: plies.next().map(|own| own.1) });
-        values.parts(&runs).into_iter().map(slate)
+    ) -> Vec<Self> {
+        let runs: Vec<Run> = work.iter().map(|work| work.run).collect();
+        let mut plies = plies.as_mut().map(|plies| plies.split(&runs).into_iter());
+        let slate = |values| Slate { values, plies: plies.as_mut().and_then(Iterator::next) };
+        values.split(&runs).into_iter().map(slate).collect()
     }
 
     /// Under a limit, the cells that change need `count` plies.

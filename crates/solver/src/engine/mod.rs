@@ -1,14 +1,27 @@
-//! The tile solver. `docs/method.md` explains it.
+//! The tile solver. `docs/method.md` explains it, and is best read first.
 //!
 //! Every move that leaves a table is handled by a *pass* over it. Tables that lead into each other
-//! are then *swept* until nothing changes.
+//! are then *swept* until nothing changes. In the order in which a table meets them, the parts are:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `pool`, `order` | A table's memory, and its sheets cut into tasks |
+//! | `load` | From a file to tiles |
+//! | `exits` | Which passes the rules call for |
+//! | `pass`, `dense`, `source`, `ahead` | The best moves of every tile |
+//! | `held` | The exits that sweeps must keep in mind |
+//! | `sweep`, `member`, `changes` | Sweeps |
+//! | `sparse`, `dirty` | Sweeps in which few tiles change |
+//! | `levels` | Sweeps under a limit |
+//! | `save`, `census` | From tiles to files and their counts |
+//! | `reach` | The same moves, run forwards from the empty board |
 
 mod ahead;
+mod census;
 mod changes;
 mod dense;
 mod dirty;
 mod exits;
-mod gather;
 mod held;
 mod levels;
 #[cfg(test)]
@@ -20,9 +33,11 @@ mod pass;
 mod pool;
 mod reach;
 mod save;
+mod source;
 mod sparse;
 mod sweep;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
@@ -30,32 +45,30 @@ use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
 use morris_db::{Folder, Metric, Stop};
 
-pub(crate) use self::pool::Keep;
 use self::pool::{Pool, Table};
 pub(crate) use self::reach::{reachable, reachable_memory};
-use crate::files::{Job, TableImage};
+use crate::files::{TableImage, Writer};
 use crate::parallel::Regions;
 use crate::plan::Unit;
 use crate::tile::{Planes, Scores, Tile};
 use crate::{Error, Timings, VectorPath};
 
-/// Called before a table is read from the folder.
-pub(crate) type BeforeReading<'a> = &'a mut dyn FnMut(Material) -> Result<(), Error>;
-
-/// Takes jobs for the writer.
-pub(crate) type Sink<'a> = &'a mut dyn FnMut(Job) -> Result<(), Error>;
-
-/// The solver, whatever its metric.
+/// A [`TileEngine`], whatever the form of its tiles.
 pub(crate) trait Engine {
-    /// Solves a unit whose inputs are in the folder, and keeps its tables in memory.
-    fn solve(&mut self, unit: &Unit, before_reading: BeforeReading) -> Result<(), Error>;
+    /// Makes the engine part of a solve. It then waits for the `writer` before it reads a table, and
+    /// keeps what it can until it is told to [forget](Engine::forget) it. Once `stop` is requested,
+    /// it hurries to return, and its results must not be used.
+    fn join(&mut self, writer: Arc<Writer>, stop: Stop);
 
-    /// The files of a table that has just been solved, but for their blocks, which go to `sink`.
+    /// Solves a unit whose inputs are in the folder, and keeps its tables in memory.
+    fn solve(&mut self, unit: &Unit) -> Result<(), Error>;
+
+    /// The files of a table that has just been solved, but for their blocks, which go to `writer`.
     fn encode(
         &mut self,
         table: Material,
         metrics: &[Metric],
-        sink: Sink,
+        writer: &Writer,
     ) -> Result<Vec<TableImage>, Error>;
 
     fn has_in_memory(&self, table: Material) -> bool;
@@ -70,9 +83,6 @@ pub(crate) trait Engine {
     fn quiet_pass(&mut self, table: Material) -> Result<(), Error>;
 
     fn timings(&self, total: Duration) -> Timings;
-
-    /// Once `stop` is requested, the engine hurries to return, and its results must not be used.
-    fn heed(&mut self, stop: Stop);
 }
 
 /// An engine for tables of up to `largest` tiles.
@@ -81,18 +91,18 @@ pub(crate) fn new(
     metric: Metric,
     folder: &Folder,
     largest: usize,
-    keep: Keep,
 ) -> Box<dyn Engine> {
     match metric {
-        Metric::Distance => Box::new(Tiles::<Scores>::new(path, folder, largest, keep)),
-        _ => Box::new(Tiles::<Planes>::new(path, folder, largest, keep)),
+        Metric::Distance => Box::new(TileEngine::<Scores>::new(path, folder, largest)),
+        _ => Box::new(TileEngine::<Planes>::new(path, folder, largest)),
     }
 }
 
 /// The tiles of the largest of `tables` and of the tables that they lead to.
-pub(crate) fn largest_table(rules: Rules, tables: impl Iterator<Item = Material>) -> usize {
+pub(crate) fn largest_table(rules: Rules, tables: impl IntoIterator<Item = Material>) -> usize {
     let with_next = |table: Material| table.transitions(rules).map(|next| next.to).chain([table]);
-    tables.flat_map(with_next).map(|table| Layout::of(table, rules).tiles()).max().unwrap_or(0)
+    let all = tables.into_iter().flat_map(with_next);
+    all.map(|table| Layout::of(table, rules).tiles()).max().unwrap_or(0)
 }
 
 /// The bytes that an engine for tables of up to `largest` tiles uses.
@@ -100,25 +110,31 @@ pub(crate) fn memory(rules: Rules, metric: Metric, largest: usize) -> u64 {
     const SCRATCH: usize = 100 << 20;
     let tile = if metric == Metric::Distance { size_of::<Scores>() } else { size_of::<Planes>() };
     // The exits that a pair holds fill up to two buffers, and in the standard game only one.
-    let buffers = match pool::is_tight(rules, largest * tile) {
-        true if rules.without_limit() == Rules::default() => pool::BUFFERS,
-        true => pool::BUFFERS + 1,
-        false => pool::SMALL_BUFFERS + 1,
+    let buffers = if !pool::is_tight(rules, largest * tile) {
+        pool::SMALL_BUFFERS + 1
+    } else if rules.without_limit() == Rules::default() {
+        pool::BUFFERS
+    } else {
+        pool::BUFFERS + 1
     };
-    let changes = match rules.draw_after() {
+    let changes = if rules.has_limit() {
         // Each table of a pair also has its plies, and one has room for a change to every tile.
-        Some(_) => largest * (2 * size_of::<Scores>() + tile + 2 * size_of::<changes::Place>()),
-        None => largest.min(2 * sweep::BAND) * tile,
+        largest * (2 * size_of::<Scores>() + tile + 2 * size_of::<changes::Slot>())
+    } else {
+        largest.min(2 * sweep::BAND) * tile
     };
     (buffers * largest * tile + changes + SCRATCH) as u64
 }
 
-/// The solver for one representation of tiles. Only what is inside a `dispatch!` is compiled for
-/// each vector path, so everything else stays outside it, which keeps the build short.
-struct Tiles<T> {
+/// The solver for one form of tiles. Only what is inside a `dispatch!` is compiled for each vector
+/// path, so everything else stays outside it, which keeps the build short.
+struct TileEngine<T> {
+    /// The vector path.
     level: Level,
     rules: Rules,
     folder: Folder,
+    /// In a solve, what may still be writing a table that is to be read.
+    writer: Option<Arc<Writer>>,
     pool: Pool<T>,
     /// Under a limit, the plies to the next capture of the unit that was solved last.
     plies: Vec<Table<Scores>>,
@@ -127,17 +143,17 @@ struct Tiles<T> {
     timings: Timings,
 }
 
-impl<T: Tile> Tiles<T> {
-    fn new(path: VectorPath, folder: &Folder, largest: usize, keep: Keep) -> Self {
-        let (rules, folder, pool) =
-            (folder.rules(), folder.clone(), Pool::new(folder.rules(), largest, keep));
-        Tiles {
+impl<T: Tile> TileEngine<T> {
+    fn new(path: VectorPath, folder: &Folder, largest: usize) -> Self {
+        let rules = folder.rules();
+        TileEngine {
             level: path.level,
             rules,
-            folder,
-            pool,
+            folder: folder.clone(),
+            writer: None,
+            pool: Pool::new(rules, largest),
             plies: Vec::new(),
-            plies_pool: Pool::new(rules, largest, Keep::Latest),
+            plies_pool: Pool::new(rules, largest),
             regions: Regions::default(),
             timings: Timings::default(),
         }
@@ -148,50 +164,47 @@ impl<T: Tile> Tiles<T> {
         table.limit(self.rules).filter(|_| table.counts_plies(self.rules))
     }
 
-    /// Runs one phase of the work, and adds its time to one of the timings.
-    fn timed<R>(
-        &mut self,
-        phase: fn(&mut Timings) -> &mut Duration,
-        work: impl FnOnce(&mut Self) -> R,
-    ) -> R {
-        let start = Instant::now();
-        let result = work(self);
-        *phase(&mut self.timings) += start.elapsed();
-        result
-    }
-
     /// The values of a finished table: from memory if they are still there, else from the folder.
-    fn fetch(
-        &mut self,
-        material: Material,
-        before_reading: BeforeReading,
-    ) -> Result<Table<T>, Error> {
+    fn fetch(&mut self, material: Material) -> Result<Table<T>, Error> {
         if let Some(table) = self.pool.find(material) {
             return Ok(table);
         }
         if material.is_lost() {
             return self.filled(material, T::LOST);
         }
-        before_reading(material)?;
+        if let Some(writer) = &self.writer {
+            writer.wait_for(material)?;
+        }
         let mut table = self.pool.blank(material)?;
-        self.timed(|time| &mut time.reading, |this| this.load(&mut table, T::METRIC))?;
+        let start = Instant::now();
+        self.load(&mut table, T::METRIC)?;
+        self.timings.reading += start.elapsed();
         Ok(table)
     }
 }
 
-impl<T: Tile> Engine for Tiles<T> {
-    fn solve(&mut self, unit: &Unit, before_reading: BeforeReading) -> Result<(), Error> {
-        self.plies.drain(..).for_each(|plies| self.plies_pool.release(plies));
+impl<T: Tile> Engine for TileEngine<T> {
+    fn join(&mut self, writer: Arc<Writer>, stop: Stop) {
+        self.writer = Some(writer);
+        self.regions.stop = stop;
+        self.pool.allow_spares();
+    }
+
+    fn solve(&mut self, unit: &Unit) -> Result<(), Error> {
+        for plies in self.plies.drain(..) {
+            self.plies_pool.release(plies);
+        }
         let tables = if let Some(limit) = self.limit(unit.tables[0]) {
-            self.solve_within(limit, unit, before_reading)?
+            self.solve_within(limit, unit)?
         } else if unit.is_cyclic {
-            let exits = unit.tables.iter().map(|&table| self.best_exits(table, before_reading));
-            let exits = exits.collect::<Result<_, _>>()?;
-            self.timed(|time| &mut time.sweeps, |this| this.settle(exits))?
+            let exits = self.exits_of(unit)?;
+            self.settle(exits)?
         } else {
-            vec![self.values_from_successors(unit.tables[0], before_reading)?]
+            vec![self.values_from_successors(unit.tables[0])?]
         };
-        tables.into_iter().for_each(|table| self.pool.keep(table));
+        for table in tables {
+            self.pool.keep(table);
+        }
         Ok(())
     }
 
@@ -199,13 +212,15 @@ impl<T: Tile> Engine for Tiles<T> {
         &mut self,
         material: Material,
         metrics: &[Metric],
-        sink: Sink,
+        writer: &Writer,
     ) -> Result<Vec<TableImage>, Error> {
         if metrics.is_empty() {
             return Ok(Vec::new());
         }
-        let table = self.fetch(material, &mut |_| Ok(()))?;
-        let images = self.timed(|time| &mut time.encoding, |this| this.save(&table, metrics, sink));
+        let table = self.fetch(material)?;
+        let start = Instant::now();
+        let images = self.save(&table, metrics, writer);
+        self.timings.encoding += start.elapsed();
         self.pool.keep(table);
         images
     }
@@ -214,8 +229,8 @@ impl<T: Tile> Engine for Tiles<T> {
         if self.limit(material).is_some() {
             return self.differences_from_solving(material, most);
         }
-        let expected = self.values_from_successors(material, &mut |_| Ok(()))?;
-        let stored = self.fetch(material, &mut |_| Ok(()))?;
+        let expected = self.values_from_successors(material)?;
+        let stored = self.fetch(material)?;
         let classes = self.differences(&expected, &stored, most);
         self.pool.release(expected);
         self.pool.keep(stored);
@@ -224,7 +239,7 @@ impl<T: Tile> Engine for Tiles<T> {
 
     fn quiet_pass(&mut self, material: Material) -> Result<(), Error> {
         let ways = exits::ways(material, self.rules);
-        let best = self.best_of(material, &ways[..ways.len().min(1)], true, &mut |_| Ok(()))?;
+        let best = self.best_of(material, &ways[..ways.len().min(1)], true)?;
         self.pool.release(best);
         Ok(())
     }
@@ -235,10 +250,6 @@ impl<T: Tile> Engine for Tiles<T> {
 
     fn forget(&mut self, table: Material) {
         self.pool.forget(table);
-    }
-
-    fn heed(&mut self, stop: Stop) {
-        self.regions.stop = stop;
     }
 
     fn timings(&self, total: Duration) -> Timings {

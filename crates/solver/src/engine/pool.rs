@@ -7,7 +7,7 @@ use morris_board::{Material, Rules};
 
 use super::order::{Order, Run};
 use crate::Error;
-use crate::pages::Buffer;
+use crate::memory::Buffer;
 use crate::tile::Tile;
 
 /// A table, the one that its quiet moves lead to and its after-mill table are the most that the
@@ -19,7 +19,7 @@ pub const SMALL_BUFFERS: usize = 2 * BUFFERS;
 /// Whether memory is too dear for more buffers of so many bytes than are needed. Under a limit, the
 /// plies take it.
 pub const fn is_tight(rules: Rules, bytes: usize) -> bool {
-    bytes >= 500 << 20 || rules.draw_after().is_some()
+    bytes >= 500 << 20 || rules.has_limit()
 }
 
 /// More than four rows of the largest sheet.
@@ -46,58 +46,53 @@ impl<T: Tile> DerefMut for Table<T> {
     }
 }
 
-/// The sheets of a run, each with its tiles, for one thread to write.
-pub type Part<'a, T> = Vec<(&'static Sheet, &'a mut [T])>;
-
-/// The same to read.
+/// The sheets of a run, each with its tiles.
 pub type Sheets<'a, T> = [(&'static Sheet, &'a [T])];
 
-pub fn readable<'a, T>(part: &'a Part<T>) -> Vec<(&'static Sheet, &'a [T])> {
-    part.iter().map(|(sheet, tiles)| (*sheet, &**tiles)).collect()
+/// The same, for one thread to write.
+pub type SheetsMut<'a, T> = Vec<(&'static Sheet, &'a mut [T])>;
+
+pub fn readable<'a, T>(sheets: &'a SheetsMut<T>) -> Vec<(&'static Sheet, &'a [T])> {
+    sheets.iter().map(|(sheet, tiles)| (*sheet, &**tiles)).collect()
 }
 
 impl<T: Tile> Table<T> {
-    /// The tiles, and after them enough arbitrary ones for a block to run past the last row.
+    /// The tiles, and after them enough arbitrary ones for a chunk to run past the last row.
     pub fn padded(&self) -> &[T] {
         &self.memory[..self.layout.tiles() + PADDING]
     }
 
-    pub fn sheets(&self, run: &[u16]) -> Vec<(&'static Sheet, &[T])> {
-        let sheets = run.iter().map(|&index| &self.layout.sheets()[usize::from(index)]);
-        sheets.map(|sheet| (sheet, &self[sheet.tile(0, 0)..][..sheet.tiles()])).collect()
+    pub fn sheets(&self, run: Run) -> Vec<(&'static Sheet, &[T])> {
+        let with_tiles =
+            |sheet: &'static Sheet| (sheet, &self[sheet.tile(0, 0)..][..sheet.tiles()]);
+        run.sheets(self.layout).map(with_tiles).collect()
     }
 
     /// Hands out the table as tasks, one for each of some runs that share no sheet.
-    pub fn parts(&mut self, runs: &[Run]) -> Vec<(usize, Part<'_, T>)> {
-        let (sheets, mut rest) = (self.layout.sheets(), &mut self[..]);
-        let mut tiles =
-            Vec::from_iter(sheets.iter().map(|sheet| rest.split_off_mut(..sheet.tiles())));
+    pub fn split(&mut self, runs: &[Run]) -> Vec<SheetsMut<'_, T>> {
+        let sheets = self.layout.sheets();
+        let mut rest = &mut self[..];
+        let mut tiles: Vec<_> =
+            sheets.iter().map(|sheet| rest.split_off_mut(..sheet.tiles())).collect();
         let mut take =
             |&index: &u16| Some((&sheets[usize::from(index)], tiles[usize::from(index)].take()?));
-        runs.iter().map(|&(size, run)| (size, run.iter().filter_map(&mut take).collect())).collect()
+        runs.iter().map(|run| run.sheets.iter().filter_map(&mut take).collect()).collect()
     }
 
     /// The whole table as tasks, in the order of its file.
-    pub fn tasks(&mut self) -> Vec<(usize, Part<'_, T>)> {
-        self.parts(&Order::stored(self.layout).long_runs)
+    pub fn tasks(&mut self) -> Vec<SheetsMut<'_, T>> {
+        self.split(&Order::stored(self.layout).long_runs)
     }
 }
 
-/// Which finished tables stay in memory while there is room.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Keep {
-    /// Those that were used last.
-    Latest,
-    /// Every table is wanted again until it is [forgotten](Pool::forget). So where there are spare
-    /// buffers, those that are slowest to read back.
-    UntilForgotten,
-}
-
+/// Lends buffers, and keeps finished tables in those that are idle.
 pub struct Pool<T> {
     rules: Rules,
     /// The size of every buffer, in tiles. Pages that no table touches cost nothing.
     capacity: usize,
+    /// Whether it makes more buffers than are needed, to keep tables in.
     has_spares: bool,
+    /// The buffers that exist.
     made: usize,
     free: Vec<Buffer<T>>,
     /// Finished tables that may be wanted again, oldest first.
@@ -105,11 +100,16 @@ pub struct Pool<T> {
 }
 
 impl<T: Tile> Pool<T> {
-    /// For tables of up to `largest` tiles.
-    pub fn new(rules: Rules, largest: usize, keep: Keep) -> Pool<T> {
-        let has_spares = keep == Keep::UntilForgotten && !is_tight(rules, largest * size_of::<T>());
-        let (free, kept) = Default::default();
-        Pool { rules, capacity: largest + PADDING, has_spares, made: 0, free, kept }
+    /// For tables of up to `largest` tiles. It keeps those that were used last.
+    pub fn new(rules: Rules, largest: usize) -> Pool<T> {
+        let capacity = largest + PADDING;
+        Pool { rules, capacity, has_spares: false, made: 0, free: Vec::new(), kept: Vec::new() }
+    }
+
+    /// Says that every table is wanted again until it is [forgotten](Pool::forget). Unless memory
+    /// is tight, spare buffers then keep those that are slowest to read back.
+    pub fn allow_spares(&mut self) {
+        self.has_spares = !is_tight(self.rules, (self.capacity - PADDING) * size_of::<T>());
     }
 
     /// A table with arbitrary contents.
@@ -169,9 +169,12 @@ impl<T: Tile> Pool<T> {
 
     /// The buffer of a finished table, if no more should be made.
     fn evict(&mut self) -> Option<Buffer<T>> {
+        let most = if self.has_spares { SMALL_BUFFERS } else { BUFFERS };
+        if self.made < most {
+            return None;
+        }
         let cost = |&index: &usize| if self.has_spares { self.kept[index].len() } else { index };
-        let index = (0..self.kept.len()).min_by_key(cost)?;
-        (self.made >= if self.has_spares { SMALL_BUFFERS } else { BUFFERS })
-            .then(|| self.kept.remove(index).memory)
+        let cheapest = (0..self.kept.len()).min_by_key(cost)?;
+        Some(self.kept.remove(cheapest).memory)
     }
 }

@@ -8,18 +8,18 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
-use morris_board::tiling::{Cells, Layout, Pattern};
+use morris_board::tiling::{Cells, Layout, Pattern, Sheet};
 use morris_board::{Material, Rules};
 use morris_db::format::TableFile;
-use morris_db::{Counts, Folder, Metric, Stop};
+use morris_db::{Folder, Metric, Stop};
 
+use super::census::Census;
 use super::exits::{route_in_pair, skipping, taking, ways};
 use super::order::{Half, Order};
-use super::pool::Part;
-use super::save::Counter;
-use super::{Keep, Sink, Tiles, largest_table};
-use crate::files::{Job, TableImage};
-use crate::moves::{BATCH, Batch, Links, Route};
+use super::pool::SheetsMut;
+use super::{TileEngine, largest_table};
+use crate::files::{Job, TableImage, Writer};
+use crate::moves::{BATCH, Batch, Links, Motion, Route};
 use crate::plan::{self, Unit};
 use crate::tile::{Planes, SHUFFLES, Tile, inverse};
 use crate::vector::prefetch_at;
@@ -28,6 +28,7 @@ use crate::{Error, Progress, VectorPath};
 /// A set of cells for each tile of a table, which any thread can add to. A cell that is missed by
 /// a reader while it is added is found by the next sweep, so the additions need no ordering.
 struct Reached {
+    table: Material,
     layout: &'static Layout,
     tiles: Vec<AtomicU64>,
 }
@@ -35,7 +36,7 @@ struct Reached {
 impl Reached {
     fn new(table: Material, rules: Rules) -> Reached {
         let layout = Layout::of(table, rules);
-        Reached { layout, tiles: (0..layout.tiles()).map(|_| AtomicU64::new(0)).collect() }
+        Reached { table, layout, tiles: (0..layout.tiles()).map(|_| AtomicU64::new(0)).collect() }
     }
 }
 
@@ -53,9 +54,8 @@ pub(crate) fn reachable_memory(rules: Rules) -> u64 {
         waiting.retain(|table| !unit.tables.contains(table));
     }
     // Beside the sets that wait, there are two scratch sets and two tables of outcomes.
-    let scratch = 2
-        * (size_of::<Cells>() + size_of::<Planes>())
-        * largest_table(rules, rules.tables().into_iter());
+    let largest = largest_table(rules, rules.tables());
+    let scratch = 2 * (size_of::<Cells>() + size_of::<Planes>()) * largest;
     (size_of::<Cells>() * most + scratch + (100 << 20)) as u64
 }
 
@@ -82,22 +82,21 @@ pub(crate) fn reachable(
     wanted: &BTreeSet<Material>,
     stop: &Stop,
     report: &mut dyn FnMut(Progress),
-    submit: Sink,
+    writer: &Writer,
 ) -> Result<(), Error> {
     let rules = folder.rules();
-    let (computed, mut done) = (to_compute(folder, wanted), 0);
+    let computed = to_compute(folder, wanted);
     let is_computed = |unit: &Unit| computed.contains(&unit.tables[0]);
     let total = forwards(rules).filter(is_computed).map(|unit| unit.work(rules)).sum();
-    let mut sets = BTreeMap::from_iter(
-        rules.starts().into_iter().map(|start| (start, Reached::new(start, rules))),
-    );
-    sets.values().for_each(|start| start.tiles[0].store(!0, Relaxed));
-    let mut engine = Tiles::<Planes>::new(
-        path,
-        folder,
-        largest_table(rules, rules.tables().into_iter()),
-        Keep::Latest,
-    );
+    let mut done = 0;
+    // The sets that have been pushed into, and whose turn is still to come.
+    let mut sets = BTreeMap::new();
+    for start in rules.starts() {
+        let empty_board = Reached::new(start, rules);
+        empty_board.tiles[0].store(!0, Relaxed);
+        sets.insert(start, empty_board);
+    }
+    let mut engine = TileEngine::<Planes>::new(path, folder, largest_table(rules, rules.tables()));
     engine.regions.stop = stop.clone();
     for unit in forwards(rules) {
         stop.check()?;
@@ -106,51 +105,50 @@ pub(crate) fn reachable(
                 sets.remove(&table);
                 if !unit.inputs(rules).is_disjoint(&computed) {
                     let stored = engine.stored(table)?;
-                    engine.push_exits(&unit, table, &stored, &mut sets);
+                    engine.push_exits(&unit, &stored, &mut sets);
                 }
             }
             continue;
         }
         report(Progress { table: unit.tables[0], done, total });
-        for (table, reached) in
-            engine.spread(&unit, &mut sets).into_iter().filter(|(table, _)| wanted.contains(table))
-        {
-            let image = engine.image(table, &reached, submit)?;
-            submit(Job::Publish(image))?;
+        for reached in engine.spread(&unit, &mut sets) {
+            if wanted.contains(&reached.table) {
+                let image = engine.image(&reached, writer)?;
+                stop.check()?;
+                writer.submit(Job::Publish(image))?;
+            }
         }
         done += unit.work(rules);
     }
     Ok(())
 }
 
-type Sets = BTreeMap<Material, Reached>;
-
-impl Tiles<Planes> {
+impl TileEngine<Planes> {
     /// Completes the sets of a unit, and pushes them on to the tables that it leads to.
-    fn spread(&mut self, unit: &Unit, sets: &mut Sets) -> Vec<(Material, Reached)> {
-        let own = Vec::from_iter(unit.tables.iter().map(|&table| {
-            (table, sets.remove(&table).unwrap_or_else(|| Reached::new(table, self.rules)))
-        }));
+    fn spread(&mut self, unit: &Unit, sets: &mut BTreeMap<Material, Reached>) -> Vec<Reached> {
+        let rules = self.rules;
+        let empty = |&table: &Material| Reached::new(table, rules);
+        let so_far = |table| sets.remove(table).unwrap_or_else(|| empty(table));
+        let own: Vec<Reached> = unit.tables.iter().map(so_far).collect();
         if unit.is_cyclic {
-            let pushed =
-                Vec::from_iter(unit.tables.iter().map(|&table| Reached::new(table, self.rules)));
+            let pushed: Vec<Reached> = unit.tables.iter().map(empty).collect();
             let mut is_growing = true;
             while std::mem::take(&mut is_growing) {
-                for (((table, from), (_, into)), pushed) in
-                    own.iter().zip(own.iter().rev()).zip(&pushed)
-                {
+                for ((from, into), pushed) in own.iter().zip(own.iter().rev()).zip(&pushed) {
                     is_growing |=
-                        self.push(from, Some(pushed), route_in_pair(*table, self.rules), into);
+                        self.push(from, Some(pushed), route_in_pair(from.table, rules), into);
                 }
             }
         }
-        own.iter().for_each(|(table, from)| self.push_exits(unit, *table, from, sets));
+        for from in &own {
+            self.push_exits(unit, from, sets);
+        }
         own
     }
 
     /// Pushes the whole set of one of a unit's tables along the moves that leave the unit.
-    fn push_exits(&mut self, unit: &Unit, table: Material, from: &Reached, sets: &mut Sets) {
-        for way in ways(table, self.rules) {
+    fn push_exits(&mut self, unit: &Unit, from: &Reached, sets: &mut BTreeMap<Material, Reached>) {
+        for way in ways(from.table, self.rules) {
             if !(unit.is_cyclic && way.stays_in_pair()) {
                 self.push_and_take(from, way.route, way.into, way.takes, sets);
             }
@@ -162,7 +160,7 @@ impl Tiles<Planes> {
         let mut table = self.pool.blank(material)?;
         self.load(&mut table, Metric::Reachable)?;
         let tiles = table.iter().map(|tile| tile.wins().into()).collect();
-        let reached = Reached { layout: table.layout, tiles };
+        let reached = Reached { table: material, layout: table.layout, tiles };
         self.pool.release(table);
         Ok(reached)
     }
@@ -174,7 +172,7 @@ impl Tiles<Planes> {
         route: Route,
         into: Material,
         takes: u8,
-        sets: &mut Sets,
+        sets: &mut BTreeMap<Material, Reached>,
     ) {
         if takes == 0 {
             if !into.is_lost() {
@@ -185,17 +183,10 @@ impl Tiles<Planes> {
         }
         let after = Reached::new(into, self.rules);
         self.push(from, None, route, &after);
-        self.push_and_take(
-            &after,
-            taking(self.rules),
-            Material { mover: into.mover - 1, ..into },
-            takes - 1,
-            sets,
-        );
+        let smaller = Material { mover: into.mover - 1, ..into };
+        self.push_and_take(&after, taking(self.rules), smaller, takes - 1, sets);
         // After one capture, the second may find nothing to take.
-        if let Some(skip) =
-            skipping(self.rules).filter(|_| route.motion == taking(self.rules).motion)
-        {
+        if let Some(skip) = skipping(self.rules).filter(|_| route.motion == Motion::Take) {
             self.push_and_take(&after, skip, into, 0, sets);
         }
     }
@@ -209,87 +200,111 @@ impl Tiles<Planes> {
         route: Route,
         into: &Reached,
     ) -> bool {
-        let (level, rules) = (self.level, self.rules);
-        let links = Links::new(route, rules, into.layout);
+        let level = self.level;
+        let links = Links::new(route, self.rules, into.layout);
+        let order = Order::by_clan(from.layout, Half::WHOLE);
+        let scratch = || (Batch::default(), Vec::new());
         let found = self.regions.run(
-            Order::by_clan(from.layout, Half::WHOLE).long_runs.clone(),
-            || (Batch::default(), Vec::new()),
-            |(batch, news), sheets| {
+            order.tiles,
+            order.long_runs.clone(),
+            scratch,
+            |(batch, news), run| {
+                let mut is_any = false;
                 dispatch!(level, simd => {
-                    let mut is_any = false;
-                    for sheet in
-                        sheets.iter().map(|&index| &from.layout.sheets()[usize::from(index)])
-                    {
-                        news.clear();
-                        for row in 0..sheet.outer.size() {
-                            for column in 0..sheet.inner.size() {
-                                let tile = sheet.tile(row, column);
-                                let all = from.tiles[tile].load(Relaxed);
-                                let new = pushed
-                                    .map_or(all, |pushed| all & !pushed.tiles[tile].load(Relaxed));
-                                if new != 0 {
-                                    pushed.inspect(|pushed| pushed.tiles[tile].store(all, Relaxed));
-                                    let view = links.views.of(sheet, row, column);
-                                    news.push((
-                                        view.ranks,
-                                        unshuffled(simd, new, view.shuffle, false),
-                                    ));
-                                }
-                            }
-                        }
+                    for sheet in run.sheets(from.layout) {
+                        list_news(simd, sheet, &links, from, pushed, news);
+                        is_any |= !news.is_empty();
                         for news in news.chunks(BATCH) {
-                            is_any = true;
-                            batch.clear();
-                            news.iter().for_each(|new| _ = batch.push(new.0));
-                            batch.list(level, links.of(sheet));
-                            batch
-                                .links()
-                                .iter()
-                                .for_each(|link| prefetch_at(&into.tiles, link.tile()));
-                            let plain = batch.links().iter().map(|&link| (link, !0));
-                            for (link, cells) in plain.chain(batch.shielded_links()) {
-                                let own =
-                                    cells & links.crossings[link.crossing()] & news[link.owner()].1;
-                                let cells =
-                                    unshuffled(simd, own, link.shuffle(), link.is_transposed());
-                                let target = &into.tiles[link.tile()];
-                                if cells & !target.load(Relaxed) != 0 {
-                                    target.fetch_or(cells, Relaxed);
-                                }
-                            }
+                            push_batch(simd, sheet, &links, news, batch, into);
                         }
                     }
-                    is_any
-                })
+                });
+                is_any
             },
         );
         found.contains(&true)
     }
 
     /// The file of a finished set, with the outcomes of its positions counted.
-    fn image(
-        &mut self,
-        material: Material,
-        reached: &Reached,
-        sink: Sink,
-    ) -> Result<TableImage, Error> {
-        let (level, mut table) = (self.level, self.pool.blank(material)?);
+    fn image(&mut self, reached: &Reached, writer: &Writer) -> Result<TableImage, Error> {
+        let level = self.level;
+        let mut table = self.pool.blank(reached.table)?;
         self.load(&mut table, Metric::Outcome)?;
-        let count = |(): &mut (), part: Part<Planes>| dispatch!(level, simd => count_and_replace(simd, part, reached));
-        let counts = self.regions.run(table.tasks(), || (), count);
-        let Counts { wins, draws, losses } = counts.iter().map(|counts| counts.0).sum();
-        let raw = Counts { wins: wins / 64, draws: draws / 64, losses: losses / 64 };
-        let image = self.save(&table, &[Metric::Reachable], sink)?.remove(0);
+        let count = |sheets| dispatch!(level, simd => count_and_replace(simd, sheets, reached));
+        let mut total = Census::default();
+        for census in self.regions.each(table.len(), table.tasks(), count) {
+            total += census;
+        }
+        let image = self.save(&table, &[Metric::Reachable], writer)?.remove(0);
         self.pool.release(table);
-        Ok(image.with_counts(raw, counts.iter().map(|counts| counts.1).sum()))
+        Ok(image.with_counts(total.raw(), total.filtered()))
     }
 }
 
-/// Counts the outcomes of the reached positions, raw and as classes, and puts the set in their place.
+/// Lists the tiles of a sheet that have cells to push, each as the ranks of its view and those cells
+/// in that view, and notes the cells as `pushed`.
 #[inline(always)]
-fn count_and_replace<S: Simd>(simd: S, part: Part<Planes>, reached: &Reached) -> (Counts, Counts) {
-    let (mut raw, mut classes) = (Counter::default(), Counter::default());
-    for (sheet, tiles) in part {
+fn list_news<S: Simd>(
+    simd: S,
+    sheet: &Sheet,
+    links: &Links,
+    from: &Reached,
+    pushed: Option<&Reached>,
+    news: &mut Vec<([usize; 3], Cells)>,
+) {
+    news.clear();
+    for row in 0..sheet.outer.size() {
+        for column in 0..sheet.inner.size() {
+            let tile = sheet.tile(row, column);
+            let all = from.tiles[tile].load(Relaxed);
+            let new = pushed.map_or(all, |pushed| all & !pushed.tiles[tile].load(Relaxed));
+            if new == 0 {
+                continue;
+            }
+            if let Some(pushed) = pushed {
+                pushed.tiles[tile].store(all, Relaxed);
+            }
+            let view = links.views.of(sheet, row, column);
+            news.push((view.ranks, unshuffled(simd, new, view.shuffle, false)));
+        }
+    }
+}
+
+/// Pushes the new cells of a batch of tiles along each of their links.
+#[inline(always)]
+fn push_batch<S: Simd>(
+    simd: S,
+    sheet: &Sheet,
+    links: &Links,
+    news: &[([usize; 3], Cells)],
+    batch: &mut Batch,
+    into: &Reached,
+) {
+    batch.clear();
+    for &(ranks, _) in news {
+        batch.push(ranks);
+    }
+    batch.list(simd.level(), links.of(sheet));
+    for link in batch.links() {
+        prefetch_at(&into.tiles, link.tile());
+    }
+    let plain = batch.links().iter().map(|&link| (link, !0));
+    for (link, allowed) in plain.chain(batch.shielded_links()) {
+        let (_, new) = news[link.owner()];
+        let moving = new & allowed & links.crossings[link.crossing()];
+        let cells = unshuffled(simd, moving, link.shuffle(), link.is_transposed());
+        let target = &into.tiles[link.tile()];
+        if cells & !target.load(Relaxed) != 0 {
+            target.fetch_or(cells, Relaxed);
+        }
+    }
+}
+
+/// Counts the outcomes of the reached positions, and puts the set in their place.
+#[inline(always)]
+fn count_and_replace<S: Simd>(simd: S, sheets: SheetsMut<Planes>, reached: &Reached) -> Census {
+    let mut census = Census::default();
+    for (sheet, tiles) in sheets {
         let cells_of = |row, column| reached.tiles[sheet.tile(row, column)].load(Relaxed);
         for (row, tiles) in tiles.chunks_mut(sheet.inner.size()).enumerate() {
             for (column, pattern) in sheet.patterns(row) {
@@ -297,15 +312,15 @@ fn count_and_replace<S: Simd>(simd: S, part: Part<Planes>, reached: &Reached) ->
                 if sheet.is_square() {
                     cells |= Planes::winning(cells_of(column, row)).transposed(simd).wins();
                 }
-                let (cells, outcomes) =
-                    (whole_classes(simd, cells, pattern), tiles[column].wins_and_losses(simd));
-                raw.add(outcomes, cells, pattern.weight);
-                classes.add(outcomes, cells & pattern.kept, 1);
+                let cells = whole_classes(simd, cells, pattern);
+                let outcomes = tiles[column].wins_and_losses(simd);
+                census.add_raw(outcomes, cells, pattern);
+                census.add_filtered(outcomes, cells, pattern);
                 tiles[column] = Planes::winning(cells);
             }
         }
     }
-    (raw.counts(), classes.counts())
+    census
 }
 
 /// The cells that a shuffle reads for these.

@@ -5,14 +5,15 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use morris_board::tiling::{Cells, Layout, Pattern, Sheet};
+use morris_board::tiling::{Layout, Pattern, Sheet};
+use morris_db::Metric;
 use morris_db::format::{FileName, code};
-use morris_db::{Counts, Metric};
 
+use super::TileEngine;
+use super::census::Census;
 use super::pool::Table;
-use super::{Sink, Tiles};
 use crate::Error;
-use crate::files::{Encoded, Encoder, Job, TableImage, codes};
+use crate::files::{Encoded, Encoder, Job, TableImage, Writer, codes};
 use crate::gasser::GasserFilter;
 use crate::tile::{Picks, Scores, Tile};
 use crate::vector::prefetch_at;
@@ -26,16 +27,9 @@ const MARGIN: usize = 128 * 64;
 /// How many tiles ahead to prefetch.
 const AHEAD: usize = 64;
 
-#[derive(Clone, Copy, Default)]
-struct Census {
-    /// In 64ths of a position.
-    raw: Counts,
-    gasser: Counts,
-}
-
-/// What is saved: scores give distances and outcomes; planes give outcomes, and under a limit have
+/// A table that is to be saved. Scores give distances and outcomes; planes give outcomes, and under a limit have
 /// their plies beside them.
-struct Values<'a, T> {
+struct Solved<'a, T> {
     layout: &'static Layout,
     tiles: &'a [T],
     plies: Option<&'a [Scores]>,
@@ -57,67 +51,68 @@ fn packs_scores<S: Simd, T: Tile>(_: S) -> bool {
     matches!(T::METRIC, Metric::Distance) || S::u8s::LEN == 64
 }
 
-impl<T: Tile> Tiles<T> {
-    /// Gives `sink` the blocks of the table's file in each metric, and returns the rest of each.
+impl<T: Tile> TileEngine<T> {
+    /// Gives `writer` the blocks of the table's file in each metric, and returns the rest of each.
     pub(super) fn save(
         &mut self,
         table: &Table<T>,
         metrics: &[Metric],
-        sink: Sink,
+        writer: &Writer,
     ) -> Result<Vec<TableImage>, Error> {
-        let (level, material, classes) =
-            (self.level, table.material, table.layout.classes() as usize);
-        let plies =
-            self.plies.iter().find(|plies| plies.material == material).map(|plies| &plies[..]);
-        let filter = GasserFilter::of(material, self.rules);
-        let values = Values { layout: table.layout, tiles: table, plies, filter };
-        let task = |start: usize| {
-            let classes = start..classes.min(start + TASK_CLASSES);
-            (classes.len() / 32, classes)
+        let level = self.level;
+        let material = table.material;
+        let plies = self.plies.iter().find(|plies| plies.material == material);
+        let solved = Solved {
+            layout: table.layout,
+            tiles: table,
+            plies: plies.map(|plies| &plies[..]),
+            filter: GasserFilter::of(material, self.rules),
         };
-        let tasks = Vec::from_iter((0..classes).step_by(TASK_CLASSES).map(task));
-        let room = MARGIN + TASK_CLASSES.min(classes) + MARGIN;
+        let classes = table.layout.classes() as usize;
+        let starts = (0..classes).step_by(TASK_CLASSES);
+        let tasks: Vec<_> = starts.map(|start| start..classes.min(start + TASK_CLASSES)).collect();
+        let waves = tasks.len().div_ceil(WAVE);
 
         let mut files: Vec<Vec<Encoded>> = metrics.iter().map(|_| Vec::new()).collect();
         let mut total = Census::default();
-        for wave in tasks.chunks(tasks.len().div_ceil(tasks.len().div_ceil(WAVE))) {
-            let encoded = self.regions.run(
-                wave.to_vec(),
-                || (Encoder::new(), values.codes(room)),
-                |(encoder, codes), classes| {
+        for wave in tasks.chunks(tasks.len().div_ceil(waves)) {
+            // A tile has about 32 classes' worth of this work.
+            let tiles = wave.iter().map(|classes| classes.len() / 32).sum();
+            let scratch = || (Encoder::new(), solved.room_for_codes());
+            let results =
+                self.regions.run(tiles, wave.to_vec(), scratch, |(encoder, codes), classes| {
                     let encoder = encoder.as_mut().map_err(|error| error.kind())?;
                     let census =
-                        dispatch!(level, simd => values.pack(simd, classes.clone(), codes));
-                    let has_scores = dispatch!(level, simd => packs_scores::<_, T>(simd));
-                    let runs = codes.encode(level, encoder, metrics, classes.len(), has_scores)?;
-                    io::Result::Ok((runs, census))
-                },
-            );
+                        dispatch!(level, simd => solved.pack(simd, classes.clone(), codes));
+                    let stretches = codes.encode::<T>(level, encoder, metrics, classes.len())?;
+                    io::Result::Ok((stretches, census))
+                });
             let sent = files[0].len();
-            for result in encoded {
-                let (runs, census) = result.map_err(Error::resources("memory for compressing"))?;
-                files.iter_mut().zip(runs).for_each(|(file, run)| file.push(run));
-                total =
-                    Census { raw: total.raw + census.raw, gasser: total.gasser + census.gasser };
+            for result in results {
+                let (stretches, census) =
+                    result.map_err(Error::resources("memory for compressing"))?;
+                for (file, stretch) in files.iter_mut().zip(stretches) {
+                    file.push(stretch);
+                }
+                total += census;
             }
             for (file, &metric) in files.iter_mut().zip(metrics) {
                 let blocks = file[sent..].iter_mut().map(Encoded::take_bytes).collect();
-                sink(Job::Append(FileName::values(material, metric), blocks))?;
+                writer.submit(Job::Append(FileName::values(material, metric), blocks))?;
             }
         }
-        let Counts { wins, draws, losses } = total.raw;
-        let raw = Counts { wins: wins / 64, draws: draws / 64, losses: losses / 64 };
-        let gasser = values.filter.map(|_| total.gasser);
-        let image = |(&metric, runs)| TableImage::new(material, metric, runs, raw, gasser);
+        let gasser = solved.filter.map(|_| total.filtered());
+        let image = |(&metric, file)| TableImage::new(material, metric, file, total.raw(), gasser);
         Ok(metrics.iter().zip(files).map(image).collect())
     }
 }
 
-impl<T: Tile> Values<'_, T> {
-    /// Room for so many classes.
-    fn codes(&self, room: usize) -> Codes {
-        let (scores, plies) = (vec![0; room], vec![0; self.plies.map_or(0, |_| room)]);
-        Codes { outcomes: vec![0; room / 4], scores, plies }
+impl<T: Tile> Solved<'_, T> {
+    /// Room for the classes of one task.
+    fn room_for_codes(&self) -> Codes {
+        let room = MARGIN + TASK_CLASSES.min(self.layout.classes() as usize) + MARGIN;
+        let plies = if self.plies.is_some() { vec![0; room] } else { Vec::new() };
+        Codes { outcomes: vec![0; room / 4], scores: vec![0; room], plies }
     }
 
     /// Packs a range of classes, and counts the rows that start in it.
@@ -125,9 +120,13 @@ impl<T: Tile> Values<'_, T> {
     fn pack<S: Simd>(&self, simd: S, classes: Range<usize>, codes: &mut Codes) -> Census {
         let (start, rank) = self.layout.locate(classes.start as u64);
         let sheets = &self.layout.sheets()[start.sheet..];
-        let before = sheets[0].patterns(start.row).take_while(|tile| tile.0 < start.column);
-        let mut at = MARGIN - rank - before.map(|tile| tile.1.classes as usize).sum::<usize>();
-        let (mut first_row, mut census) = (start.row, Census::default());
+        let earlier =
+            sheets[0].patterns(start.row).take_while(|&(column, _)| column < start.column);
+        let earlier: usize = earlier.map(|(_, pattern)| pattern.classes as usize).sum();
+        // The range's first class goes just after the margin, and the start of its row within it.
+        let mut at = MARGIN - rank - earlier;
+        let mut first_row = start.row;
+        let mut census = Census::default();
         codes.outcomes[at / 4] = 0;
         for sheet in sheets {
             for row in std::mem::take(&mut first_row)..sheet.outer.size() {
@@ -136,10 +135,11 @@ impl<T: Tile> Values<'_, T> {
                 if let Some(plies) = self.plies {
                     pack_plies(simd, sheet.patterns(row), &plies[stretch], &mut codes.plies, at);
                 }
-                let (end, raw) = count_and_pack(simd, sheet.patterns(row), tiles, codes, at);
+                let mut of_row = Census::default();
+                let end = count_and_pack(simd, sheet.patterns(row), tiles, codes, at, &mut of_row);
                 if at >= MARGIN {
-                    let gasser = self.count_filtered(simd, sheet, row, tiles);
-                    census = Census { raw: census.raw + raw, gasser: census.gasser + gasser };
+                    self.count_filtered(simd, sheet, row, tiles, &mut of_row);
+                    census += of_row;
                 }
                 at = end;
                 if at >= MARGIN + classes.len() {
@@ -151,16 +151,19 @@ impl<T: Tile> Values<'_, T> {
     }
 
     #[inline(always)]
-    fn count_filtered<S: Simd>(&self, simd: S, sheet: &Sheet, row: usize, tiles: &[T]) -> Counts {
-        let mut counter = Counter::default();
-        if let Some(filter) = &self.filter {
-            let filter = filter.row(sheet, row);
-            for (column, pattern) in sheet.patterns(row) {
-                let cells = pattern.kept & filter.cells(column);
-                counter.add(tiles[column].wins_and_losses(simd), cells, 1);
-            }
+    fn count_filtered<S: Simd>(
+        &self,
+        simd: S,
+        sheet: &Sheet,
+        row: usize,
+        tiles: &[T],
+        census: &mut Census,
+    ) {
+        let Some(filter) = &self.filter else { return };
+        let filter = filter.row(sheet, row);
+        for (column, pattern) in sheet.patterns(row) {
+            census.add_filtered(tiles[column].wins_and_losses(simd), filter.cells(column), pattern);
         }
-        counter.counts()
     }
 }
 
@@ -180,8 +183,7 @@ fn pack_plies<S: Simd>(
     }
 }
 
-/// Counts a row in 64ths of a position, and packs it from class `at` on. Also returns the class
-/// after the last.
+/// Counts a row's positions, and packs it from class `at` on. Returns the class after the last.
 #[inline(always)]
 fn count_and_pack<S: Simd, T: Tile>(
     simd: S,
@@ -189,14 +191,15 @@ fn count_and_pack<S: Simd, T: Tile>(
     tiles: &[T],
     codes: &mut Codes,
     mut at: usize,
-) -> (usize, Counts) {
-    let (picks, mut counter) = (Picks::all(), Counter::default());
+    census: &mut Census,
+) -> usize {
+    let picks = Picks::all();
     let packed =
         if packs_scores::<S, T>(simd) { &mut codes.scores[..] } else { &mut codes.outcomes };
     for (column, pattern) in patterns {
         prefetch_at(tiles, column + AHEAD);
         let outcomes = tiles[column].wins_and_losses(simd);
-        counter.add(outcomes, !0, pattern.weight);
+        census.add_raw(outcomes, !0, pattern);
         if packs_scores::<S, T>(simd) {
             tiles[column].scores(simd).pack(simd, pattern, packed, at);
         } else {
@@ -204,7 +207,7 @@ fn count_and_pack<S: Simd, T: Tile>(
         }
         at += pattern.classes as usize;
     }
-    (at, counter.counts())
+    at
 }
 
 impl Codes {
@@ -221,7 +224,19 @@ impl Codes {
     }
 
     /// The blocks of `len` classes in each metric.
-    fn encode(
+    fn encode<T: Tile>(
+        &mut self,
+        level: Level,
+        encoder: &mut Encoder,
+        metrics: &[Metric],
+        len: usize,
+    ) -> io::Result<Vec<Encoded>> {
+        let has_scores = dispatch!(level, simd => packs_scores::<_, T>(simd));
+        self.encode_each(level, encoder, metrics, len, has_scores)
+    }
+
+    /// The part of that which does not depend on the form of the tiles, and so is compiled once.
+    fn encode_each(
         &mut self,
         level: Level,
         encoder: &mut Encoder,
@@ -229,15 +244,15 @@ impl Codes {
         len: usize,
         has_scores: bool,
     ) -> io::Result<Vec<Encoded>> {
-        let mut runs = Vec::new();
+        let mut stretches = Vec::new();
         dispatch!(level, simd => {
             if has_scores {
                 self.derive_outcomes(simd, len);
             }
             for &metric in metrics {
-                runs.push(self.encode_in(encoder, metric, len)?);
+                stretches.push(self.encode_in(encoder, metric, len)?);
             }
-            Ok(runs)
+            Ok(stretches)
         })
     }
 
@@ -253,28 +268,5 @@ impl Codes {
             }
             _ => encoder.encode_packed(metric, outcomes, len),
         }
-    }
-}
-
-/// Adds up outcomes. The draws are what is left, so they need no counting.
-#[derive(Default)]
-pub struct Counter {
-    all: u64,
-    wins: u64,
-    losses: u64,
-}
-
-impl Counter {
-    #[inline(always)]
-    pub fn add(&mut self, (wins, losses): (Cells, Cells), cells: Cells, weight: u32) {
-        let weighed = |cells: Cells| u64::from(weight) * u64::from(cells.count_ones());
-        self.all += weighed(cells);
-        self.wins += weighed(cells & wins);
-        self.losses += weighed(cells & losses);
-    }
-
-    #[inline(always)]
-    pub fn counts(self) -> Counts {
-        Counts { wins: self.wins, draws: self.all - self.wins - self.losses, losses: self.losses }
     }
 }

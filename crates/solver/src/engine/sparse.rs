@@ -6,11 +6,11 @@
 use fearless_simd::{Level, Simd, dispatch};
 use morris_board::tiling::Cells;
 
-use super::changes::{Changes, Place};
+use super::changes::{Changes, Slot};
 use super::dirty::Dirty;
-use super::gather::{Source, value_of};
 use super::held::Exits;
 use super::pool::Sheets;
+use super::source::{Source, value_of};
 use crate::moves::{BATCH, Batch, Link};
 use crate::tile::{Tile, inverse};
 use crate::vector::prefetch;
@@ -22,42 +22,61 @@ const AHEAD: usize = 32;
 #[inline(always)]
 pub fn evaluate<S: Simd, T: Tile>(
     simd: S,
-    (source, exits): (Source<T>, Exits<T>),
-    (sheets, mut places): (&Sheets<T>, &[Place]),
+    source: Source<T>,
+    exits: Exits<T>,
+    sheets: &Sheets<T>,
+    mut slots: &[Slot],
     batch: &mut Batch,
     changes: &mut Changes<T>,
 ) {
-    // Each tile of a batch with the shuffle of its view, and the best moves in that view.
-    let (mut listed, mut best) = ([(0, &source.tiles[0], 0); BATCH], [T::NO_MOVE; BATCH]);
-    while let Some(places) = Place::next_batch(&mut places, sheets) {
+    // Each tile of a batch: its index in the table, its old values, and the shuffle of its view.
+    let mut listed = [(0, &source.tiles[0], 0); BATCH];
+    // Its best moves, in that view.
+    let mut best = [T::NO_MOVE; BATCH];
+    while let Some(slots) = Slot::next_batch(&mut slots, sheets) {
         batch.clear();
-        for (place, listed) in places.iter().zip(&mut listed) {
-            let (sheet, row, column, old) = place.within(sheets);
-            let (tile, view) = (sheet.tile(row, column), source.links.views.of(sheet, row, column));
+        for (slot, listed) in slots.iter().zip(&mut listed) {
+            let (sheet, old) = slot.within(sheets);
+            let tile = sheet.tile(slot.row(), slot.column());
+            let view = source.links.views.of(sheet, slot.row(), slot.column());
             prefetch(old);
             exits.prefetch_index(tile);
             batch.push(view.ranks);
             *listed = (tile, old, view.shuffle);
         }
-        batch.list(simd.level(), source.links.of(places[0].within(sheets).0));
-        listed[..places.len()].iter().for_each(|&(tile, ..)| exits.prefetch(tile));
-
-        let all = batch.links();
-        all.iter().take(AHEAD).for_each(|&link| source.prefetch(link));
-        for (index, link) in all.iter().enumerate() {
-            source.prefetch(*all.get(index + AHEAD).unwrap_or(link));
-            source.improve(simd, &mut best[link.owner()], *link, !0);
+        let (sheet, _) = slots[0].within(sheets);
+        batch.list(simd.level(), source.links.of(sheet));
+        for &(tile, ..) in &listed[..slots.len()] {
+            exits.prefetch(tile);
         }
-        for (link, shielded) in batch.shielded_links() {
-            source.improve(simd, &mut best[link.owner()], link, shielded);
-        }
-
-        for ((&place, &(tile, old, shuffle)), best) in places.iter().zip(&listed).zip(&mut best) {
+        follow_links(simd, source, batch, &mut best);
+        for ((&slot, &(tile, old, shuffle)), best) in slots.iter().zip(&listed).zip(&mut best) {
             let own = best.shuffled(simd, source.shuffle(shuffle), false);
             let own = T::improve(own, exits.of(tile).load(simd), !0);
-            changes.note(simd, place, old, value_of(simd, own, old));
+            changes.note(simd, slot, old, value_of(simd, own, old));
             *best = T::NO_MOVE;
         }
+    }
+}
+
+/// Improves the best moves of each tile of a batch by its links.
+#[inline(always)]
+fn follow_links<S: Simd, T: Tile>(
+    simd: S,
+    source: Source<T>,
+    batch: &Batch,
+    best: &mut [T; BATCH],
+) {
+    let all = batch.links();
+    for &link in all.iter().take(AHEAD) {
+        source.prefetch(link);
+    }
+    for (index, link) in all.iter().enumerate() {
+        source.prefetch(*all.get(index + AHEAD).unwrap_or(link));
+        source.improve(simd, &mut best[link.owner()], *link, !0);
+    }
+    for (link, shielded) in batch.shielded_links() {
+        source.improve(simd, &mut best[link.owner()], link, shielded);
     }
 }
 
@@ -77,19 +96,26 @@ pub struct Marker<'a, T: Tile> {
 
 impl<'a, T: Tile> Marker<'a, T> {
     pub fn new(parents: Source<'a, T>, dirty: &'a Dirty) -> Self {
-        let (batch, retractions, affected) = Default::default();
-        Marker { parents, dirty, batch, changes: [[T::NO_MOVE; 2]; BATCH], retractions, affected }
+        Marker {
+            parents,
+            dirty,
+            batch: Batch::default(),
+            changes: [[T::NO_MOVE; 2]; BATCH],
+            retractions: Vec::new(),
+            affected: Vec::new(),
+        }
     }
 
     /// For changes that have been written to `sheets`.
     #[inline(never)]
     pub fn mark_parents(&mut self, level: Level, sheets: &Sheets<T>, changes: &Changes<T>) {
-        let (mut olds, mut rest) = changes.as_slices();
+        let mut olds = changes.tiles();
+        let mut rest = changes.slots();
         dispatch!(level, simd => {
-            while let Some(places) = Place::next_batch(&mut rest, sheets) {
-                let count = self.retract(simd, sheets, olds, places);
+            while let Some(slots) = Slot::next_batch(&mut rest, sheets) {
+                let count = self.retract(simd, sheets, olds, slots);
                 self.mark(simd, count);
-                olds = &olds[places.len()..];
+                olds = &olds[slots.len()..];
             }
         });
     }
@@ -101,17 +127,17 @@ impl<'a, T: Tile> Marker<'a, T> {
         simd: S,
         sheets: &Sheets<T>,
         olds: &[T],
-        places: &[Place],
+        slots: &[Slot],
     ) -> usize {
         let Marker { parents, ref mut batch, .. } = *self;
         let (crossings, views, mut changed) =
             (parents.links.crossings, parents.links.views, [0; BATCH]);
         batch.clear();
-        for (old, place) in olds.iter().zip(places) {
-            let (sheet, row, column, new) = place.within(sheets);
+        for (old, slot) in olds.iter().zip(slots) {
+            let (sheet, new) = slot.within(sheets);
             // A copy has the same parents as its original.
-            if column >= sheet.first_column(row) {
-                let view = views.of(sheet, row, column);
+            if slot.column() >= sheet.first_column(slot.row()) {
+                let view = views.of(sheet, slot.row(), slot.column());
                 let (owner, into_view) =
                     (batch.push(view.ranks), parents.shuffle(inverse(view.shuffle)));
                 let old = T::store(old.shuffled(simd, into_view, false));
@@ -119,7 +145,8 @@ impl<'a, T: Tile> Marker<'a, T> {
                 (self.changes[owner], changed[owner]) = ([old, new], old.differences(simd, &new));
             }
         }
-        batch.list(simd.level(), parents.links.of(places[0].within(sheets).0));
+        let (sheet, _) = slots[0].within(sheets);
+        batch.list(simd.level(), parents.links.of(sheet));
 
         self.retractions
             .resize(self.retractions.len().max(batch.links().len()), Default::default());
@@ -137,9 +164,12 @@ impl<'a, T: Tile> Marker<'a, T> {
         let (parents, retractions) = (self.parents, &self.retractions[..count]);
         self.affected.resize(self.affected.len().max(count), 0);
         let (affected, mut count) = (&mut self.affected[..], 0);
-        retractions.iter().take(AHEAD).for_each(|first| parents.prefetch(first.0));
+        for &(link, _) in retractions.iter().take(AHEAD) {
+            parents.prefetch(link);
+        }
         for (index, retraction @ &(link, cells)) in retractions.iter().enumerate() {
-            parents.prefetch(retractions.get(index + AHEAD).unwrap_or(retraction).0);
+            let (later, _) = *retractions.get(index + AHEAD).unwrap_or(retraction);
+            parents.prefetch(later);
             let [old, new] = &self.changes[link.owner()];
             affected[count] = link.tile();
             count += usize::from(T::affects(old, new, parents.follow(simd, link)) & cells != 0);

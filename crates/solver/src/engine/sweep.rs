@@ -6,14 +6,15 @@
 //! fixed point is the same for any number of threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
-use super::Tiles;
+use super::TileEngine;
 use super::changes::{ChangeBuffer, Changes};
 use super::exits::route_in_pair;
-use super::gather::Source;
-use super::member::{Evaluator, Member, Slate, Work};
-use super::order::{Half, Order};
+use super::member::{Evaluator, Member, Slate, Work, partner_of};
+use super::order::{Half, Order, Run};
 use super::pool::{Table, readable};
+use super::source::Source;
 use super::sparse::Marker;
 use crate::Error;
 use crate::tile::Tile;
@@ -44,29 +45,28 @@ impl Sweep {
         let changed = self.changed.into_inner();
         members[own].changed = changed as f64 / self.tiles as f64;
         if changed > self.most_marked {
-            members[members.len() - 1 - own].is_all_dirty = [true; 2];
+            members[partner_of(members, own)].is_all_dirty = [true; 2];
         }
     }
 }
 
-impl<T: Tile> Tiles<T> {
+impl<T: Tile> TileEngine<T> {
     /// The values of one or two tables that lead into each other, given their best exits.
     pub(super) fn settle(&mut self, mut tables: Vec<Table<T>>) -> Result<Vec<Table<T>>, Error> {
+        let start = Instant::now();
         let held = self.hold_exits(&mut tables, true)?;
-        let routes =
-            Vec::from_iter(tables.iter().map(|own| route_in_pair(own.material, self.rules)));
+        let routes: Vec<_> =
+            tables.iter().map(|own| route_in_pair(own.material, self.rules)).collect();
         let mut members = Member::all(self.rules, tables, held.by_table(), &routes);
-        let (round, mut buffer, mut quiet) = (Half::round(members.len()), ChangeBuffer::new(), 0);
+        let round = Half::round(members.len());
+        let mut buffer = ChangeBuffer::new();
+        // The sweeps in a row that have changed nothing.
+        let mut quiet = 0;
         for &(own, half) in round.iter().cycle() {
             let sweep = self.begin(&mut members[own], half, 0);
-            if let Ok([member, partner]) = members.get_disjoint_mut([own, 1 - own]) {
-                self.sweep_in_place(&sweep, member, partner);
-            } else {
-                let tiles: usize = sweep.work.iter().map(|work| work.run.0).sum();
-                for band in sweep.work.chunks(sweep.work.len().div_ceil(1 + tiles / BAND).max(1)) {
-                    let changes = self.evaluate(band, &members, own, &mut buffer);
-                    self.commit(&sweep, band, changes, &mut members, own);
-                }
+            match members.get_disjoint_mut([own, 1 - own]) {
+                Ok([member, partner]) => self.sweep_in_place(&sweep, member, partner),
+                Err(_) => self.sweep_in_bands(&sweep, &mut members, &mut buffer),
             }
             sweep.end(&mut members, own);
             quiet = if members[own].changed == 0.0 { quiet + 1 } else { 0 };
@@ -76,32 +76,32 @@ impl<T: Tile> Tiles<T> {
         }
         let tables = members.into_iter().map(|member| member.values).collect();
         self.pool.take_back(held.tiles);
+        self.timings.sweeps += start.elapsed();
         Ok(tables)
     }
 
     /// Takes a half's tiles out of the dirty set, as the work of a sweep.
     pub(super) fn begin(&mut self, member: &mut Member<T>, half: Half, plies: u8) -> Sweep {
-        let (layout, dirty) = (member.values.layout, &member.dirty);
+        let layout = member.values.layout;
+        let dirty = &member.dirty;
         let order = Order::by_clan(layout, half);
-        let take = |(): &mut (), run: &'static [u16]| {
-            let mut places = Vec::new();
-            for (at, &sheet) in run.iter().enumerate() {
-                dirty.take(&layout.sheets()[usize::from(sheet)], at, &mut places);
+        let mut work = self.regions.each(order.tiles, order.long_runs.clone(), |run: Run| {
+            let mut slots = Vec::new();
+            for (at, sheet) in run.sheets(layout).enumerate() {
+                dirty.take(sheet, at, &mut slots);
             }
-            Work { run: (places.len(), run), places: Some(places) }
-        };
-        let mut work = self.regions.run(order.long_runs.clone(), || (), take);
-        work.retain(|work| work.run.0 > 0);
+            Work { run, dirty: Some(slots) }
+        });
+        work.retain(|work| work.tiles() > 0);
         let is_dense = std::mem::take(&mut member.is_all_dirty[half.parity]);
         if is_dense {
-            work = order.runs.iter().map(|&run| Work { run, places: None }).collect();
+            work = order.runs.iter().map(|&run| Work { run, dirty: None }).collect();
         }
-        self.timings.evaluations += work.iter().map(|work| work.run.0 as u64).sum::<u64>();
+        self.timings.evaluations += Work::total(&work) as u64;
 
         // The last sweep of a table foretells this one, so that marking is seldom begun in vain.
-        let tiles = order.long_runs.iter().map(|run| run.0).sum::<usize>().max(1);
-
         let marks = !is_dense || member.changed <= 1.25 * T::MANY;
+        let tiles = order.tiles.max(1);
         let most_marked = if marks { (2.0 * T::MANY * tiles as f64) as usize } else { 0 };
         Sweep { work, plies, tiles, changed: AtomicUsize::new(0), most_marked }
     }
@@ -113,21 +113,21 @@ impl<T: Tile> Tiles<T> {
         member: &mut Member<T>,
         partner: &Member<T>,
     ) {
-        let (level, exits) = (self.level, member.exits);
-        let [source, parents] =
-            [&member.forward, &member.backward].map(|links| Source::new(links, &partner.values));
+        let level = self.level;
+        let exits = member.exits;
+        let source = Source::new(&member.forward, &partner.values);
+        let parents = Source::new(&member.backward, &partner.values);
         let slates = Slate::all(&mut member.values, &mut member.plies, &sweep.work);
+        let scratch = || {
+            let evaluator = Evaluator::new(level, &source, exits);
+            (evaluator, Marker::new(parents, &partner.dirty), ChangeBuffer::new())
+        };
         self.regions.run(
-            slates.zip(&sweep.work).map(|((size, slate), work)| (size, (slate, work))).collect(),
-            || {
-                (
-                    Evaluator::new(level, &source, exits),
-                    Marker::new(parents, &partner.dirty),
-                    ChangeBuffer::new(),
-                )
-            },
+            Work::total(&sweep.work),
+            slates.into_iter().zip(&sweep.work).collect(),
+            scratch,
             |(evaluator, marker, buffer), (mut slate, work)| {
-                let mut changes = buffer.room(work.run.0);
+                let mut changes = buffer.room(work.tiles());
                 evaluator.evaluate(work, &readable(&slate.values), &mut changes);
                 slate.write(level, &mut changes, sweep.plies);
                 if sweep.counts(changes.len()) {
@@ -135,6 +135,20 @@ impl<T: Tile> Tiles<T> {
                 }
             },
         );
+    }
+
+    /// Sweeps a table that is its own partner.
+    fn sweep_in_bands(
+        &mut self,
+        sweep: &Sweep,
+        alone: &mut [Member<T>],
+        buffer: &mut ChangeBuffer<T>,
+    ) {
+        let bands = 1 + Work::total(&sweep.work) / BAND;
+        for band in sweep.work.chunks(sweep.work.len().div_ceil(bands).max(1)) {
+            let changes = self.evaluate(band, alone, 0, buffer);
+            self.commit(sweep, band, changes, alone, 0);
+        }
     }
 
     /// The changes that some work finds in one of the members. Nothing is written.
@@ -145,23 +159,23 @@ impl<T: Tile> Tiles<T> {
         own: usize,
         buffer: &'a mut ChangeBuffer<T>,
     ) -> Vec<Changes<'a, T>> {
-        let (level, member, partner) =
-            (self.level, &members[own], &members[members.len() - 1 - own]);
-        let source = Source::new(&member.forward, &partner.values);
-        let mut room = buffer.room(work.iter().map(|work| work.run.0).sum());
-        let tasks =
-            work.iter().filter_map(|work| Some((work.run.0, (work, room.split_off(work.run.0)?))));
+        let level = self.level;
+        let member = &members[own];
+        let source = Source::new(&member.forward, &members[partner_of(members, own)].values);
+        let mut room = buffer.room(Work::total(work));
+        let tasks = work.iter().filter_map(|work| Some((work, room.split_off(work.tiles())?)));
         self.regions.run(
+            Work::total(work),
             tasks.collect(),
             || Evaluator::new(level, &source, member.exits),
             |evaluator, (work, mut changes)| {
-                evaluator.evaluate(work, &member.values.sheets(work.run.1), &mut changes);
+                evaluator.evaluate(work, &member.values.sheets(work.run), &mut changes);
                 changes
             },
         )
     }
 
-    /// Writes what [`Tiles::evaluate`] has found, and marks its parents.
+    /// Writes what [`TileEngine::evaluate`] has found, and marks its parents.
     pub(super) fn commit(
         &mut self,
         sweep: &Sweep,
@@ -170,22 +184,24 @@ impl<T: Tile> Tiles<T> {
         members: &mut [Member<T>],
         own: usize,
     ) {
-        let (level, Member { values, plies, .. }) = (self.level, &mut members[own]);
-        let tasks = Slate::all(values, plies, work).zip(&mut changes);
-        self.regions.run(
-            tasks.map(|((_, slate), changes)| (changes.len(), (slate, changes))).collect(),
-            || (),
-            |(), (mut slate, changes)| slate.write(level, changes, sweep.plies),
-        );
-        if sweep.counts(changes.iter().map(Changes::len).sum()) {
-            let (member, partner) = (&members[own], &members[members.len() - 1 - own]);
-            self.regions.run(
-                changes.iter().zip(work).map(|task| (task.0.len(), task)).collect(),
-                || Marker::new(Source::new(&member.backward, &partner.values), &partner.dirty),
-                |marker, (changes, work)| {
-                    marker.mark_parents(level, &member.values.sheets(work.run.1), changes)
-                },
-            );
+        let level = self.level;
+        let changed = changes.iter().map(Changes::len).sum();
+        let Member { values, plies, .. } = &mut members[own];
+        let tasks = Slate::all(values, plies, work).into_iter().zip(&mut changes).collect();
+        self.regions
+            .each(changed, tasks, |(mut slate, changes)| slate.write(level, changes, sweep.plies));
+        if !sweep.counts(changed) {
+            return;
         }
+        let member = &members[own];
+        let partner = &members[partner_of(members, own)];
+        self.regions.run(
+            changed,
+            changes.iter().zip(work).collect(),
+            || Marker::new(Source::new(&member.backward, &partner.values), &partner.dirty),
+            |marker, (changes, work)| {
+                marker.mark_parents(level, &member.values.sheets(work.run), changes)
+            },
+        );
     }
 }

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::File;
 use std::io::{self, BufReader};
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 use morris_board::Material;
@@ -16,6 +16,7 @@ use morris_db::format::FileName;
 use super::locked::Unfinished;
 use super::{LockedFolder, TableImage};
 use crate::Error;
+use crate::parallel::locked;
 
 /// The bytes that may wait for a slow disk before the solve waits too.
 pub(crate) const BACKLOG: usize = 128 << 20;
@@ -33,19 +34,44 @@ pub(crate) enum Job {
     Discard(Material),
 }
 
+impl Job {
+    fn table(&self) -> Material {
+        match self {
+            Job::Append(name, _) | Job::ReadAhead(name) => name.table,
+            Job::Publish(image) | Job::Lend(image) => image.name().table,
+            Job::Discard(table) => *table,
+        }
+    }
+
+    /// The memory that it holds.
+    fn bytes(&self) -> usize {
+        match self {
+            Job::Append(_, blocks) => blocks.iter().map(Vec::capacity).sum(),
+            _ => 0,
+        }
+    }
+}
+
+/// The solve gives it jobs, and the engine waits for it before it reads a table back.
 pub(crate) struct Writer {
     jobs: Option<Sender<Job>>,
-    results: Receiver<Result<(), morris_db::Error>>,
-    /// The table and the size of each job that has not reported yet.
-    unfinished: VecDeque<(Material, usize)>,
-    /// The sum of those sizes.
-    backlog: usize,
+    backlog: Mutex<Backlog>,
     thread: Option<JoinHandle<()>>,
+}
+
+/// The jobs that have not reported yet.
+struct Backlog {
+    reports: Receiver<Result<(), morris_db::Error>>,
+    /// The table and the bytes of each.
+    jobs: VecDeque<(Material, usize)>,
+    /// The sum of those bytes.
+    bytes: usize,
 }
 
 impl Writer {
     pub fn start(folder: Arc<LockedFolder>) -> Result<Writer, Error> {
-        let ((jobs, queue), (report, results)) = (channel(), channel());
+        let (jobs, queue) = channel();
+        let (report, reports) = channel();
         let thread = std::thread::Builder::new().spawn(move || {
             let mut begun = BTreeMap::new();
             for job in queue {
@@ -57,49 +83,51 @@ impl Writer {
                 }
             }
         });
-        let thread = Some(thread.map_err(Error::resources("a thread"))?);
-        Ok(Writer { jobs: Some(jobs), results, unfinished: VecDeque::new(), backlog: 0, thread })
+        Ok(Writer {
+            jobs: Some(jobs),
+            backlog: Mutex::new(Backlog { reports, jobs: VecDeque::new(), bytes: 0 }),
+            thread: Some(thread.map_err(Error::resources("a thread"))?),
+        })
     }
 
     /// Queues a job, and fails if an earlier one has.
-    pub fn submit(&mut self, job: Job) -> Result<(), Error> {
-        while let Ok(result) = self.results.try_recv() {
-            self.note_report();
+    pub fn submit(&self, job: Job) -> Result<(), Error> {
+        let mut backlog = locked(&self.backlog);
+        while let Ok(result) = backlog.reports.try_recv() {
+            backlog.note_report();
             result?;
         }
-        let entry = match &job {
-            Job::Append(name, blocks) => (name.table, blocks.iter().map(Vec::capacity).sum()),
-            Job::Publish(image) | Job::Lend(image) => (image.name().table, 0),
-            Job::ReadAhead(name) => (name.table, 0),
-            Job::Discard(table) => (*table, 0),
-        };
-        self.wait_while(|writer| writer.backlog + entry.1 > BACKLOG)?;
-        self.backlog += entry.1;
-        self.unfinished.push_back(entry);
+        let bytes = job.bytes();
+        backlog.wait_while(|backlog| backlog.bytes + bytes > BACKLOG)?;
+        backlog.bytes += bytes;
+        backlog.jobs.push_back((job.table(), bytes));
         // The thread stops taking jobs only after a failure, which is then waiting to be read.
-        if self.jobs.as_ref().is_some_and(|jobs| jobs.send(job).is_ok()) {
-            Ok(())
-        } else {
-            self.finish()
-        }
+        let is_taken = self.jobs.as_ref().is_some_and(|jobs| jobs.send(job).is_ok());
+        backlog.wait_while(|_| !is_taken)
     }
 
     /// Waits until a table can be read back.
-    pub fn wait_for(&mut self, table: Material) -> Result<(), Error> {
-        self.wait_while(|writer| writer.unfinished.iter().any(|job| job.0 == table))
+    pub fn wait_for(&self, table: Material) -> Result<(), Error> {
+        locked(&self.backlog)
+            .wait_while(|backlog| backlog.jobs.iter().any(|&(own, _)| own == table))
     }
 
-    pub fn finish(&mut self) -> Result<(), Error> {
-        self.wait_while(|_| true)
+    /// Waits until every job is done.
+    pub fn finish(&self) -> Result<(), Error> {
+        locked(&self.backlog).wait_while(|_| true)
     }
+}
 
+impl Backlog {
     fn note_report(&mut self) {
-        self.backlog -= self.unfinished.pop_front().map_or(0, |job| job.1);
+        if let Some((_, bytes)) = self.jobs.pop_front() {
+            self.bytes -= bytes;
+        }
     }
 
-    fn wait_while(&mut self, busy: impl Fn(&Writer) -> bool) -> Result<(), Error> {
-        while !self.unfinished.is_empty() && busy(self) {
-            let result = self.results.recv().map_err(io::Error::other);
+    fn wait_while(&mut self, is_busy: impl Fn(&Backlog) -> bool) -> Result<(), Error> {
+        while !self.jobs.is_empty() && is_busy(self) {
+            let result = self.reports.recv().map_err(io::Error::other);
             self.note_report();
             result.map_err(Error::resources("an answer from the writing thread"))??;
         }
@@ -123,11 +151,13 @@ fn carry_out(
     job: Job,
 ) -> Result<(), morris_db::Error> {
     match job {
-        Job::Append(name, blocks) => match begun.entry(name) {
-            Entry::Occupied(file) => file.into_mut(),
-            Entry::Vacant(room) => room.insert(folder.begin(name)?),
+        Job::Append(name, blocks) => {
+            let file = match begun.entry(name) {
+                Entry::Occupied(file) => file.into_mut(),
+                Entry::Vacant(room) => room.insert(folder.begin(name)?),
+            };
+            file.append(&blocks)
         }
-        .append(&blocks),
         Job::Publish(image) => {
             folder.remove(FileName::counts(image.name().table, image.name().metric))?;
             begun.remove(&image.name()).expect("every table has a block").finish(&image)
@@ -138,18 +168,23 @@ fn carry_out(
         }
         Job::ReadAhead(name) => {
             // Any fault is met again, and reported, when the file is wanted.
-            let _ = File::open(folder.path_of(name)).and_then(|file| {
-                io::copy(&mut BufReader::with_capacity(1 << 17, file), &mut io::sink())
-            });
+            if let Ok(file) = File::open(folder.path_of(name)) {
+                let _ = io::copy(&mut BufReader::with_capacity(1 << 17, file), &mut io::sink());
+            }
             Ok(())
         }
-        Job::Discard(table) => Metric::ALL.into_iter().try_for_each(|metric| {
-            match folder.summary_of_file(FileName::counts(table, metric)) {
-                Ok(_) => folder.remove(FileName::values(table, metric)),
-                // Without sound counts, the values are all that is known of the table.
-                Err(morris_db::Error::Missing { .. } | morris_db::Error::Damaged { .. }) => Ok(()),
-                Err(error) => Err(error),
-            }
-        }),
+        Job::Discard(table) => discard(folder, table),
     }
+}
+
+fn discard(folder: &LockedFolder, table: Material) -> Result<(), morris_db::Error> {
+    for metric in Metric::ALL {
+        match folder.summary_of_file(FileName::counts(table, metric)) {
+            Ok(_) => folder.remove(FileName::values(table, metric))?,
+            // Without sound counts, the values are all that is known of the table.
+            Err(morris_db::Error::Missing { .. } | morris_db::Error::Damaged { .. }) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
 }

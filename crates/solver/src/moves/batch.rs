@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch, u32x16, u64x8};
 use morris_board::tiling::Cells;
 
 use super::link::{BATCH, Link};
-use super::links::{Axis, Stack, Target};
+use super::links::{Axis, StackMoves, Target};
 use super::steps::LANES;
 
 /// The most steps that a shape has: the flights of four stones to four places.
@@ -22,23 +22,33 @@ pub struct Batch {
     ranks: [[u8; BATCH]; 3],
     /// The cells of each tile that are shielded.
     shielded: [Cells; BATCH],
-    /// The links of every cell, and those that need a shielded one.
-    lists: [List; 2],
-    /// Links that lack the steps of one or two rings.
-    partial: [List; 2],
+    /// The links of every cell.
+    plain: List,
+    /// Those that need a shielded one.
+    if_shielded: List,
+    /// Links that have the step of one ring so far, and those that have two.
+    begun: List,
+    halfway: List,
 }
 
 impl Default for Batch {
     fn default() -> Batch {
-        let (lists, partial) = Default::default();
-        Batch { len: 0, ranks: [[0; BATCH]; 3], shielded: [0; BATCH], lists, partial }
+        Batch {
+            len: 0,
+            ranks: [[0; BATCH]; 3],
+            shielded: [0; BATCH],
+            plain: List::default(),
+            if_shielded: List::default(),
+            begun: List::default(),
+            halfway: List::default(),
+        }
     }
 }
 
 impl Batch {
     #[inline(always)]
     pub fn clear(&mut self) {
-        (self.len, self.lists[0].len, self.lists[1].len) = (0, 0, 0);
+        (self.len, self.plain.len, self.if_shielded.len) = (0, 0, 0);
     }
 
     /// Adds a tile, given the ranks of its view, and returns the [`Link::owner`] of its links.
@@ -52,77 +62,92 @@ impl Batch {
     }
 
     /// Lists every link.
-    pub fn list(&mut self, level: Level, stack: &Stack) {
+    pub fn list(&mut self, level: Level, moves: &StackMoves) {
         let all = ((1u128 << self.len) - 1) as u64;
-        self.list_targets(level, &stack.targets, all, 0);
-        self.list_shielded(level, stack);
+        self.list_targets(level, &moves.targets, all, false);
+        self.list_shielded(level, moves);
     }
 
     /// Lists only the links that need a shielded cell.
-    pub fn list_shielded(&mut self, level: Level, stack: &Stack) {
-        if stack.targets_if_shielded.is_empty() {
+    pub fn list_shielded(&mut self, level: Level, moves: &StackMoves) {
+        if moves.targets_if_shielded.is_empty() {
             return;
         }
         let mut owners = 0;
         for owner in 0..self.len {
             self.shielded[owner] =
-                stack.shielded(std::array::from_fn(|ring| self.ranks[ring][owner].into()));
+                moves.shielded(std::array::from_fn(|ring| self.ranks[ring][owner].into()));
             owners |= u64::from(self.shielded[owner] != 0) << owner;
         }
         if owners != 0 {
-            self.list_targets(level, &stack.targets_if_shielded, owners, 1);
+            self.list_targets(level, &moves.targets_if_shielded, owners, true);
         }
     }
 
     /// The links that need no shielded cell.
     #[inline(always)]
     pub fn links(&self) -> &[Link] {
-        self.lists[0].links()
+        self.plain.links()
     }
 
     /// The other links, each with its tile's shielded cells.
     #[inline(always)]
     pub fn shielded_links(&self) -> impl Iterator<Item = (Link, Cells)> {
-        self.lists[1].links().iter().map(|&link| (link, self.shielded[link.owner()]))
+        self.if_shielded.links().iter().map(|&link| (link, self.shielded[link.owner()]))
     }
 
     /// Adds to one of the lists the links of a set of tiles.
-    fn list_targets(&mut self, level: Level, targets: &[Target], owners: u64, list: usize) {
+    fn list_targets(&mut self, level: Level, targets: &[Target], owners: u64, if_shielded: bool) {
         dispatch!(level, simd => {
             for target in targets {
-                self.list_target(simd, target, owners, list);
+                self.list_target(simd, target, owners, if_shielded);
             }
         });
     }
 
     #[inline(always)]
-    fn list_target<S: Simd>(&mut self, simd: S, target: &Target, mut owners: u64, list: usize) {
-        let ring =
-            |place: usize| (&target.axes[target.order[place]], &self.ranks[target.order[place]]);
-        let (lead, second, still) = (ring(0), ring(1), ring(2));
-        let [starts, halfway] = &mut self.partial;
-        (starts.len, halfway.len) = (0, 0);
-        let room = &mut starts.room_for(BATCH)[..owners.count_ones() as usize];
-        let (start, stays, stride) = (target.start, still.0.stays_by_rank(), still.0.stride);
-        for link in &mut *room {
+    fn list_target<S: Simd>(
+        &mut self,
+        simd: S,
+        target: &Target,
+        mut owners: u64,
+        if_shielded: bool,
+    ) {
+        let [lead, second, still] = target.order;
+        self.begun.len = 0;
+        self.halfway.len = 0;
+
+        // The ring that stays has one step for each tile, so each tile starts one link.
+        let begun = &mut self.begun.room_for(BATCH)[..owners.count_ones() as usize];
+        let start = target.start;
+        let stays = target.axes[still].stays_by_rank();
+        let stride = target.axes[still].stride;
+        let ranks = &self.ranks[still];
+        for link in &mut *begun {
             let owner = owners.trailing_zeros() as usize % BATCH;
-            *link = start.owned_by(owner).with(stays[usize::from(still.1[owner])], stride);
+            *link = start.owned_by(owner).with(stays[usize::from(ranks[owner])], stride);
             owners &= owners - 1;
         }
-        let from = if second.0.stays() {
-            let (stays, stride) = (second.0.stays_by_rank(), second.0.stride);
-            for link in &mut *room {
-                *link = link.with(stays[usize::from(second.1[link.owner()])], stride);
+
+        let axis = &target.axes[second];
+        let ranks = &self.ranks[second];
+        let halfway = if axis.stays() {
+            let stays = axis.stays_by_rank();
+            let stride = axis.stride;
+            for link in &mut *begun {
+                *link = link.with(stays[usize::from(ranks[link.owner()])], stride);
             }
-            &*room
+            &*begun
         } else {
-            halfway.extend(simd, room, second);
-            halfway.links()
+            self.halfway.extend(simd, begun, axis, ranks);
+            self.halfway.links()
         };
-        self.lists[list].extend(simd, from, lead);
+        let list = if if_shielded { &mut self.if_shielded } else { &mut self.plain };
+        list.extend(simd, halfway, &target.axes[lead], &self.ranks[lead]);
     }
 }
 
+/// Links, of which more can be written than are kept.
 #[derive(Default)]
 struct List {
     /// The links, and then room that holds anything.
@@ -146,7 +171,7 @@ impl List {
 
     /// Appends each link [with](Link::with) each step that its tile has on one ring.
     #[inline(always)]
-    fn extend<S: Simd>(&mut self, simd: S, links: &[Link], (axis, ranks): (&Axis, &[u8; BATCH])) {
+    fn extend<S: Simd>(&mut self, simd: S, links: &[Link], axis: &Axis, ranks: &[u8; BATCH]) {
         let factors = pairs(simd, 1 << 32 | u64::from(axis.stride));
         let (room, mut len) = (self.room_for(MOST_STEPS * links.len()), 0);
         let (steps, starts) = axis.by_rank();
@@ -155,13 +180,9 @@ impl List {
             let (first, end) = (usize::from(starts[rank]), usize::from(starts[rank + 1]));
             let (sums, mut done) = (pairs(simd, bytemuck::cast(link)), 0);
             loop {
-                let read = u32x16::from_slice(
-                    simd,
-                    bytemuck::cast_slice(&steps[first + done..first + done + LANES]),
-                );
-                (read * factors + sums).store_slice(bytemuck::cast_slice_mut(
-                    &mut room[len + done..len + done + LANES],
-                ));
+                let read = bytemuck::cast_slice(&steps[first + done..first + done + LANES]);
+                let written = bytemuck::cast_slice_mut(&mut room[len + done..len + done + LANES]);
+                (u32x16::from_slice(simd, read) * factors + sums).store_slice(written);
                 done += LANES;
                 if first + done >= end {
                     break;

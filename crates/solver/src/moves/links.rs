@@ -8,12 +8,11 @@ use morris_board::tiling::{Cells, Family, Layout, Sheet};
 use super::crossings::{ALL_LINES, CROSSINGS, ENTRIES, SHIFTS};
 use super::kinds::{self, Kind};
 use super::link::{Link, Step};
-use super::masks::FamilyMasks;
 use super::route::{INNER, MIDDLE, OUTER, Route};
 use super::shield;
 use super::steps::{Edit, RANKS, Role, Steps};
 use super::view::Views;
-use crate::tile::Tile;
+use crate::tile::{Chunk, Tile};
 
 /// The steps of one ring's family, and how far apart the tiles are that they lead to.
 #[derive(Clone, Copy)]
@@ -63,16 +62,17 @@ impl Axis {
         [if matches!(self.steps.part.role, Role::Aside) { all } else { 0 }, all]
     }
 
-    /// For a ring that stays, the cells in which a move exists, rank by rank.
+    /// For a ring that stays, the cells in which a move with this crossing exists, rank by rank.
     #[inline(always)]
-    pub fn masks<T: Tile>(&self) -> FamilyMasks {
-        self.steps.masks.of::<T>(&self.steps.steps, self.family)
+    pub fn masks<T: Tile>(&self, crossing: usize) -> Option<&'static [Chunk]> {
+        self.steps.masks.of::<T>(&self.steps.steps, self.family, crossing)
     }
 }
 
 /// A kind of move, and where it leads from the sheets that differ in their middle shape only.
 #[derive(Clone, Copy)]
 pub struct Target {
+    /// The link to the first tile there, to which the steps are added.
     pub start: Link,
     /// By ring.
     pub axes: [Axis; 3],
@@ -111,7 +111,7 @@ pub struct Links {
     /// The cells of each [`Link::crossing`].
     pub crossings: &'static [Cells; ENTRIES],
     /// By the families of the outer and inner rings, which fix the middle's.
-    stacks: Vec<OnceLock<Box<Stack>>>,
+    stacks: Vec<OnceLock<Box<StackMoves>>>,
 }
 
 impl Links {
@@ -122,20 +122,25 @@ impl Links {
     }
 
     /// The moves of a sheet, and of the others of its stack.
-    pub fn of(&self, sheet: &Sheet) -> &Stack {
+    pub fn of(&self, sheet: &Sheet) -> &StackMoves {
         self.stacks[sheet.outer.index() * Family::COUNT + sheet.inner.index()].get_or_init(|| {
             let seen = self.views.families(sheet);
-            let [targets, targets_if_shielded] = [false, true].map(|if_shielded| {
+            let targets = |if_shielded| {
                 let kinds = self.kinds.iter().filter(|kind| kind.if_shielded == if_shielded);
                 kinds.filter_map(|kind| Target::new(kind, seen, self.into)).collect()
-            });
-            Box::new(Stack { rules: self.rules, seen, targets, targets_if_shielded })
+            };
+            Box::new(StackMoves {
+                rules: self.rules,
+                seen,
+                targets: targets(false),
+                targets_if_shielded: targets(true),
+            })
         })
     }
 }
 
-/// A route's moves from the sheets that differ in their middle shape only.
-pub struct Stack {
+/// A route's moves from one *stack*: the sheets that differ in their middle shape only.
+pub struct StackMoves {
     rules: Rules,
     /// The families of their view.
     seen: [Family; 3],
@@ -144,7 +149,7 @@ pub struct Stack {
     pub(super) targets_if_shielded: Vec<Target>,
 }
 
-impl Stack {
+impl StackMoves {
     /// Whether a tile with this shape on one ring can have any links that need a shielded cell.
     #[inline(always)]
     pub fn may_be_shielded(&self, ring: usize, rank: usize) -> bool {

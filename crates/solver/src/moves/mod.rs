@@ -9,6 +9,14 @@
 //! position with the colours already exchanged. A ring that a move leaves alone then stays exactly
 //! as it is, and a whole row or column of tiles makes the move together.
 //!
+//! | Module | Holds |
+//! |---|---|
+//! | `route` | Which moves are meant |
+//! | `kinds`, `steps` | How they spread over the rings, and what they do to each |
+//! | `crossings`, `masks`, `shield` | The cells in which they exist |
+//! | `view`, `link`, `links` | Where they lead |
+//! | `batch` | The links of scattered tiles, listed |
+//!
 //! Nothing here uses the ordinary move generator, so each checks the other.
 
 mod batch;
@@ -24,5 +32,5 @@ mod view;
 
 pub use batch::Batch;
 pub use link::{BATCH, Link};
-pub use links::{Axis, Links, Stack, Target};
+pub use links::{Axis, Links, StackMoves, Target};
 pub use route::{INNER, MIDDLE, Mills, Motion, OUTER, Route};

@@ -1,4 +1,4 @@
-//! The cells in which every stone that could be taken is in a mill.
+//! The *shielded* cells: those in which every stone that could be taken is in a mill.
 
 use std::sync::LazyLock;
 
@@ -31,10 +31,10 @@ pub fn shielded(shapes: [Shape; 3], rules: Rules) -> Cells {
     for (ring, [_, mut loose]) in stones.into_iter().enumerate() {
         while loose != 0 && cells != 0 {
             let place = loose.trailing_zeros() as u8;
-            let kind = crossings::kind_of(place);
-            let mut lines = stones.map(|[all, _]| lines_of(all, kind));
+            let parity = usize::from(place % 2);
+            let mut lines = stones.map(|[all, _]| lines_of(all, parity));
             lines[ring] = 1 << (place / 2);
-            cells &= CROSSINGS[usize::from(crossings::index(kind, lines))];
+            cells &= CROSSINGS[usize::from(crossings::index(parity, lines))];
             loose &= loose - 1;
         }
     }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use morris_board::tiling::{Family, Ring, Shape};
 
-use super::crossings::{ALL_LINES, COMPLEMENT, KIND, lines_of};
+use super::crossings::{ALL_LINES, COMPLEMENT, DIAGONALS, lines_of};
 use super::link::Step;
-use super::masks::Masks;
+use super::masks::MaskCache;
 use super::route::Mills;
 
 /// A change to the acting side's stones on a ring.
@@ -23,8 +23,8 @@ pub enum Edit {
     Drop,
 }
 
-/// What a ring contributes to the cells in which a move exists. Those are where the three rings
-/// have a line in common.
+/// The set of lines that a ring contributes to a move's [crossing](super::crossings). The move
+/// exists in the cells where the three rings' sets have a line in common.
 #[derive(Clone, Copy)]
 pub enum Role {
     /// Nothing: it has every line.
@@ -45,28 +45,23 @@ pub struct Part {
     pub role: Role,
     /// The places that the stone may arrive on, or be lifted from.
     pub places: u8,
-}
-
-/// What the three parts of a kind of move share.
-#[derive(Clone, Copy)]
-pub struct Setting {
+    /// Whether that stone is the opponent's, in a tile's view.
     pub by_opponent: bool,
-    /// The kind of line across the rings that matters to the move.
-    pub line_kind: usize,
+    /// Whether the lines across the rings that matter to the move are spokes, 0, or diagonals, 1.
+    pub parity: usize,
 }
 
 /// The steps of every shape, for one part.
 pub struct Steps {
     pub ring: usize,
     pub part: Part,
-    by_opponent: bool,
     /// Padded, so that a whole vector can be read from any step on.
     pub(super) steps: Vec<Step>,
     /// For each step, the rank of the shape that makes it.
     pub(super) ranks: Vec<u8>,
     /// By shape, where its steps start. The next entry is where they end.
     pub(super) starts: Box<[u16; SLOTS + RANKS + 1]>,
-    pub(super) masks: Masks,
+    pub(super) masks: MaskCache,
 }
 
 /// The steps that are read at once. A list of steps has this many more at its end.
@@ -107,24 +102,27 @@ impl Edit {
 
 impl Part {
     /// The lines and the flags of a step from `own` to `after`, unless it exists in no cell.
-    fn lines(self, own: u8, after: u8, place: u8, line_kind: usize) -> Option<(u8, u16)> {
-        let (line, kind) = (lines_of(1 << place, line_kind), line_kind as u16 * KIND);
+    fn lines(self, own: u8, after: u8, place: u8) -> Option<(u8, u16)> {
+        let line = lines_of(1 << place, self.parity);
+        let diagonal = self.parity as u16 * DIAGONALS;
         let with_stone = if self.edit == Edit::Lift { own } else { after };
         let mills = ring_mills(with_stone).filter(|mill| mill >> place & 1 == 1).count() as u8;
         match self.role {
             Role::Aside => Some((ALL_LINES, 0)),
-            Role::Support => Some((lines_of(after, line_kind), 0)),
-            // Of a slide's two passages, one tells the kind of line.
-            Role::Passage(wanted) if self.edit == Edit::Lift => {
-                wanted.allows(mills).then_some((line, 0))
+            Role::Support => Some((lines_of(after, self.parity), 0)),
+            Role::Passage(wanted) => {
+                // Of a slide's two passages, only one tells whether the line is a diagonal.
+                let flags = if self.edit == Edit::Lift { 0 } else { diagonal };
+                wanted.allows(mills).then_some((line, flags))
             }
-            Role::Passage(wanted) => wanted.allows(mills).then_some((line, kind)),
-            // Without a line the rings never meet, so the complement is every cell.
             Role::Focus(wanted) => {
-                match (wanted.allows(mills), wanted.allows(mills + u8::from(line != 0))) {
+                let without_crossing = wanted.allows(mills);
+                let with_crossing = wanted.allows(mills + u8::from(line != 0));
+                match (without_crossing, with_crossing) {
+                    // Without a line the rings never meet, so the complement is every cell.
                     (true, true) => Some((0, COMPLEMENT)),
-                    (true, false) => Some((line, kind + COMPLEMENT)),
-                    (false, true) => Some((line, kind)),
+                    (true, false) => Some((line, diagonal + COMPLEMENT)),
+                    (false, true) => Some((line, diagonal)),
                     (false, false) => None,
                 }
             }
@@ -133,13 +131,13 @@ impl Part {
 }
 
 impl Steps {
-    pub fn new(ring: usize, part: Part, Setting { by_opponent, line_kind }: Setting) -> Steps {
-        let actor_as_mover = |ring: Ring| if by_opponent { ring.swapped() } else { ring };
+    pub fn new(ring: usize, part: Part) -> Steps {
+        let actor_as_mover = |ring: Ring| if part.by_opponent { ring.swapped() } else { ring };
         let (mut steps, mut ranks, mut starts) = (Vec::new(), Vec::new(), Box::new([0; _]));
         for shape in Shape::all() {
             let before = actor_as_mover(shape.ring());
             for (mover, place) in part.edit.results(before.mover, before.empty()) {
-                let lines = part.lines(before.mover, mover, place, line_kind);
+                let lines = part.lines(before.mover, mover, place);
                 let Some((lines, flags)) = lines.filter(|_| part.places >> place & 1 == 1) else {
                     continue;
                 };
@@ -150,7 +148,7 @@ impl Steps {
             starts[shape.index() + 1] = steps.len() as u16;
         }
         steps.extend([Step::default(); LANES]);
-        Steps { ring, part, by_opponent, steps, ranks, starts, masks: Masks::default() }
+        Steps { ring, part, steps, ranks, starts, masks: MaskCache::default() }
     }
 
     /// Where the steps of some shapes are, given the first one's index.
@@ -162,7 +160,7 @@ impl Steps {
     /// The family that the steps lead to, unless the family has none.
     pub fn family_after(&self, family: Family) -> Option<Family> {
         let mut counts = [family.mover, family.opponent];
-        let actor = &mut counts[usize::from(self.by_opponent)];
+        let actor = &mut counts[usize::from(self.part.by_opponent)];
         *actor = match self.part.edit {
             Edit::Lift => actor.checked_sub(1)?,
             Edit::Drop => *actor + 1,

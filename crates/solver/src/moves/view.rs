@@ -16,26 +16,33 @@ pub struct View {
     pub shuffle: u16,
 }
 
-/// For each shape, the rank of its view's shape, and the twist that gives its view's ring.
-type ByShape = [(u8, u8); Shape::COUNT];
-
-fn by_shape(changes_sides: bool) -> ByShape {
-    let mut views = [(0, 0); Shape::COUNT];
-    for (view, shape) in views.iter_mut().zip(Shape::all()) {
-        let (seen, twist) =
-            if changes_sides { shape.ring().swapped().shape() } else { (shape, Twist::IDENTITY) };
-        *view = (seen.rank() as u8, twist.index() as u8);
-    }
-    views
+/// One ring of a view.
+#[derive(Clone, Copy, Default)]
+struct SeenRing {
+    /// That of its shape.
+    rank: u8,
+    /// The twist from that shape to the ring.
+    twist: u8,
 }
 
-static BY_SHAPE: LazyLock<[ByShape; 2]> = LazyLock::new(|| [false, true].map(by_shape));
+fn by_shape(changes_sides: bool) -> [SeenRing; Shape::COUNT] {
+    let mut rings = [SeenRing::default(); Shape::COUNT];
+    for (ring, shape) in rings.iter_mut().zip(Shape::all()) {
+        let (seen, twist) =
+            if changes_sides { shape.ring().swapped().shape() } else { (shape, Twist::IDENTITY) };
+        *ring = SeenRing { rank: seen.rank() as u8, twist: twist.index() as u8 };
+    }
+    rings
+}
+
+static BY_SHAPE: LazyLock<[[SeenRing; Shape::COUNT]; 2]> =
+    LazyLock::new(|| [false, true].map(by_shape));
 
 /// The views of one route.
 #[derive(Clone, Copy)]
 pub struct Views {
     changes_sides: bool,
-    by_shape: &'static ByShape,
+    by_shape: &'static [SeenRing; Shape::COUNT],
 }
 
 impl Views {
@@ -54,22 +61,24 @@ impl Views {
     #[inline(always)]
     pub fn along(self, sheet: &Sheet, row: usize) -> impl Iterator<Item = View> {
         let columns = &self.by_shape[sheet.inner.shape(0).index()..][..sheet.inner.size()];
-        let [middle, outer] =
-            [sheet.middle, sheet.outer.shape(row)].map(|s| self.by_shape[s.index()]);
-        columns.iter().map(move |&inner| view([middle, outer, inner]))
+        let middle = self.by_shape[sheet.middle.index()];
+        let outer = self.by_shape[sheet.outer.shape(row).index()];
+        columns.iter().map(move |&inner| view(middle, outer, inner))
     }
 
     #[inline(always)]
     pub fn of(self, sheet: &Sheet, row: usize, column: usize) -> View {
         let of = |shape: Shape| self.by_shape[shape.index()];
-        view([of(sheet.middle), of(sheet.outer.shape(row)), of(sheet.inner.shape(column))])
+        view(of(sheet.middle), of(sheet.outer.shape(row)), of(sheet.inner.shape(column)))
     }
 }
 
 #[inline(always)]
-fn view([middle, outer, inner]: [(u8, u8); 3]) -> View {
+fn view(middle: SeenRing, outer: SeenRing, inner: SeenRing) -> View {
     View {
-        ranks: [middle.0.into(), outer.0.into(), inner.0.into()],
-        shuffle: twisted(MIDDLE, middle.1) | twisted(OUTER, outer.1) | twisted(INNER, inner.1),
+        ranks: [middle.rank.into(), outer.rank.into(), inner.rank.into()],
+        shuffle: twisted(MIDDLE, middle.twist)
+            | twisted(OUTER, outer.twist)
+            | twisted(INNER, inner.twist),
     }
 }

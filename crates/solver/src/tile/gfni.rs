@@ -13,7 +13,7 @@ pub fn multiply<S: Simd, V: SimdInt<S, Element = u8>>(avx512: Avx512, left: V, r
     if V::LEN == 16 {
         V::from_slice(simd, multiply_tile(avx512, left, right).as_slice())
     } else {
-        V::from_slice(simd, multiply_block(avx512, left, right).as_slice())
+        V::from_slice(simd, multiply_chunk(avx512, left, right).as_slice())
     }
 }
 
@@ -27,7 +27,7 @@ kernel!(
 
 kernel!(
     #[inline(always)]
-    fn multiply_block(avx512: Avx512, left: &[u8], right: &[u8]) -> u8x64<Avx512> {
+    fn multiply_chunk(avx512: Avx512, left: &[u8], right: &[u8]) -> u8x64<Avx512> {
         let (left, right) = (u8x64::from_slice(avx512, left), u8x64::from_slice(avx512, right));
         _mm512_gf2p8affine_epi64_epi8::<0>(left.into(), right.into()).simd_into(avx512)
     }

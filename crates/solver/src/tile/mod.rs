@@ -57,8 +57,8 @@ pub trait Tile: Pod + Send + Sync {
     /// A tile in registers.
     type Vector<S: Simd>: Copy;
     type Shuffle: Copy + Sync + 'static;
-    /// How many tiles fill a *block* of 64 bytes, the unit in which rows and columns are worked.
-    const PER_BLOCK: usize = 64 / size_of::<Self>();
+    /// How many tiles fill a [`Chunk`].
+    const PER_CHUNK: usize = 64 / size_of::<Self>();
 
     fn shuffles() -> &'static [Self::Shuffle; SHUFFLES];
 
@@ -84,8 +84,8 @@ pub trait Tile: Pod + Send + Sync {
         cells: Cells,
     ) -> Self::Vector<S>;
 
-    /// [`Tile::shuffled`] for a block of tiles, `stride` apart from the first of `tiles`.
-    fn shuffled_block<S: Simd>(
+    /// [`Tile::shuffled`] for a chunk of tiles, `stride` apart from the first of `tiles`.
+    fn shuffled_chunk<S: Simd>(
         simd: S,
         tiles: &[Self],
         stride: usize,
@@ -93,11 +93,11 @@ pub trait Tile: Pod + Send + Sync {
         transposed: bool,
     ) -> u8x64<S>;
 
-    /// The bits of a block that belong to some cells of each of its tiles.
+    /// The bits of a chunk that belong to some cells of each of its tiles.
     fn mask<S: Simd>(simd: S, cells: Cells) -> u8x64<S>;
 
-    /// The better of two values, in every cell of a block.
-    fn best_of_blocks<S: Simd>(one: u8x64<S>, other: u8x64<S>) -> u8x64<S>;
+    /// The better of two values, in every cell of a chunk.
+    fn best_of_chunks<S: Simd>(one: u8x64<S>, other: u8x64<S>) -> u8x64<S>;
 
     /// The `new` values, but where the `old` ones are faster wins.
     fn keep_wins<S: Simd>(new: Self::Vector<S>, old: Self::Vector<S>) -> Self::Vector<S>;
@@ -124,13 +124,13 @@ pub trait Tile: Pod + Send + Sync {
     fn unpack<S: Simd>(simd: S, pattern: &Pattern, packed: &[u8], at: usize) -> Self;
 }
 
-/// [`Tile::PER_BLOCK`] tiles. The default is [`Tile::NO_MOVE`] in each.
+/// 64 bytes of tiles: the unit in which rows and columns are worked. The default is [`Tile::NO_MOVE`] in each.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Block(pub [u8; 64]);
+pub struct Chunk(pub [u8; 64]);
 
-impl Default for Block {
-    fn default() -> Block {
-        Block([0; 64])
+impl Default for Chunk {
+    fn default() -> Chunk {
+        Chunk([0; 64])
     }
 }

@@ -137,7 +137,7 @@ impl Tile for Planes {
     }
 
     #[inline(always)]
-    fn shuffled_block<S: Simd>(
+    fn shuffled_chunk<S: Simd>(
         simd: S,
         tiles: &[Planes],
         stride: usize,
@@ -159,7 +159,7 @@ impl Tile for Planes {
     }
 
     #[inline(always)]
-    fn best_of_blocks<S: Simd>(one: u8x64<S>, other: u8x64<S>) -> u8x64<S> {
+    fn best_of_chunks<S: Simd>(one: u8x64<S>, other: u8x64<S>) -> u8x64<S> {
         one | other
     }
 

@@ -127,7 +127,7 @@ impl Tile for Scores {
     }
 
     #[inline(always)]
-    fn shuffled_block<S: Simd>(
+    fn shuffled_chunk<S: Simd>(
         simd: S,
         tiles: &[Scores],
         _: usize,
@@ -143,7 +143,7 @@ impl Tile for Scores {
     }
 
     #[inline(always)]
-    fn best_of_blocks<S: Simd>(one: u8x64<S>, other: u8x64<S>) -> u8x64<S> {
+    fn best_of_chunks<S: Simd>(one: u8x64<S>, other: u8x64<S>) -> u8x64<S> {
         one.max(other)
     }
 

@@ -16,7 +16,7 @@ use super::board::{self, ALL, Union};
 use super::score::Score;
 use crate::Error;
 use crate::check::failure::Failure;
-use crate::pages::Shared;
+use crate::memory::Atomics;
 
 /// The entries that one thread reads at a time.
 const CHUNK: usize = 1 << 18;
@@ -122,7 +122,7 @@ pub struct Slabs {
     pub fixed: &'static [u32],
     /// The set of each slot of a slab.
     pub sets: Vec<u32>,
-    scores: Shared<AtomicU16>,
+    scores: Atomics<AtomicU16>,
     /// The entries that the reader gave.
     entries: u64,
     /// The symmetry classes that the table must have, and a position of one that has no entry.
@@ -145,7 +145,7 @@ impl Slabs {
         let index = Index::of(tables.rules().switches().rings);
         let (fixed, sets) =
             (&index.fixed[usize::from(counts[0])][..], index.sets(counts[1], counts[0]));
-        let scores = Shared::new(fixed.len() * sets.len())?;
+        let scores = Atomics::new(fixed.len() * sets.len())?;
         let mut slabs =
             Slabs { table, by, index, fixed, sets, scores, entries: 0, classes: 0, gap: None };
         // This fails if the table lacks the metric, whereas its entries would come without it.

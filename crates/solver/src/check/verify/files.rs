@@ -66,8 +66,9 @@ fn check_together(
     });
     let classes = files.first().map_or(0, TableFile::classes);
     let path = VectorPath::default();
-    let tasks = Vec::from_iter((0..classes.div_ceil(STRETCH)).map(|index| (STRETCH, index)));
+    let tasks: Vec<usize> = (0..classes.div_ceil(STRETCH)).collect();
     let stretches = Regions::default().run(
+        tasks.len() * STRETCH,
         tasks,
         Default::default,
         |buffers, index| dispatch!(path.level, _ => read(&files, index, buffers)),

@@ -7,7 +7,7 @@ use morris_board::{Material, Outcome, PerfectHash, Plies, Position, Rules, Value
 use morris_db::{Metric, Tablebase, parallel};
 
 use super::{Failure, MOST_NAMED, Verification, VerifyOptions, files};
-use crate::engine::{self, Engine, Keep};
+use crate::engine::{self, Engine};
 use crate::plan::Unit;
 use crate::{Error, VectorPath};
 
@@ -52,15 +52,8 @@ impl<'a> Recomputing<'a> {
             result.covered(metric).sampled += suspects.len() as u64;
             let mut flagged = Vec::new();
             if std::mem::take(&mut needs_pass) {
-                let new = || {
-                    engine::new(
-                        VectorPath::default(),
-                        metric,
-                        tables.folder(),
-                        self.largest,
-                        Keep::Latest,
-                    )
-                };
+                let new =
+                    || engine::new(VectorPath::default(), metric, tables.folder(), self.largest);
                 let engine = self.engines.entry(metric == Metric::Distance).or_insert_with(new);
                 flagged = engine.inconsistencies(table, MOST_NAMED)?;
                 suspects.retain(|index| !flagged.contains(index));

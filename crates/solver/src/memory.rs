@@ -52,15 +52,15 @@ impl Atomic for AtomicU16 {}
 impl Atomic for AtomicU64 {}
 
 /// Numbers that any thread can change. They start as zero.
-pub struct Shared<A>(MmapRaw, PhantomData<A>);
+pub struct Atomics<A>(MmapRaw, PhantomData<A>);
 
-impl<A: Atomic> Shared<A> {
-    pub fn new(len: usize) -> Result<Shared<A>, Error> {
-        Ok(Shared(map(len * size_of::<A>())?.into(), PhantomData))
+impl<A: Atomic> Atomics<A> {
+    pub fn new(len: usize) -> Result<Atomics<A>, Error> {
+        Ok(Atomics(map(len * size_of::<A>())?.into(), PhantomData))
     }
 }
 
-impl<A: Atomic> Deref for Shared<A> {
+impl<A: Atomic> Deref for Atomics<A> {
     type Target = [A];
 
     #[inline(always)]
