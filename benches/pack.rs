@@ -104,7 +104,7 @@ fn main() -> Result {
         let [pack, folder] = [pack, folder].map(|path| Tablebase::open_with_cache(path, 2 << 30));
         let (pack, folder) = (pack?, folder?);
         compare(&pack, &folder, count.parse()?)?;
-        if pack.rules().draw_after().is_some() {
+        if pack.rules().has_limit() {
             convert(&pack, &folder, &sample(&folder, Some(Outcome::Win), 1000)?)?;
         }
         return Ok(());

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use morris_board::Numbers;
-use morris_db::Tablebase;
+use morris_db::Folder;
 use same_file::Handle;
 
 use crate::commands::{
@@ -72,7 +72,7 @@ impl Cli {
     pub fn run(self) -> Result {
         let numbers = if self.numbers_from == "0" { Numbers::FROM_ZERO } else { Numbers::FROM_ONE };
         // Numbers that are shown must be those of the tables' board. The command tells of any failure.
-        let tables = self.numbers.then(|| Tablebase::open(&self.db).ok()).flatten();
+        let tables = self.numbers.then(|| Folder::open(&self.db).ok()).flatten();
         points::choose(tables.map_or(numbers, |tables| numbers.on(tables.rules())), self.numbers);
         if self.db.is_file() {
             output::protect(

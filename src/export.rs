@@ -64,7 +64,7 @@ impl ExportOptions {
         let (meter, mut written) =
             (file.is_some().then(|| Meter::spinner_saying("writing")), Ok(0));
         let rows = |write: Row| drain(source, limit, write, &mut written);
-        let has_limit = tables.rules().draw_after().is_some();
+        let has_limit = tables.rules().has_limit();
         match (format, file) {
             (Format::Npz, None) => {
                 return Err(Failure::bad_input("npz is not text").hint("name a file with --out"));
@@ -96,48 +96,54 @@ impl ExportOptions {
         has_limit: bool,
         rows: impl FnOnce(Row) -> io::Result<()>,
     ) -> io::Result<()> {
-        if format == Format::Json {
-            rows(&mut |found| {
-                serde_json::to_writer(&mut *out, found)
-                    .map_err(io::Error::from)
-                    .and_then(|()| writeln!(out))
-            })?;
-            return out.flush();
+        if format == Format::Csv {
+            let shown = [true, true, true, has_limit, self.best_moves, self.best_moves];
+            return write_csv(out, shown, rows);
         }
-        let mut csv = csv::Writer::from_writer(out);
-        let mut add = |cells: [String; 6]| {
-            let cells = cells.into_iter().zip([
-                true,
-                true,
-                true,
-                has_limit,
-                self.best_moves,
-                self.best_moves,
-            ]);
-            let written =
-                csv.write_record(cells.filter_map(|(cell, is_shown)| is_shown.then_some(cell)));
-            // The system's own error tells a closed pipe from a full disk.
-            written.map_err(|error| match error.into_kind() {
-                csv::ErrorKind::Io(cause) => cause,
-                other => io::Error::other(format!("{other:?}")),
-            })
-        };
-        add(["fen", "outcome", "plies", "to_capture", "best_move", "best_moves"].map(String::from))?;
-        rows(&mut |Found { position, value, best_move, best_moves, .. }| {
-            let number =
-                |plies: Option<Plies>| String::from_iter(plies.map(|plies| plies.0.to_string()));
-            let best_move = String::from_iter(best_move.map(|turn| turn.to_string()));
-            add([
-                position.to_string(),
-                value.outcome().to_string(),
-                number(value.plies()),
-                number(value.to_capture()),
-                best_move,
-                Vec::from_iter(best_moves.iter().flatten().map(ToString::to_string)).join(" "),
-            ])
+        rows(&mut |found| {
+            serde_json::to_writer(&mut *out, found)?;
+            writeln!(out)
         })?;
-        csv.flush()
+        out.flush()
     }
+}
+
+const COLUMNS: [&str; 6] = ["fen", "outcome", "plies", "to_capture", "best_move", "best_moves"];
+
+/// A position's cell in each of the [`COLUMNS`].
+fn cells(found: &Found) -> [String; 6] {
+    let number = |plies: Option<Plies>| plies.map_or(String::new(), |plies| plies.0.to_string());
+    let best_moves: Vec<String> =
+        found.best_moves.iter().flatten().map(ToString::to_string).collect();
+    [
+        found.position.to_string(),
+        found.value.outcome().to_string(),
+        number(found.value.plies()),
+        number(found.value.to_capture()),
+        found.best_move.map_or(String::new(), |turn| turn.to_string()),
+        best_moves.join(" "),
+    ]
+}
+
+/// Writes those of the [`COLUMNS`] that are `shown`.
+fn write_csv(
+    out: &mut dyn Write,
+    shown: [bool; 6],
+    rows: impl FnOnce(Row) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    let mut add = |cells: [String; 6]| {
+        let cells = cells.into_iter().zip(shown).filter(|&(_, is_shown)| is_shown);
+        let written = csv.write_record(cells.map(|(cell, _)| cell));
+        // The system's own error tells a closed pipe from a full disk.
+        written.map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(cause) => cause,
+            other => io::Error::other(format!("{other:?}")),
+        })
+    };
+    add(COLUMNS.map(String::from))?;
+    rows(&mut |found| add(cells(found)))?;
+    csv.flush()
 }
 
 /// Writes what a source gives, until the limit or a failure to write. `written` gets how many, or

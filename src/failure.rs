@@ -69,8 +69,11 @@ impl Failures {
 
     /// Fails with the gravest cause, if any item did.
     pub fn finish(self, total: usize, what_failed: &str) -> Result {
-        let failure =
-            |cause| Failure::new(cause, format!("{} of {total} {what_failed}", self.count));
-        self.worst.map(failure).map_or(Ok(()), Err)
+        match self.worst {
+            Some(cause) => {
+                Err(Failure::new(cause, format!("{} of {total} {what_failed}", self.count)))
+            }
+            None => Ok(()),
+        }
     }
 }

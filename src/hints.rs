@@ -12,7 +12,7 @@ use crate::switches;
 /// The command that fills a folder, ready to paste into a shell. `more` are further switches.
 pub fn solve_command(folder: &Path, rules: Rules, metric: Metric, more: &str) -> String {
     let distance = match metric {
-        Metric::Distance if rules.draw_after().is_none() => " --distance",
+        Metric::Distance if !rules.has_limit() => " --distance",
         Metric::Reachable => " --reachable",
         _ => "",
     };

@@ -37,7 +37,7 @@ pub fn protect(kind: Input, name: &str, input: io::Result<Handle>) -> Result {
 /// Refuses to write over an input, a table or a pack, but for one of the output's `own` kind.
 pub fn guard(path: &Path, own: Option<FileKind>) -> Result {
     let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
-    let input = inputs.iter().flatten().find(|input| is_file(&input.1, path));
+    let input = inputs.iter().flatten().find(|(_, open)| is_file(open, path));
     let (name, what) = match (input, FileKind::of(path).filter(|&kind| Some(kind) != own)) {
         (Some((name, _)), _) => (name.clone(), "is being read"),
         (_, Some(FileKind::Table)) => (path.display().to_string(), "belongs to a table"),

@@ -4,21 +4,27 @@ use std::sync::OnceLock;
 
 use morris_board::{Dialect, Move, Numbers, Rules};
 
-/// How numbered points are counted, and whether text for people uses the numbers.
-static CHOICE: OnceLock<(Numbers, bool)> = OnceLock::new();
+struct Choice {
+    /// How numbered points are counted.
+    numbers: Numbers,
+    /// Whether text for people uses the numbers.
+    are_shown: bool,
+}
+
+static CHOICE: OnceLock<Choice> = OnceLock::new();
 
 pub fn choose(numbers: Numbers, are_shown: bool) {
-    CHOICE.get_or_init(|| (numbers, are_shown));
+    CHOICE.get_or_init(|| Choice { numbers, are_shown });
 }
 
 /// The numbers on the board of some rules.
 pub fn numbers(rules: Rules) -> Numbers {
-    CHOICE.get().map_or(Numbers::default(), |choice| choice.0).on(rules)
+    CHOICE.get().map_or(Numbers::default(), |choice| choice.numbers).on(rules)
 }
 
 /// The numbers, if text for people has them in place of the names.
 pub fn shown() -> Option<Numbers> {
-    CHOICE.get().filter(|choice| choice.1).map(|choice| choice.0)
+    CHOICE.get().filter(|choice| choice.are_shown).map(|choice| choice.numbers)
 }
 
 /// How the user's texts are read.

@@ -19,14 +19,15 @@ pub fn print(text: impl Display) -> Result {
 
 /// Writes any results, as [`print()`] does.
 pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
-    match (!is_closed()).then(|| write(&mut io::stdout().lock())) {
-        Some(Err(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-            IS_CLOSED.store(true, Relaxed)
-        }
-        Some(Err(error)) => {
+    if is_closed() {
+        return Ok(());
+    }
+    match write(&mut io::stdout().lock()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => IS_CLOSED.store(true, Relaxed),
+        Err(error) => {
             return Err(Failure::new(Cause::Other, format!("cannot write the output: {error}")));
         }
-        _ => {}
+        Ok(()) => {}
     }
     Ok(())
 }

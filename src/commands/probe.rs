@@ -72,7 +72,9 @@ impl Args {
             (Some("-"), _) => Err(Failure::bad_input("--diagram draws one position, not a stream")),
             (_, diagram) => {
                 let game = self.start.game(tables.rules())?;
-                diagram.as_ref().map_or(Ok(()), |path| draw(&game, path))?;
+                if let Some(path) = diagram {
+                    draw(&game, path)?;
+                }
                 match self.json {
                     true => show::json(&Json::of(&tables, &game, true)?),
                     false => print_answer(&tables, &game),
@@ -107,7 +109,9 @@ impl Args {
         };
         // The first lines are titles if a header follows them. They wait for one only while more
         // input is at hand, so a program that asks line by line is never kept waiting.
-        let (mut titles, mut is_at_top, mut header) = (Vec::new(), true, None::<Header>);
+        let mut titles = Vec::new();
+        let mut is_at_top = true;
+        let mut header: Option<Header> = None;
         while !show::is_closed()
             && let Some(line) = lines.next()?
         {
@@ -220,7 +224,7 @@ fn print_answer(tables: &Tablebase, game: &Game) -> Result {
             show::note(format_args!("No best line: {error}"))
         }
         Ok(line) if line.is_empty() => {}
-        line => print_line(&line?, position.turn(), rules.draw_after().is_some())?,
+        line => print_line(&line?, position.turn(), rules.has_limit())?,
     }
     Ok(())
 }

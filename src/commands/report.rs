@@ -89,48 +89,10 @@ enum KindArg {
 
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
-        let phase = match (self.table, self.phase) {
-            (Some(table), _) if !table.is_moving() => Phase::Placing,
-            (_, PhaseArg::Moving) => Phase::Moving,
-            (_, PhaseArg::Placing) => Phase::Placing,
-            (_, PhaseArg::All) => Phase::All,
-        };
-        let count = match self.count {
-            CountArg::Classes => Count::Classes,
-            CountArg::Raw => Count::Raw,
-            CountArg::Gasser => Count::Gasser,
-            CountArg::Reachable => Count::Reachable,
-        };
         let tables = Tablebase::open(folder)?;
-        let report = Report::new(&tables, phase, count).map_err(|error| match error {
-            morris_stats::Error::NoReachable => {
-                Failure::from(error).hint(hints::adds(&tables, Metric::Reachable))
-            }
-            other => other.into(),
-        });
-        let mut report = report?.with_advice(hints::builds(&tables));
-        if self.no_title {
-            report = report.without_titles();
-        }
-        if let Some(other) = &self.against {
-            report = report.against(&Tablebase::open(other)?)?;
-        }
-        if !self.show.is_empty() && matches!(self.format, Format::Csv | Format::Json) {
-            return Err(
-                Failure::bad_input("CSV and JSON always have every field").hint("leave out --show")
-            );
-        }
-        let grids = [Grid::Won, Grid::Drawn, Grid::Lost, Grid::Longest, Grid::Totals];
-        let report =
-            report.showing(&Vec::from_iter(self.show.iter().map(|&grid| grids[grid as usize])))?;
+        let report = self.report(&tables)?;
         let text = match (self.table, self.format) {
-            (Some(table), _) => report.table_text(table, show::has_colour()).ok_or_else(|| {
-                match report.missing().any(|missing| missing == table) {
-                    true => Failure::new(Cause::MissingTable, format!("table {table} is missing"))
-                        .hint(hints::builds(&tables)),
-                    false => hints::no_table(table, tables.rules()),
-                }
-            })?,
+            (Some(table), _) => table_text(&tables, &report, table)?,
             (_, Format::Text) => report.to_text(show::has_colour()),
             (_, Format::Markdown) => report.to_markdown(),
             (_, Format::Csv) => report.to_csv(),
@@ -148,6 +110,41 @@ impl Args {
             ));
         }
         show::print(text.trim_end())
+    }
+
+    fn report(&self, tables: &Tablebase) -> Result<Report> {
+        let phase = match (self.table, self.phase) {
+            (Some(table), _) if !table.is_moving() => Phase::Placing,
+            (_, PhaseArg::Moving) => Phase::Moving,
+            (_, PhaseArg::Placing) => Phase::Placing,
+            (_, PhaseArg::All) => Phase::All,
+        };
+        let count = match self.count {
+            CountArg::Classes => Count::Classes,
+            CountArg::Raw => Count::Raw,
+            CountArg::Gasser => Count::Gasser,
+            CountArg::Reachable => Count::Reachable,
+        };
+        let mut report = match Report::new(tables, phase, count) {
+            Err(error @ morris_stats::Error::NoReachable) => {
+                return Err(Failure::from(error).hint(hints::adds(tables, Metric::Reachable)));
+            }
+            report => report?.with_advice(hints::builds(tables)),
+        };
+        if self.no_title {
+            report = report.without_titles();
+        }
+        if let Some(other) = &self.against {
+            report = report.against(&Tablebase::open(other)?)?;
+        }
+        if !self.show.is_empty() && matches!(self.format, Format::Csv | Format::Json) {
+            return Err(
+                Failure::bad_input("CSV and JSON always have every field").hint("leave out --show")
+            );
+        }
+        let all = [Grid::Won, Grid::Drawn, Grid::Lost, Grid::Longest, Grid::Totals];
+        let shown: Vec<Grid> = self.show.iter().map(|&grid| all[grid as usize]).collect();
+        Ok(report.showing(&shown)?)
     }
 
     fn draw(&self, tables: &Tablebase, report: &Report, path: &Path) -> Result {
@@ -177,4 +174,14 @@ impl Args {
         show::note(format_args!("The chart is in {}.", path.display()));
         Ok(())
     }
+}
+
+fn table_text(tables: &Tablebase, report: &Report, table: Material) -> Result<String> {
+    if report.missing().any(|missing| missing == table) {
+        let failure = Failure::new(Cause::MissingTable, format!("table {table} is missing"));
+        return Err(failure.hint(hints::builds(tables)));
+    }
+    report
+        .table_text(table, show::has_colour())
+        .ok_or_else(|| hints::no_table(table, tables.rules()))
 }

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use morris_board::Rules;
-use morris_db::{Metric, Tablebase};
+use morris_db::{Folder, Metric, Tablebase};
 use morris_solver::{Solve, SolveOptions, Timings, VectorPath};
 use morris_stats::{ChartKind, Count, Grid, Phase, Report};
 
@@ -51,7 +51,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let mut options =
-            SolveOptions::new(self.rules.rules(|| Some(Tablebase::open(folder).ok()?.rules()))?);
+            SolveOptions::new(self.rules.rules(|| Some(Folder::open(folder).ok()?.rules()))?);
         options.metric = if self.distance { Metric::Distance } else { Metric::Outcome };
         options.only_moving = self.part.only_moving;
         options.up_to = self.part.up_to;
@@ -143,11 +143,8 @@ fn show_results(folder: &Path) -> Result {
     show::print(overview.to_text(show::has_colour()))?;
 
     let is_standard = rules == Rules::default();
-    let report = Report::new(
-        &tables,
-        Phase::Moving,
-        if is_standard { Count::Gasser } else { Count::Classes },
-    )?;
+    let count = if is_standard { Count::Gasser } else { Count::Classes };
+    let report = Report::new(&tables, Phase::Moving, count)?;
     let name = folder.join(if is_standard { "figure-11" } else { "won-percentages" });
     let (svg, png) = (name.with_extension("svg"), name.with_extension("png"));
     for (path, bytes) in [

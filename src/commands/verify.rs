@@ -75,34 +75,33 @@ impl Args {
 
     /// What a pass does and does not establish.
     fn limits(&self, result: &Verification) -> String {
-        let has_distances = [Metric::Distance, Metric::ToCapture]
-            .iter()
-            .any(|metric| result.coverage.contains_key(metric));
-        let is_whole = result.coverage.values().all(|c| c.counts_only + c.without_successors == 0);
-        let limits = [
-            (self.sample > 0, "The sample shares no move generation with the solver."),
-            (
-                !self.full,
-                "The values outside it were not recomputed: --full and --independent do that.",
-            ),
-            (self.full, "The full pass uses the solver's tile kernel, and --independent does not."),
-            (has_distances, "Every stored outcome matches its distance."),
-            (
-                has_distances && self.full && is_whole,
-                "Consistent distances rule out a cycle of false wins.",
-            ),
-            (
-                !has_distances,
-                "Consistent outcomes do not rule out a cycle of false wins; distances would.",
-            ),
-            (
-                !self.part.switches().is_empty(),
-                "Only the tables that were asked for have been checked.",
-            ),
-            (!is_whole, "Only the tables that were kept have been checked."),
-        ];
-        Vec::from_iter(limits.into_iter().filter_map(|(holds, limit)| holds.then_some(limit)))
-            .join("\n")
+        let has_distances = result.coverage.contains_key(&Metric::of_plies(result.rules));
+        let is_whole =
+            result.coverage.values().all(|own| own.counts_only + own.without_successors == 0);
+        let mut limits = Vec::new();
+        if self.sample > 0 {
+            limits.push("The sample shares no move generation with the solver.");
+        }
+        limits.push(if self.full {
+            "The full pass uses the solver's tile kernel, and --independent does not."
+        } else {
+            "The values outside it were not recomputed: --full and --independent do that."
+        });
+        limits.push(if has_distances {
+            "Every stored outcome matches its distance."
+        } else {
+            "Consistent outcomes do not rule out a cycle of false wins; distances would."
+        });
+        if has_distances && self.full && is_whole {
+            limits.push("Consistent distances rule out a cycle of false wins.");
+        }
+        if !self.part.switches().is_empty() {
+            limits.push("Only the tables that were asked for have been checked.");
+        }
+        if !is_whole {
+            limits.push("Only the tables that were kept have been checked.");
+        }
+        limits.join("\n")
     }
 }
 
@@ -136,33 +135,31 @@ fn print_coverage(metric: Metric, coverage: &Coverage, full: bool, is_pack: bool
         Metric::Reachable => "\nReachable positions",
         _ => "\nPlies to the next capture",
     })?;
-    let lines = [
-        (
-            true,
-            coverage.sound_files as u64,
-            if is_pack {
-                "stored tables match their checksums"
-            } else {
-                "files match their checksums and counts"
-            },
-        ),
-        (false, coverage.sampled, "positions recomputed with the ordinary move generator"),
-        (
-            full && metric != Metric::Reachable,
-            coverage.fully_checked,
-            "classes covered by the full pass",
-        ),
-        (false, coverage.counts_only as u64, "tables kept as counts only"),
-        (
-            false,
+    let line = |count: u64, what: &str| {
+        show::print(format_args!("{:>16}  {what}", show::number(count).to_string()))
+    };
+    let sound = if is_pack {
+        "stored tables match their checksums"
+    } else {
+        "files match their checksums and counts"
+    };
+    line(coverage.sound_files as u64, sound)?;
+    if coverage.sampled > 0 {
+        line(coverage.sampled, "positions recomputed with the ordinary move generator")?;
+    }
+    if full && metric != Metric::Reachable {
+        line(coverage.fully_checked, "classes covered by the full pass")?;
+    }
+    if coverage.counts_only > 0 {
+        line(coverage.counts_only as u64, "tables kept as counts only")?;
+    }
+    if coverage.without_successors > 0 {
+        line(
             coverage.without_successors as u64,
             "tables not recomputed, for want of their successors",
-        ),
-    ];
-    let mut shown = lines.into_iter().filter(|&(always, count, _)| always || count > 0);
-    shown.try_for_each(|(_, count, what)| {
-        show::print(format_args!("{:>16}  {what}", show::number(count).to_string()))
-    })
+        )?;
+    }
+    Ok(())
 }
 
 fn report_failures(result: &Verification, folder: &Path, part: &Part) -> Failure {
@@ -192,14 +189,12 @@ fn report_failures(result: &Verification, folder: &Path, part: &Part) -> Failure
             morris_solver::Failure::File(Error::Damaged { metric: Metric::Reachable, .. })
         )
     };
-    let switches = part.switches()
-        + if result.failures.iter().any(is_of_reachable) {
-            " --reachable"
-        } else if has_counts {
-            " --keep opening"
-        } else {
-            ""
-        };
+    let mut switches = part.switches();
+    if result.failures.iter().any(is_of_reachable) {
+        switches += " --reachable";
+    } else if has_counts {
+        switches += " --keep opening";
+    }
     let solve = hints::solve_command(folder, result.rules, metric, &switches);
     let hint = match first_error {
         Some(Error::Missing { .. }) if part.switches().is_empty() => format!(

@@ -37,14 +37,14 @@ impl Args {
             Failure::new(Cause::Other, format!("cannot serve on {address}: {error}"))
                 .hint("choose another --port")
         };
-        let mut runtime = tokio::runtime::Builder::new_current_thread();
-        runtime.enable_all().max_blocking_threads(READERS).build().map_err(refused)?.block_on(
-            async {
-                let listener = tokio::net::TcpListener::bind(address).await.map_err(refused)?;
-                show::print(format_args!("http://{}", listener.local_addr().map_err(refused)?))?;
-                show::note(format_args!("Serving {}. Ctrl-C stops it.", tables.get().rules()));
-                connections::serve(listener, tables).await
-            },
-        )
+        let mut builder = tokio::runtime::Builder::new_current_thread();
+        let runtime =
+            builder.enable_all().max_blocking_threads(READERS).build().map_err(refused)?;
+        runtime.block_on(async {
+            let listener = tokio::net::TcpListener::bind(address).await.map_err(refused)?;
+            show::print(format_args!("http://{}", listener.local_addr().map_err(refused)?))?;
+            show::note(format_args!("Serving {}. Ctrl-C stops it.", tables.get().rules()));
+            connections::serve(listener, tables).await
+        })
     }
 }

@@ -48,10 +48,8 @@ pub async fn respond(
 
 async fn content(request: Request<Incoming>, tables: Arc<LiveTables>) -> Result<Content, Refusal> {
     let (head, body) = request.into_parts();
-    let (path, query) = (
-        &head.uri.path()[1.min(head.uri.path().len())..],
-        head.uri.query().unwrap_or_default().to_owned(),
-    );
+    let path = head.uri.path().get(1..).unwrap_or_default();
+    let query = head.uri.query().unwrap_or_default().to_owned();
     if path.len() + query.len() > MAX_ADDRESS {
         return Err((
             StatusCode::URI_TOO_LONG,
@@ -96,14 +94,14 @@ async fn off_loop(tables: Arc<LiveTables>, work: api::Work) -> Result<Content, R
     let mut task = tokio::task::JoinSet::new();
     task.spawn_blocking(move || work(tables.get()));
     let done = task.join_next().await.expect("there is one task");
-    done.map_err(|cause| (StatusCode::INTERNAL_SERVER_ERROR, cause.to_string()))?.map_err(
-        |failure| {
-            let status = match failure.cause {
-                Cause::BadInput => StatusCode::BAD_REQUEST,
-                Cause::MissingTable => StatusCode::NOT_FOUND,
-                _ => StatusCode::INTERNAL_SERVER_ERROR,
-            };
-            (status, failure.line())
-        },
-    )
+    let answer = done.map_err(|cause| (StatusCode::INTERNAL_SERVER_ERROR, cause.to_string()))?;
+    answer.map_err(|failure| (status_of(failure.cause), failure.line()))
+}
+
+const fn status_of(cause: Cause) -> StatusCode {
+    match cause {
+        Cause::BadInput => StatusCode::BAD_REQUEST,
+        Cause::MissingTable => StatusCode::NOT_FOUND,
+        Cause::Other => StatusCode::INTERNAL_SERVER_ERROR,
+    }
 }

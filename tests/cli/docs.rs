@@ -193,6 +193,7 @@ fn every_move_and_position_of_the_notation_is_read() {
 }
 
 #[test]
+#[expect(clippy::too_many_lines, reason = "it follows the page from top to bottom")]
 fn the_move_that_the_method_follows_is_as_it_says() {
     static TABLES: LazyLock<PathBuf> =
         LazyLock::new(|| crate::solved("six-four", &["--up-to", "6-4", "--distance"]));

@@ -21,33 +21,35 @@ const NAMES: [&str; 5] = ["mover", "opponent", "mover_hand", "opponent_hand", "c
 fn inputs<'py>(mapping: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let numpy = mapping.py().import("numpy")?;
     let names = &NAMES[..4 + usize::from(mapping.contains(NAMES[4])?)];
-    let arrays = names.iter().map(|name| {
+    let mut arrays = Vec::new();
+    let mut lengths = Vec::new();
+    for name in names {
         let array = numpy.call_method1("asarray", (mapping.get_item(name)?,))?;
-        let kind: char = array.getattr("dtype")?.getattr("kind")?.extract()?;
-        if array.getattr("ndim")?.extract::<usize>()? != 1 {
-            Err(bad_input(format!(
-                "{name} must have one dimension, not the shape {}",
-                array.getattr("shape")?
-            )))
-        } else if !"iu".contains(kind) && array.len()? > 0 {
-            Err(PyTypeError::new_err(format!(
-                "{name} must hold integers, not {}",
-                array.getattr("dtype")?
-            )))
-        } else if array.len()? as u64 > MOST_ROWS {
-            Err(bad_input(format!("{name} has over {MOST_ROWS} entries: give them in parts")))
-        } else {
-            Ok(array)
-        }
-    });
-    let arrays = arrays.collect::<PyResult<Vec<_>>>()?;
-    let lengths = arrays.iter().map(|array| array.len()).collect::<PyResult<Vec<_>>>()?;
-    match lengths.iter().all(|&len| len == lengths[0]) {
-        true => Ok(arrays),
-        false => {
-            Err(bad_input(format!("{} have different lengths: {lengths:?}", names.join(", "))))
-        }
+        lengths.push(checked_length(name, &array)?);
+        arrays.push(array);
     }
+    if lengths.iter().any(|&len| len != lengths[0]) {
+        return Err(bad_input(format!("{} have different lengths: {lengths:?}", names.join(", "))));
+    }
+    Ok(arrays)
+}
+
+/// The length of an array, if it is one row of integers and not too long.
+fn checked_length(name: &str, array: &Bound<'_, PyAny>) -> PyResult<usize> {
+    let dtype = array.getattr("dtype")?;
+    let kind: char = dtype.getattr("kind")?.extract()?;
+    if array.getattr("ndim")?.extract::<usize>()? != 1 {
+        let shape = array.getattr("shape")?;
+        return Err(bad_input(format!("{name} must have one dimension, not the shape {shape}")));
+    }
+    let len = array.len()?;
+    if !"iu".contains(kind) && len > 0 {
+        return Err(PyTypeError::new_err(format!("{name} must hold integers, not {dtype}")));
+    }
+    if len as u64 > MOST_ROWS {
+        return Err(bad_input(format!("{name} has over {MOST_ROWS} entries: give them in parts")));
+    }
+    Ok(len)
 }
 
 fn position(row: impl std::fmt::Display, entry: impl Fn(usize) -> i64) -> PyResult<Position> {
@@ -58,11 +60,9 @@ fn position(row: impl std::fmt::Display, entry: impl Fn(usize) -> i64) -> PyResu
             NAMES[array]
         ))),
     };
-    let side = |array| {
-        Ok::<_, PyErr>((
-            Stones::from_bits(within(array, Stones::ALL.bits().into())? as u32),
-            within(array + 2, 12)? as u8,
-        ))
+    let side = |array| -> PyResult<(Stones, u8)> {
+        let stones = Stones::from_bits(within(array, Stones::ALL.bits().into())? as u32);
+        Ok((stones, within(array + 2, 12)? as u8))
     };
     let position = Position::new(side(0)?, side(1)?, Side::White);
     let position = position.ok_or_else(|| {
@@ -96,13 +96,19 @@ pub trait Array: Send {
     fn into_numpy(self: Box<Self>, py: Python<'_>) -> Bound<'_, PyAny>;
 }
 
-impl<T: Element> Array for (fn(&Found) -> T, Vec<T>) {
+/// The entries of a column so far, and how each position gives the next.
+struct Entries<T> {
+    entries: Vec<T>,
+    of: fn(&Found) -> T,
+}
+
+impl<T: Element> Array for Entries<T> {
     fn push(&mut self, found: &Found) {
-        self.1.push(self.0(found));
+        self.entries.push((self.of)(found));
     }
 
     fn into_numpy(self: Box<Self>, py: Python<'_>) -> Bound<'_, PyAny> {
-        PyArray1::from_vec(py, self.1).into_any()
+        PyArray1::from_vec(py, self.entries).into_any()
     }
 }
 
@@ -110,10 +116,10 @@ type Named = (&'static str, Box<dyn Array>);
 
 fn empty(column: Column) -> Named {
     match column {
-        Column::U32(name, entry) => (name, Box::new((entry, Vec::new()))),
-        Column::U8(name, entry) => (name, Box::new((entry, Vec::new()))),
-        Column::I8(name, entry) => (name, Box::new((entry, Vec::new()))),
-        Column::I16(name, entry) => (name, Box::new((entry, Vec::new()))),
+        Column::U32(name, of) => (name, Box::new(Entries { entries: Vec::new(), of })),
+        Column::U8(name, of) => (name, Box::new(Entries { entries: Vec::new(), of })),
+        Column::I8(name, of) => (name, Box::new(Entries { entries: Vec::new(), of })),
+        Column::I16(name, of) => (name, Box::new(Entries { entries: Vec::new(), of })),
     }
 }
 
@@ -134,7 +140,9 @@ pub fn gather(
         return Err(too_many());
     }
     let mut visit = |found: Found| {
-        arrays.iter_mut().for_each(|array| array.1.push(&found));
+        for (_, array) in &mut arrays {
+            array.push(&found);
+        }
         rows += 1;
         if rows < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
@@ -145,31 +153,19 @@ pub fn gather(
 }
 
 pub fn query(filters: Option<&Bound<'_, PyDict>>) -> PyResult<Query> {
+    const PHASES: [(&str, bool); 2] = [("moving", true), ("placing", false)];
+    const OUTCOMES: [(&str, Outcome); 3] =
+        [("win", Outcome::Win), ("draw", Outcome::Draw), ("loss", Outcome::Loss)];
     let mut query = Query::default();
     for (name, value) in filters.into_iter().flatten() {
-        let word = || value.extract::<Option<String>>();
-        let outcomes = [("win", Outcome::Win), ("draw", Outcome::Draw), ("loss", Outcome::Loss)];
         match name.extract()? {
-            "table" => {
-                query.tables = Vec::from_iter(
-                    word()?.map(|table| table.parse()).transpose().map_err(bad_input)?,
-                )
-            }
-            "phase" => {
-                query.moving = word()?
-                    .map(|word| choice("phase", &word, &[("moving", true), ("placing", false)]))
-                    .transpose()?
-            }
-            "outcome" => {
-                query.outcomes = Vec::from_iter(
-                    word()?.map(|word| choice("outcome", &word, &outcomes)).transpose()?,
-                )
-            }
+            "table" | "phase" | "outcome" | "plies" if value.is_none() => {}
+            "table" => query.tables.push(value.extract::<&str>()?.parse().map_err(bad_input)?),
+            "phase" => query.moving = Some(choice("phase", value.extract()?, &PHASES)?),
+            "outcome" => query.outcomes.push(choice("outcome", value.extract()?, &OUTCOMES)?),
             "plies" => {
-                query.plies = value
-                    .extract::<Option<OneOrTwo<u16>>>()?
-                    .map(OneOrTwo::both)
-                    .map(|(low, high)| low..=high)
+                let (low, high) = value.extract::<OneOrTwo<u16>>()?.both();
+                query.plies = Some(low..=high);
             }
             "blocked" => query.blocked = value.extract()?,
             "zugzwang" => query.zugzwang = value.extract()?,

@@ -39,9 +39,9 @@ pub fn reporting(error: morris_stats::Error) -> PyErr {
 
 /// The choice that a word names.
 pub fn choice<T: Copy>(what: &str, word: &str, choices: &[(&str, T)]) -> PyResult<T> {
-    let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(word));
-    found.map(|choice| choice.1).ok_or_else(|| {
-        let names = Vec::from_iter(choices.iter().map(|choice| choice.0)).join(", ");
-        bad_input(format!("{what} is one of {names}, not {word:?}"))
-    })
+    if let Some(&(_, choice)) = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) {
+        return Ok(choice);
+    }
+    let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();
+    Err(bad_input(format!("{what} is one of {}, not {word:?}", names.join(", "))))
 }

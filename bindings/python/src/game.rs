@@ -87,6 +87,8 @@ pub fn read_games(
     dialect.numbers = choice("numbers_from", &numbers_from.to_string(), &numbers)?;
     dialect.any_variant = any_variant;
     let records = py.detach(|| Record::read_all(text, dialect));
-    let fault = records.iter().flat_map(Record::faults).next().map(bad_input);
-    fault.map_or_else(|| Ok(records.into_iter().map(Game).collect()), Err)
+    if let Some(fault) = records.iter().flat_map(Record::faults).next() {
+        return Err(bad_input(fault));
+    }
+    Ok(records.into_iter().map(Game).collect())
 }

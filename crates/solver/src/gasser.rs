@@ -13,26 +13,29 @@ const ENOUGH_CAPTURES: usize = 3;
 const SIGNATURES: usize = 3usize.pow(4);
 
 /// By the signatures of three rings and by a number of captures, the cells that it explains.
-type Explained = Vec<OnceLock<[Cells; ENOUGH_CAPTURES]>>;
-static EXPLAINED: LazyLock<Explained> = LazyLock::new(|| vec![OnceLock::new(); SIGNATURES.pow(3)]);
+static EXPLAINED: LazyLock<Vec<OnceLock<[Cells; ENOUGH_CAPTURES]>>> =
+    LazyLock::new(|| vec![OnceLock::new(); SIGNATURES.pow(3)]);
 
 pub(crate) struct GasserFilter {
     /// The captures that the mover and the opponent have made.
     captures: [usize; 2],
     /// By shape, the signatures of the mover's and the opponent's stones.
     signatures: Vec<[u8; 2]>,
-    explained: &'static Explained,
+    explained: &'static [OnceLock<[Cells; ENOUGH_CAPTURES]>],
 }
 
 impl GasserFilter {
     /// The filter, for the tables that Gasser built.
     pub fn of(material: Material, rules: Rules) -> Option<GasserFilter> {
-        (rules == Rules::default() && material.is_moving()).then(|| GasserFilter {
-            captures: [material.opponent, material.mover]
-                .map(|left| (rules.stones() - left).into()),
-            signatures: Shape::all()
-                .map(|s| [s.ring().mover, s.ring().opponent].map(signature))
-                .collect(),
+        if rules != Rules::default() || !material.is_moving() {
+            return None;
+        }
+        let taken = |left: u8| usize::from(rules.stones() - left);
+        let signatures =
+            |shape: Shape| [signature(shape.ring().mover), signature(shape.ring().opponent)];
+        Some(GasserFilter {
+            captures: [taken(material.opponent), taken(material.mover)],
+            signatures: Shape::all().map(signatures).collect(),
             explained: &EXPLAINED,
         })
     }
@@ -68,8 +71,8 @@ impl RowFilter<'_> {
         for side in 0..2 {
             let captures = self.filter.captures[side];
             if captures < ENOUGH_CAPTURES {
-                let explained = &self.filter.explained
-                    [self.keys[side] + usize::from(self.columns[column][side])];
+                let key = self.keys[side] + usize::from(self.columns[column][side]);
+                let explained = &self.filter.explained[key];
                 cells &=
                     explained.get_or_init(|| explain(self.sheet, self.row, column, side))[captures];
             }
@@ -89,8 +92,8 @@ fn signature(stones: u8) -> u8 {
 #[cold]
 fn explain(sheet: &Sheet, row: usize, column: usize, side: usize) -> [Cells; ENOUGH_CAPTURES] {
     let needed: [usize; 64] = std::array::from_fn(|cell| {
-        Rules::default()
-            .captures_implied(<[Stones; 2]>::from(sheet.stones(row, column, cell))[side])
+        let stones: [Stones; 2] = sheet.stones(row, column, cell).into();
+        Rules::default().captures_implied(stones[side])
     });
     std::array::from_fn(|captures| {
         (0..64).filter(|&cell| needed[cell] <= captures).map(|cell| 1 << cell).sum()

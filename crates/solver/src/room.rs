@@ -32,11 +32,12 @@ impl Needs {
     }
 
     fn fit_into(&self, memory: Option<u64>, disk: Option<u64>) -> Result<(), Error> {
-        let checks = [(Resource::Memory, self.memory, memory), (Resource::Disk, self.disk, disk)];
-        checks.into_iter().try_for_each(|(what, needed, free)| match free {
+        let fits = |what, needed, free| match free {
             Some(free) if free < needed => Err(Error::NoRoom { what, needed, free }),
             _ => Ok(()),
-        })
+        };
+        fits(Resource::Memory, self.memory, memory)?;
+        fits(Resource::Disk, self.disk, disk)
     }
 }
 

@@ -52,16 +52,15 @@ impl Report {
 
     /// The sentences that stand above the report, and in each caption.
     pub(crate) fn heading(&self) -> Vec<String> {
-        let against = self.other.iter().map(|other| format!("The other game: {}", other.game()));
-        let theirs =
-            self.other.iter().map(|other| format!(", and the other's {:016x}", other.checksum));
-        let source = format!(
-            "From morris {VERSION}. The outcomes have the checksum {:016x}{}.",
-            self.checksum,
-            String::from_iter(theirs)
-        );
-        let count = format!("Count: {}. {}", self.count.name(), self.meaning());
-        [self.game()].into_iter().chain(against).chain([count, source]).collect()
+        let mut heading = vec![self.game()];
+        let mut checksums = format!("{:016x}", self.checksum);
+        if let Some(other) = &self.other {
+            heading.push(format!("The other game: {}", other.game()));
+            checksums += &format!(", and the other's {:016x}", other.checksum);
+        }
+        heading.push(format!("Count: {}. {}", self.count.name(), self.meaning()));
+        heading.push(format!("From morris {VERSION}. The outcomes have the checksum {checksums}."));
+        heading
     }
 
     /// What the marks in some tables mean.

@@ -56,18 +56,17 @@ impl Report {
         if self.other.is_none() {
             return (0.0, 100.0);
         }
-        let pairs = self
-            .stone_counts()
-            .flat_map(|mover| self.stone_counts().map(move |other| (mover, other)));
-        let values = Vec::from_iter(
-            pairs.filter_map(|(mover, other)| Some(self.figure(mover, other)?.value)),
-        );
-        let ends =
+        let mut values = Vec::new();
+        for mover in self.stone_counts() {
+            for opponent in self.stone_counts() {
+                values.extend(self.figure(mover, opponent).map(|figure| figure.value));
+            }
+        }
+        let mut ends =
             (-3..=2).flat_map(|power| [1.0, 2.0, 4.0].map(|digit| digit * 10f64.powi(power)));
-        let end = ends
-            .into_iter()
-            .find(|&end| values.iter().all(|value| value.abs() <= end))
-            .unwrap_or(100.0);
-        (if values.iter().any(|&value| value < 0.0) { -end } else { 0.0 }, end)
+        let fits = |end: &f64| values.iter().all(|value| value.abs() <= *end);
+        let end = ends.find(fits).unwrap_or(100.0);
+        let start = if values.iter().any(|&value| value < 0.0) { -end } else { 0.0 };
+        (start, end)
     }
 }

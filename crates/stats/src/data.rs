@@ -80,28 +80,29 @@ impl Report {
     /// A row for each solved table. A missing table has no row, so that no number is made up.
     pub fn to_csv(&self) -> String {
         let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-        let more = [
-            (self.shows_a_limit(), "wins_drawn_by_limit"),
-            (self.other.is_some(), "against_won_percent,difference"),
-            (true, "rules,opening,checksum,version,meaning"),
-            (self.other.is_some(), "against_rules,against_opening,against_checksum"),
-        ];
-        let columns = [COLUMNS]
-            .into_iter()
-            .chain(more.into_iter().filter_map(|(has, names)| has.then_some(names)));
-        let about = (
-            self.source(),
-            VERSION,
-            self.meaning(),
-            Vec::from_iter(self.other.as_deref().map(Report::source)),
-        );
-        let mut rows =
-            self.rows().map(|row| (self.fields_of(row, |percent| format!("{percent:.6}")), &about));
-        let written = csv.write_record(columns.flat_map(|names| names.split(',')));
-        written
-            .and_then(|()| rows.try_for_each(|row| csv.serialize(row)))
-            .expect("the rows are alike");
+        csv.write_record(self.columns()).expect("memory takes any text");
+        let against: Vec<Source> = self.other.iter().map(|other| other.source()).collect();
+        let about = (self.source(), VERSION, self.meaning(), against);
+        for row in self.rows() {
+            let fields = self.fields_of(row, |percent| format!("{percent:.6}"));
+            csv.serialize((fields, &about)).expect("the rows are alike");
+        }
         String::from_utf8_lossy(&csv.into_inner().expect("memory takes any text")).into()
+    }
+
+    fn columns(&self) -> Vec<&'static str> {
+        let mut columns: Vec<&str> = COLUMNS.split(',').collect();
+        if self.shows_a_limit() {
+            columns.push("wins_drawn_by_limit");
+        }
+        if self.other.is_some() {
+            columns.extend(["against_won_percent", "difference"]);
+        }
+        columns.extend(["rules", "opening", "checksum", "version", "meaning"]);
+        if self.other.is_some() {
+            columns.extend(["against_rules", "against_opening", "against_checksum"]);
+        }
+        columns
     }
 
     /// One object: the solved tables, each with its histogram of distances, and the missing ones.
@@ -147,7 +148,7 @@ impl Report {
             longest_loss: row.longest(Outcome::Loss),
             count: self.count.name(),
             longest_win_fen: row.longest_win(),
-            wins_drawn_by_limit: self.drawn_by_limit(row).map(|drawn| drawn.0),
+            wins_drawn_by_limit: self.drawn_by_limit(row).map(|(drawn, _)| drawn),
             against_won_percent: theirs.map(|theirs| theirs.map(write)),
             difference: theirs.map(|theirs| Some(write(row.won_percent() - theirs?))),
         }

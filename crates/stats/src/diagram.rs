@@ -23,7 +23,8 @@ pub fn diagram_svg(position: &Position, rules: Rules, numbers: Option<Numbers>) 
         r#"<rect width="400" height="410" fill="white"/>"#.into(),
     ];
     for [first, last] in rules.lines() {
-        let ((x1, y1), (x2, y2)) = (spot(first), spot(last));
+        let (x1, y1) = spot(first);
+        let (x2, y2) = spot(last);
         parts.push(format!(
             r#"<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}" stroke="black" stroke-width="2"/>"#
         ));

@@ -17,38 +17,35 @@ impl Report {
     }
 
     fn float(&self, table: &Table) -> String {
-        // The braces keep a first cell of `*` from being read as part of the line break.
-        let line = |row: &Vec<Cell>| {
-            format!(
-                "{{}}{} \\\\\n",
-                Vec::from_iter(row.iter().map(|cell| escaped(&cell.text))).join(" & ")
-            )
-        };
-        let (head, body) =
-            (line(&table.rows[0]), String::from_iter(table.rows[1..].iter().map(line)));
+        let head = line(&table.rows[0]);
+        let body: String = table.rows[1..].iter().map(|row| line(row)).collect();
         let columns = "r".repeat(table.rows[0].len());
-        let about = self.heading().into_iter().chain(self.keys(&[table]));
-        let caption = escaped(&format!("{}. {}", table.title, Vec::from_iter(about).join(" ")));
-        // Reports on other rules or counts can stand in the same document.
-        let other = self.other.iter().map(|other| format!("against {}", other.rules));
-        let label = format!(
-            "{} {} {} {}",
-            table.name,
-            self.count.name(),
-            self.rules,
-            String::from_iter(other)
-        );
-        let label = label.to_lowercase().replace('\'', "");
-        let label = Vec::from_iter(
-            label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()),
-        )
-        .join("-");
+        let about = [self.heading(), self.keys(&[table])].concat().join(" ");
+        let title = escaped(&table.title);
+        let caption = escaped(&format!("{}. {about}", table.title));
+        let label = self.label(table);
         format!(
-            "\\begin{{table}}[htbp]\n\\centering\n\\caption[{}]{{{caption}}}\n\\label{{tab:{label}}}\n\\medskip\n\
+            "\\begin{{table}}[htbp]\n\\centering\n\\caption[{title}]{{{caption}}}\n\\label{{tab:{label}}}\n\\medskip\n\
              \\begin{{tabular}}{{{columns}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}\n\\end{{table}}\n",
-            escaped(&table.title)
         )
     }
+
+    /// Reports on other rules or counts can stand in the same document, so a label names those.
+    fn label(&self, table: &Table) -> String {
+        let mut label = format!("{} {} {}", table.name, self.count.name(), self.rules);
+        if let Some(other) = &self.other {
+            label += &format!(" against {}", other.rules);
+        }
+        let label = label.to_lowercase().replace('\'', "");
+        let words = label.split(|c: char| !c.is_alphanumeric());
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+    }
+}
+
+fn line(row: &[Cell]) -> String {
+    let cells: Vec<String> = row.iter().map(|cell| escaped(&cell.text)).collect();
+    // The braces keep a first cell of `*` from being read as part of the line break.
+    format!("{{}}{} \\\\\n", cells.join(" & "))
 }
 
 /// Text that LaTeX prints as it stands.

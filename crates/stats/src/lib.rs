@@ -11,6 +11,10 @@
 //! std::fs::write("figure-11.svg", report.chart_svg(ChartKind::Bars)?)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A [`Report`] covers one [`Phase`] in one [`Count`], and has a [`Row`] for each solved table. It
+//! prints as text, Markdown, CSV, JSON or LaTeX, and draws each [`ChartKind`] as SVG, PNG or PDF.
+//! [`diagram_svg`] draws a single position.
 
 mod about;
 mod chart;

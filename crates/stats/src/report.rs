@@ -18,6 +18,16 @@ pub enum Phase {
     All,
 }
 
+impl Phase {
+    const fn covers(self, table: Material) -> bool {
+        match self {
+            Phase::Moving => table.is_moving(),
+            Phase::Placing => !table.is_moving(),
+            Phase::All => true,
+        }
+    }
+}
+
 /// What counts as one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -79,11 +89,38 @@ pub struct Row {
     pub counts: Counts,
     /// The number that its percentages are of.
     pub whole: u64,
-    /// Whether the count takes in the longest win, and the longest loss, that the header names.
-    has_longest: [bool; 2],
+    /// Whether the count takes in the longest win that the header names.
+    has_longest_win: bool,
+    /// The same for the longest loss.
+    has_longest_loss: bool,
 }
 
 impl Row {
+    fn new(tables: &Tablebase, summary: Summary, count: Count) -> Result<Row, Error> {
+        let table = summary.material();
+        let all = summary.classes();
+        let counts = match count {
+            Count::Classes => all,
+            Count::Raw => summary.raw(),
+            Count::Gasser => summary.gasser().ok_or(Error::NoGasserCount)?,
+            Count::Reachable => {
+                let reached = tables.folder().summary_in(table, Metric::Reachable)?;
+                reached.ok_or(Error::NoReachable)?.classes()
+            }
+        };
+        // The filter treats both sides alike, so the two tables of a pair are equal in size.
+        let is_half = count == Count::Gasser && table != table.swapped();
+        let whole = counts.total() * if is_half { 2 } else { 1 };
+        let is_counted = |position: Position| match count {
+            Count::Gasser => gasser::passes(&position),
+            _ => tables.is_reachable(&position).unwrap_or(false),
+        };
+        let has_longest_win = !count.filters()
+            || counts.wins == all.wins
+            || summary.longest_win().is_some_and(is_counted);
+        let has_longest_loss = !count.filters() || counts.losses == all.losses;
+        Ok(Row { summary, counts, whole, has_longest_win, has_longest_loss })
+    }
     /// The wins of the side to move, as a percentage of [`Row::whole`].
     pub fn won_percent(&self) -> f64 {
         percent(self.counts.wins, self.whole)
@@ -92,13 +129,15 @@ impl Row {
     /// The longest win or loss in plies, 0 if there is none; `None` if it is not known.
     pub(crate) fn longest(&self, outcome: Outcome) -> Option<u16> {
         let has_distances = self.summary.metric() != Metric::Outcome;
-        let is_known = has_distances && self.has_longest[usize::from(outcome == Outcome::Loss)];
+        let is_counted =
+            if outcome == Outcome::Loss { self.has_longest_loss } else { self.has_longest_win };
+        let is_known = has_distances && is_counted;
         is_known.then(|| self.summary.longest(outcome).map_or(0, |plies| plies.0))
     }
 
     /// A position with that win.
     pub(crate) fn longest_win(&self) -> Option<Position> {
-        self.summary.longest_win().filter(|_| self.has_longest[0])
+        self.summary.longest_win().filter(|_| self.has_longest_win)
     }
 }
 
@@ -133,55 +172,29 @@ impl Report {
         if count == Count::Gasser && (rules != Rules::default() || phase != Phase::Moving) {
             return Err(Error::NoGasserCount);
         }
-        let row = |summary: Summary| -> Result<Row, Error> {
-            let counts = match count {
-                Count::Classes => summary.classes(),
-                Count::Raw => summary.raw(),
-                Count::Gasser => summary.gasser().ok_or(Error::NoGasserCount)?,
-                Count::Reachable => {
-                    match tables.folder().summary_in(summary.material(), Metric::Reachable)? {
-                        Some(reached) => reached.classes(),
-                        None => return Err(Error::NoReachable),
-                    }
-                }
-            };
-            // The filter treats both sides alike, so the two tables of a pair are equal in size.
-            let is_half =
-                count == Count::Gasser && summary.material() != summary.material().swapped();
-            let is_counted = |position: Position| match count {
-                Count::Gasser => gasser::passes(&position),
-                _ => tables.is_reachable(&position).unwrap_or(false),
-            };
-            let (is_all, all) = (!count.filters(), summary.classes());
-            let has_longest = [
-                is_all || counts.wins == all.wins || summary.longest_win().is_some_and(is_counted),
-                is_all || counts.losses == all.losses,
-            ];
-            let whole = counts.total() * if is_half { 2 } else { 1 };
-            Ok(Row { summary, counts, whole, has_longest })
-        };
-        let in_phase =
-            |table: &Material| phase == Phase::All || table.is_moving() == (phase == Phase::Moving);
-        let rows = rules
-            .tables()
-            .into_iter()
-            .filter(in_phase)
-            .map(|table| Ok((table, tables.folder().summary(table)?.map(row).transpose()?)));
         let opening = match tables.value(&Position::start(rules)) {
             Err(morris_db::Error::Missing { .. }) => None,
             value => Some(value?),
         };
+        let covered = || rules.tables().into_iter().filter(|&table| phase.covers(table));
+        let checksum = checksum(tables.folder(), covered())?;
+        let mut rows = BTreeMap::new();
+        for table in covered() {
+            let summary = tables.folder().summary(table)?;
+            let row = summary.map(|summary| Row::new(tables, summary, count));
+            rows.insert(table, row.transpose()?);
+        }
         Ok(Report {
-            grids: Vec::new(),
-            opening,
-            checksum: checksum(tables.folder(), rules.tables().into_iter().filter(in_phase))?,
-            other: None,
             rules,
             phase,
             count,
-            tables: rows.collect::<Result<_, Error>>()?,
+            tables: rows,
             advice: "solving into the same folder builds them".into(),
             has_titles: true,
+            grids: Vec::new(),
+            opening,
+            checksum,
+            other: None,
         })
     }
 
@@ -198,7 +211,7 @@ impl Report {
 
     /// What distances are counted up to.
     pub(crate) const fn goal(&self) -> &'static str {
-        if self.rules.draw_after().is_some() { " to the next capture" } else { "" }
+        if self.rules.has_limit() { " to the next capture" } else { "" }
     }
 
     /// The report with charts that have no titles, for a page that gives them captions.
@@ -245,14 +258,14 @@ impl Report {
     /// The positions of the moving phase that pass Gasser's filter, with the three rings taken as
     /// interchangeable in 3-3, where both sides fly. `None` for other counts or missing tables.
     pub(crate) fn gasser_state_space(&self) -> Option<u64> {
-        let flying = self.row(Material::moving(3, 3)).filter(|_| {
-            self.count == Count::Gasser && self.rows().count() == self.stone_counts().count().pow(2)
-        })?;
+        let is_whole = self.rows().count() == self.stone_counts().count().pow(2);
+        if self.count != Count::Gasser || !is_whole {
+            return None;
+        }
+        let flying = Material::moving(3, 3);
         let all: u64 = self.rows().map(|row| row.counts.total()).sum();
-        Some(
-            all - flying.counts.total()
-                + gasser::classes_under_any_order_of_rings(Material::moving(3, 3))?,
-        )
+        let others = all - self.row(flying)?.counts.total();
+        Some(others + gasser::classes_under_any_order_of_rings(flying)?)
     }
 }
 

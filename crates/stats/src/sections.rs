@@ -53,30 +53,27 @@ impl Report {
                 let own = self.grid("won", title, |row| share(row.counts.wins, row.whole));
                 [own].into_iter().chain(self.comparison(title)).collect()
             }
-            Grid::Drawn => vec![
-                self.grid("drawn", "Drawn, in percent", |row| share(row.counts.draws, row.whole)),
-            ],
+            Grid::Drawn => {
+                let drawn = |row: &Row| share(row.counts.draws, row.whole);
+                vec![self.grid("drawn", "Drawn, in percent", drawn)]
+            }
             Grid::Lost => {
-                vec![self.grid("lost", "Lost by the side to move, in percent", |row| {
-                    share(row.counts.losses, row.whole)
-                })]
+                let lost = |row: &Row| share(row.counts.losses, row.whole);
+                vec![self.grid("lost", "Lost by the side to move, in percent", lost)]
             }
-            Grid::Longest
-                if self.with_distances().any(|row| row.summary.material().is_moving()) =>
-            {
-                let longest = |row: &Row| match row.longest(Outcome::Win) {
-                    Some(0) => NOTHING.into(),
-                    None if row.summary.longest(Outcome::Win).is_some() => FILTERED.into(),
-                    plies => plies.map_or(MISSING.into(), Cell::from),
-                };
-                vec![self.grid(
-                    "longest",
-                    &format!("Longest win, in plies{}", self.goal()),
-                    longest,
-                )]
-            }
-            Grid::Longest => Vec::new(),
+            Grid::Longest => self.longest_wins().into_iter().collect(),
         }
+    }
+
+    /// The grid of the longest wins, if any moving table has distances.
+    fn longest_wins(&self) -> Option<Table> {
+        self.with_distances().find(|row| row.summary.material().is_moving())?;
+        let longest = |row: &Row| match row.longest(Outcome::Win) {
+            Some(0) => NOTHING.into(),
+            None if row.summary.longest(Outcome::Win).is_some() => FILTERED.into(),
+            plies => plies.map_or(MISSING.into(), Cell::from),
+        };
+        Some(self.grid("longest", &format!("Longest win, in plies{}", self.goal()), longest))
     }
 
     /// One table's counts, longest win and histogram.
@@ -114,43 +111,47 @@ impl Report {
 
     /// The other game's wins, and the difference.
     fn comparison(&self, title: &str) -> Vec<Table> {
-        let beside = |name, title: &str, cell: fn(&Row, &Row) -> Cell| {
-            self.grid(name, title, |row| {
-                self.beside(row).map_or("".into(), |other| cell(row, other))
-            })
+        if self.other.is_none() {
+            return Vec::new();
+        }
+        let theirs = |row: &Row| match self.beside(row) {
+            Some(other) => share(other.counts.wins, other.whole),
+            None => "".into(),
         };
-        let tables = self.other.iter().flat_map(|_| {
-            [
-                beside("other", &format!("The other game: {title}"), |_, other| {
-                    share(other.counts.wins, other.whole)
-                }),
-                beside(
-                    "difference",
-                    "Won, less the other game's share, in percentage points",
-                    |own, other| {
-                        Cell::of(Figure::difference(own.won_percent(), other.won_percent()), false)
-                    },
-                ),
-            ]
-        });
-        tables.collect()
+        let difference = |row: &Row| match self.beside(row) {
+            Some(other) => {
+                Cell::of(Figure::difference(row.won_percent(), other.won_percent()), false)
+            }
+            None => "".into(),
+        };
+        vec![
+            self.grid("other", &format!("The other game: {title}"), theirs),
+            self.grid(
+                "difference",
+                "Won, less the other game's share, in percentage points",
+                difference,
+            ),
+        ]
     }
 
     fn drawn_by_the_limit(&self) -> Table {
-        let line = |name: String, (drawn, wins): (u64, u64)| {
+        let line = |name: String, drawn: u64, wins: u64| {
             vec![name.into(), grouped(wins).into(), grouped(drawn).into(), share(drawn, wins)]
         };
-        let counts = || {
-            self.rows().filter_map(|row| Some((row.summary.material(), self.drawn_by_limit(row)?)))
-        };
-        let all = counts().fold((0, 0), |sum, (_, own)| (sum.0 + own.0, sum.1 + own.1));
-        let rows =
-            counts().filter(|(_, own)| own.0 > 0).map(|(table, own)| line(table.to_string(), own));
-        let (title, head) = (
-            "Wins that the limit turns into draws",
-            ["table", "wins without it", "drawn", "percent"],
-        );
-        Table::new("limit", title.into(), &head, rows.chain([line("all".into(), all)]))
+        let mut lines = Vec::new();
+        let mut all_drawn = 0;
+        let mut all_wins = 0;
+        for row in self.rows() {
+            let Some((drawn, wins)) = self.drawn_by_limit(row) else { continue };
+            all_drawn += drawn;
+            all_wins += wins;
+            if drawn > 0 {
+                lines.push(line(row.summary.material().to_string(), drawn, wins));
+            }
+        }
+        lines.push(line("all".into(), all_drawn, all_wins));
+        let head = ["table", "wins without it", "drawn", "percent"];
+        Table::new("limit", "Wins that the limit turns into draws".into(), &head, lines)
     }
 
     fn grid(&self, name: &'static str, title: &str, cell: impl Fn(&Row) -> Cell) -> Table {

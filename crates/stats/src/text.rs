@@ -23,33 +23,35 @@ impl Report {
     pub fn to_markdown(&self) -> String {
         let section = |section: &Section| match section {
             Section::Paragraph(text) => text.replace('\n', "\n\n") + "\n",
-            Section::Table(Table { title, rows, .. }) => {
-                let line = |row: &Vec<Cell>| {
-                    row.iter().map(|cell| format!("| {} ", cell.text)).collect::<String>() + "|\n"
-                };
-                let rule = "|--:".repeat(rows[0].len()) + "|\n";
-                format!(
-                    "**{title}**\n\n{}{rule}{}",
-                    line(&rows[0]),
-                    rows[1..].iter().map(line).collect::<String>()
-                )
-            }
+            Section::Table(table) => markdown(table),
         };
         self.sections().iter().map(section).collect::<Vec<_>>().join("\n")
     }
 }
 
+fn markdown(Table { title, rows, .. }: &Table) -> String {
+    let line = |row: &Vec<Cell>| {
+        row.iter().map(|cell| format!("| {} ", cell.text)).collect::<String>() + "|\n"
+    };
+    let head = line(&rows[0]);
+    let rule = "|--:".repeat(rows[0].len());
+    let body: String = rows[1..].iter().map(line).collect();
+    format!("**{title}**\n\n{head}{rule}|\n{body}")
+}
+
 fn text(sections: &[Section], colour: bool) -> String {
-    let section = |section: &Section| {
-        match section {
-        // A position or a command is not wrapped, so that it can be copied whole.
-        Section::Paragraph(text) => {
-            text.lines().map(|line| match line.contains('`') { true => line.trim_matches('`').to_owned(), false => textwrap::fill(line, WIDTH) } + "\n").collect()
+    let section = |section: &Section| match section {
+        Section::Paragraph(text) => text.lines().map(|line| wrapped(line) + "\n").collect(),
+        Section::Table(table) => {
+            format!("{}\n{}", textwrap::fill(&table.title, WIDTH), aligned(&table.rows, colour))
         }
-        Section::Table(Table { title, rows, .. }) => format!("{}\n{}", textwrap::fill(title, WIDTH), aligned(rows, colour)),
-    }
     };
     sections.iter().map(section).collect::<Vec<_>>().join("\n")
+}
+
+/// A position or a command is not wrapped, so that it can be copied whole.
+fn wrapped(line: &str) -> String {
+    if line.contains('`') { line.trim_matches('`').to_owned() } else { textwrap::fill(line, WIDTH) }
 }
 
 fn aligned(rows: &[Vec<Cell>], colour: bool) -> String {

@@ -34,20 +34,34 @@ impl Analysis {
     }
 
     fn of_line(tables: &Tablebase, record: Record) -> Analysis {
-        let mut failure = None;
-        let explained = tables.judge(&record.game).map(|judged| {
-            judged.and_then(|judged| Ok((Explanation::of(tables, &record.game, &judged)?, judged)))
-        });
-        let (explanations, judgements) = explained
-            .map_while(|judged| judged.map_err(|error| failure = Some(error.into())).ok())
-            .unzip();
+        let mut analysis = Analysis {
+            record,
+            judgements: Vec::new(),
+            explanations: Vec::new(),
+            failure: None,
+            variations: Vec::new(),
+        };
+        analysis.failure = analysis.judge_moves(tables).err();
+        for (turns, line) in analysis.record.variations() {
+            analysis.variations.push((turns, Analysis::of_line(tables, line.clone())));
+        }
+        analysis
+    }
+
+    fn judge_moves(&mut self, tables: &Tablebase) -> Result<(), Failure> {
+        let game = &self.record.game;
+        for judgement in tables.judge(game) {
+            let judgement = judgement?;
+            self.explanations.push(Explanation::of(tables, game, &judgement)?);
+            self.judgements.push(judgement);
+        }
         // A mill without its capture is a move that was written and cannot be judged.
-        let begun = record.game.begun_turn().filter(|_| record.error.is_none());
-        let failure = failure.or(begun
-            .map(|turn| Failure::bad_input(format!("the last move, {turn}, lacks its capture"))));
-        let variations =
-            record.variations().map(|(at, line)| (at, Analysis::of_line(tables, line.clone())));
-        Analysis { variations: variations.collect(), record, judgements, explanations, failure }
+        match game.begun_turn() {
+            Some(turn) if self.record.error.is_none() => {
+                Err(Failure::bad_input(format!("the last move, {turn}, lacks its capture")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Whether every move was judged.
@@ -65,19 +79,23 @@ impl Analysis {
 
     /// What went wrong in this line, and then in its variations.
     pub fn failures(&self) -> Vec<Failure> {
-        let fault =
-            self.record.error.as_ref().map(|error| unreadable(error, self.record.game.rules()));
-        let others = self.variations.iter().flat_map(|(_, variation)| variation.failures());
-        let others = others.map(|failure| Failure {
-            message: format!("in a variation, {}", failure.message),
-            ..failure
-        });
-        self.failure.clone().into_iter().chain(fault).chain(others).collect()
+        let mut failures: Vec<Failure> = self.failure.iter().cloned().collect();
+        if let Some(error) = &self.record.error {
+            failures.push(unreadable(error, self.record.game.rules()));
+        }
+        for (_, variation) in &self.variations {
+            for failure in variation.failures() {
+                let message = format!("in a variation, {}", failure.message);
+                failures.push(Failure { message, ..failure });
+            }
+        }
+        failures
     }
 
     pub fn variations_after(&self, turns: usize) -> impl Iterator<Item = &Analysis> {
         let start = self.variations.partition_point(|(at, _)| *at < turns);
-        self.variations[start..].iter().take_while(move |own| own.0 == turns).map(|own| &own.1)
+        let here = self.variations[start..].iter().take_while(move |(at, _)| *at == turns);
+        here.map(|(_, variation)| variation)
     }
 
     pub fn annotated(&self) -> Record {

@@ -33,23 +33,32 @@ pub fn is_losing(judgement: &Judgement) -> bool {
 /// Adds each move's value, and why the rest was not judged. What an earlier run added is replaced.
 pub fn line(record: &mut Record, judgements: &[Judgement], failure: Option<&str>) {
     for turns in 0..=judgements.len() {
-        let (mut notes, judgement) =
-            (record.notes(turns).to_vec(), turns.checked_sub(1).map(|at| &judgements[at]));
-        let verdict = judgement.map(|judgement| {
-            let remark =
-                remark(judgement, |turn| turn.to_string()).map(|remark| format!("; {remark}"));
-            format!("{}{}", judgement.value, remark.unwrap_or_default())
-        });
-        let stop = failure.filter(|_| turns == judgements.len());
-        let stop = stop.map(|why| format!("{NOT_JUDGED}{}", why.replace(['{', '}', '|'], "?")));
-        add_comment(&mut notes, Vec::from_iter(verdict.into_iter().chain(stop)));
-
-        let glyph = judgement.filter(|judgement| judgement.mistake.is_some());
-        let glyph = glyph
-            .map(|judgement| Note::Glyph(if is_losing(judgement) { BLUNDER } else { MISTAKE }));
-        let at = notes.iter().take_while(|note| matches!(note, Note::Glyph(_))).count();
-        notes.splice(at..at, glyph.filter(|glyph| !notes.contains(glyph)));
+        let judgement = turns.checked_sub(1).map(|at| &judgements[at]);
+        let mut ours: Vec<String> = judgement.into_iter().map(verdict).collect();
+        if let Some(why) = failure.filter(|_| turns == judgements.len()) {
+            ours.push(format!("{NOT_JUDGED}{}", why.replace(['{', '}', '|'], "?")));
+        }
+        let mut notes = record.notes(turns).to_vec();
+        add_comment(&mut notes, ours);
+        if let Some(mistake) = judgement.filter(|judgement| judgement.mistake.is_some()) {
+            add_glyph(&mut notes, if is_losing(mistake) { BLUNDER } else { MISTAKE });
+        }
         record.set_notes(turns, notes);
+    }
+}
+
+fn verdict(judgement: &Judgement) -> String {
+    match remark(judgement, |turn| turn.to_string()) {
+        Some(remark) => format!("{}; {remark}", judgement.value),
+        None => judgement.value.to_string(),
+    }
+}
+
+/// Our glyph goes after the user's own, unless it is among them.
+fn add_glyph(notes: &mut Vec<Note>, glyph: u8) {
+    if !notes.contains(&Note::Glyph(glyph)) {
+        let at = notes.iter().take_while(|note| matches!(note, Note::Glyph(_))).count();
+        notes.insert(at, Note::Glyph(glyph));
     }
 }
 

@@ -81,11 +81,11 @@ impl Line<'_> {
         let others = analysis
             .variations
             .iter()
-            .filter(|own| !(1..=analysis.judgements.len()).contains(&own.0));
+            .filter(|(turns, _)| !(1..=analysis.judgements.len()).contains(turns));
         Line {
             fen: analysis.record.game.start(),
             moves: moves.collect(),
-            variations: others.map(|own| Line::of(&own.1)).collect(),
+            variations: others.map(|(_, variation)| Line::of(variation)).collect(),
         }
     }
 }

@@ -51,11 +51,19 @@ impl Args {
         // Every input is known to be there, and is safe from --pgn, before any work is done.
         for file in &self.files {
             Lines::announce(file)?;
-            self.pgn.iter().try_for_each(|pgn| output::guard(pgn, None))?;
+            if let Some(pgn) = &self.pgn {
+                output::guard(pgn, None)?;
+            }
         }
-        let (tables, (summary, failures)) = (Tablebase::open(folder)?, Default::default());
+        let tables = Tablebase::open(folder)?;
         let pgn = self.pgn.as_deref().map(OutputFile::create).transpose()?;
-        let mut run = Run { args: &self, tables, pgn, summary, failures };
+        let mut run = Run {
+            args: &self,
+            tables,
+            pgn,
+            summary: Summary::default(),
+            failures: Failures::default(),
+        };
         for file in &self.files {
             let mut lines = Lines::open(file)?;
             run.read(&mut lines).map_err(|failure| lines.explain(failure))?;
@@ -69,7 +77,9 @@ impl Args {
         if run.summary.games > 1 && !self.json {
             run.summary.print()?;
         }
-        run.pgn.map_or(Ok(()), OutputFile::finish)?;
+        if let Some(pgn) = run.pgn {
+            pgn.finish()?;
+        }
         run.failures.finish(run.summary.games, "games could not be judged to the end")
     }
 }
@@ -118,7 +128,9 @@ impl Run<'_> {
             false => text::print(&analysis, &format!("Game {number}{place}"))?,
         }
         let faults = analysis.failures();
-        faults.iter().max_by_key(|failure| failure.cause).inspect(|worst| self.failures.add(worst));
+        if let Some(worst) = faults.iter().max_by_key(|failure| failure.cause) {
+            self.failures.add(worst);
+        }
         for failure in &faults {
             show::note(format_args!(
                 "error: game {number}{place}: {}",

@@ -17,7 +17,9 @@ pub fn print(analysis: &Analysis, title: &str) -> Result {
     let players =
         name("White").zip(name("Black")).map(|(white, black)| format!(": {white} - {black}"));
     show::print(format_args!("{title}{}", players.unwrap_or_default()))?;
-    words::other_rules(&record.fitting_rules).map_or(Ok(()), show::print)?;
+    if let Some(warning) = words::other_rules(&record.fitting_rules) {
+        show::print(warning)?;
+    }
     print_moves(analysis, 0)?;
     if let Some(ending @ (Ending::OutOfPlies(_) | Ending::Repetition)) = record.game.ending() {
         show::print(format_args!("{ending}."))?;

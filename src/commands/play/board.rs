@@ -29,7 +29,9 @@ impl<'a> Board<'a> {
 
     /// Starts another game, with the user to move.
     pub fn set_up(&mut self, game: Game) {
-        (self.human, self.game, self.has_resigned) = (game.position().turn(), game, false);
+        self.human = game.position().turn();
+        self.game = game;
+        self.has_resigned = false;
         self.saved.clear();
     }
 
@@ -70,7 +72,9 @@ impl<'a> Board<'a> {
     pub fn show(&self) -> Result {
         let (position, rules) = (self.game.position(), self.game.rules());
         show::print(format_args!("\n{}\n", diagram::board(&position, rules)))?;
-        diagram::counter(&position, rules).map_or(Ok(()), |counter| show::print(counter + "."))?;
+        if let Some(counter) = diagram::counter(&position, rules) {
+            show::print(counter + ".")?;
+        }
         show::print(match self.ending() {
             Some(ending) => format!("{ending}. Type undo or quit."),
             None if position.pending_takes() > 0 => "You have closed a mill. Take a stone:".into(),

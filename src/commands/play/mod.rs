@@ -5,7 +5,7 @@ mod tasks;
 use std::path::Path;
 
 use morris_board::{Material, Side};
-use morris_db::{Level, Player};
+use morris_db::{Level, Player, Tablebase};
 
 use self::board::Board;
 use self::practice::Practice;
@@ -47,26 +47,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, folder: &Path) -> Result {
-        let (tables, seed) = (open_for_play(folder)?, self.seed.get());
-        self.filters.table.extend(self.drill.flatten());
-        let (has_filters, mut random) =
-            (self.filters != Filters::default(), fastrand::Rng::with_seed(seed));
-        let mut query = self.filters.query(tables.rules())?;
-        // Most placing positions occur in no game, so they are set only on request.
-        query.moving = query.moving.or(query.tables.is_empty().then_some(true));
-        let mut practice = match self.drill {
-            Some(_) => Practice::drill(query, random),
-            None if self.puzzle => Practice::puzzles(tasks::puzzles(
-                &tables,
-                has_filters.then_some(&query),
-                &mut random,
-            )?),
-            None if has_filters => {
-                return Err(Failure::bad_input("filters choose positions to practise")
-                    .hint("add --puzzle or --drill"));
-            }
-            None => Practice::None,
-        };
+        let tables = open_for_play(folder)?;
+        let seed = self.seed.get();
+        let mut practice = self.practice(&tables, seed)?;
         let mut player = Player::new(seed);
         player.set_level(self.level);
         let mut board = Board::new(&tables, self.start.game(tables.rules())?, player, self.level);
@@ -77,32 +60,64 @@ impl Args {
                 board.human =
                     if side.eq_ignore_ascii_case("white") { Side::White } else { Side::Black };
             }
-            show::print(format_args!("{}. You are {}.\n{HELP}", tables.rules(), board.human))?;
+            show::print(format_args!(
+                "{}. You are {}.
+{HELP}",
+                tables.rules(),
+                board.human
+            ))?;
             board.reply()?;
         } else {
             practice.next(&mut board)?;
         }
-
-        let mut lines = Lines::stdin()?;
-        while !show::is_closed()
-            && !practice.is_over()
-            && let Some(line) = lines.next()?
-        {
-            let line = line.map_err(Failure::from)?;
-            let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
-            match word.to_lowercase().as_str() {
-                "quit" | "exit" | "q" => break,
-                "" => {}
-                "help" | "?" => show::print(practice.help().unwrap_or(HELP))?,
-                "hint" => practice.hint(&mut board)?,
-                "moves" => practice.moves(&mut board)?,
-                "undo" => board.undo()?,
-                "save" => board.save(rest.trim().trim_matches(['"', '\'']))?,
-                "next" | "skip" if practice.help().is_some() => practice.give_up(&mut board)?,
-                "resign" => practice.give_up(&mut board)?,
-                _ => practice.play(&mut board, &line)?,
-            }
-        }
-        practice.finish()
+        converse(board, practice)
     }
+
+    /// The puzzles or the drills that are asked for, if any.
+    fn practice(&mut self, tables: &Tablebase, seed: u64) -> Result<Practice> {
+        self.filters.table.extend(self.drill.flatten());
+        let has_filters = self.filters != Filters::default();
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut query = self.filters.query(tables.rules())?;
+        // Most placing positions occur in no game, so they are set only on request.
+        if query.moving.is_none() && query.tables.is_empty() {
+            query.moving = Some(true);
+        }
+        if self.drill.is_some() {
+            Ok(Practice::drill(query, random))
+        } else if self.puzzle {
+            let filters = has_filters.then_some(&query);
+            Ok(Practice::puzzles(tasks::puzzles(tables, filters, &mut random)?))
+        } else if has_filters {
+            Err(Failure::bad_input("filters choose positions to practise")
+                .hint("add --puzzle or --drill"))
+        } else {
+            Ok(Practice::None)
+        }
+    }
+}
+
+/// Carries out each line that the user types.
+fn converse(mut board: Board, mut practice: Practice) -> Result {
+    let mut lines = Lines::stdin()?;
+    while !show::is_closed()
+        && !practice.is_over()
+        && let Some(line) = lines.next()?
+    {
+        let line = line.map_err(Failure::from)?;
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
+        match word.to_lowercase().as_str() {
+            "quit" | "exit" | "q" => break,
+            "" => {}
+            "help" | "?" => show::print(practice.help().unwrap_or(HELP))?,
+            "hint" => practice.hint(&mut board)?,
+            "moves" => practice.moves(&mut board)?,
+            "undo" => board.undo()?,
+            "save" => board.save(rest.trim().trim_matches(['"', '\'']))?,
+            "next" | "skip" if practice.help().is_some() => practice.give_up(&mut board)?,
+            "resign" => practice.give_up(&mut board)?,
+            _ => practice.play(&mut board, &line)?,
+        }
+    }
+    practice.finish()
 }

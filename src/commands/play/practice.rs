@@ -63,17 +63,13 @@ impl Practice {
                 let puzzle = &set[*answered];
                 *is_helped = false;
                 board.set_up(Game::new(rules, puzzle.position));
-                (
-                    *answered + 1,
-                    format!("Puzzle {} of {}. {}", *answered + 1, set.len(), words::task(puzzle)),
-                )
+                let number = *answered + 1;
+                (number, format!("Puzzle {number} of {}. {}", set.len(), words::task(puzzle)))
             }
             Practice::Drill { filters, random, set, passed } => {
                 *set += 1;
-                board.set_up(Game::new(
-                    rules,
-                    tasks::drill(board.tables, filters, *set, *passed, random)?,
-                ));
+                let position = tasks::drill(board.tables, filters, *set, *passed, random)?;
+                board.set_up(Game::new(rules, position));
                 let value = board.tables.value(&board.game.position())?;
                 let goal = if value.outcome() == Outcome::Draw {
                     format!("Hold the draw for {HOLD} moves")

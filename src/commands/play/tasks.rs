@@ -33,12 +33,13 @@ pub fn puzzles(
     filters: Option<&Query>,
     random: &mut Rng,
 ) -> Result<Vec<Puzzle>> {
-    let (mut choices, mut set) = (Vec::new(), Vec::<Puzzle>::new());
-    for Found { position, .. } in
-        filters.map_or(Ok(Vec::new()), |query| sample(tables, query, PUZZLE_CHOICES, random))?
-    {
-        choices.extend(Puzzle::at(tables, position)?);
+    let mut choices = Vec::new();
+    if let Some(query) = filters {
+        for found in sample(tables, query, PUZZLE_CHOICES, random)? {
+            choices.extend(Puzzle::at(tables, found.position)?);
+        }
     }
+    let mut set: Vec<Puzzle> = Vec::new();
     let _meter = Meter::spinner_saying("playing games out");
     for least in DISTANCES {
         let is_new = |new: &Puzzle| {
@@ -127,5 +128,5 @@ fn draw(
             (losing > 0).then(|| ((100 * losing / all).abs_diff(20 + 10 * passed), position)),
         );
     }
-    Ok(choices.into_iter().min().map(|choice| choice.1))
+    Ok(choices.into_iter().min().map(|(_, position)| position))
 }

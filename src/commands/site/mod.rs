@@ -10,7 +10,7 @@ use morris_board::{Material, Rules};
 use morris_db::{Metric, Player, Tablebase};
 use morris_solver::{Pack, PackOptions, SolveOptions, Verification, VerifyOptions};
 
-use self::folder::Site;
+use self::folder::{Site, Size};
 use self::pieces::{MOST_BYTES, Source};
 use super::{pack, solve};
 use crate::failure::{Failure, Result};
@@ -49,46 +49,49 @@ impl Args {
     pub fn run(self, db: &Path) -> Result {
         // All that can be refused is, before the long work starts.
         let site = Site::at(&self.dir, db)?;
-        let found = match Tablebase::open(db) {
-            Err(morris_db::Error::NoTables { .. }) if !db.is_file() && !is_named_as_pack(db) => {
-                None
-            }
-            found => Some(found?),
-        };
+        let found = open_if_there(db)?;
         let rules = self.rules(found.as_ref())?;
         let given = found.filter(|_| db.is_file());
-        let helpers = match (&given, &self.tables) {
-            (Some(pack), _) if !pack.folder().is_pack() => {
-                return Err(Failure::bad_input(format!("{} is a single table", db.display()))
-                    .hint("give --db the whole folder, or a pack"));
-            }
-            (Some(pack), Some(folder)) => helpers(folder, pack)?,
-            (None, Some(_)) => {
-                return Err(Failure::bad_input(format!("{} is not a pack", db.display()))
-                    .hint("leave out --tables: a folder brings its own"));
-            }
-            _ => Vec::new(),
-        };
+        let mut helpers = self.given_helpers(db, given.as_ref())?;
         let reader = wasm::files(self.wasm.as_deref())?;
 
         site.claim()?;
-        let (pack, helpers) = match given {
-            Some(pack) => (check(db, None).map(|()| pack)?, helpers),
-            None => {
-                let pack = self.solve_and_pack(db, rules, &site.draft_pack())?;
-                let helpers = self::helpers(db, &pack)?;
-                (pack, helpers)
-            }
+        let pack = if let Some(pack) = given {
+            check(db, None)?;
+            pack
+        } else {
+            let pack = self.solve_and_pack(db, rules, &site.draft_pack())?;
+            helpers = helpers_in(db, &pack)?;
+            pack
         };
         let meter = Meter::spinner_saying("writing the site");
-        let (can_play, is_slow) =
-            (Player::can_play(&pack), !Pack::helpful_tables(pack.folder()).is_empty());
+        let can_play = Player::can_play(&pack);
+        let has_helpers = !Pack::helpful_tables(pack.folder()).is_empty();
         let source = Source::at("pack", pack.folder().path())?;
         drop(pack);
         let (sources, piece) = pieces::within_budget(source, helpers);
         let size = site.write(&sources, piece, reader)?;
         drop(meter);
+        self.tell(&size, can_play, has_helpers && db.is_file() && self.tables.is_none())
+    }
 
+    /// The files that `--tables` adds to the pack that was given, if one was.
+    fn given_helpers(&self, db: &Path, given: Option<&Tablebase>) -> Result<Vec<Source>> {
+        let refusal = |fault| Failure::bad_input(format!("{} {fault}", db.display()));
+        match (given, &self.tables) {
+            (Some(pack), _) if !pack.folder().is_pack() => {
+                Err(refusal("is a single table").hint("give --db the whole folder, or a pack"))
+            }
+            (Some(pack), Some(folder)) => helpers_in(folder, pack),
+            (None, Some(_)) => {
+                Err(refusal("is not a pack").hint("leave out --tables: a folder brings its own"))
+            }
+            (_, None) => Ok(Vec::new()),
+        }
+    }
+
+    /// Says where the site is, and what it lacks.
+    fn tell(&self, size: &Size, can_play: bool, is_slow: bool) -> Result {
         show::print(format_args!(
             "The site is in {}: {} in {} files. Put it on a web host.",
             self.dir.display(),
@@ -103,7 +106,7 @@ impl Args {
                 "It only analyses: to play and to set puzzles, it needs a game with a limit. Give --db a new folder, and `morris site` solves that game.",
             );
         }
-        if is_slow && db.is_file() && self.tables.is_none() {
+        if is_slow {
             show::note(
                 "From a pack alone, the last placements are slow: --tables makes them quick.",
             );
@@ -132,7 +135,7 @@ impl Args {
 
     fn solve_and_pack(&self, folder: &Path, rules: Rules, out: &Path) -> Result<Tablebase> {
         let mut options = PackOptions::default();
-        (options.play, options.threads) = (rules.draw_after().is_some(), self.threads.get());
+        (options.play, options.threads) = (rules.has_limit(), self.threads.get());
         // A whole folder is only read, so it may be one that cannot be written to.
         let pack = match Pack::prepare(folder, options.clone()) {
             Ok(pack) => pack,
@@ -148,9 +151,13 @@ impl Args {
     }
 }
 
-/// A mistyped pack must not start a solve.
-fn is_named_as_pack(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pack"))
+/// The tables, unless they are still to be solved. A mistyped pack must not start a solve.
+fn open_if_there(db: &Path) -> Result<Option<Tablebase>> {
+    let is_named_as_pack = db.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pack"));
+    match Tablebase::open(db) {
+        Err(morris_db::Error::NoTables { .. }) if !db.is_file() && !is_named_as_pack => Ok(None),
+        found => Ok(Some(found?)),
+    }
 }
 
 /// A site of damaged files would fail only in front of its visitors.
@@ -164,7 +171,7 @@ fn check(tables: &Path, only: Option<Material>) -> Result {
 }
 
 /// The files of a folder that save a pack most searching, if it has the pack's values.
-fn helpers(folder: &Path, pack: &Tablebase) -> Result<Vec<Source>> {
+fn helpers_in(folder: &Path, pack: &Tablebase) -> Result<Vec<Source>> {
     let _meter = Meter::spinner_saying("checking the tables");
     let (tables, wanted) = (Tablebase::open(folder)?, Pack::helpful_tables(pack.folder()));
     let differs = |&table: &Material| {

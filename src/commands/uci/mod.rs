@@ -63,45 +63,47 @@ fn complain(failure: &Failure) -> Result {
 impl Engine {
     fn obey(&mut self, line: &str) -> Result {
         let rules = self.tables.rules();
-        match Vec::from_iter(line.split_whitespace())[..] {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        match words[..] {
             [] | ["debug", ..] => Ok(()),
             ["stop" | "ponderhit", ..] => self.stop(),
-            ["uci", ..] => {
-                show::print(concat!(
-                    "id name morris ",
-                    env!("CARGO_PKG_VERSION"),
-                    "\nid author the morris developers"
-                ))?;
-                self.settings
-                    .declarations()
-                    .try_for_each(|option| show::print(format_args!("option name {option}")))?;
-                show::print("uciok")
-            }
+            ["uci", ..] => self.introduce(),
             ["isready", ..] => show::print("readyok"),
             ["ucinewgame", ..] => self.set_game(read_position(&["startpos"], rules)),
-            ["setoption", ref words @ ..] => {
-                let mut parts =
-                    words.split(|word| ["name", "value"].contains(&&*word.to_lowercase()));
-                let (name, value) = (
-                    parts.nth(1).unwrap_or_default().concat(),
-                    parts.next().and_then(<[_]>::first),
-                );
-                self.settings.set(&name, value.unwrap_or(&"")).or_else(|failure| complain(&failure))
-            }
+            ["setoption", ref words @ ..] => self.set_option(words),
             ["position", ref words @ ..] => self.set_game(read_position(words, rules)),
-            ["go", ref words @ ..] => {
-                self.stop()?;
-                let best =
-                    self.go(words).or_else(|failure| complain(&failure).map(|()| "none".into()))?;
-                self.withheld = Some(best);
-                if words.contains(&"infinite") || words.contains(&"ponder") {
-                    Ok(())
-                } else {
-                    self.stop()
-                }
-            }
+            ["go", ref words @ ..] => self.go(words),
             [word, ..] => complain(&Failure::bad_input(format!("unknown command {word:.40}"))),
         }
+    }
+
+    fn introduce(&self) -> Result {
+        show::print(concat!("id name morris ", env!("CARGO_PKG_VERSION")))?;
+        show::print("id author the morris developers")?;
+        for option in self.settings.declarations() {
+            show::print(format_args!("option name {option}"))?;
+        }
+        show::print("uciok")
+    }
+
+    fn set_option(&mut self, words: &[&str]) -> Result {
+        let mut parts = words.split(|word| ["name", "value"].contains(&&*word.to_lowercase()));
+        let name = parts.nth(1).unwrap_or_default().concat();
+        let value = parts.next().and_then(<[_]>::first).unwrap_or(&"");
+        self.settings.set(&name, value).or_else(|failure| complain(&failure))
+    }
+
+    fn go(&mut self, words: &[&str]) -> Result {
+        self.stop()?;
+        self.withheld = Some(match self.search(words) {
+            Ok(best) => best,
+            Err(failure) => {
+                complain(&failure)?;
+                "none".into()
+            }
+        });
+        let waits = words.contains(&"infinite") || words.contains(&"ponder");
+        if waits { Ok(()) } else { self.stop() }
     }
 
     fn stop(&mut self) -> Result {
@@ -114,7 +116,7 @@ impl Engine {
     }
 
     /// Prints the scores, and returns the word after `bestmove`.
-    fn go(&mut self, words: &[&str]) -> Result<String> {
+    fn search(&mut self, words: &[&str]) -> Result<String> {
         self.settings.check()?;
         let game = self.game.as_ref().map_err(Failure::clone)?;
         if game.position().ending(game.rules()).is_some() {
@@ -135,35 +137,39 @@ impl Engine {
         let (side, lines) = (game.position().turn(), self.settings.lines);
         self.player.set_time(clock::allowance(words, side, self.settings.move_time));
         self.player.set_level(self.settings.level);
-        let best = self.player.play_among(&self.tables, &game, is_allowed)?;
-        let best = best.and_then(|best| Some((best.turn.steps().next()?, best.value)));
-        let best = best.ok_or_else(|| Failure::bad_input("none of the searchmoves is legal"))?;
+        let chosen = self.player.play_among(&self.tables, &game, is_allowed)?;
+        let chosen = chosen.and_then(|best| Some((best.turn.steps().next()?, best.value)));
+        let (best, value) =
+            chosen.ok_or_else(|| Failure::bad_input("none of the searchmoves is legal"))?;
 
         let top = after("topn").next().and_then(|count| count.parse::<usize>().ok());
-        let mut steps = vec![best];
+        let top = top.map_or(0, |count| count.max(1));
+        let mut steps = vec![(best, value)];
         // Only a list needs the value of every move.
-        if lines > 1 || top > Some(1) {
+        if lines > 1 || top > 1 {
             let mut answer = Answer::in_game(&self.tables, &game)?;
             answer.moves.retain(|ranked| is_allowed(ranked.turn));
-            let all = answer.steps(game.rules()).into_iter();
-            steps.extend(all.map(|step| (step.turn, step.value)).filter(|step| step.0 != best.0));
+            let others = answer.steps(game.rules()).into_iter().filter(|step| step.turn != best);
+            steps.extend(others.map(|step| (step.turn, step.value)));
         }
-        for (rank, &(step, value)) in (1..).zip(&steps).take(lines) {
-            let line = if lines > 1 { format!(" multipv {rank}") } else { String::new() };
-            show::print(format_args!(
-                "info depth 1{line} score {} pv {step}",
-                score(value, Side::White)
-            ))?;
-        }
-        // Sanmill's tools take these scores as White's, and those above as the mover's.
-        for (rank, &(step, value)) in (1..).zip(&steps).take(top.map_or(0, |count| count.max(1))) {
-            show::print(format_args!(
-                "info topn rank {rank} move {step} score {}",
-                score(value, side)
-            ))?;
-        }
-        Ok(best.0.to_string())
+        print_scores(&steps, side, lines, top)?;
+        Ok(best.to_string())
     }
+}
+
+/// Prints so many `lines` of the steps of a side, and then so many in the form that `topn` asks for.
+fn print_scores(steps: &[(Move, Value)], side: Side, lines: usize, top: usize) -> Result {
+    for (rank, &(step, value)) in (1..).zip(steps).take(lines) {
+        let line = if lines > 1 { format!(" multipv {rank}") } else { String::new() };
+        let score = score(value, Side::White);
+        show::print(format_args!("info depth 1{line} score {score} pv {step}"))?;
+    }
+    // Sanmill's tools take these scores as White's, and those above as the mover's.
+    for (rank, &(step, value)) in (1..).zip(steps).take(top) {
+        let score = score(value, side);
+        show::print(format_args!("info topn rank {rank} move {step} score {score}"))?;
+    }
+    Ok(())
 }
 
 /// White's score, if a value is that of `side`.

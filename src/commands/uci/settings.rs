@@ -117,26 +117,32 @@ impl Settings {
             name if let Some(which) =
                 LIMITS.iter().position(|own| own.eq_ignore_ascii_case(name)) =>
             {
-                let (theirs, ours) = (
-                    value.parse().map_err(|_| unreadable("a number"))?,
-                    self.tables_limits()[which],
-                );
-                self.limits[which] = Some(theirs);
-                if theirs != ours && !std::mem::replace(&mut self.has_told_of_limit, true) {
-                    let ours = if ours == 0 { "no limit".into() } else { ours.to_string() };
-                    return show::print(format_args!(
-                        "info string {} is {theirs}, but the tables have {ours}: playing on, though not always perfectly",
-                        LIMITS[which]
-                    ));
-                }
+                return self.set_limit(which, value.parse().map_err(|_| unreadable("a number"))?);
             }
             _ => {
                 let name = self.rules.set(name, value);
                 let conflict = self.rules.conflicts().find(|conflict| Some(conflict.name) == name);
-                return conflict.map(|conflict| self.refusal(conflict)).map_or(Ok(()), Err);
+                if let Some(conflict) = conflict {
+                    return Err(self.refusal(conflict));
+                }
             }
         }
         Ok(())
+    }
+
+    /// Sets one of the [`LIMITS`], and says once if it is not the tables'.
+    fn set_limit(&mut self, which: usize, theirs: u16) -> Result {
+        self.limits[which] = Some(theirs);
+        let ours = self.tables_limits()[which];
+        if theirs == ours || self.has_told_of_limit {
+            return Ok(());
+        }
+        self.has_told_of_limit = true;
+        let ours = if ours == 0 { "no limit".into() } else { ours.to_string() };
+        show::print(format_args!(
+            "info string {} is {theirs}, but the tables have {ours}: playing on, though not always perfectly",
+            LIMITS[which]
+        ))
     }
 
     fn tables_limits(&self) -> [u16; 2] {
@@ -169,12 +175,12 @@ impl Settings {
 
     /// Fails while an option asks for another game than the tables', or for an unknown one.
     pub fn check(&self) -> Result {
-        let unread = self.unread.values().next().cloned();
-        self.rules
-            .conflicts()
-            .next()
-            .map(|conflict| self.refusal(conflict))
-            .or(unread)
-            .map_or(Ok(()), Err)
+        if let Some(conflict) = self.rules.conflicts().next() {
+            return Err(self.refusal(conflict));
+        }
+        match self.unread.values().next() {
+            Some(failure) => Err(failure.clone()),
+            None => Ok(()),
+        }
     }
 }

@@ -120,7 +120,8 @@ pub fn extend(pgn: &str, line: &Game, named: [Option<&str>; 2]) -> Result<Extend
         record.tags.extend(names.filter_map(|(side, name)| Some((side.to_string(), name?.into()))));
         record
     });
-    record.add_line(&Vec::from_iter(line.turns().map(|turn| turn.1))).map_err(Problem::input)?;
+    let moves: Vec<Move> = line.turns().map(|(_, turn)| turn).collect();
+    record.add_line(&moves).map_err(Problem::input)?;
     record.note_ending();
     let outline = Outline::of(&record);
     if let Some(error) = read(&outline.pgn).as_ref().and_then(|again| again.faults().next()) {

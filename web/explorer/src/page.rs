@@ -182,13 +182,13 @@ impl Page<'_> {
     }
 
     fn require_play(&self) -> Result<(), Problem> {
-        let lack = || {
-            format!(
-                "the program needs distances, and these tables have none; {}",
-                self.distances_advice
-            )
-        };
-        Player::can_play(self.tables).then_some(()).ok_or_else(|| Problem::Input(lack()))
+        if Player::can_play(self.tables) {
+            return Ok(());
+        }
+        let advice = &self.distances_advice;
+        Err(Problem::Input(format!(
+            "the program needs distances, and these tables have none; {advice}"
+        )))
     }
 
     /// The program's move at the end of a game.

@@ -1,6 +1,6 @@
 //! What is pasted into the page, or comes in its address.
 
-use morris_board::{Dialect, Move, Record, RecordFault};
+use morris_board::{Dialect, Move, Position, Record, RecordFault, Rules};
 use morris_db::words;
 use serde::Serialize;
 
@@ -24,49 +24,66 @@ pub struct Read {
 
 /// A position, an address or the first game of a text, as far as it can be read.
 pub fn read(text: &str, dialect: Dialect) -> Result<Read, Problem> {
-    let rules = dialect.rules;
-    let (mut record, games, fault, at) = match Address::of(text) {
-        Some(address) => {
-            let damaged = |_| Problem::input("the address is damaged: its position cannot be read");
-            let mut game = address.start(dialect).map_err(damaged)?;
-            let (moves, at) = (address.field("moves").unwrap_or_default(), address.at());
-            let fault = match (game.play_list(&moves), game.turns().len()) {
-                (Err(_), 0) => {
-                    Some("The address is damaged: its first move cannot be played.".into())
-                }
-                (Err(_), whole) => Some(format!("The address is damaged after its move {whole}.")),
-                _ => at
-                    .is_err()
-                    .then(|| "The address is damaged: it does not say which move to show.".into()),
-            };
-            (Record::new(game), 1, fault, at.ok().flatten())
-        }
-        None => {
-            let (record, games) = first_game(text, dialect)?;
-            let fault = record.faults().last().map(|error| match error.fault.is_about_rules() {
-                true => format!("On {error}: the tables are for {rules}."),
-                false => format!("There is a fault on {error}."),
-            });
-            let fault = words::other_rules(&record.fitting_rules)
-                .into_iter()
-                .chain(fault)
-                .reduce(|a, b| a + " " + &b);
-            (record, games, fault, None)
-        }
+    let Pasted { mut record, games, fault, at } = match Address::of(text) {
+        Some(address) => read_address(&address, dialect)?,
+        None => read_games(text, dialect)?,
     };
-    if let Some(reason) = view::impossibility(&record.game.start(), rules) {
-        return Err(Problem::input(format!("no game has this position: {reason}")));
-    }
-    let start = record.game.start();
-    if start.pending_takes() > 0
-        && (start.moves(rules).is_empty() || start.pending_takes() > rules.most_takes())
-    {
-        return Err(Problem::input("no game has this position: there is no such capture to make"));
-    }
+    check_start(&record.game.start(), dialect.rules)?;
     let begun = record.game.begun_turn();
     let waivable = record.error.as_ref().is_some_and(|error| error.fault.is_waivable());
     record.keep_sound_part();
     Ok(Read { outline: Outline::of(&record), begun, at, games, fault, waivable })
+}
+
+/// The first game of a text, and the fields of [`Read`] that only the text can tell.
+struct Pasted {
+    record: Record,
+    games: usize,
+    fault: Option<String>,
+    at: Option<usize>,
+}
+
+fn read_address(address: &Address, dialect: Dialect) -> Result<Pasted, Problem> {
+    let damaged = |_| Problem::input("the address is damaged: its position cannot be read");
+    let mut game = address.start(dialect).map_err(damaged)?;
+    let at = address.at();
+    let played = game.play_list(&address.field("moves").unwrap_or_default());
+    let fault = match (played, game.turns().len()) {
+        (Err(_), 0) => Some("The address is damaged: its first move cannot be played.".into()),
+        (Err(_), whole) => Some(format!("The address is damaged after its move {whole}.")),
+        _ if at.is_err() => {
+            Some("The address is damaged: it does not say which move to show.".into())
+        }
+        _ => None,
+    };
+    Ok(Pasted { record: Record::new(game), games: 1, fault, at: at.ok().flatten() })
+}
+
+fn read_games(text: &str, dialect: Dialect) -> Result<Pasted, Problem> {
+    let (record, games) = first_game(text, dialect)?;
+    let mut sentences: Vec<String> =
+        words::other_rules(&record.fitting_rules).into_iter().collect();
+    if let Some(error) = record.faults().last() {
+        sentences.push(if error.fault.is_about_rules() {
+            format!("On {error}: the tables are for {}.", dialect.rules)
+        } else {
+            format!("There is a fault on {error}.")
+        });
+    }
+    let fault = (!sentences.is_empty()).then(|| sentences.join(" "));
+    Ok(Pasted { record, games, fault, at: None })
+}
+
+/// Refuses a position that no game has.
+fn check_start(start: &Position, rules: Rules) -> Result<(), Problem> {
+    if let Some(reason) = view::impossibility(start, rules) {
+        return Err(Problem::input(format!("no game has this position: {reason}")));
+    }
+    let takes = start.pending_takes();
+    if takes > 0 && (start.moves(rules).is_empty() || takes > rules.most_takes()) {
+        return Err(Problem::input("no game has this position: there is no such capture to make"));
+    }
+    Ok(())
 }
 
 /// The first game of a text, and the number of games.

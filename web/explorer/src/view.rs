@@ -81,31 +81,30 @@ pub struct Judged {
 /// Why no game under these rules has a position, if its numbers of stones tell.
 pub(crate) fn impossibility(position: &Position, rules: Rules) -> Option<String> {
     let total = |side| position.stones(side).len() + position.hand(side);
-    let (mover, other) = (position.turn(), position.turn().other());
-    if let Some(side) = Side::BOTH.into_iter().find(|&side| total(side) > rules.stones()) {
-        Some(format!(
-            "{side} has {} stones on the board and in hand, and a side has at most {}",
-            total(side),
-            rules.stones()
-        ))
-    } else if let Some(side) =
-        [(mover, 2), (other, 3)].into_iter().find(|&(side, least)| total(side) < least)
-    {
-        Some(format!(
-            "{} has fewer than three stones, so the game would have ended earlier",
-            side.0
-        ))
-    } else if !position.material().is_lost()
-        && !rules.tables().contains(&position.material())
-        && position.pending_takes() == 0
-    {
-        let [own, others] = [mover, other].map(|side| position.hand(side));
-        Some(format!(
-            "{mover} cannot be to move with {own} in hand against {others}: check the stones in hand and the side to move"
-        ))
-    } else {
-        None
+    let mover = position.turn();
+    let most = rules.stones();
+    if let Some(side) = Side::BOTH.into_iter().find(|&side| total(side) > most) {
+        let stones = total(side);
+        return Some(format!(
+            "{side} has {stones} stones on the board and in hand, and a side has at most {most}"
+        ));
     }
+    // The side to move may have just lost its third stone.
+    for (side, least) in [(mover, 2), (mover.other(), 3)] {
+        if total(side) < least {
+            return Some(format!(
+                "{side} has fewer than three stones, so the game would have ended earlier"
+            ));
+        }
+    }
+    let material = position.material();
+    if material.is_lost() || rules.tables().contains(&material) || position.pending_takes() > 0 {
+        return None;
+    }
+    Some(format!(
+        "{mover} cannot be to move with {} in hand against {}: check the stones in hand and the side to move",
+        material.mover_hand, material.opponent_hand
+    ))
 }
 
 pub fn board(game: &Game) -> Board {

@@ -112,7 +112,7 @@ impl Material {
     /// Whether the table's positions can differ in their plies to the next capture. In any other
     /// table under a limit, every move places a stone.
     pub const fn counts_plies(self, rules: Rules) -> bool {
-        rules.draw_after().is_some() && self.may_move(rules) && !self.fills_board(rules)
+        rules.has_limit() && self.may_move(rules) && !self.fills_board(rules)
     }
 
     /// Every way in which a turn could change the material, were it able to close any mill.

@@ -146,7 +146,7 @@ impl Position {
 
     #[inline]
     pub(crate) fn counter_after(&self, rules: Rules, turn: Move) -> u16 {
-        let runs = rules.draw_after().is_some() && !turn.restarts_counter();
+        let runs = rules.has_limit() && !turn.restarts_counter();
         if runs { self.counter.saturating_add(1) } else { 0 }
     }
 

@@ -45,7 +45,10 @@ impl fmt::Display for Failure {
             Failure::File(error) => error.fmt(f),
             Failure::Coverage { table, entries, classes, missing } => {
                 write!(f, "table {table} lists {entries} positions for {classes} classes")?;
-                missing.map_or(Ok(()), |position| write!(f, ", and lacks {position}"))
+                match missing {
+                    Some(position) => write!(f, ", and lacks {position}"),
+                    None => Ok(()),
+                }
             }
             Failure::Value { position, stored, expected, .. } => {
                 let table = position.material();

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use morris_board::{Material, Outcome, PerfectHash, Plies, Rules, Value};
+use morris_board::{Material, Outcome, PerfectHash, Plies, Position, Rules, Value};
 
 /// Solved tables, in memory.
 pub struct PlainSolver {
@@ -22,6 +22,16 @@ struct Graph {
     moves: Vec<(u32, u32)>,
     /// For each node, the value of its best move into any other table, or of a finished game.
     exits: Vec<Option<Value>>,
+}
+
+/// A table that moves lead to.
+struct Successor<'a> {
+    table: Material,
+    hash: PerfectHash,
+    /// Its values, unless it is being solved itself.
+    solved: Option<&'a [Value]>,
+    /// If it is, the node of its first class.
+    first_node: u64,
 }
 
 impl PlainSolver {
@@ -47,7 +57,7 @@ impl PlainSolver {
             let mut unit = vec![material];
             if partner != material
                 && leads_to(material, partner)
-                && (leads_to(partner, material) || self.rules.draw_after().is_some())
+                && (leads_to(partner, material) || self.rules.has_limit())
             {
                 unit.push(partner);
             }
@@ -93,42 +103,49 @@ impl PlainSolver {
     fn graph(&self, unit: &[Material]) -> Graph {
         let mut graph = Graph { moves: Vec::new(), exits: Vec::new() };
         for &table in unit {
-            // Each table that a move can lead to, with its values unless it is of the unit.
-            let targets = table.transitions(self.rules).map(|next| {
-                let first_node = if next.to == unit[0] { 0 } else { self.hash(unit[0]).classes() };
-                (
-                    next.to,
-                    self.hash(next.to),
-                    first_node,
-                    self.tables.get(&next.to).filter(|_| !unit.contains(&next.to)),
-                )
-            });
-            let targets = Vec::from_iter(targets);
+            let successors: Vec<Successor> =
+                table.transitions(self.rules).map(|next| self.successor(unit, next.to)).collect();
             for position in self.hash(table).positions_from(0) {
-                let (node, mut exit, mut can_move) = (graph.exits.len() as u32, None, false);
-                position.for_each_move(self.rules, |turn| {
-                    can_move = true;
-                    let next = position.after(self.rules, turn);
-                    let mut to = targets.iter().filter(|to| to.0 == next.material());
-                    let found = to.next().and_then(|to| Some((to.1.index(&next)?, to)));
-                    match found.expect("every move is one of the table's transitions") {
-                        (index, (.., Some(solved))) => {
-                            exit = exit.max(Some(solved[index as usize].before_move()))
-                        }
-                        (index, (.., first, None)) => {
-                            graph.moves.push(((first + index) as u32, node))
-                        }
-                    }
-                });
-                let ending = match table.without_a_move(self.rules) {
-                    _ if table.is_lost() => Value::LOST,
-                    Outcome::Draw => Value::DRAW,
-                    outcome => Value::after(Plies((outcome == Outcome::Win).into())),
-                };
-                graph.exits.push(if can_move { exit } else { Some(ending) });
+                self.add_node(&mut graph, &position, &successors);
             }
         }
         graph
+    }
+
+    fn successor(&self, unit: &[Material], table: Material) -> Successor<'_> {
+        Successor {
+            table,
+            hash: self.hash(table),
+            solved: if unit.contains(&table) { None } else { Some(&self.tables[&table]) },
+            first_node: if table == unit[0] { 0 } else { self.hash(unit[0]).classes() },
+        }
+    }
+
+    fn add_node(&self, graph: &mut Graph, position: &Position, successors: &[Successor]) {
+        let node = graph.exits.len() as u32;
+        let mut exit = None;
+        let mut can_move = false;
+        position.for_each_move(self.rules, |turn| {
+            can_move = true;
+            let next = position.after(self.rules, turn);
+            let to = successors.iter().find(|to| to.table == next.material());
+            let to = to.expect("every move is one of the table's transitions");
+            let index = to.hash.index(&next).expect("it is the position's own table");
+            match to.solved {
+                Some(values) => exit = exit.max(Some(values[index as usize].before_move())),
+                None => graph.moves.push(((to.first_node + index) as u32, node)),
+            }
+        });
+        graph.exits.push(if can_move { exit } else { Some(self.ending(position.material())) });
+    }
+
+    /// The value of a position of a table that has no move.
+    fn ending(&self, table: Material) -> Value {
+        match table.without_a_move(self.rules) {
+            _ if table.is_lost() => Value::LOST,
+            Outcome::Draw => Value::DRAW,
+            outcome => Value::after(Plies((outcome == Outcome::Win).into())),
+        }
     }
 }
 

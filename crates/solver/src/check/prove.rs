@@ -1,11 +1,13 @@
 //! The value of the opening by Gasser's method: an alpha-beta search of the placing phase, down to
 //! the moving tables. It uses the ordinary move generator and reads no placing table.
 
+use std::collections::{BTreeSet, HashSet};
+
 use fearless_simd::Level;
 use morris_board::{Material, Move, Outcome, Position};
 use morris_db::{Metric, Tablebase};
 
-use super::search::Shared;
+use super::search::Prover;
 use super::transpositions::Transpositions;
 use crate::Error;
 use crate::parallel::with_threads;
@@ -40,7 +42,7 @@ impl Proof {
         report: impl Fn(u64) + Sync,
     ) -> Result<Proof, Error> {
         let (rules, search) = (tables.rules(), prepare(tables, position, &[], &report)?);
-        let (mut moves, mut seen) = (position.moves(rules), std::collections::HashSet::new());
+        let (mut moves, mut seen) = (position.moves(rules), HashSet::new());
         moves.retain(|&turn| seen.insert(position.after(rules, turn).canonical()));
 
         // Two yes-or-no questions for each move cut off far more than one three-valued search.
@@ -58,8 +60,8 @@ impl Proof {
         });
         let mut moves = Vec::from_iter(moves.into_iter().zip(outcomes));
         moves.sort_by_key(|&(turn, outcome)| (outcome.reversed(), turn.to_string()));
-        let outcome =
-            moves.first().map(|best| best.1).or(position.ending(rules)).unwrap_or(Outcome::Draw);
+        let best = moves.first().map(|&(_, outcome)| outcome);
+        let outcome = best.or(position.ending(rules)).unwrap_or(Outcome::Draw);
         Ok(Proof {
             outcome,
             moves,
@@ -139,7 +141,7 @@ fn prepare<'a>(
     position: &Position,
     only: &'a [Material],
     report: &'a (dyn Fn(u64) + Sync),
-) -> Result<Shared<'a>, Error> {
+) -> Result<Prover<'a>, Error> {
     let rules = tables.rules();
     if rules.switches().move_while_placing {
         return Err(Error::CyclicOpening { rules });
@@ -147,9 +149,6 @@ fn prepare<'a>(
     if let Some(error) = tables.outcome(position).err().filter(morris_db::Error::is_bad_position) {
         return Err(error.into());
     }
-    let next = position.moves(rules).into_iter().map(|turn| position.after(rules, turn).material());
-    let next: std::collections::BTreeSet<Material> = next.collect();
-    let needed = next.into_iter().flat_map(|material| material.reachable(rules));
     if let Some(&table) =
         only.iter().find(|table| !table.is_moving() || !rules.tables().contains(table))
     {
@@ -158,10 +157,23 @@ fn prepare<'a>(
     let is_read = |table: &Material| {
         only.is_empty() || only.contains(table) || only.contains(&table.swapped())
     };
+    let next: BTreeSet<Material> = position
+        .moves(rules)
+        .into_iter()
+        .map(|turn| position.after(rules, turn).material())
+        .collect();
+    let needed = next.into_iter().flat_map(|material| material.reachable(rules));
     for table in needed.filter(|table| table.is_moving() && is_read(table)) {
         tables.folder().require(table, Metric::Outcome)?;
     }
     let known = Transpositions::for_plies(position.material().mover_hand * 2)?;
-    let (nodes, probes) = Default::default();
-    Ok(Shared { tables, only, known, level: Level::new(), report, nodes, probes })
+    Ok(Prover {
+        tables,
+        only,
+        known,
+        level: Level::new(),
+        report,
+        nodes: 0.into(),
+        probes: 0.into(),
+    })
 }

@@ -16,7 +16,7 @@ const REPORT_EVERY: u64 = 1 << 16;
 const SHARED_FROM: u8 = 11;
 
 /// What the threads of a search have in common.
-pub(crate) struct Shared<'a> {
+pub(crate) struct Prover<'a> {
     pub tables: &'a Tablebase,
     /// If there are any, only these tables and their partners are read.
     pub only: &'a [Material],
@@ -27,7 +27,7 @@ pub(crate) struct Shared<'a> {
     pub probes: AtomicU64,
 }
 
-impl Shared<'_> {
+impl Prover<'_> {
     /// Whether the tables that may be read can tell anything about positions with these stones.
     fn may_read(&self, material: Material) -> bool {
         let (own, other) = (material.mover_total(), material.opponent_total());
@@ -40,10 +40,25 @@ impl Shared<'_> {
             || self.only.iter().any(|&table| leads_to(table) || leads_to(table.swapped()))
     }
 
+    /// Whether any of some positions fails to reach a goal. Idle threads share them.
+    fn any_fails(&self, nodes: &[Node], goal: Outcome) -> Result<bool, Error> {
+        // The first that does ends the loop as an error does, with none to report.
+        let searched = parallel::try_map(nodes, |node| match self.reaches(&node.position, goal) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(None),
+            Err(error) => Err(Some(error)),
+        });
+        match searched {
+            Ok(_) => Ok(false),
+            Err(None) => Ok(true),
+            Err(Some(error)) => Err(error),
+        }
+    }
+
     /// Whether the side to move can force `goal`, a draw or a win, or better.
     pub fn reaches(&self, position: &Position, goal: Outcome) -> Result<bool, Error> {
         let mut search = Search {
-            shared: self,
+            prover: self,
             rules: self.tables.rules(),
             moves: Vec::new(),
             stack: Vec::new(),
@@ -66,7 +81,7 @@ struct Node {
 
 /// One thread's search.
 struct Search<'a> {
-    shared: &'a Shared<'a>,
+    prover: &'a Prover<'a>,
     rules: Rules,
     moves: Vec<Move>,
     /// The successors of every position on the current line.
@@ -83,10 +98,10 @@ impl Search<'_> {
         let ends = material.is_moving()
             || material.is_lost()
             || position.is_out_of_plies(self.rules)
-            || !self.shared.may_read(material);
+            || !self.prover.may_read(material);
         let question = (!ends).then(|| Question::new(&position, goal));
         if let Some(question) = question {
-            self.shared.known.prefetch(question);
+            self.prover.known.prefetch(question);
         }
         // This is not always needed, but it fills the wait for memory.
         Node { position, question, promise: promise(&position, self.rules) }
@@ -97,7 +112,7 @@ impl Search<'_> {
     fn expand(&mut self, position: &Position, goal: Outcome) {
         self.moves.clear();
         position.for_each_move(self.rules, |turn| self.moves.push(turn));
-        dispatch!(self.shared.level, _ => {
+        dispatch!(self.prover.level, _ => {
             for &turn in &self.moves {
                 self.stack.push(self.node(position.after(self.rules, turn), goal));
             }
@@ -105,7 +120,7 @@ impl Search<'_> {
     }
 
     fn reaches(&mut self, node: &Node, goal: Outcome) -> Result<bool, Error> {
-        let (position, known) = (&node.position, &self.shared.known);
+        let (position, known) = (&node.position, &self.prover.known);
         let Some(question) = node.question else { return self.probe(position, goal) };
         self.nodes += 1;
         if self.nodes == REPORT_EVERY {
@@ -133,10 +148,13 @@ impl Search<'_> {
         let mut end = first;
         for index in first..self.stack.len() {
             let next = self.stack[index];
-            match next.question.and_then(|question| self.shared.known.get(question)) {
+            match next.question.and_then(|question| self.prover.known.get(question)) {
                 Some(false) => return true,
                 Some(true) => {}
-                None => (self.stack[end], end) = (next, end + 1),
+                None => {
+                    self.stack[end] = next;
+                    end += 1;
+                }
             }
         }
         self.stack.truncate(end);
@@ -149,12 +167,7 @@ impl Search<'_> {
         for index in first..self.stack.len() {
             // If the most promising move does not do it, all will most likely have to be searched.
             if is_shared && index > first {
-                // The first that does ends the loop as an error does, with none to report.
-                let shared = self.shared;
-                let held = parallel::try_map(&self.stack[index..], |next| {
-                    shared.reaches(&next.position, denied).map_err(Some)?.then_some(()).ok_or(None)
-                });
-                return held.map_or_else(|error| error.map_or(Ok(true), Err), |_| Ok(false));
+                return self.prover.any_fails(&self.stack[index..], denied);
             }
             let next = self.stack[index];
             if !self.reaches(&next, denied)? {
@@ -167,17 +180,18 @@ impl Search<'_> {
     fn probe(&mut self, position: &Position, goal: Outcome) -> Result<bool, Error> {
         if position.is_out_of_plies(self.rules) {
             return Ok(goal == Outcome::Draw);
-        } else if !self.shared.may_read(position.material()) {
+        }
+        if !self.prover.may_read(position.material()) {
             // What is not known counts against the side that is to be shown to draw.
             return Ok(goal == Outcome::Win);
         }
         self.probes += u64::from(!position.material().is_lost());
-        Ok(self.shared.tables.outcome(position)? >= goal)
+        Ok(self.prover.tables.outcome(position)? >= goal)
     }
 
     fn report(&mut self) {
-        let (shared, nodes) = (self.shared, std::mem::take(&mut self.nodes));
-        shared.probes.fetch_add(std::mem::take(&mut self.probes), Relaxed);
-        (shared.report)(shared.nodes.fetch_add(nodes, Relaxed) + nodes);
+        let (prover, nodes) = (self.prover, std::mem::take(&mut self.nodes));
+        prover.probes.fetch_add(std::mem::take(&mut self.probes), Relaxed);
+        (prover.report)(prover.nodes.fetch_add(nodes, Relaxed) + nodes);
     }
 }

@@ -62,6 +62,7 @@ fn class_after(position: &Position, turn: Move, into: Material) -> u64 {
 }
 
 #[test]
+#[expect(clippy::too_many_lines, reason = "moves and captures share each random tile")]
 fn the_links_of_a_tile_are_the_moves_of_each_of_its_cells() {
     let (mut random, mut by_takes, mut captures) = (Rng::with_seed(26), [0; 3], 0);
     for _ in 0..1500 {

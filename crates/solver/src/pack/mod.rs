@@ -1,19 +1,20 @@
 //! Turning a folder into a pack: choosing what to store, training, encoding, and proving.
 
+mod input;
+mod proof;
 mod shares;
-mod source;
 mod train;
 
-use std::collections::BTreeMap;
+use std::io;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Mutex;
 
-use morris_board::{Material, PerfectHash};
-use morris_db::format::pack::{Block, Blocking, Model, PackFile, PackWriter, SectionImage, Share};
+use morris_board::Material;
+use morris_db::format::pack::{Block, Blocking, Model, PackWriter, SectionImage, Share};
 use morris_db::{Folder, Metric, Stop, Summary, Tablebase, parallel};
 
-use self::source::Source;
+use self::input::Input;
 use crate::files::WholeFile;
 use crate::parallel::{locked, with_threads};
 use crate::{Error, Needs, Progress};
@@ -22,8 +23,9 @@ use crate::{Error, Needs, Progress};
 const TRAINING_COST: u64 = 6;
 /// The most models that are trained at once, since each holds its sample.
 const TRAINERS: usize = 6;
-/// The positions of each table that are searched for before a pack is trusted.
-const TRIALS: usize = 16;
+
+/// Reports that work on a table starts, and how much of it.
+type Advance<'a> = &'a (dyn Fn(Material, u64) + Sync);
 
 /// What to pack, and how.
 #[derive(Clone, Debug)]
@@ -66,7 +68,7 @@ pub struct Pack {
     options: PackOptions,
     tables: Tablebase,
     /// The tables that are stored, largest first.
-    sources: Vec<Source>,
+    inputs: Vec<Input>,
     counts: Vec<Summary>,
 }
 
@@ -80,20 +82,21 @@ impl Pack {
         let (rules, folder) = (tables.rules(), folder.as_ref().to_owned());
         if tables.folder().is_pack() {
             return Err(Error::NotAFolder { path: folder });
-        } else if options.play != rules.draw_after().is_some() {
+        }
+        if options.play != rules.has_limit() {
             return Err(Error::PlayAndLimit { folder, rules });
         }
-        let (mut sources, mut counts) = (Vec::new(), Vec::new());
+        let (mut inputs, mut counts) = (Vec::new(), Vec::new());
         for table in rules.tables() {
-            sources.push(Source::open(tables.folder(), table)?);
+            inputs.push(Input::open(tables.folder(), table)?);
             for metric in [Metric::Outcome, Metric::ToCapture, Metric::Reachable] {
                 counts.extend(tables.folder().summary_in(table, metric)?);
             }
         }
-        shares::choose(&mut sources, rules, options.least_left_out);
-        sources.retain(|source| source.share != Share::Nothing);
-        sources.sort_by_key(|source| std::cmp::Reverse(source.stored_bytes()));
-        Ok(Pack { options, tables, sources, counts })
+        shares::choose(&mut inputs, rules, options.least_left_out);
+        inputs.retain(|input| input.share != Share::Nothing);
+        inputs.sort_by_key(|input| std::cmp::Reverse(input.stored_bytes()));
+        Ok(Pack { options, tables, inputs, counts })
     }
 
     /// The tables that a pack leaves out, and that save most searching if they
@@ -106,13 +109,12 @@ impl Pack {
     pub fn needs(&self) -> Needs {
         let threads = self.options.threads.unwrap_or_else(rayon::current_num_threads);
         let samples: u64 =
-            self.sources.iter().take(threads.min(TRAINERS)).map(train::sample_size).sum();
+            self.inputs.iter().take(threads.min(TRAINERS)).map(train::sample_size).sum();
         let percent = if self.options.play { 25 } else { 40 };
-        let disk =
-            self.sources.iter().map(|source| 500 + source.stored_bytes() * percent / 100).sum();
+        let disk = self.inputs.iter().map(|input| 500 + input.stored_bytes() * percent / 100).sum();
         Needs {
-            tables: self.sources.len(),
-            classes: self.sources.iter().map(Source::stored_classes).sum(),
+            tables: self.inputs.len(),
+            classes: self.inputs.iter().map(Input::stored_classes).sum(),
             // A sample is gathered in parts, and then joined.
             memory: 3 * size_of::<train::Sample>() as u64 * samples + (400 << 20),
             disk,
@@ -135,10 +137,11 @@ impl Pack {
         let mut file = WholeFile::create(out).map_err(failed)?;
         file.clear_neighbours();
 
-        let work = |source: &Source| {
-            TRAINING_COST * train::sample_size(source) + 2 * source.stored_classes()
-        };
-        let (total, meter) = (self.sources.iter().map(work).sum(), Mutex::new((0, report)));
+        // Each stored class is coded twice: to write it, and to read it back.
+        let work =
+            |input: &Input| TRAINING_COST * train::sample_size(input) + 2 * input.stored_classes();
+        let total = self.inputs.iter().map(work).sum();
+        let meter = Mutex::new((0, report));
         let advance = |table: Material, more: u64| {
             let (done, report) = &mut *locked(&meter);
             report(Progress { table, done: *done, total });
@@ -146,101 +149,67 @@ impl Pack {
         };
         with_threads(self.options.threads, || {
             let models = self.train(&advance)?;
-            let mut writer = PackWriter::new(&mut file.out).map_err(failed)?;
-            for (source, model) in self.sources.iter().zip(models.values()) {
-                let pages = self.by_stretch(source, &advance, |stretch, ranks| {
-                    Ok(encode(source, model, stretch, ranks))
-                })?;
-                let section = SectionImage::new(
-                    source.table,
-                    source.share,
-                    source.blocking(),
-                    model,
-                    pages.concat(),
-                );
-                section.and_then(|section| writer.add(section)).map_err(failed)?;
-            }
-            writer.finish(self.tables.rules(), self.counts.clone()).map_err(failed)?;
+            self.write(&models, &mut file, &advance, &failed)?;
             self.prove(&Tablebase::open(file.draft())?, &advance)
         })?;
-        file.finish().and_then(|()| out.metadata()).map(|file| file.len()).map_err(failed)
+        file.finish().map_err(failed)?;
+        Ok(out.metadata().map_err(failed)?.len())
     }
 
-    /// Each table's model, by its place. The longest trainings start first.
-    fn train(
-        &self,
-        advance: &(impl Fn(Material, u64) + Sync),
-    ) -> Result<BTreeMap<usize, Model>, Error> {
-        let queue = Mutex::new(self.sources.iter().enumerate());
+    /// Each stored table's model. The longest trainings start first.
+    fn train(&self, advance: Advance) -> Result<Vec<Model>, Error> {
+        let queue = Mutex::new(self.inputs.iter().enumerate());
         let next = || locked(&queue).next();
-        let train = |(at, source): (usize, &Source)| {
-            advance(source.table, TRAINING_COST * train::sample_size(source));
-            Ok((at, train::train(source, &self.options.stop)?))
-        };
-        let trainer = |_: &()| Vec::from_iter(std::iter::from_fn(next).map(train));
-        parallel::map(&[(); TRAINERS], trainer).into_iter().flatten().collect()
+        let by_trainer = parallel::try_map::<_, _, Error>(&[(); TRAINERS], |()| {
+            let mut trained = Vec::new();
+            while let Some((at, input)) = next() {
+                advance(input.table, TRAINING_COST * train::sample_size(input));
+                trained.push((at, train::train(input, &self.options.stop)?));
+            }
+            Ok(trained)
+        })?;
+        let mut trained: Vec<_> = by_trainer.into_iter().flatten().collect();
+        trained.sort_by_key(|&(at, _)| at);
+        Ok(trained.into_iter().map(|(_, model)| model).collect())
+    }
+
+    fn write(
+        &self,
+        models: &[Model],
+        file: &mut WholeFile,
+        advance: Advance,
+        failed: &dyn Fn(io::Error) -> Error,
+    ) -> Result<(), Error> {
+        let mut writer = PackWriter::new(&mut file.out).map_err(failed)?;
+        for (input, model) in self.inputs.iter().zip(models) {
+            let pages = self.by_stretch(input, advance, |stretch, ranks| {
+                Ok(encode(input, model, stretch, ranks))
+            })?;
+            let section = SectionImage::new(
+                input.table,
+                input.share,
+                input.blocking(),
+                model,
+                pages.concat(),
+            );
+            writer.add(section.map_err(failed)?).map_err(failed)?;
+        }
+        writer.finish(self.tables.rules(), self.counts.clone()).map_err(failed)?;
+        Ok(())
     }
 
     /// Works through a table on all threads. `work` gets each stretch and the ranks of its values.
     fn by_stretch<R: Send>(
         &self,
-        source: &Source,
-        advance: &(impl Fn(Material, u64) + Sync),
+        input: &Input,
+        advance: Advance,
         work: impl Fn(Range<u64>, &[u16]) -> Result<R, Error> + Sync,
     ) -> Result<Vec<R>, Error> {
-        parallel::try_map(&source.stretches(), |stretch| {
+        parallel::try_map(&input.stretches(), |stretch| {
             self.options.stop.check()?;
-            advance(source.table, source.stored(stretch.end - stretch.start));
-            work(stretch.clone(), &source.ranks(stretch.clone())?)
+            advance(input.table, input.stored(stretch.end - stretch.start));
+            work(stretch.clone(), &input.ranks(stretch.clone())?)
         })
-    }
-
-    /// Decodes every stored value as a reader does, and searches for a few of the others.
-    fn prove(
-        &self,
-        packed: &Tablebase,
-        advance: &(impl Fn(Material, u64) + Sync),
-    ) -> Result<(), Error> {
-        let differs = |table| Error::PackDiffers { table };
-        let file: &PackFile = packed.folder().pack().ok_or(differs(self.sources[0].table))?;
-        for source in &self.sources {
-            let (section, blocking) = (file.section(source.table)?, source.blocking());
-            self.by_stretch(source, advance, |stretch, ranks| {
-                for number in pages_of(blocking, &stretch) {
-                    let page = file.page(&section, number)?;
-                    for block in blocking.blocks_of(number) {
-                        let ranks =
-                            &ranks[(blocking.classes_of(block).start - stretch.start) as usize..];
-                        let (block, decoded) = file.decode(&section, &page, block, usize::MAX)?;
-                        let values = section.model().alphabet.values();
-                        let value = |at: usize| values[usize::from(decoded[at])];
-                        if block
-                            .places()
-                            .any(|at| value(at) != source.histogram[usize::from(ranks[at])].0)
-                        {
-                            return Err(differs(source.table));
-                        }
-                    }
-                }
-                Ok(())
-            })?;
-        }
-        let tried = parallel::try_map(&Vec::from_iter(self.tables.rules().tables()), |&table| {
-            let (hash, mut random) = (
-                PerfectHash::under(table, self.tables.rules()).ok_or(differs(table))?,
-                fastrand::Rng::with_seed(0),
-            );
-            for position in (0..TRIALS).filter_map(|_| hash.position(random.u64(..hash.classes())))
-            {
-                self.options.stop.check()?;
-                let metric = if self.options.play { Metric::ToCapture } else { Metric::Outcome };
-                if packed.value_in(&position, metric)? != self.tables.value_in(&position, metric)? {
-                    return Err(differs(table));
-                }
-            }
-            Ok(())
-        });
-        tried.map(drop)
     }
 }
 
@@ -250,12 +219,12 @@ fn pages_of(blocking: Blocking, stretch: &Range<u64>) -> std::ops::RangeInclusiv
 }
 
 /// The pages of a stretch.
-fn encode(source: &Source, model: &Model, stretch: Range<u64>, ranks: &[u16]) -> Vec<Vec<u8>> {
-    let blocking = source.blocking();
+fn encode(input: &Input, model: &Model, stretch: Range<u64>, ranks: &[u16]) -> Vec<Vec<u8>> {
+    let blocking = input.blocking();
     let encode = |block| {
         let classes = blocking.classes_of(block);
         let ranks = &ranks[(classes.start - stretch.start) as usize..];
-        Block::new(source.table, source.share, classes).encode(model, ranks)
+        Block::new(input.table, input.share, classes).encode(model, ranks)
     };
     let page = |number| SectionImage::page(number, blocking.blocks_of(number).map(encode));
     pages_of(blocking, &stretch).map(page).collect()

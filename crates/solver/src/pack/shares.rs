@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use morris_board::{Material, Rules};
 use morris_db::format::pack::{PackFile, Share};
 
-use super::source::Source;
+use super::input::Input;
 
 /// Placing tables are left out when both hands together hold so many stones. The first four are
 /// most of the game; the others are small, but so is their search.
@@ -13,25 +13,24 @@ const HANDS_LEFT_OUT: [u8; 6] = [1, 2, 3, 4, 6, 7];
 
 /// Gives each table its share. One that takes under `least_bytes` in the folder is stored whole:
 /// that costs next to nothing, and ends many a search early.
-pub fn choose(sources: &mut [Source], rules: Rules, least_bytes: u64) {
-    let sizes = BTreeMap::from_iter(sources.iter().map(|s| (s.table, (s.stored_bytes(), s.table))));
-    for source in sources.iter_mut().filter(|source| source.stored_bytes() >= least_bytes) {
-        let table = source.table;
-        let wanted = if !table.is_moving() {
-            HANDS_LEFT_OUT
-                .contains(&(table.mover_hand + table.opponent_hand))
-                .then_some(Share::Nothing)
-        } else if table == table.swapped() {
-            Some(Share::Half)
-        } else {
+pub fn choose(inputs: &mut [Input], rules: Rules, least_bytes: u64) {
+    // The table itself breaks a tie.
+    let size = |input: &Input| (input.stored_bytes(), input.table);
+    let sizes: BTreeMap<_, _> = inputs.iter().map(|input| (input.table, size(input))).collect();
+    for input in inputs.iter_mut().filter(|input| input.stored_bytes() >= least_bytes) {
+        let table = input.table;
+        let hands = table.mover_hand + table.opponent_hand;
+        let is_larger = sizes.get(&table.swapped()).is_some_and(|&other| other < sizes[&table]);
+        let wanted = match hands {
+            0 if table == table.swapped() => Share::Half,
             // The larger of a pair goes, and so its partner stays.
-            sizes
-                .get(&table.swapped())
-                .filter(|&&other| other < sizes[&table])
-                .map(|_| Share::Nothing)
+            0 if is_larger => Share::Nothing,
+            _ if HANDS_LEFT_OUT.contains(&hands) => Share::Nothing,
+            _ => Share::All,
         };
-        source.share =
-            wanted.filter(|share| share.suffices(table, rules, Share::All)).unwrap_or(Share::All);
+        if wanted.suffices(table, rules, Share::All) {
+            input.share = wanted;
+        }
     }
 }
 

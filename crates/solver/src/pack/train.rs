@@ -2,17 +2,19 @@
 //!
 //! Only this uses floating point. A poor fit costs bytes, and never a wrong value.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 use morris_board::tiling::{KeptCells, Layout};
 use morris_db::format::pack::{
-    Alphabet, BATCH, BothSides, CERTAIN, DOUBLING, Head, Model, Row, Rows, TIERS, WIDTH, chance,
-    find_rows,
+    Alphabet, BATCH, BothSides, CERTAIN, DOUBLING, Head, Model, Row, Rows, TIERS, WIDTH,
+    both_sides, chance, find_rows,
 };
 use morris_db::{Error, Stop, parallel};
 
-use super::source::Source;
+use super::input::Input;
 
 /// The rates of learning: of a row that has not been seen yet, and of the other weights.
 const ROW_RATE: f32 = 0.1;
@@ -28,6 +30,11 @@ const MOST_SAMPLES: u64 = 20_000_000;
 pub struct Sample([u8; 8]);
 
 impl Sample {
+    fn new(board: BothSides, rank: u16) -> Sample {
+        let mut bytes = board.to_le_bytes();
+        [bytes[3], bytes[7]] = rank.to_le_bytes();
+        Sample(bytes)
+    }
     fn board(self) -> BothSides {
         u64::from_le_bytes(self.0) & 0x00FF_FFFF_00FF_FFFF
     }
@@ -37,50 +44,57 @@ impl Sample {
     }
 }
 
-fn tier(source: &Source) -> usize {
-    TIER_BYTES.partition_point(|&least| least <= source.stored_bytes())
+fn tier(input: &Input) -> usize {
+    TIER_BYTES.partition_point(|&least| least <= input.stored_bytes())
 }
 
 /// How many positions a table's model learns from.
-pub fn sample_size(source: &Source) -> u64 {
-    let size = (source.stored_bytes() / 2 + 500_000).min(MOST_SAMPLES).min(source.stored_classes());
-    if tier(source) == 0 { 0 } else { size }
+pub fn sample_size(input: &Input) -> u64 {
+    let size = (input.stored_bytes() / 2 + 500_000).min(MOST_SAMPLES).min(input.stored_classes());
+    if tier(input) == 0 { 0 } else { size }
 }
 
-fn sample(source: &Source, stop: &Stop) -> Result<Vec<Sample>, Error> {
-    let Some(gap) = source.stored_classes().checked_div(sample_size(source)) else {
+fn sample(input: &Input, stop: &Stop) -> Result<Vec<Sample>, Error> {
+    let Some(gap) = input.stored_classes().checked_div(sample_size(input)) else {
         return Ok(Vec::new());
     };
-    let parts = parallel::try_map::<_, _, Error>(&source.stretches(), |stretch| {
+    let parts = parallel::try_map(&input.stretches(), |stretch| {
         stop.check()?;
-        let (mut random, mut samples) = (Rng::with_seed(stretch.start), Vec::new());
-        let (ranks, mut first, mut next) = (source.ranks(stretch.clone())?, 0, 0);
-        for KeptCells { sheet, row, column, cells } in
-            Layout::of(source.table, source.rules).tiles_from(stretch.start)
-        {
-            while next < ranks.len().min(first + cells.len()) {
-                let (mover, opponent) = sheet.stones(row, column, cells[next - first].into());
-                let (rank, board) = (u64::from(ranks[next]), u64::from(opponent.bits()) << 32);
-                let bits = board | u64::from(mover.bits()) | (rank & 255) << 24 | (rank >> 8) << 56;
-                samples.extend(
-                    source.share.holds(mover | opponent).then_some(Sample(bits.to_le_bytes())),
-                );
-                next += random.usize(1..2 * gap as usize);
-            }
-            first += cells.len();
-            if first >= ranks.len() {
-                break;
-            }
-        }
-        Ok(samples)
-    });
-    let mut samples = parts?.concat();
+        sample_stretch(input, stretch.clone(), gap as usize)
+    })?;
+    let mut samples = parts.concat();
     Rng::with_seed(0).shuffle(&mut samples);
     Ok(samples)
 }
 
-pub fn train(source: &Source, stop: &Stop) -> Result<Model, Error> {
-    let (samples, mut network) = (sample(source, stop)?, Network::new(source));
+/// About one in every `gap` of a stretch's stored classes.
+fn sample_stretch(input: &Input, stretch: Range<u64>, gap: usize) -> Result<Vec<Sample>, Error> {
+    let ranks = input.ranks(stretch.clone())?;
+    let mut random = Rng::with_seed(stretch.start);
+    let mut samples = Vec::new();
+    // The first class of the tile in hand, and the next to take, both within the stretch.
+    let mut first = 0;
+    let mut next = 0;
+    for KeptCells { sheet, row, column, cells } in
+        Layout::of(input.table, input.rules).tiles_from(stretch.start)
+    {
+        while next < ranks.len().min(first + cells.len()) {
+            let (mover, opponent) = sheet.stones(row, column, cells[next - first].into());
+            if input.share.holds(mover | opponent) {
+                samples.push(Sample::new(both_sides(mover, opponent), ranks[next]));
+            }
+            next += random.usize(1..2 * gap);
+        }
+        first += cells.len();
+        if first >= ranks.len() {
+            break;
+        }
+    }
+    Ok(samples)
+}
+
+pub fn train(input: &Input, stop: &Stop) -> Result<Model, Error> {
+    let (samples, mut network) = (sample(input, stop)?, Network::new(input));
     let batches = samples.len().div_ceil(BATCH);
     dispatch!(Level::new(), simd => {
         let mut rows: Rows = [[0; _]; _];
@@ -132,10 +146,10 @@ struct Network {
 
 impl Network {
     /// A network that knows only how often each value occurs.
-    fn new(source: &Source) -> Network {
-        let (alphabet, tier, mut random) = (source.alphabet(), tier(source), Rng::with_seed(0));
-        let mut answers = vec![[0.0f32; 2]; source.histogram.len().saturating_sub(1)];
-        for (rank, &(_, classes)) in source.histogram.iter().enumerate() {
+    fn new(input: &Input) -> Network {
+        let (alphabet, tier, mut random) = (input.alphabet(), tier(input), Rng::with_seed(0));
+        let mut answers = vec![[0.0f32; 2]; input.histogram.len().saturating_sub(1)];
+        for (rank, &(_, classes)) in input.histogram.iter().enumerate() {
             alphabet.ask(|question| {
                 answers[question][usize::from(rank <= question)] += classes as f32;
                 rank <= question

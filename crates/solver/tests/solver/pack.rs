@@ -12,7 +12,7 @@ use tempfile::TempDir;
 /// A folder, and in it a pack that leaves out all that it can.
 fn packed(rules: Rules) -> (TempDir, PathBuf) {
     let (folder, mut wanted) = (solved(options(rules, Metric::Outcome)), PackOptions::default());
-    (wanted.play, wanted.least_left_out) = (rules.draw_after().is_some(), 0);
+    (wanted.play, wanted.least_left_out) = (rules.has_limit(), 0);
     let file = folder.path().join("game.pack");
     let size = Pack::prepare(&folder, wanted).unwrap().run(&file, |_| ()).unwrap();
     assert_eq!(size, file.metadata().unwrap().len());

@@ -15,23 +15,7 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
     else {
         return Err(Error::NoDistances);
     };
-    let phase = match report.phase {
-        Phase::Moving => "moving phase",
-        Phase::Placing => "placing phase",
-        Phase::All => "both phases",
-    };
-    let (charted, all) = (report.with_distances().count(), report.tables.len());
-    let scope = match report.rows().next() {
-        Some(row) if all == 1 => format!("Count: classes;  table {}", row.summary.material()),
-        _ => format!("Count: classes;  {phase}, {charted} of {all} tables"),
-    };
-    canvas.titles(
-        &format!(
-            "Positions by distance{}",
-            if report.goal().is_empty() { " to the end of the game" } else { report.goal() }
-        ),
-        [&report.rules.to_string(), &scope],
-    )?;
+    draw_titles(report, canvas)?;
 
     let units = |units: f64| (units * canvas.scale) as u32;
     let mut chart = ChartBuilder::on(&canvas.area)
@@ -60,7 +44,7 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
         (Outcome::Loss, "the side to move loses", WARM.stroke_width(units(1.5))),
     ];
     for (outcome, name, style) in series {
-        let points = distances.iter().filter(|(key, _)| key.1 == outcome);
+        let points = distances.iter().filter(|((_, own), _)| *own == outcome);
         let dots = points.map(|((plies, _), &classes)| {
             Circle::new((plies.0.into(), classes as f64), units(3.0), style)
         });
@@ -81,4 +65,20 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
         .label_font(canvas.style(18.0, INK))
         .draw()
         .map_err(drawing)
+}
+
+fn draw_titles<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<(), Error> {
+    let phase = match report.phase {
+        Phase::Moving => "moving phase",
+        Phase::Placing => "placing phase",
+        Phase::All => "both phases",
+    };
+    let charted = report.with_distances().count();
+    let all = report.tables.len();
+    let scope = match report.rows().next() {
+        Some(row) if all == 1 => format!("Count: classes;  table {}", row.summary.material()),
+        _ => format!("Count: classes;  {phase}, {charted} of {all} tables"),
+    };
+    let goal = if report.goal().is_empty() { " to the end of the game" } else { report.goal() };
+    canvas.titles(&format!("Positions by distance{goal}"), [&report.rules.to_string(), &scope])
 }

@@ -48,19 +48,23 @@ pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<()
             )?;
         }
     }
+    draw_key(canvas, least, most)
+}
 
-    let (left, right) = (CORNER.0 + SIZE.0 + 30.0, CORNER.0 + SIZE.0 + 50.0);
+/// The colours from the `least` number to the `most`, beside the grid.
+fn draw_key<B: DrawingBackend>(canvas: &Canvas<B>, least: f64, most: f64) -> Result<(), Error> {
+    let left = CORNER.0 + SIZE.0 + 30.0;
+    let right = CORNER.0 + SIZE.0 + 50.0;
     let level = |percent: f64| CORNER.1 + SIZE.1 * (1.0 - percent / 100.0);
     for percent in (0..100).step_by(2).map(f64::from) {
-        let (fill, low, high) = (
-            shade((100.0 * least + (percent + 1.0) * (most - least)) / most).0,
-            level(percent),
-            level(percent + 2.0),
-        );
+        let (fill, _) = shade((100.0 * least + (percent + 1.0) * (most - least)) / most);
+        let low = level(percent);
+        let high = level(percent + 2.0);
         canvas.face([(left, low), (right, low), (right, high), (left, high)], fill, fill)?;
     }
-    [0.0, 0.25, 0.5, 0.75, 1.0].into_iter().try_for_each(|share| {
+    for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
         let number = ((least + share * (most - least)) as f32).to_string().replace('-', "−");
-        canvas.text(&number, (right + 8.0, level(100.0 * share)), HPos::Left, 16.0, FAINT_INK)
-    })
+        canvas.text(&number, (right + 8.0, level(100.0 * share)), HPos::Left, 16.0, FAINT_INK)?;
+    }
+    Ok(())
 }

@@ -29,7 +29,8 @@ impl<'a> Page<'a> {
     }
 
     pub fn finish(self) -> Vec<u8> {
-        let ([catalog, pages, page, content], mut pdf) = ([1, 2, 3, 4].map(Ref::new), Pdf::new());
+        let [catalog, pages, page, content] = [1, 2, 3, 4].map(Ref::new);
+        let mut pdf = Pdf::new();
         let frame = Rect::new(0.0, 0.0, POINTS * self.size.0 as f32, POINTS * self.size.1 as f32);
         // pdflatex warns of later versions.
         pdf.set_version(1, 4);

@@ -75,7 +75,7 @@ impl Position {
     /// If the text is in none of them, or belongs to rules that are not solved here.
     pub fn parse(text: &str, dialect: impl Into<Dialect>) -> Parsed<Position> {
         let dialect = dialect.into();
-        let has_counter = dialect.rules.draw_after().is_some();
+        let has_counter = dialect.rules.has_limit();
         Position::read(text, dialect, has_counter)?.with_mills_of(dialect.rules)
     }
 

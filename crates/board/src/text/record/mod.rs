@@ -15,6 +15,7 @@ mod line;
 mod movetext;
 mod numbering;
 mod reader;
+#[expect(clippy::too_many_lines, reason = "its loop has a case for each lexeme")]
 mod scanner;
 mod tag;
 mod token;

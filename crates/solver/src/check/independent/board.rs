@@ -71,8 +71,8 @@ impl Board {
 pub fn symmetries() -> Vec<Union<u32>> {
     let image = |symmetry: u8, name: &str| {
         // Coordinates from the centre, from -3 to 3.
-        let (mut x, mut y) =
-            (name.as_bytes()[0] as i8 - b'd' as i8, name.as_bytes()[1] as i8 - b'4' as i8);
+        let mut x = name.as_bytes()[0] as i8 - b'd' as i8;
+        let mut y = name.as_bytes()[1] as i8 - b'4' as i8;
         if symmetry & 1 != 0 {
             x = -x;
         }

@@ -24,13 +24,12 @@ mod slabs;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use morris_board::{Material, Position, Value};
+use morris_board::Material;
 use morris_db::{Metric, Tablebase};
 use rayon::prelude::*;
 
 use self::board::Board;
-use self::moves::Scratch;
-use self::score::Score;
+use self::moves::{Moves, Scratch};
 use self::slabs::{By, Slabs};
 use super::failure::{Failure, MOST_NAMED};
 use crate::Error;
@@ -74,13 +73,15 @@ pub fn check(
             }
         }
         let stored = Slabs::read(tables, table, metric, By::Opponent)?;
-        match stored.flaw() {
-            Some(flaw) => failures.push(flaw),
+        if let Some(flaw) = stored.flaw() {
+            failures.push(flaw);
+        } else if let Some(flawed) = held.values().find(|slabs| slabs.flaw().is_some()) {
             // A flaw in another table is reported with that table, or else here.
-            None => match held.iter().find_map(|(next, slabs)| Some((next, slabs.flaw()?))) {
-                Some((next, flaw)) => failures.extend((!chosen.contains(next)).then_some(flaw)),
-                None => failures.extend(wrong_values(&board, metric, &stored, &held)),
-            },
+            if !chosen.contains(&flawed.table) {
+                failures.extend(flawed.flaw());
+            }
+        } else {
+            failures.extend(wrong_values(&board, metric, &stored, &held));
         }
         done.tables.insert(table);
         done.classes += stored.classes;
@@ -97,17 +98,21 @@ fn wrong_values(
     stored: &Slabs,
     next: &BTreeMap<Material, Slabs>,
 ) -> Vec<Failure> {
-    let of_move = moves::values_of_moves(board, metric, stored.table);
+    let moves = Moves::new(board, metric, stored, next);
     let wrong_in_slab = |scratch: &mut Scratch, (slab, &opponent): (usize, &u32)| {
-        let right = moves::recompute(board, metric, &of_move, stored, opponent, next, scratch);
-        let pairs = stored.slab(slab).zip(right).zip(&stored.sets);
-        let wrong = pairs.filter(|((found, right), _)| found != *right).take(MOST_NAMED);
-        Vec::from_iter(wrong.map(|((found, &right), &set)| {
-            let position: Position = stored.position(opponent, set);
-            let [stored, expected]: [Value; 2] =
-                [found, right].map(|score: Score| score.value(metric));
-            Failure::Value { position, metric, stored, expected }
-        }))
+        let right = moves.best_values(opponent, scratch);
+        let mut wrong = Vec::new();
+        for ((found, &right), &set) in stored.slab(slab).zip(right).zip(&stored.sets) {
+            if found != right && wrong.len() < MOST_NAMED {
+                wrong.push(Failure::Value {
+                    position: stored.position(opponent, set),
+                    metric,
+                    stored: found.value(metric),
+                    expected: right.value(metric),
+                });
+            }
+        }
+        wrong
     };
     let slabs = stored.fixed.par_iter().enumerate();
     slabs.map_init(Scratch::default, wrong_in_slab).flatten_iter().take_any(MOST_NAMED).collect()

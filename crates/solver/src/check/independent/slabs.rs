@@ -114,6 +114,13 @@ pub enum By {
     Opponent,
 }
 
+impl By {
+    /// Something of the mover's and the same of the opponent's, with the fixed side's first.
+    fn fixed_first<T>(self, mover: T, opponent: T) -> (T, T) {
+        if self == By::Mover { (mover, opponent) } else { (opponent, mover) }
+    }
+}
+
 pub struct Slabs {
     pub table: Material,
     by: By,
@@ -131,20 +138,17 @@ pub struct Slabs {
 }
 
 impl Slabs {
+    /// Copies every entry of a table, and looks for classes that have none.
     pub fn read(
         tables: &Tablebase,
         table: Material,
         metric: Metric,
         by: By,
     ) -> Result<Slabs, Error> {
-        let counts = if by == By::Mover {
-            [table.mover, table.opponent]
-        } else {
-            [table.opponent, table.mover]
-        };
+        let (fixed_stones, other_stones) = by.fixed_first(table.mover, table.opponent);
         let index = Index::of(tables.rules().switches().rings);
-        let (fixed, sets) =
-            (&index.fixed[usize::from(counts[0])][..], index.sets(counts[1], counts[0]));
+        let fixed = &index.fixed[usize::from(fixed_stones)][..];
+        let sets = index.sets(other_stones, fixed_stones);
         let scores = Atomics::new(fixed.len() * sets.len())?;
         let mut slabs =
             Slabs { table, by, index, fixed, sets, scores, entries: 0, classes: 0, gap: None };
@@ -154,8 +158,12 @@ impl Slabs {
         let counts =
             starts.map_init(Vec::new, |slots, start| slabs.fill(tables, metric, start, slots));
         slabs.entries = counts.sum::<Result<u64, Error>>()?;
-        let all = (0..fixed.len()).into_par_iter().map(|slab| slabs.complete(slab));
-        (slabs.classes, slabs.gap) = all.reduce(|| (0, None), |a, b| (a.0 + b.0, a.1.or(b.1)));
+        let completed: Vec<_> =
+            (0..fixed.len()).into_par_iter().map(|slab| slabs.complete(slab)).collect();
+        for (classes, gap) in completed {
+            slabs.classes += classes;
+            slabs.gap = slabs.gap.or(gap);
+        }
         Ok(slabs)
     }
 
@@ -175,23 +183,14 @@ impl Slabs {
         }
         for entry in entries.take(CHUNK) {
             let (position, value) = entry?;
-            let [mover, opponent] =
-                [position.turn(), position.turn().other()].map(|side| position.stones(side).bits());
+            let mover = position.stones(position.turn()).bits();
+            let opponent = position.stones(position.turn().other()).bits();
             // A position that is not the table's fills no slot, and so leaves a gap.
-            if mover & !index.free(opponent) == 0
-                && opponent & !index.points == 0
-                && [mover, opponent].map(u32::count_ones)
-                    == [self.table.mover, self.table.opponent].map(u32::from)
-            {
-                let (slab, set) = if self.by == By::Mover {
-                    index.locate(mover, opponent)
-                } else {
-                    index.locate(opponent, mover)
-                };
-                slots.push((
-                    (slab * self.sets.len()) as u32 + index.rank[set as usize],
-                    Score::of(value, metric),
-                ));
+            if self.has_position(mover, opponent) {
+                let (fixed, others) = self.by.fixed_first(mover, opponent);
+                let (slab, set) = index.locate(fixed, others);
+                let slot = (slab * self.sets.len()) as u32 + index.rank[set as usize];
+                slots.push((slot, Score::of(value, metric)));
             }
         }
         // In a loop of their own, many of these writes wait for the memory at once.
@@ -200,16 +199,26 @@ impl Slabs {
         Ok(slots.len() as u64)
     }
 
+    /// Whether the stones are on different points of the board, and as many as the table's.
+    fn has_position(&self, mover: u32, opponent: u32) -> bool {
+        mover & !self.index.free(opponent) == 0
+            && opponent & !self.index.points == 0
+            && mover.count_ones() == self.table.mover.into()
+            && opponent.count_ones() == self.table.opponent.into()
+    }
+
     /// Where the fixed stones are symmetric, a class has several slots, and its entry has filled
     /// only one. This fills the others. It returns the slab's classes, and any that has no entry.
     fn complete(&self, slab: usize) -> (u64, Option<Position>) {
         let (index, fixed, slots) = (self.index, self.fixed[slab], self.slots(slab));
         let own = index.symmetries[1..].iter().filter(|symmetry| symmetry.of(fixed) == fixed);
-        let own = Vec::from_iter(own.map(|symmetry| {
+        // The same symmetries, for sets of the free points.
+        let on_sets = |symmetry: &Union<u32>| {
             Union::new(
                 board::each(index.free(fixed)).map(|point| index.set(fixed, symmetry.of(point))),
             )
-        }));
+        };
+        let own: Vec<Union<u32>> = own.map(on_sets).collect();
         let (mut classes, mut gap) = (0, None);
         for (slot, &set) in slots.iter().zip(&self.sets) {
             if own.iter().all(|symmetry| symmetry.of(set) >= set) {
@@ -257,14 +266,11 @@ impl Slabs {
     /// The position of a slot, with White to move.
     pub fn position(&self, fixed: u32, set: u32) -> Position {
         let others = Union::new(board::each(self.index.free(fixed))).of(set);
-        let stones = if self.by == By::Mover { [fixed, others] } else { [others, fixed] };
-        let [white, black] = stones.map(Stones::from_bits);
-        Position::new(
-            (white, self.table.mover_hand),
-            (black, self.table.opponent_hand),
-            Side::White,
-        )
-        .expect("no point has two stones")
+        let (mover, opponent) =
+            if self.by == By::Mover { (fixed, others) } else { (others, fixed) };
+        let white = (Stones::from_bits(mover), self.table.mover_hand);
+        let black = (Stones::from_bits(opponent), self.table.opponent_hand);
+        Position::new(white, black, Side::White).expect("no point has two stones")
     }
 }
 

@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 use morris_board::{Material, PerfectHash};
 use morris_db::format::{FileName, TableFile, code};
-use morris_db::{Error, Metric, Tablebase};
+use morris_db::{Error, Folder, Metric, Tablebase};
 
 use super::{Failure, Verification};
 use crate::VectorPath;
@@ -31,55 +31,85 @@ pub fn check(tables: &Tablebase, table: Material, result: &mut Verification) -> 
     check_together(tables, table, metrics_of(result, table), result)
 }
 
+/// Reads one file, or one of outcomes and one of their plies side by side.
 fn check_together(
     tables: &Tablebase,
     table: Material,
     metrics: Vec<Metric>,
     result: &mut Verification,
 ) -> Vec<Metric> {
-    let folder = tables.folder();
+    let mut files = open(tables.folder(), table, metrics, result);
+    // Plies to a capture are counted by their outcomes, and say nothing without them.
+    let needs_outcomes = |file: &TableFile| file.summary().metric() == Metric::ToCapture;
+    if files.first().is_some_and(needs_outcomes) {
+        files.clear();
+    }
+    let Stretch { tallies, mismatch } = read_whole(&files);
+    result.failures.extend(mismatch.and_then(|index| disagreement(tables, &files[1], index)));
+    if tallies.first().is_some_and(Result::is_err) {
+        files.retain(|file| !needs_outcomes(file));
+    }
+
+    let mut readable = Vec::new();
+    for (file, tally) in files.iter().zip(tallies) {
+        let metric = file.summary().metric();
+        if tally.is_ok() {
+            readable.push(metric);
+        }
+        match tally {
+            Ok(tally) if tally.matches(file.summary()) => result.covered(metric).sound_files += 1,
+            Ok(_) => {
+                let error = file.damaged("has values that do not match its header");
+                result.failures.push(Failure::File(error));
+            }
+            Err(error) => result.failures.push(Failure::File(error)),
+        }
+    }
+    readable
+}
+
+/// The files that open. Each of the others is noted as a failure, or as kept as counts only.
+fn open(
+    folder: &Folder,
+    table: Material,
+    metrics: Vec<Metric>,
+    result: &mut Verification,
+) -> Vec<TableFile> {
     let mut files = Vec::new();
     for metric in metrics {
         // Counts with distances stand in for the outcomes too.
-        let counted = [metric, Metric::Distance]
-            .into_iter()
-            .find(|&m| folder.has_file(FileName::counts(table, m)));
-        match (TableFile::open(folder, table, metric), counted) {
+        let stand_ins = [metric, Metric::Distance].map(|own| FileName::counts(table, own));
+        let counts = stand_ins.into_iter().find(|&name| folder.has_file(name));
+        match (TableFile::open(folder, table, metric), counts) {
             (Ok(file), _) => files.push(file),
-            (Err(Error::Missing { .. }), Some(counted)) => {
-                match folder.summary_of_file(FileName::counts(table, counted)) {
-                    Ok(_) => result.covered(metric).counts_only += 1,
-                    Err(error) => {
-                        result.failures.extend((counted == metric).then_some(Failure::File(error)))
-                    }
-                }
-            }
+            (Err(Error::Missing { .. }), Some(counts)) => match folder.summary_of_file(counts) {
+                Ok(_) => result.covered(metric).counts_only += 1,
+                Err(error) if counts.metric == metric => result.failures.push(Failure::File(error)),
+                // It is named under its own metric.
+                Err(_) => {}
+            },
             (Err(error), _) => result.failures.push(Failure::File(error)),
         }
     }
+    files
+}
 
-    // Plies are counted by their outcomes, and say nothing without them.
-    files.retain({
-        let has_outcomes =
-            files.first().is_some_and(|file| file.summary().metric() == Metric::Outcome);
-        move |file| has_outcomes || file.summary().metric() != Metric::ToCapture
-    });
+/// Reads every stretch, on all threads, and joins what they find.
+fn read_whole(files: &[TableFile]) -> Stretch {
+    let level = VectorPath::default().level;
     let classes = files.first().map_or(0, TableFile::classes);
-    let path = VectorPath::default();
     let tasks: Vec<usize> = (0..classes.div_ceil(STRETCH)).collect();
     let stretches = Regions::default().run(
-        tasks.len() * STRETCH,
+        classes,
         tasks,
         Default::default,
-        |buffers, index| dispatch!(path.level, _ => read(&files, index, buffers)),
+        |buffers, index| dispatch!(level, _ => read(files, index, buffers)),
     );
-
-    let mut tallies: Vec<_> =
-        files.iter().map(|file| Ok(Tally::new(file.summary().metric()))).collect();
-    let mut mismatch = None;
+    let tallies = files.iter().map(|file| Ok(Tally::new(file.summary().metric()))).collect();
+    let mut whole = Stretch { tallies, mismatch: None };
     for stretch in stretches {
-        mismatch = mismatch.or(stretch.mismatch);
-        for (total, part) in tallies.iter_mut().zip(stretch.tallies) {
+        whole.mismatch = whole.mismatch.or(stretch.mismatch);
+        for (total, part) in whole.tallies.iter_mut().zip(stretch.tallies) {
             match (&mut *total, part) {
                 (Ok(total), Ok(part)) => total.append(&part),
                 (Ok(_), Err(error)) => *total = Err(error),
@@ -87,26 +117,10 @@ fn check_together(
             }
         }
     }
-    result.failures.extend(mismatch.and_then(|index| disagreement(tables, &files[1], index)));
-
-    let mut readable = Vec::new();
-    if tallies.first().is_some_and(Result::is_err) {
-        files.retain(|file| file.summary().metric() != Metric::ToCapture);
-    }
-    for (file, tally) in files.iter().zip(tallies) {
-        let header = file.summary();
-        readable.extend(tally.is_ok().then_some(header.metric()));
-        match tally {
-            Ok(tally) if tally.matches(header) => result.covered(header.metric()).sound_files += 1,
-            Ok(_) => result
-                .failures
-                .push(Failure::File(file.damaged("has values that do not match its header"))),
-            Err(error) => result.failures.push(Failure::File(error)),
-        }
-    }
-    readable
+    whole
 }
 
+/// What some consecutive classes hold.
 struct Stretch {
     /// For each file.
     tallies: Vec<Result<Tally, Error>>,
@@ -123,12 +137,8 @@ fn read(files: &[TableFile], index: usize, buffers: &mut [Vec<u8>; 3]) -> Stretc
             scratch.resize(STRETCH, 0);
             codes::unpack_outcomes(first, scratch);
         }
-        tallies.push(decode(
-            file,
-            index,
-            if at == 0 { &mut *first } else { &mut *second },
-            scratch,
-        ));
+        let packed = if at == 0 { &mut *first } else { &mut *second };
+        tallies.push(decode(file, index, packed, scratch));
     }
     let mut mismatch = None;
     if let [Ok(_), Ok(_)] = tallies[..] {
@@ -175,19 +185,17 @@ fn decode(
 }
 
 fn disagreement(tables: &Tablebase, other: &TableFile, index: usize) -> Option<Failure> {
-    let position =
-        PerfectHash::under(other.summary().material(), tables.rules())?.position(index as u64)?;
+    let hash = PerfectHash::under(other.summary().material(), tables.rules())?;
+    let position = hash.position(index as u64)?;
     if other.summary().metric() == Metric::ToCapture {
-        return Some(Failure::File(
-            other.damaged(&format!("and the outcomes disagree on {position}")),
-        ));
+        let error = other.damaged(&format!("and the outcomes disagree on {position}"));
+        return Some(Failure::File(error));
     }
-    Some(
-        match [Metric::Outcome, Metric::Distance].map(|metric| tables.value_in(&position, metric)) {
-            [Ok(stored), Ok(expected)] => {
-                Failure::Value { position, metric: Metric::Outcome, stored, expected }
-            }
-            [Err(error), _] | [_, Err(error)] => Failure::File(error),
-        },
-    )
+    let value_in = |metric| tables.value_in(&position, metric);
+    Some(match (value_in(Metric::Outcome), value_in(Metric::Distance)) {
+        (Ok(stored), Ok(expected)) => {
+            Failure::Value { position, metric: Metric::Outcome, stored, expected }
+        }
+        (Err(error), _) | (_, Err(error)) => Failure::File(error),
+    })
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
-use morris_db::{Metric, Tablebase};
+use morris_db::{Folder, Metric, Tablebase};
 
 use self::values::Recomputing;
 use super::failure::{Failure, MOST_NAMED};
@@ -57,6 +57,18 @@ impl Default for VerifyOptions {
     }
 }
 
+impl VerifyOptions {
+    /// The tables that are to be checked.
+    fn tables(&self, rules: Rules) -> Result<BTreeSet<Material>, Error> {
+        let expected = plan::chosen_tables(rules, self.only_moving, self.up_to)?;
+        match self.table {
+            None => Ok(expected),
+            Some(table) if expected.contains(&table) => Ok([table].into()),
+            Some(table) => Err(Error::NoSuchTable { table, rules }),
+        }
+    }
+}
+
 /// What was checked in one metric.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -99,86 +111,97 @@ impl Verification {
         mut report: impl FnMut(Progress) + Send,
     ) -> Result<Verification, Error> {
         let tables = Tablebase::open(folder.as_ref())?;
-        let (rules, folder) = (tables.rules(), tables.folder());
-        let mut expected = plan::chosen_tables(rules, options.only_moving, options.up_to)?;
-        if let Some(table) = options.table {
-            expected.take(&table).ok_or(Error::NoSuchTable { table, rules })?;
-            expected = [table].into();
-        }
-        if let Some(file) = folder.pack() {
-            if options.full || options.independent {
-                return Err(Error::NotAFolder { path: folder.path().to_owned() });
-            }
+        let expected = options.tables(tables.rules())?;
+        let Some(file) = tables.folder().pack() else {
             return with_threads(options.threads, || {
-                Ok(pack::check(&tables, file, &expected, options, report))
+                check_folder(&tables, expected, options, &mut report)
             });
+        };
+        if options.full || options.independent {
+            return Err(Error::NotAFolder { path: tables.folder().path().to_owned() });
         }
-        // In the order of a solve, each table's main input is still in memory.
-        let stages = plan::stages(rules, expected.clone(), |_| false);
-        let order: Vec<Material> = stages
-            .into_iter()
-            .flat_map(|stage| stage.unit.tables)
-            .filter(|table| expected.contains(table))
-            .collect();
-        if options.independent {
-            room_for_independent(rules, &order).check(folder.path())?;
-        }
-        let present = folder.files()?;
-        let has = |metric| {
-            present.iter().any(|file| file.metric == metric && order.contains(&file.table))
-        };
-        let has_distances = has(Metric::Distance);
-        let second = rules
-            .draw_after()
-            .map(|_| Metric::ToCapture)
-            .or(has_distances.then_some(Metric::Distance));
-        let metrics = Vec::from_iter([Metric::Outcome].into_iter().chain(second));
-        let covered =
-            metrics.iter().copied().chain(has(Metric::Reachable).then_some(Metric::Reachable));
-        let coverage = covered.map(|metric| (metric, Coverage::default())).collect();
-        let mut result = Verification { rules, coverage, independent: None, failures: Vec::new() };
+        with_threads(options.threads, || Ok(pack::check(&tables, file, &expected, options, report)))
+    }
 
-        let work = |table: Material| {
-            Layout::of(table, rules).classes() + 10_000 * options.sample.min(1 << 20)
-        };
-        let slowness = if options.independent { INDEPENDENT_WORK } else { 0 };
-        let (mut done, total) =
-            (0, (2 + slowness) * order.iter().map(|&table| work(table)).sum::<u64>());
-        let mut advance = |table: Material, times: u64| {
-            report(Progress { table, done, total });
-            done += times * work(table);
-        };
-        with_threads(options.threads, || {
-            let mut readable = BTreeSet::new();
-            for &table in &order {
-                advance(table, 1);
-                readable.extend(
-                    files::check(&tables, table, &mut result).into_iter().map(|m| (table, m)),
-                );
-            }
-
-            let mut recomputing = Recomputing::new(&tables, options, &order, readable);
-            for &table in &order {
-                advance(table, 1);
-                recomputing.check(table, &metrics, &mut result)?;
-            }
-            // Damaged files are named above.
-            if options.independent
-                && !result.failures.iter().any(|failure| matches!(failure, Failure::File(_)))
-            {
-                let metric = metrics[metrics.len() - 1];
-                let starting = |table| advance(table, slowness);
-                let done =
-                    independent::check(&tables, &order, metric, &mut result.failures, starting)?;
-                result.independent = Some(done);
-            }
-            Ok(result)
-        })
+    /// A result with nothing checked yet.
+    fn new(rules: Rules) -> Verification {
+        Verification { rules, coverage: BTreeMap::new(), independent: None, failures: Vec::new() }
     }
 
     fn covered(&mut self, metric: Metric) -> &mut Coverage {
         self.coverage.entry(metric).or_default()
     }
+}
+
+/// Checks the files of some tables, then their values, and then if asked makes the independent check.
+fn check_folder(
+    tables: &Tablebase,
+    expected: BTreeSet<Material>,
+    options: &VerifyOptions,
+    report: &mut dyn FnMut(Progress),
+) -> Result<Verification, Error> {
+    let rules = tables.rules();
+    let order = in_order_of_solving(rules, &expected);
+    if options.independent {
+        room_for_independent(rules, &order).check(tables.folder().path())?;
+    }
+    let mut result = Verification::new(rules);
+    let mut metrics = metrics_in_use(tables.folder(), &expected)?;
+    result.coverage.extend(metrics.iter().map(|&metric| (metric, Coverage::default())));
+    metrics.retain(|&metric| metric != Metric::Reachable);
+
+    let work = |table| Layout::of(table, rules).classes() + 10_000 * options.sample.min(1 << 20);
+    let slowness = if options.independent { INDEPENDENT_WORK } else { 0 };
+    let total = (2 + slowness) * order.iter().map(|&table| work(table)).sum::<u64>();
+    let mut done = 0;
+    let mut advance = |table: Material, times: u64| {
+        report(Progress { table, done, total });
+        done += times * work(table);
+    };
+
+    let mut readable = BTreeSet::new();
+    for &table in &order {
+        advance(table, 1);
+        for metric in files::check(tables, table, &mut result) {
+            readable.insert((table, metric));
+        }
+    }
+    let mut recomputing = Recomputing::new(tables, options, &order, readable);
+    for &table in &order {
+        advance(table, 1);
+        recomputing.check(table, &metrics, &mut result)?;
+    }
+    // Damaged files are named above.
+    let has_damage = result.failures.iter().any(|failure| matches!(failure, Failure::File(_)));
+    if options.independent && !has_damage {
+        let metric = metrics[metrics.len() - 1];
+        let starting = |table| advance(table, slowness);
+        let done = independent::check(tables, &order, metric, &mut result.failures, starting)?;
+        result.independent = Some(done);
+    }
+    Ok(result)
+}
+
+/// In this order, each table's main input is still in memory.
+fn in_order_of_solving(rules: Rules, tables: &BTreeSet<Material>) -> Vec<Material> {
+    let stages = plan::stages(rules, tables.iter().copied(), |_| false);
+    let all = stages.into_iter().flat_map(|stage| stage.unit.tables);
+    all.filter(|table| tables.contains(table)).collect()
+}
+
+/// The metrics that some tables must have, and those that any of them has.
+fn metrics_in_use(folder: &Folder, tables: &BTreeSet<Material>) -> Result<Vec<Metric>, Error> {
+    let present = folder.files()?;
+    let has =
+        |metric| present.iter().any(|file| file.metric == metric && tables.contains(&file.table));
+    let mut metrics = vec![Metric::Outcome];
+    if folder.rules().has_limit() || has(Metric::Distance) {
+        metrics.push(Metric::of_plies(folder.rules()));
+    }
+    if has(Metric::Reachable) {
+        metrics.push(Metric::Reachable);
+    }
+    Ok(metrics)
 }
 
 /// The independent check holds a table and those that it leads to, in a little over two bytes a class.

@@ -67,7 +67,7 @@ impl<'a> Recomputing<'a> {
     }
 
     fn has_successors(&self, table: Material, metric: Metric, result: &Verification) -> bool {
-        let (rules, has_limit) = (result.rules, result.rules.draw_after().is_some());
+        let (rules, has_limit) = (result.rules, result.rules.has_limit());
         let is_readable = |table| {
             let metrics = if has_limit { files::metrics_of(result, table) } else { vec![metric] };
             metrics.into_iter().all(|metric| self.readable.contains(&(table, metric)))
@@ -134,10 +134,13 @@ fn recompute(
     for turn in position.moves(tables.rules()) {
         best = best.max(Some(tables.move_value(position, turn, metric)?));
     }
-    Ok(best.unwrap_or_else(|| match (position.material().without_a_move(tables.rules()), metric) {
+    if let Some(best) = best {
+        return Ok(best);
+    }
+    Ok(match (position.material().without_a_move(tables.rules()), metric) {
         (Outcome::Draw, _) => Value::DRAW,
         (outcome, Metric::Distance) => Value::after(Plies((outcome == Outcome::Win).into())),
         (outcome, Metric::ToCapture) => Value::capturing(outcome, Plies(1)),
         (outcome, _) => outcome.into(),
-    }))
+    })
 }

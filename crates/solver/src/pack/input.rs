@@ -13,18 +13,18 @@ use crate::files::codes;
 /// The classes that one task reads: whole blocks of the folder, and whole pages of the pack.
 pub const STRETCH: u64 = 1 << 18;
 
-pub struct Source {
+pub struct Input {
     pub table: Material,
     pub rules: Rules,
     pub share: Share,
     outcomes: TableFile,
     plies: Option<TableFile>,
-    /// The values that occur, and how often, in the order of [`Source::alphabet`].
+    /// The values that occur, and how often, in the order of [`Input::alphabet`].
     pub histogram: Vec<(Value, u64)>,
 }
 
-impl Source {
-    pub fn open(folder: &Folder, table: Material) -> Result<Source, Error> {
+impl Input {
+    pub fn open(folder: &Folder, table: Material) -> Result<Input, Error> {
         let outcomes = TableFile::open(folder, table, Metric::Outcome)?;
         let has_plies = table.counts_plies(folder.rules());
         let plies =
@@ -36,13 +36,14 @@ impl Source {
         let mut histogram =
             Vec::from_iter(plies.as_ref().unwrap_or(&outcomes).summary().histogram());
         histogram.sort_by_key(|&(value, classes)| {
-            (totals.iter().position(|total| total.0.outcome() == value.outcome()), Reverse(classes))
+            let place = totals.iter().position(|(total, _)| total.outcome() == value.outcome());
+            (place, Reverse(classes))
         });
-        Ok(Source { table, rules: folder.rules(), share: Share::All, outcomes, plies, histogram })
+        Ok(Input { table, rules: folder.rules(), share: Share::All, outcomes, plies, histogram })
     }
 
     pub fn alphabet(&self) -> Alphabet {
-        Alphabet::new(self.histogram.iter().map(|entry| entry.0).collect())
+        Alphabet::new(self.histogram.iter().map(|&(value, _)| value).collect())
     }
 
     pub fn classes(&self) -> u64 {
@@ -88,7 +89,10 @@ impl Source {
         let len = (stretch.end - stretch.start) as usize;
         let mut outcomes = vec![0; len.next_multiple_of(4)];
         codes::unpack_outcomes(&decoded(&self.outcomes, &stretch)?, &mut outcomes);
-        let plies = self.plies.as_ref().map_or(Ok(vec![0; len]), |file| decoded(file, &stretch))?;
+        let plies = match &self.plies {
+            Some(file) => decoded(file, &stretch)?,
+            None => vec![0; len],
+        };
         let rank =
             |(outcome, plies): (u8, u8)| rank_of[usize::from(outcome % 4)][usize::from(plies)];
         let ranks = Vec::from_iter(outcomes.into_iter().zip(plies).map(rank));

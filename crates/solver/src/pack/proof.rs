@@ -1,0 +1,73 @@
+//! Reading a new pack back, before it gets its name.
+
+use std::ops::Range;
+
+use morris_board::{Material, PerfectHash};
+use morris_db::format::pack::{PackFile, Section};
+use morris_db::{Metric, Tablebase, parallel};
+
+use super::input::Input;
+use super::{Advance, Pack, pages_of};
+use crate::Error;
+
+/// The positions of each table that are searched for before a pack is trusted.
+const TRIALS: usize = 16;
+
+impl Pack {
+    /// Decodes every stored value as a reader does, and searches for a few of the others.
+    pub(super) fn prove(&self, packed: &Tablebase, advance: Advance) -> Result<(), Error> {
+        let Some(file) = packed.folder().pack() else {
+            return Err(Error::PackDiffers { table: self.inputs[0].table });
+        };
+        for input in &self.inputs {
+            let section = file.section(input.table)?;
+            self.by_stretch(input, advance, |stretch, ranks| {
+                compare(file, &section, input, stretch, ranks)
+            })?;
+        }
+        let tables: Vec<Material> = self.tables.rules().tables().into_iter().collect();
+        parallel::try_map(&tables, |&table| self.try_searches(packed, table))?;
+        Ok(())
+    }
+
+    fn try_searches(&self, packed: &Tablebase, table: Material) -> Result<(), Error> {
+        let hash =
+            PerfectHash::under(table, self.tables.rules()).ok_or(Error::PackDiffers { table })?;
+        let metric = if self.options.play { Metric::ToCapture } else { Metric::Outcome };
+        let mut random = fastrand::Rng::with_seed(0);
+        for position in (0..TRIALS).filter_map(|_| hash.position(random.u64(..hash.classes()))) {
+            self.options.stop.check()?;
+            if packed.value_in(&position, metric)? != self.tables.value_in(&position, metric)? {
+                return Err(Error::PackDiffers { table });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Compares the stored values of a stretch with the folder's, which have these `ranks`.
+fn compare(
+    file: &PackFile,
+    section: &Section,
+    input: &Input,
+    stretch: Range<u64>,
+    ranks: &[u16],
+) -> Result<(), Error> {
+    let blocking = input.blocking();
+    let values = section.model().alphabet.values();
+    for number in pages_of(blocking, &stretch) {
+        let page = file.page(section, number)?;
+        for block in blocking.blocks_of(number) {
+            let ranks = &ranks[(blocking.classes_of(block).start - stretch.start) as usize..];
+            let (block, decoded) = file.decode(section, &page, block, usize::MAX)?;
+            let differs = |at: usize| {
+                let (expected, _) = input.histogram[usize::from(ranks[at])];
+                values[usize::from(decoded[at])] != expected
+            };
+            if block.places().any(differs) {
+                return Err(Error::PackDiffers { table: input.table });
+            }
+        }
+    }
+    Ok(())
+}
