@@ -19,7 +19,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         metrics.push(Metric::Distance);
     }
     for count in 1..=metrics.len() {
-        let (metric, scratch) = (metrics[count - 1], tempfile::tempdir()?);
+        let metric = metrics[count - 1];
+        let scratch = tempfile::tempdir()?;
         let into =
             LockedFolder::lock(scratch.path(), tables.rules())?.ok_or("the folder is in use")?;
         let mut kernels = Kernels::new(VectorPath::default(), metric, tables.folder());

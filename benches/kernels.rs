@@ -17,13 +17,16 @@ const MOVING: Material = Material::moving(6, 6);
 const PLACING: Material = Material { mover: 5, opponent: 6, mover_hand: 1, opponent_hand: 0 };
 
 fn positions(table: Material, count: usize) -> Vec<Position> {
-    let (hash, mut random) = (PerfectHash::new(table).unwrap(), fastrand::Rng::with_seed(1));
+    let hash = PerfectHash::new(table).unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
     (0..count).map(|_| hash.position(random.u64(..hash.classes())).unwrap()).collect()
 }
 
 fn hashing(criterion: &mut Criterion) {
-    let (table, mut random) = (Material::moving(8, 8), fastrand::Rng::with_seed(1));
-    let (hash, positions) = (PerfectHash::new(table).unwrap(), positions(table, 1000));
+    let table = Material::moving(8, 8);
+    let mut random = fastrand::Rng::with_seed(1);
+    let hash = PerfectHash::new(table).unwrap();
+    let positions = positions(table, 1000);
     let mut next = positions.iter().cycle();
     criterion.bench_function("hash/index", |b| b.iter(|| hash.index(next.next().unwrap())));
     criterion.bench_function("hash/position", |b| {
@@ -52,11 +55,12 @@ fn kernels(criterion: &mut Criterion, folder: &Folder) {
 fn block_coding(criterion: &mut Criterion, folder: &Folder) {
     for metric in [Metric::Outcome, Metric::Distance] {
         let file = TableFile::open(folder, MOVING, metric).unwrap();
-        let (block, mut packed) = (file.blocks() / 2, vec![0; metric.block_len()]);
+        let block = file.blocks() / 2;
+        let mut packed = vec![0; metric.block_len()];
         file.decode(block, &mut packed).unwrap();
         let codes = packed[..file.packed_len(block)].to_vec();
-        let (mut group, mut encoder) =
-            (criterion.benchmark_group("block"), Encoder::new().unwrap());
+        let mut group = criterion.benchmark_group("block");
+        let mut encoder = Encoder::new().unwrap();
         group.throughput(Throughput::Elements(metric.block_len() as u64));
         group.bench_function(format!("decode/{metric:?}"), |b| {
             b.iter(|| file.decode(block, &mut packed).unwrap())
@@ -100,7 +104,8 @@ fn probing(criterion: &mut Criterion, own: &Path) {
 fn all(criterion: &mut Criterion) {
     let directory = tempfile::tempdir().unwrap();
     let mut options = SolveOptions::new(Rules::default());
-    (options.metric, options.up_to) = (Metric::Distance, Some(MOVING));
+    options.metric = Metric::Distance;
+    options.up_to = Some(MOVING);
     Solve::prepare(&directory, options).unwrap().run(|_| ()).unwrap();
     let folder = Folder::open(&directory).unwrap();
     hashing(criterion);

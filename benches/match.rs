@@ -38,7 +38,8 @@ impl Contender {
     }
 
     fn choose(self, tables: &Tablebase, game: &Game, random: &mut Rng) -> Result<Move> {
-        let (rules, position) = (game.rules(), game.position());
+        let rules = game.rules();
+        let position = game.position();
         let chosen = match self {
             Contender::Program(level) => {
                 let mut player = Player::new(random.u64(..));
@@ -48,14 +49,24 @@ impl Contender {
             }
             Contender::AlphaBeta(depth) => {
                 // The first of the best, in a random order, is any of them with equal chance.
-                let (mut moves, mut best) = (position.moves(rules), (-2 * WON, None));
+                let mut moves = position.moves(rules);
+                let mut best = None;
+                let mut best_score = -2 * WON;
                 random.shuffle(&mut moves);
                 for turn in moves {
-                    let score =
-                        -search(&position.after(rules, turn), rules, depth - 1, -2 * WON, -best.0);
-                    best = if score > best.0 { (score, Some(turn)) } else { best };
+                    let score = -search(
+                        &position.after(rules, turn),
+                        rules,
+                        depth - 1,
+                        -2 * WON,
+                        -best_score,
+                    );
+                    if score > best_score {
+                        best = Some(turn);
+                        best_score = score;
+                    }
                 }
-                best.1
+                best
             }
         };
         Ok(chosen.ok_or("no move in a game that goes on")?)
@@ -64,7 +75,8 @@ impl Contender {
 
 fn score(position: &Position, rules: Rules) -> i32 {
     let worth = |side: Side| {
-        let (stones, empty) = (position.stones(side), position.empty(rules));
+        let stones = position.stones(side);
+        let empty = position.empty(rules);
         let slides: u8 = stones.iter().map(|point| (rules.neighbours(point) & empty).len()).sum();
         10 * i32::from(stones.len() + position.hand(side)) + i32::from(slides)
     };
@@ -78,8 +90,8 @@ fn search(position: &Position, rules: Rules, depth: u8, mut alpha: i32, beta: i3
         None if depth == 0 => return score(position, rules),
         None => {}
     }
-    let mut next =
-        Vec::from_iter(position.moves(rules).into_iter().map(|turn| position.after(rules, turn)));
+    let mut next: Vec<_> =
+        position.moves(rules).into_iter().map(|turn| position.after(rules, turn)).collect();
     if depth > 1 {
         next.sort_by_cached_key(|next| morris_board::guess::promise(next, rules).wrapping_neg());
     }
@@ -99,12 +111,17 @@ fn play(
     first: Side,
     seed: u64,
 ) -> Result<(Outcome, Vec<Duration>)> {
-    let (rules, mut random, mut times) = (tables.rules(), Rng::with_seed(seed), Vec::new());
+    let rules = tables.rules();
+    let mut random = Rng::with_seed(seed);
+    let mut times = Vec::new();
     let mut game = Game::new(rules, Position::start(rules));
     while game.ending().is_none() && game.quiet_plies() < LIMIT {
-        let (is_first, start) = (game.position().turn() == first, Instant::now());
+        let is_first = game.position().turn() == first;
+        let start = Instant::now();
         game.play(contenders[usize::from(!is_first)].choose(tables, &game, &mut random)?)?;
-        times.extend(is_first.then(|| start.elapsed()));
+        if is_first {
+            times.push(start.elapsed());
+        }
     }
     let outcome = match game.ending() {
         Some(Ending::Won(side)) if side == first => Outcome::Win,
@@ -115,12 +132,13 @@ fn play(
 }
 
 fn main() -> Result {
-    let args = Vec::from_iter(std::env::args().skip(1).filter(|arg| arg != "--bench"));
+    let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
     let [tables, games, one, other, seed @ ..] = &args[..] else {
         eprintln!("usage: cargo bench --bench match -- TABLES GAMES level:10 depth:4 [SEED]");
         return Ok(());
     };
-    let (tables, games) = (Tablebase::open(tables)?, games.parse::<u64>()?);
+    let tables = Tablebase::open(tables)?;
+    let games = games.parse::<u64>()?;
     let contenders = [Contender::parse(one)?, Contender::parse(other)?];
     let seed: u64 = seed.first().map_or(Ok(1), |seed| seed.parse())?;
     let results = (0..games).into_par_iter().map(|game| {

@@ -14,13 +14,15 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// Games of up to 100 plies, in which nine moves in ten keep the outcome and the rest are random.
 fn games(folder: &Tablebase, count: usize) -> Result<Vec<Position>> {
-    let (rules, mut random, mut positions) =
-        (folder.rules(), fastrand::Rng::with_seed(1), Vec::new());
+    let rules = folder.rules();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut positions = Vec::new();
     for _ in 0..count {
         let mut game = Game::new(rules, Position::start(rules));
         while game.ending().is_none() && game.turns().len() < 100 {
             positions.push(game.position());
-            let (mut answer, errs) = (folder.answer(&game.position())?, random.u8(..10) == 0);
+            let mut answer = folder.answer(&game.position())?;
+            let errs = random.u8(..10) == 0;
             let outcome = answer.value.outcome();
             answer.moves.retain(|ranked| errs || ranked.value.outcome() == outcome);
             game.play(answer.moves[random.usize(..answer.moves.len())].turn)?;
@@ -47,8 +49,9 @@ fn time(name: &str, pack: &Tablebase, positions: &[Position]) -> Result {
 
 /// Compares an equal share of positions from each table, or all of a smaller table.
 fn compare(pack: &Tablebase, folder: &Tablebase, count: u64) -> Result {
-    let (mut tables, mut compared) =
-        (Vec::from_iter(folder.rules().tables().into_iter().filter_map(PerfectHash::new)), 0);
+    let mut tables: Vec<_> =
+        folder.rules().tables().into_iter().filter_map(PerfectHash::new).collect();
+    let mut compared = 0;
     tables.sort_by_key(PerfectHash::classes);
     for (done, hash) in tables.iter().enumerate() {
         let share = ((count - compared) / (tables.len() - done) as u64).min(hash.classes());
@@ -56,7 +59,8 @@ fn compare(pack: &Tablebase, folder: &Tablebase, count: u64) -> Result {
             let [first, next] = [at, at + 1].map(|at| at * hash.classes() / share);
             let position =
                 hash.position(fastrand::Rng::with_seed(at).u64(first..next)).ok_or("no class")?;
-            let (found, stored) = (pack.value(&position)?, folder.value(&position)?);
+            let found = pack.value(&position)?;
+            let stored = folder.value(&position)?;
             let is_same =
                 found.outcome() == stored.outcome() && found.to_capture() == stored.to_capture();
             Ok(is_same
@@ -72,7 +76,8 @@ fn compare(pack: &Tablebase, folder: &Tablebase, count: u64) -> Result {
 /// Plays won positions out from the pack, against the folder's longest defence.
 fn convert(pack: &Tablebase, folder: &Tablebase, won: &[Position]) -> Result {
     won.par_iter().try_for_each(|&start| -> Result {
-        let (mut game, winner) = (Game::new(pack.rules(), start), start.turn());
+        let mut game = Game::new(pack.rules(), start);
+        let winner = start.turn();
         while game.ending().is_none() {
             let tables = if game.position().turn() == winner { pack } else { folder };
             game.play(tables.answer(&game.position())?.moves[0].turn)?;
@@ -85,7 +90,8 @@ fn convert(pack: &Tablebase, folder: &Tablebase, won: &[Position]) -> Result {
 }
 
 fn sample(folder: &Tablebase, outcome: Option<Outcome>, count: u64) -> Result<Vec<Position>> {
-    let (mut query, mut positions) = (Query::default(), Vec::new());
+    let mut query = Query::default();
+    let mut positions = Vec::new();
     query.outcomes.extend(outcome);
     folder.sample(&query, count, 1, |found| {
         positions.push(found.position);
@@ -95,14 +101,15 @@ fn sample(folder: &Tablebase, outcome: Option<Outcome>, count: u64) -> Result<Ve
 }
 
 fn main() -> Result {
-    let args = Vec::from_iter(std::env::args().skip(1).filter(|arg| arg != "--bench"));
+    let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
     let [pack, folder, rest @ ..] = &args[..] else {
         eprintln!("usage: cargo bench --bench pack -- PACK FOLDER [POSITIONS TO COMPARE]");
         return Ok(());
     };
     if let [count] = rest {
         let [pack, folder] = [pack, folder].map(|path| Tablebase::open_with_cache(path, 2 << 30));
-        let (pack, folder) = (pack?, folder?);
+        let pack = pack?;
+        let folder = folder?;
         compare(&pack, &folder, count.parse()?)?;
         if pack.rules().has_limit() {
             convert(&pack, &folder, &sample(&folder, Some(Outcome::Win), 1000)?)?;

@@ -12,17 +12,21 @@ use morris_solver::{Solve, SolveOptions};
 const TOPS: [Material; 2] = [Material::moving(5, 4), Material::moving(6, 3)];
 
 fn main() {
-    let (rules, folder) = (Rules::default(), tempfile::tempdir().unwrap());
+    let rules = Rules::default();
+    let folder = tempfile::tempdir().unwrap();
     let start = Instant::now();
     for top in TOPS {
         let mut options = SolveOptions::new(rules);
-        (options.metric, options.up_to, options.threads) = (Metric::Distance, Some(top), Some(1));
+        options.metric = Metric::Distance;
+        options.up_to = Some(top);
+        options.threads = Some(1);
         Solve::prepare(&folder, options).unwrap().run(|_| ()).unwrap();
     }
     let tiles = start.elapsed();
     println!("tile solver, files included: {tiles:.2?}");
 
-    let (start, mut solver) = (Instant::now(), PlainSolver::new(rules));
+    let start = Instant::now();
+    let mut solver = PlainSolver::new(rules);
     for top in TOPS {
         solver.table(top);
     }

@@ -85,7 +85,8 @@ fn draw_point(grid: &mut [[char; 25]], point: Point, stone: Option<Side>) {
 
 /// "12 of 100 plies without a capture", while there is a limit and the counter runs.
 pub fn counter(position: &Position, rules: Rules) -> Option<String> {
-    let (counter, limit) = (position.counter(), Plies(position.material().limit(rules)?.into()));
+    let counter = position.counter();
+    let limit = Plies(position.material().limit(rules)?.into());
     (counter > 0 && !position.is_out_of_plies(rules))
         .then(|| format!("{counter} of {limit} without a capture"))
 }

@@ -61,8 +61,8 @@ impl ExportOptions {
     ) -> Result {
         let format = self.format();
         let file = self.out.as_deref().map(OutputFile::create).transpose()?;
-        let (meter, mut written) =
-            (file.is_some().then(|| Meter::spinner_saying("writing")), Ok(0));
+        let meter = file.is_some().then(|| Meter::spinner_saying("writing"));
+        let mut written = Ok(0);
         let rows = |write: Row| drain(source, limit, write, &mut written);
         let has_limit = tables.rules().has_limit();
         match (format, file) {
@@ -154,10 +154,12 @@ fn drain(
     write: Row,
     written: &mut Result<u64>,
 ) -> io::Result<()> {
-    let (mut count, mut result) = (0, Ok(()));
+    let mut count = 0;
+    let mut result = Ok(());
     if limit > 0 {
         let ended = source(&mut |found| {
-            (count, result) = (count + 1, write(&found));
+            count += 1;
+            result = write(&found);
             if count < limit && result.is_ok() {
                 ControlFlow::Continue(())
             } else {

@@ -65,14 +65,16 @@ impl Filters {
         if let Some(table) = self.table.iter().find(|table| !rules.tables().contains(table)) {
             return Err(hints::no_table(*table, rules));
         }
-        let (mut query, outcomes) =
-            (Query::default(), [Outcome::Win, Outcome::Draw, Outcome::Loss]);
+        let mut query = Query::default();
+        let outcomes = [Outcome::Win, Outcome::Draw, Outcome::Loss];
         query.tables = self.table.clone();
         query.moving = self.phase.map(|phase| phase == Phase::Moving);
         query.outcomes = self.outcome.iter().map(|&outcome| outcomes[outcome as usize]).collect();
         query.plies = self.plies.clone();
-        (query.blocked, query.zugzwang) = (self.blocked, self.zugzwang);
-        (query.only_move, query.reachable) = (self.only_move, self.reachable);
+        query.blocked = self.blocked;
+        query.zugzwang = self.zugzwang;
+        query.only_move = self.only_move;
+        query.reachable = self.reachable;
         Ok(query)
     }
 }

@@ -44,7 +44,8 @@ pub struct Lines {
 
 impl Lines {
     pub fn stdin() -> Result<Lines> {
-        let (name, input) = ("standard input", io::stdin().lock());
+        let name = "standard input";
+        let input = io::stdin().lock();
         output::protect(Input::Text, name, Handle::stdin())?;
         // The decoder would wait for three bytes, and a person's first line may be shorter.
         Ok(Lines::new(name, if input.is_terminal() { Box::new(input) } else { decoded(input) }))
@@ -54,9 +55,10 @@ impl Lines {
     /// that would use it up.
     pub fn announce(path: &Path) -> Result {
         let name = path.display().to_string();
-        match path == "-" || path.metadata().map_err(unreadable(&name))?.is_file() {
-            true => Lines::open(path).map(drop),
-            false => Ok(()),
+        if path == "-" || path.metadata().map_err(unreadable(&name))?.is_file() {
+            Lines::open(path).map(drop)
+        } else {
+            Ok(())
         }
     }
 
@@ -72,7 +74,8 @@ impl Lines {
     }
 
     fn new(name: &str, source: Box<dyn Read>) -> Lines {
-        let (name, reader) = (name.to_owned(), BufReader::new(source));
+        let name = name.to_owned();
+        let reader = BufReader::new(source);
         Lines { name, reader, after_return: false, is_skipping: false, is_lossy: false }
     }
 
@@ -154,11 +157,11 @@ mod tests {
             assert_eq!(read(text.as_bytes()), expected);
             let text = format!("\u{feff}{text}");
             assert_eq!(
-                read(&Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))),
+                read(&text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
                 expected
             );
             assert_eq!(
-                read(&Vec::from_iter(text.encode_utf16().flat_map(u16::to_be_bytes))),
+                read(&text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
                 expected
             );
         }

@@ -18,15 +18,19 @@ pub fn write(
     rows: impl FnOnce(Row) -> io::Result<()>,
 ) -> io::Result<()> {
     let array = |&column| Ok((column, BufWriter::new(tempfile::tempfile_in(scratch)?)));
-    let (mut arrays, mut len) = (columns.iter().map(array).collect::<io::Result<Vec<_>>>()?, 0);
+    let mut arrays = columns.iter().map(array).collect::<io::Result<Vec<_>>>()?;
+    let mut len = 0;
     rows(&mut |found| {
         len += 1;
-        arrays.iter_mut().try_for_each(|(column, file)| match column {
-            Column::U32(_, entry) => file.write_all(&entry(found).to_le_bytes()),
-            Column::U8(_, entry) => file.write_all(&entry(found).to_le_bytes()),
-            Column::I8(_, entry) => file.write_all(&entry(found).to_le_bytes()),
-            Column::I16(_, entry) => file.write_all(&entry(found).to_le_bytes()),
-        })
+        for (column, file) in arrays.iter_mut() {
+            match column {
+                Column::U32(_, entry) => file.write_all(&entry(found).to_le_bytes()),
+                Column::U8(_, entry) => file.write_all(&entry(found).to_le_bytes()),
+                Column::I8(_, entry) => file.write_all(&entry(found).to_le_bytes()),
+                Column::I16(_, entry) => file.write_all(&entry(found).to_le_bytes()),
+            }?;
+        }
+        Ok(())
     })?;
     let mut zip = ZipArchiveWriter::new(out);
     for (column, mut file) in arrays {

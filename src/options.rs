@@ -15,7 +15,8 @@ pub struct Threads {
 
 impl Threads {
     pub fn get(&self) -> Option<usize> {
-        let (threads, most) = (usize::from(self.threads?), morris_solver::most_threads());
+        let threads = usize::from(self.threads?);
+        let most = morris_solver::most_threads();
         if threads > most {
             show::note(format_args!("Using {most} threads: more only slow this machine down."));
         }

@@ -8,7 +8,8 @@ use crate::show;
 /// Says what a job needs, and unless it is forced, refuses it if that is not there. The hints say
 /// how to need less memory, and less disk.
 pub fn announce(needs: Needs, folder: &Path, force: bool, hints: [&str; 2]) -> Result {
-    let (memory, disk) = (show::bytes(needs.memory), show::bytes(needs.disk));
+    let memory = show::bytes(needs.memory);
+    let disk = show::bytes(needs.disk);
     show::note(format_args!("This needs up to {memory} of memory and about {disk} of disk."));
     match needs.check(folder) {
         Err(error @ Error::NoRoom { what, .. }) if !force => {

@@ -133,7 +133,8 @@ pub fn of(rules: Rules) -> String {
     };
     // The nearest name always has the right board.
     let variant = rules.switches().nearest();
-    let (usual, own) = (settings(variant.switches()), settings(rules.switches()));
+    let usual = settings(variant.switches());
+    let own = settings(rules.switches());
     let name = (variant != Variant::Nine).then(|| format!(" --variant {variant}"));
     name.into_iter().chain(own.into_iter().filter(|switch| !usual.contains(switch))).collect()
 }
@@ -149,11 +150,12 @@ fn the_switches_of_any_rules_choose_them_again() {
         let line = <Line as clap::Parser>::parse_from(format!("solve{line}").split(' '));
         line.switches.rules(|| None).ok()
     };
-    let (mut random, mut games) = (fastrand::Rng::with_seed(1), std::collections::HashSet::new());
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut games = std::collections::HashSet::new();
     let some = "rings 2,diagonals,all-hands,move-while-placing,no-flying,fly-at 4,fly-with-empty-hand,blocked draws,draw-after 9";
     for _ in 0..500 {
-        let (stones, result) =
-            (random.choice(["3", "5", "8", "9-7", "12"]), random.choice(FullBoard::ALL));
+        let stones = random.choice(["3", "5", "8", "9-7", "12"]);
+        let result = random.choice(FullBoard::ALL);
         let mut line = format!(" --stones {} --full-board {}", stones.unwrap(), result.unwrap());
         line.extend(some.split(',').filter(|_| random.bool()).map(|switch| format!(" --{switch}")));
         if let Some(rules) = read(&line) {
@@ -161,6 +163,6 @@ fn the_switches_of_any_rules_choose_them_again() {
             games.insert((rules, rules.to_string()));
         }
     }
-    let names = std::collections::HashSet::<&String>::from_iter(games.iter().map(|game| &game.1));
+    let names: std::collections::HashSet<&String> = games.iter().map(|game| &game.1).collect();
     assert!(games.len() > 150 && names.len() == games.len());
 }

@@ -63,7 +63,8 @@ fn open(folder: &Path, filters: &Filters, export: &ExportOptions) -> Result<(Tab
     let tables =
         Tablebase::open_with_cache(folder, if follows_moves { most } else { most.min(16 << 20) })?;
     let mut query = filters.query(tables.rules())?;
-    (query.best_moves, query.all_best_moves) = (export.best_moves, export.lists_best_moves());
+    query.best_moves = export.best_moves;
+    query.all_best_moves = export.lists_best_moves();
     query.tie_seed = export.seed;
     let missing = query.missing(&tables).len();
     if missing > 0 && query.tables.is_empty() {

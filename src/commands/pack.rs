@@ -34,7 +34,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let mut options = PackOptions::default();
-        (options.play, options.threads) = (self.play, self.threads.get());
+        options.play = self.play;
+        options.threads = self.threads.get();
         let pack = Pack::prepare(folder, options)?;
         output::guard(&self.out, Some(FileKind::Pack))?;
         let has_bytes = self.out.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
@@ -56,7 +57,8 @@ impl Args {
 
 /// Writes a pack, tells how that goes, and returns its size.
 pub fn write(pack: Pack, out: &Path, force: bool) -> Result<u64> {
-    let (start, needs) = (Instant::now(), pack.needs());
+    let start = Instant::now();
+    let needs = pack.needs();
     show::note(format_args!(
         "Packing {} tables and {} classes.",
         show::number(needs.tables as u64),

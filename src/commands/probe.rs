@@ -75,9 +75,10 @@ impl Args {
                 if let Some(path) = diagram {
                     draw(&game, path)?;
                 }
-                match self.json {
-                    true => show::json(&Json::of(&tables, &game, true)?),
-                    false => print_answer(&tables, &game),
+                if self.json {
+                    show::json(&Json::of(&tables, &game, true)?)
+                } else {
+                    print_answer(&tables, &game)
                 }
             }
         }
@@ -96,7 +97,9 @@ impl Args {
 
     /// Answers each line that is not blank or a header with one line.
     fn stream(&self, tables: &Tablebase) -> Result {
-        let (mut lines, mut failures, mut total) = (Lines::stdin()?, Failures::default(), 0);
+        let mut lines = Lines::stdin()?;
+        let mut failures = Failures::default();
+        let mut total = 0;
         let mut reply = |line: Result<String>| {
             total += 1;
             match line.and_then(|line| self.line_for(tables, &line)) {
@@ -117,7 +120,8 @@ impl Args {
         {
             match line {
                 Ok(line) if let Some(own) = Header::of(&line) => {
-                    (header, titles) = (Some(own), Vec::new())
+                    header = Some(own);
+                    titles = Vec::new();
                 }
                 Ok(line) if is_empty_row(&line) && (titles.is_empty() || lines.has_more()) => {}
                 Ok(line)
@@ -130,7 +134,9 @@ impl Args {
                 }
                 line => {
                     is_at_top = false;
-                    titles.drain(..).try_for_each(|title| reply(Ok(title)))?;
+                    for title in titles.drain(..) {
+                        reply(Ok(title))?;
+                    }
                     if !line.as_ref().is_ok_and(|line| is_empty_row(line)) {
                         let cell =
                             line.as_ref().ok().and_then(|row| header.as_ref()?.position(row));
@@ -139,7 +145,9 @@ impl Args {
                 }
             }
         }
-        titles.into_iter().try_for_each(|title| reply(Ok(title)))?;
+        for title in titles {
+            reply(Ok(title))?;
+        }
         failures.finish(total, "positions have no answer").map_err(|failure| lines.explain(failure))
     }
 }
@@ -208,7 +216,9 @@ impl Header {
 }
 
 fn print_answer(tables: &Tablebase, game: &Game) -> Result {
-    let (answer, position, rules) = (answer(tables, game)?, game.position(), tables.rules());
+    let answer = answer(tables, game)?;
+    let position = game.position();
+    let rules = tables.rules();
     show::print(format_args!("{}\n\n{position}", diagram::board(&position, rules)))?;
     show::print(format_args!("{}.", words::verdict(game, answer.value)))?;
     if let Some(counter) = diagram::counter(&position, rules) {
@@ -256,10 +266,11 @@ pub fn print_moves(tables: &Tablebase, game: &Game, mut answer: Answer) -> Resul
             "Draws are ranked by their chances: an estimate that a fallible opponent loses,\nnow or later. A reply that loses at once is easy to avoid, so it adds little.",
         )?;
     }
-    answer.moves.iter().try_for_each(|ranked| {
-        let (turn, words) =
-            (points::turn(ranked.turn), words::draw(ranked).map(|words| format!("   {words}")));
+    for ranked in answer.moves.iter() {
+        let turn = points::turn(ranked.turn);
+        let words = words::draw(ranked).map(|words| format!("   {words}"));
         let value = words::value(&answer.position, game.rules(), ranked);
-        show::print(format_args!("  {turn:<12} {value}{}", words.unwrap_or_default()))
-    })
+        show::print(format_args!("  {turn:<12} {value}{}", words.unwrap_or_default()))?;
+    }
+    Ok(())
 }

@@ -54,7 +54,8 @@ impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let tables = Tablebase::open_with_cache(folder, Proof::CACHE)?;
         let position = self.start.game(tables.rules())?.position();
-        let (start, meter) = (Instant::now(), Mutex::new(Meter::spinner()));
+        let start = Instant::now();
+        let meter = Mutex::new(Meter::spinner());
         let report = |nodes| {
             if let Ok(mut meter) = meter.try_lock() {
                 meter.say(format!("searched {} nodes", show::number(nodes)));
@@ -133,7 +134,8 @@ fn print_proof(game: &Game, proof: &Proof, agrees: Option<bool>) -> Result {
     for (turn, outcome) in &proof.moves {
         show::print(format_args!("  {:<10} {outcome}", points::turn(*turn)))?;
     }
-    let (nodes, probes) = (show::number(proof.nodes), show::number(proof.probes));
+    let nodes = show::number(proof.nodes);
+    let probes = show::number(proof.probes);
     show::print(format_args!("\n{nodes} nodes, {probes} probes of the moving tables."))?;
     show::print(match agrees {
         Some(true) => "The placing tables agree.",

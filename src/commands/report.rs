@@ -104,7 +104,8 @@ impl Args {
             self.draw(&tables, &charted, path)?;
         }
         if self.format == Format::Csv && report.missing().count() > 0 {
-            let (builds, missing) = (hints::builds(&tables), show::wrapped(report.missing()));
+            let builds = hints::builds(&tables);
+            let missing = show::wrapped(report.missing());
             show::note(format_args!(
                 "These tables are missing, and have no row; {builds}:\n{missing}"
             ));

@@ -146,7 +146,8 @@ fn show_results(folder: &Path) -> Result {
     let count = if is_standard { Count::Gasser } else { Count::Classes };
     let report = Report::new(&tables, Phase::Moving, count)?;
     let name = folder.join(if is_standard { "figure-11" } else { "won-percentages" });
-    let (svg, png) = (name.with_extension("svg"), name.with_extension("png"));
+    let svg = name.with_extension("svg");
+    let png = name.with_extension("png");
     for (path, bytes) in [
         (&svg, report.chart_svg(ChartKind::Bars)?.into_bytes()),
         (&png, report.chart_png(ChartKind::Bars)?),

@@ -46,11 +46,13 @@ pub struct Args {
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let mut options = VerifyOptions::default();
-        (options.full, options.independent, options.table) =
-            (self.full, self.independent, self.table);
+        options.full = self.full;
+        options.independent = self.independent;
+        options.table = self.table;
         options.sample = self.sample;
         options.seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
-        (options.only_moving, options.up_to) = (self.part.only_moving, self.part.up_to);
+        options.only_moving = self.part.only_moving;
+        options.up_to = self.part.up_to;
         options.threads = self.threads.get();
         let mut meter = Meter::bar();
         let result = Verification::run(folder, &options, |progress| meter.advance(progress))?;
@@ -107,11 +109,11 @@ impl Args {
 
 /// What a pass of the independent check establishes, in one line.
 fn established(done: &Independent) -> String {
-    let tables = match Vec::from_iter(&done.tables)[..] {
+    let tables = match done.tables.iter().collect::<Vec<_>>()[..] {
         [table] => format!("table {table}"),
         ref all => format!("{} tables", show::number(all.len() as u64)),
     };
-    let trusted = Vec::from_iter(done.trusted.iter().map(Material::to_string)).join(", ");
+    let trusted = done.trusted.iter().map(Material::to_string).collect::<Vec<_>>().join(", ");
     let conclusion = match done.metric {
         Metric::Outcome => {
             "Outcomes alone do not rule out a cycle of false wins; distances would.".into()
@@ -164,7 +166,8 @@ fn print_coverage(metric: Metric, coverage: &Coverage, full: bool, is_pack: bool
 
 fn report_failures(result: &Verification, folder: &Path, part: &Part) -> Failure {
     use morris_db::Error;
-    let (mut missing, mut first_error) = (0, None);
+    let mut missing = 0;
+    let mut first_error = None;
     for failure in &result.failures {
         if let morris_solver::Failure::File(error) = failure {
             first_error.get_or_insert(error);

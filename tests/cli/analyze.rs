@@ -15,7 +15,8 @@ fn mistakes_are_marked_and_an_illegal_move_spoils_only_its_game() {
     assert_eq!(games[0]["moves"].as_array().unwrap().len(), 1);
     let probed =
         json_lines(&run(&FIVE, &["probe", "--json", games[1]["fen"].as_str().unwrap()]).ok());
-    let (judged, moves) = (&games[1]["moves"][0], probed[0]["moves"].as_array().unwrap());
+    let judged = &games[1]["moves"][0];
+    let moves = probed[0]["moves"].as_array().unwrap();
     let ranked = moves.iter().find(|ranked| ranked["move"] == "d5-c5").unwrap();
     assert!(judged["outcome"] == ranked["outcome"] && judged["plies"] == ranked["plies"]);
     assert!(
@@ -168,7 +169,7 @@ fn text_that_was_not_judged_is_never_a_success() {
     let judged =
         json_lines(&analyze(refused[2].0, &["--numbers-from", "0", "--json"]).ok()).remove(0);
     let moves = judged["moves"].as_array().unwrap().iter().map(|one| one["move"].as_str().unwrap());
-    assert_eq!(Vec::from_iter(moves).join(" "), "d6 f4 b4 d2 a7 g1");
+    assert_eq!(moves.collect::<Vec<_>>().join(" "), "d6 f4 b4 d2 a7 g1");
 
     let out =
         analyze("1. a7 d7 2. g7 b6 3. d6 f6 4. c5 d5 5. e5 a4 6. b4 c4", &[]).fails(2, "line 1");

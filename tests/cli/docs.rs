@@ -49,7 +49,8 @@ fn follow(home: &Path, mut words: Vec<String>) {
         let at = words.iter().position(|word| word == sign)?;
         Some(home.join(words.split_off(at).pop()?))
     };
-    let (input, _) = (redirect("<"), redirect(">"));
+    let input = redirect("<");
+    let _ = redirect(">");
     let has = |word: &str| words.iter().any(|own| own == word);
     let more: &[&str] = match &*words[0] {
         "solve" if !has("--stones") => &["--stones", "4"],
@@ -57,7 +58,7 @@ fn follow(home: &Path, mut words: Vec<String>) {
         "site" => &["--wasm", "wasm", "--stones", "4"],
         _ => &[],
     };
-    let words = Vec::from_iter(words.iter().map(String::as_str).chain(more.iter().copied()));
+    let words: Vec<_> = words.iter().map(String::as_str).chain(more.iter().copied()).collect();
     let mut example = command(Path::new("databases"), &words);
     example
         .current_dir(home)
@@ -93,9 +94,12 @@ fn checkout() -> tempfile::TempDir {
 
 #[test]
 fn the_readmes_commands_work_in_their_order() {
-    let (home, examples) = (checkout(), examples("README.md"));
+    let home = checkout();
+    let examples = examples("README.md");
     assert!(examples.len() > 8);
-    examples.into_iter().for_each(|words| follow(home.path(), words));
+    for words in examples {
+        follow(home.path(), words);
+    }
 }
 
 #[test]
@@ -107,14 +111,17 @@ fn every_command_of_the_docs_works() {
         "solve --draw-after 100 --db limit-100",
         "pack nine-play.pack --play --db limit-100",
     ];
-    given.into_iter().for_each(|line| follow(home.path(), words(line)));
+    for line in given {
+        follow(home.path(), words(line));
+    }
     let pages =
         fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|page| page.unwrap().file_name());
     let pages =
         pages.filter_map(|name| name.into_string().ok()).filter(|name| name.ends_with(".md"));
-    let all = Vec::from_iter(
-        pages.filter(|page| page != "method.md").flat_map(|page| examples(&format!("docs/{page}"))),
-    );
+    let all: Vec<_> = pages
+        .filter(|page| page != "method.md")
+        .flat_map(|page| examples(&format!("docs/{page}")))
+        .collect();
     assert!(all.len() > 30);
     for mut words in all {
         // Another game needs a folder of its own.
@@ -164,11 +171,10 @@ fn the_rust_examples_run_and_heed_the_counter() {
     let page = read("docs/library.md");
     let blocks = page.split("```rust\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     assert_eq!(
-        Vec::from_iter(
-            blocks
-                .flat_map(str::lines)
-                .filter(|line| !run.contains(&line.replace("\"databases\"", "folder")))
-        ),
+        blocks
+            .flat_map(str::lines)
+            .filter(|line| !run.contains(&line.replace("\"databases\"", "folder")))
+            .collect::<Vec<_>>(),
         [""; 0]
     );
 }
@@ -186,9 +192,8 @@ fn every_move_and_position_of_the_notation_is_read() {
     let moves = quoted("docs/notation.md", "| Form | Examples |");
     assert!(moves.len() > 10 && moves.iter().all(|text| text.parse::<Move>().is_ok()), "{moves:?}");
     let positions = quoted("docs/notation.md", "| Form | Example |");
-    let positions = Vec::from_iter(
-        positions.iter().map(|text| Position::parse(text, Rules::default()).unwrap()),
-    );
+    let positions: Vec<_> =
+        positions.iter().map(|text| Position::parse(text, Rules::default()).unwrap()).collect();
     assert_eq!(positions, [positions[0]; 4]);
 }
 
@@ -197,24 +202,24 @@ fn every_move_and_position_of_the_notation_is_read() {
 fn the_move_that_the_method_follows_is_as_it_says() {
     static TABLES: LazyLock<PathBuf> =
         LazyLock::new(|| crate::solved("six-four", &["--up-to", "6-4", "--distance"]));
-    let (page, examples) = (read("docs/method.md"), examples("docs/method.md"));
+    let page = read("docs/method.md");
+    let examples = examples("docs/method.md");
     for words in &examples {
         assert!(
-            run(&TABLES, &Vec::from_iter(words.iter().map(String::as_str)))
+            run(&TABLES, &words.iter().map(String::as_str).collect::<Vec<_>>())
                 .ok()
                 .contains("loses in 126 plies")
         );
     }
     let cells = |head: &str| {
-        Vec::from_iter(
-            page.lines()
-                .find(|line| line.starts_with(head))
-                .unwrap()
-                .split('|')
-                .skip(2)
-                .take(8)
-                .map(str::trim),
-        )
+        page.lines()
+            .find(|line| line.starts_with(head))
+            .unwrap()
+            .split('|')
+            .skip(2)
+            .take(8)
+            .map(str::trim)
+            .collect::<Vec<_>>()
     };
     let [rows, columns] = ["| Row, to", "| Column, to"]
         .map(|head| cells(head).iter().map(|cell| cell.parse().unwrap()).collect::<Vec<usize>>());
@@ -229,11 +234,13 @@ fn the_move_that_the_method_follows_is_as_it_says() {
         assert_eq!(sheet.stones(at.row, at.column, cell), stones);
         move |cell| sheet.stones(at.row, at.column, cell)
     };
-    let (first, second) = (tile(&examples[0][1], 8 * 2 + 5), tile(&examples[1][1], 8 * 3 + 2));
-    let (rules, layout) = (Rules::default(), Layout::of(Material::moving(4, 6), Rules::default()));
+    let first = tile(&examples[0][1], 8 * 2 + 5);
+    let second = tile(&examples[1][1], 8 * 3 + 2);
+    let rules = Rules::default();
+    let layout = Layout::of(Material::moving(4, 6), Rules::default());
     for cell in 0..64 {
-        let ((white, black), (mover, opponent)) =
-            (first(cell), second(8 * rows[cell / 8] + columns[cell % 8]));
+        let (white, black) = first(cell);
+        let (mover, opponent) = second(8 * rows[cell / 8] + columns[cell % 8]);
         let position = Position::new((white, 0), (black, 0), Side::White).unwrap();
         let leads_there = |&turn: &Move| {
             let next = position.after(rules, turn);

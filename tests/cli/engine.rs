@@ -40,10 +40,8 @@ impl Engine {
         let mut game = Game::new(tables.rules(), fen.parse().unwrap());
         while game.ending().is_none() {
             // The engine would defend for its chances, and the distance is of the longest defence.
-            let (answer, step) = (
-                tables.answer(&game.position()).unwrap(),
-                self.best(&game).parse::<Move>().unwrap(),
-            );
+            let answer = tables.answer(&game.position()).unwrap();
+            let step = self.best(&game).parse::<Move>().unwrap();
             assert_eq!(step.steps().count(), 1);
             game.play(if answer.value.outcome() == Outcome::Loss {
                 answer.moves[0].turn
@@ -58,13 +56,15 @@ impl Engine {
 
     /// Plays each colour in turn against a random mover, and returns the wins and the losses.
     fn play_random(&mut self, rules: Rules, games: usize) -> [usize; 2] {
-        let (mut random, mut score) = (fastrand::Rng::with_seed(2), [0, 0]);
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut score = [0, 0];
         for side in [Side::White, Side::Black].into_iter().cycle().take(games) {
             let mut game = Game::new(rules, Position::start(rules));
             while game.ending().is_none() && game.turns().len() < 300 {
-                let turn = match game.position().turn() == side {
-                    true => self.best(&game).parse().unwrap(),
-                    false => random.choice(game.position().moves(rules)).unwrap(),
+                let turn = if game.position().turn() == side {
+                    self.best(&game).parse().unwrap()
+                } else {
+                    random.choice(game.position().moves(rules)).unwrap()
                 };
                 game.play(turn).unwrap();
             }
@@ -84,7 +84,8 @@ impl Drop for Engine {
 
 #[test]
 fn it_takes_exactly_the_stored_distance_and_never_loses() {
-    let (mut engine, rules) = (Engine::start(&FIVE), Rules::default().with_stones(5).unwrap());
+    let mut engine = Engine::start(&FIVE);
+    let rules = Rules::default().with_stones(5).unwrap();
     assert_eq!(engine.play_out(&FIVE, FIGURE_9), 26);
     let [wins, losses] = engine.play_random(rules, 100);
     assert!(wins > 0 && losses == 0);

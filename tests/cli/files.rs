@@ -49,7 +49,7 @@ fn the_next_run_clears_what_a_killed_one_left() {
         child.wait().unwrap();
         assert!(!contents(folder.path()).contains_key(std::ffi::OsStr::new("out.csv")));
         run(&FOUR, &[again, &out].concat()).ok();
-        assert_eq!(Vec::from_iter(contents(folder.path()).into_keys()), ["out.csv"]);
+        assert_eq!(contents(folder.path()).into_keys().collect::<Vec<_>>(), ["out.csv"]);
     }
 }
 
@@ -71,9 +71,11 @@ fn keeping_the_opening_costs_no_table_and_leaves_a_folder_that_verifies() {
 #[cfg(unix)]
 #[test]
 fn a_write_that_fails_stops_the_solve_with_the_finished_tables_intact() {
-    let (folder, solve) = (tempfile::tempdir().unwrap(), ["solve", "--stones", "4"]);
+    let folder = tempfile::tempdir().unwrap();
+    let solve = ["solve", "--stones", "4"];
     crate::limited("trap '' XFSZ && ulimit -f 100", folder.path(), &solve).fails(1, "cannot write");
-    let (left, whole) = (contents(folder.path()), contents(&FOUR));
+    let left = contents(folder.path());
+    let whole = contents(&FOUR);
     assert!(left.len() > 1 && left.iter().all(|(name, bytes)| whole.get(name) == Some(bytes)));
     run(folder.path(), &solve).ok();
     assert!(contents(folder.path()) == whole);

@@ -26,7 +26,8 @@ fn find_lists_what_it_counts_and_names_what_it_lacks() {
 #[test]
 fn arrays_hold_what_the_rows_do() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, sample) = (folder.path().join("sample.npz"), ["sample", "300", "--best-moves"]);
+    let path = folder.path().join("sample.npz");
+    let sample = ["sample", "300", "--best-moves"];
     run(&FIVE, &[&sample[..], &["--out", path.to_str().unwrap()]].concat()).ok();
     let zip = rawzip::ZipArchive::from_slice(std::fs::read(path).unwrap()).unwrap();
     let array = |name: &str, kind: &str| {
@@ -37,10 +38,11 @@ fn arrays_hold_what_the_rows_do() {
         assert!(header.contains(kind) && header.contains("(300,)") && header.ends_with('\n'));
         bytes.split_off(128)
     };
-    let (movers, outcomes, targets) =
-        (array("mover", "<u4"), array("outcome", "|i1"), array("best_to", "|i1"));
+    let movers = array("mover", "<u4");
+    let outcomes = array("outcome", "|i1");
+    let targets = array("best_to", "|i1");
     for (at, row) in run(&FIVE, &sample).ok().lines().skip(1).enumerate() {
-        let [fen, outcome, _, best, _] = Vec::from_iter(row.split(','))[..] else {
+        let [fen, outcome, _, best, _] = row.split(',').collect::<Vec<_>>()[..] else {
             panic!("{row}")
         };
         let position: Position = fen.parse().unwrap();
@@ -93,7 +95,8 @@ fn one_solve_of_all_hands_gives_each_opening_its_own_value() {
 fn tables_charts_and_positions_come_in_forms_for_print() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("picture.svg");
-    let (name, picture) = (path.to_str().unwrap(), || std::fs::read_to_string(&path).unwrap());
+    let name = path.to_str().unwrap();
+    let picture = || std::fs::read_to_string(&path).unwrap();
     let latex = run(&FIVE, &["report", "--format", "latex", "--chart", name, "--no-title"]).ok();
     assert!(
         latex.contains("4 & 9.9 & $<$0.1 & $<$0.1 \\\\") && latex.contains("won \\%"),
@@ -106,20 +109,27 @@ fn tables_charts_and_positions_come_in_forms_for_print() {
 
 #[test]
 fn labels_are_spread_as_the_boards_symmetry_demands_and_keep_the_value() {
-    let (tables, mut by_point) = (Tablebase::open(&*FIVE).unwrap(), [0.0; 24]);
+    let tables = Tablebase::open(&*FIVE).unwrap();
+    let mut by_point = [0.0; 24];
     for (row, line) in
         run(&FIVE, &["sample", "100000", "--best-moves"]).ok().lines().skip(1).enumerate()
     {
-        let [fen, _, _, best, all] = Vec::from_iter(line.split(','))[..] else { panic!("{line}") };
-        let (position, Ok(best)) = (fen.parse::<Position>().unwrap(), best.parse::<Move>()) else {
+        let [fen, _, _, best, all] = line.split(',').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        let position: Position = fen.parse().unwrap();
+        let Ok(best) = best.parse::<Move>() else {
             continue;
         };
         let value = tables.move_value(&position, best, morris_db::Metric::Distance).unwrap();
         assert_eq!(value, tables.value(&position).unwrap(), "{line}");
         if row % 50 == 0 {
-            let right = Vec::from_iter(
-                tables.answer(&position).unwrap().best_moves().map(|turn| turn.to_string()),
-            );
+            let right: Vec<_> = tables
+                .answer(&position)
+                .unwrap()
+                .best_moves()
+                .map(|turn| turn.to_string())
+                .collect();
             assert_eq!(right.join(" "), all);
         }
         by_point[best.to().unwrap().index()] += 1.0;
@@ -127,9 +137,10 @@ fn labels_are_spread_as_the_boards_symmetry_demands_and_keep_the_value() {
     // Points are alike if they are both corners or both not, and both on the middle ring or both not.
     let kind = |point: usize| (point % 2, point / 8 == 1);
     for (point, count) in by_point.into_iter().enumerate() {
-        let alike = Vec::from_iter(
-            (0..24).filter(|&other| kind(other) == kind(point)).map(|other| by_point[other]),
-        );
+        let alike: Vec<_> = (0..24)
+            .filter(|&other| kind(other) == kind(point))
+            .map(|other| by_point[other])
+            .collect();
         let mean: f64 = alike.iter().sum::<f64>() / alike.len() as f64;
         assert!((count - mean).abs() < 4.0 * mean.sqrt(), "{by_point:?}");
     }
@@ -137,23 +148,21 @@ fn labels_are_spread_as_the_boards_symmetry_demands_and_keep_the_value() {
         run(&FIVE, &["find", "--table", "0-0-5-5", "--best-moves", "--seed", &seed.to_string()])
             .ok()
     });
-    assert!(std::collections::BTreeSet::from_iter(first_moves).len() > 4);
+    assert!(first_moves.collect::<std::collections::BTreeSet<_>>().len() > 4);
 }
 
 #[test]
 fn a_balanced_sample_has_equal_shares() {
     let shares = |more: &[&str], by_table: bool, by_outcome: bool| {
-        let (mut shares, words) = (
-            BTreeMap::new(),
-            ["sample", "600", "--table", "3-3", "--table", "5-3", "--format", "json"],
-        );
+        let mut shares = BTreeMap::new();
+        let words = ["sample", "600", "--table", "3-3", "--table", "5-3", "--format", "json"];
         for row in json_lines(&run(&FIVE, &[&words, more].concat()).ok()) {
             let table = row["fen"].as_str().unwrap().parse::<Position>().unwrap().material();
             *shares
                 .entry((by_table.then_some(table), by_outcome.then(|| row["outcome"].to_string())))
                 .or_insert(0) += 1;
         }
-        Vec::from_iter(shares.into_values())
+        shares.into_values().collect::<Vec<_>>()
     };
     assert!(shares(&[], true, false)[0] < 100);
     assert_eq!(shares(&["--balance", "table"], true, false), [300; 2]);

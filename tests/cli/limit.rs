@@ -18,7 +18,8 @@ fn probe_prove_and_sample_heed_the_counter() {
     let json = |command, counter| {
         json_lines(&run(&LIMITED, &[command, "--json", &figure_9(counter)]).ok()).remove(0)
     };
-    let (lost, saved) = (json("probe", 4), json("probe", 5));
+    let lost = json("probe", 4);
+    let saved = json("probe", 5);
     assert!(lost["outcome"] == "loss" && lost["to_capture"] == 26 && lost["plies"].is_null());
     assert!(lost["fen"] == figure_9(4) && lost["moves"][0]["to_capture"] == 26);
     assert!(

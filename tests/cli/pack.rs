@@ -41,7 +41,8 @@ fn every_reading_command_takes_a_pack_as_it_takes_its_folder() {
 fn a_slip_is_refused_with_what_to_run() {
     let scratch = tempfile::tempdir().unwrap();
     let path = |name: &str| scratch.path().join(name).to_str().unwrap().to_owned();
-    let (limited, out) = (scratch.path().join("limited"), path("out.pack"));
+    let limited = scratch.path().join("limited");
+    let out = path("out.pack");
     run(&FOUR, &["pack", &out, "--play"]).fails(2, "morris solve --stones 4 --draw-after 100");
     run(&limited, &["solve", "--stones", "3", "--draw-after", "30"]).ok();
     run(&limited, &["pack", &out]).fails(2, "add --play");

@@ -15,8 +15,8 @@ fn five() -> Tablebase {
 }
 
 fn game(tables: &Tablebase, levels: [u8; 2], seed: u64) -> Game {
-    let (mut game, mut player) =
-        (Game::new(tables.rules(), Position::start(tables.rules())), Player::new(seed));
+    let mut game = Game::new(tables.rules(), Position::start(tables.rules()));
+    let mut player = Player::new(seed);
     player.set_effort(300);
     while game.turns().len() < 60 {
         player.set_level(Level::new(levels[game.position().turn() as usize]).unwrap());
@@ -28,7 +28,8 @@ fn game(tables: &Tablebase, levels: [u8; 2], seed: u64) -> Game {
 
 #[test]
 fn the_highest_level_never_errs_and_a_lower_one_only_where_the_reason_lies_deep() {
-    let (tables, mut mistakes) = (five(), [0; 2]);
+    let tables = five();
+    let mut mistakes = [0; 2];
     for seed in 0..40 {
         let game = game(&tables, [10, 1 + seed as u8 % 2 * 4], seed);
         assert_ne!(game.ending(), Some(Ending::Won(Side::Black)));
@@ -62,11 +63,13 @@ fn a_repetition_is_taken_to_save_a_loss_and_avoided_while_there_are_other_draws(
 
 #[test]
 fn trap_counts_are_the_replies_that_probe_calls_lost() {
-    let (start, mut traps) = (DRAWN, 0);
+    let start = DRAWN;
+    let mut traps = 0;
     let probe = |moves: &str| {
         json_lines(&run(&FIVE, &["probe", "--json", start, "--moves", moves]).ok()).remove(0)
     };
-    let (answer, text) = (probe(""), run(&FIVE, &["probe", start]).ok());
+    let answer = probe("");
+    let text = run(&FIVE, &["probe", start]).ok();
     for entry in answer["moves"].as_array().unwrap() {
         if entry["outcome"] != "draw" {
             assert!(entry["losing_replies"].is_null());
@@ -84,19 +87,19 @@ fn trap_counts_are_the_replies_that_probe_calls_lost() {
 
 #[test]
 fn a_mistake_is_explained_by_a_line_that_ends_in_a_capture_or_a_blockade() {
-    let (tables, moves) = (five(), format!("[FEN \"{DRAWN}\"]\n1. d3-e4"));
+    let tables = five();
+    let moves = format!("[FEN \"{DRAWN}\"]\n1. d3-e4");
     let analysis =
         json_lines(&feed(&FIVE, &["analyze", "-", "--json"], moves.as_bytes()).ok()).remove(0);
     let judged = analysis["moves"].as_array().unwrap();
     let at = judged.iter().position(|one| one["mistake"] == "gave-up-draw").unwrap();
     let words = |field: &str| {
-        Vec::from_iter(
-            judged[at]["explanation"][field]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|word| word.as_str().unwrap().parse::<Move>().unwrap()),
-        )
+        judged[at]["explanation"][field]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|word| word.as_str().unwrap().parse::<Move>().unwrap())
+            .collect::<Vec<_>>()
     };
     let mut game = Game::new(tables.rules(), DRAWN.parse().unwrap());
     assert!(!words("better_moves").is_empty());
@@ -108,7 +111,9 @@ fn a_mistake_is_explained_by_a_line_that_ends_in_a_capture_or_a_blockade() {
     );
     let line = words("punishment");
     game.play_list(judged[at]["move"].as_str().unwrap()).unwrap();
-    line.iter().for_each(|&turn| game.play(turn).unwrap());
+    for &turn in line.iter() {
+        game.play(turn).unwrap();
+    }
     assert_eq!(tables.outcome(&game.position()).unwrap(), Outcome::Loss);
     assert!(line[line.len() - 1].takes().count() > 0 || game.ending().is_some());
 
@@ -129,29 +134,30 @@ fn a_mistake_is_explained_by_a_line_that_ends_in_a_capture_or_a_blockade() {
 
 #[test]
 fn puzzles_have_one_right_move_rise_in_distance_and_judge_each_answer() {
-    let (tables, arguments) = (five(), ["play", "--puzzle", "--seed", "4"]);
+    let tables = five();
+    let arguments = ["play", "--puzzle", "--seed", "4"];
     let skipped = feed(&FIVE, &arguments, "skip\n".repeat(10).as_bytes()).ok();
-    let positions = Vec::from_iter(
-        skipped
-            .lines()
-            .filter(|line| line.contains("ids:"))
-            .map(|line| line.parse::<Position>().unwrap()),
-    );
+    let positions: Vec<_> = skipped
+        .lines()
+        .filter(|line| line.contains("ids:"))
+        .map(|line| line.parse::<Position>().unwrap())
+        .collect();
     let depth = |line: &str| line.split_once("lies ")?.1.split(' ').next()?.parse::<usize>().ok();
-    let depths = Vec::from_iter(skipped.lines().filter_map(depth));
+    let depths: Vec<_> = skipped.lines().filter_map(depth).collect();
     assert!(
         depths.is_sorted()
             && depths[0] < depths[depths.len() - 1]
             && depths.len() == positions.len()
     );
 
-    let answers = Vec::from_iter(positions.iter().map(|position| tables.answer(position).unwrap()));
+    let answers: Vec<_> =
+        positions.iter().map(|position| tables.answer(position).unwrap()).collect();
     assert!(answers.iter().all(|answer| answer.sound_moves().count() == 1));
     let typed = answers
         .iter()
         .enumerate()
         .map(|(at, answer)| format!("z9\n{}\n", answer.moves[usize::from(at == 1)].turn));
-    let played = feed(&FIVE, &arguments, String::from_iter(typed).as_bytes()).ok();
+    let played = feed(&FIVE, &arguments, typed.collect::<String>().as_bytes()).ok();
     assert_eq!(played.matches("Wrong. ").count(), 1);
     assert!(
         played.contains(&format!("You solved {} of {}", answers.len() - 1, answers.len())),
@@ -181,14 +187,15 @@ fn drills_start_easy_take_filters_and_say_at_once_what_was_thrown_away() {
         feed(&FIVE, &[&["play", "--seed", "1"], more].concat(), typed.as_bytes())
     };
     let set = |text: &str| {
-        Vec::from_iter(
-            text.lines()
-                .filter(|line| line.contains("ids:"))
-                .map(|fen| fen.parse::<Position>().unwrap()),
-        )
+        text.lines()
+            .filter(|line| line.contains("ids:"))
+            .map(|fen| fen.parse::<Position>().unwrap())
+            .collect::<Vec<_>>()
     };
-    let (tables, positions) = (five(), set(&drill(&["--drill", "3-3"], "next\nnext\n").ok()));
-    let answers = Vec::from_iter(positions.iter().map(|position| tables.answer(position).unwrap()));
+    let tables = five();
+    let positions = set(&drill(&["--drill", "3-3"], "next\nnext\n").ok());
+    let answers: Vec<_> =
+        positions.iter().map(|position| tables.answer(position).unwrap()).collect();
     assert!(
         answers[0].value.plies().unwrap().0 <= 5 && answers[2].value.outcome() == Outcome::Draw
     );
@@ -212,16 +219,18 @@ fn drills_start_easy_take_filters_and_say_at_once_what_was_thrown_away() {
 
 #[test]
 fn a_draw_that_is_held_passes_its_drill() {
-    let (tables, words) = (five(), ["play", "--seed", "1", "--drill", "3-3", "--outcome", "draw"]);
-    let (mut typed, mut out) = (String::new(), feed(&FIVE, &words, b"").ok());
+    let tables = five();
+    let words = ["play", "--seed", "1", "--drill", "3-3", "--outcome", "draw"];
+    let mut typed = String::new();
+    let mut out = feed(&FIVE, &words, b"").ok();
     let start: Position = out.lines().find(|line| line.contains("ids:")).unwrap().parse().unwrap();
     let mut game = Game::new(tables.rules(), start);
     while !out.contains("You have held it.") {
         let replies = out.lines().filter_map(|line| line.split_once(" plays "));
         let known = game.turns().len() / 2;
-        replies
-            .skip(known)
-            .for_each(|(_, reply)| game.play_list(reply.trim_end_matches('.')).unwrap());
+        for (_, reply) in replies.skip(known) {
+            game.play_list(reply.trim_end_matches('.')).unwrap();
+        }
         let turn = Answer::in_game(&tables, &game).unwrap().moves[0].turn;
         game.play(turn).unwrap();
         typed += &format!("{turn}\n");
@@ -260,7 +269,9 @@ fn the_engine_takes_a_level_and_still_ignores_a_skill_level() {
         let asked = format!("uci\nsetoption name {option} value 1\n{go}");
         feed(&FIVE, &["uci", "--seed", "1"], asked.as_bytes()).ok()
     };
-    let (level, skill, plain) = (errs("Level"), errs("SkillLevel"), errs("Unknown"));
+    let level = errs("Level");
+    let skill = errs("SkillLevel");
+    let plain = errs("Unknown");
     assert!(plain.contains("option name Level type spin default 10 min 1 max 10"));
     assert!(skill == plain && level != plain);
     assert!(feed(&FIVE, &["uci"], b"setoption name Level value 0\n").ok().contains("from 1 to 10"));
@@ -268,7 +279,9 @@ fn the_engine_takes_a_level_and_still_ignores_a_skill_level() {
 
 #[test]
 fn a_narrow_player_still_keeps_every_outcome() {
-    let (tables, mut player, mut random) = (five(), Player::new(1), fastrand::Rng::with_seed(1));
+    let tables = five();
+    let mut player = Player::new(1);
+    let mut random = fastrand::Rng::with_seed(1);
     player.set_breadth(std::num::NonZeroUsize::MIN);
     player.set_effort(0);
     let mut traps = 0;
@@ -290,23 +303,28 @@ fn a_narrow_player_still_keeps_every_outcome() {
 #[test]
 fn the_highest_level_varies_its_opening() {
     let tables = five();
-    let openings = Vec::from_iter((0..20).map(|seed| game(&tables, [10, 10], seed)));
-    let first = BTreeSet::from_iter(openings.iter().map(|game| game.position_after(1)));
-    let classes = BTreeSet::from_iter(openings.iter().map(|game| {
-        let position = game.position_after(8);
-        (position.material(), PerfectHash::new(position.material()).unwrap().index(&position))
-    }));
+    let openings: Vec<_> = (0..20).map(|seed| game(&tables, [10, 10], seed)).collect();
+    let first: BTreeSet<_> = openings.iter().map(|game| game.position_after(1)).collect();
+    let classes: BTreeSet<_> = openings
+        .iter()
+        .map(|game| {
+            let position = game.position_after(8);
+            (position.material(), PerfectHash::new(position.material()).unwrap().index(&position))
+        })
+        .collect();
     // With five stones there is far less to choose from than with nine.
     assert!(first.len() >= 4 && classes.len() >= 8, "{} and {}", first.len(), classes.len());
 }
 
 #[test]
 fn a_win_that_is_repeated_away_is_a_mistake_wherever_the_moves_are_known() {
-    let (start, cycle) = ("********/**@*****/OO@O**@* w", "g1-c3 f4-d5 c3-g1 d5-f4");
+    let start = "********/**@*****/OO@O**@* w";
+    let cycle = "g1-c3 f4-d5 c3-g1 d5-f4";
     let text = format!("{start}\n{cycle} {cycle}");
     let analysis =
         json_lines(&feed(&FIVE, &["analyze", "-", "--json"], text.as_bytes()).ok()).remove(0);
-    let (last, before) = (&analysis["moves"][7], &analysis["moves"][6]);
+    let last = &analysis["moves"][7];
+    let before = &analysis["moves"][6];
     assert!(last["outcome"] == "draw" && last["repetition"] == true, "{last}");
     assert!(before["mistake"] == "gave-up-win" && before["allows_repetition"] == true, "{before}");
     assert!(

@@ -129,7 +129,7 @@ fn the_order_of_the_draws_is_that_of_the_chances_that_are_shown() {
         .split("   chances ")
         .skip(1)
         .map(|rest| rest.split('%').next().unwrap().parse::<u8>().unwrap());
-    let shown = Vec::from_iter(shown);
+    let shown: Vec<_> = shown.collect();
     assert!(
         shown.len() > 10 && shown.iter().rev().is_sorted() && shown[0] > shown[shown.len() - 1],
         "{text}"

@@ -116,10 +116,10 @@ fn every_format_says_what_it_is_of() {
     run(outcomes.path(), &["solve", "--stones", "5", "--only-moving"]).ok();
     assert!(report(outcomes.path(), &["text"]).contains(checksum));
 
-    let (all, one) = (report(&FIVE, &["latex"]), report(&FIVE, &["latex", "--show", "won"]));
-    let labels = std::collections::BTreeSet::from_iter(
-        all.lines().filter(|line| line.starts_with("\\label")),
-    );
+    let all = report(&FIVE, &["latex"]);
+    let one = report(&FIVE, &["latex", "--show", "won"]);
+    let labels: std::collections::BTreeSet<_> =
+        all.lines().filter(|line| line.starts_with("\\label")).collect();
     assert!(
         labels.len() == 5
             && all.matches("\\caption").count() == 5
@@ -151,7 +151,8 @@ fn any_two_games_can_be_compared_on_a_scale_that_fits() {
             && difference != 0.0
     );
     assert_eq!(json["against"]["checksum"], theirs["checksum"]);
-    let (text, svg) = (against(&["--show", "won"]), std::fs::read_to_string(chart).unwrap());
+    let text = against(&["--show", "won"]);
+    let svg = std::fs::read_to_string(chart).unwrap();
     assert!(
         text.matches("mover \\ opponent").count() == 3
             && text.contains(&format!("{difference:+.2}")),

@@ -28,7 +28,8 @@ impl Server {
 
     /// The status and the JSON of the answer to a request.
     fn ask(&self, request: &str) -> (String, serde_json::Value) {
-        let (mut stream, mut response) = (TcpStream::connect(&self.1).unwrap(), String::new());
+        let mut stream = TcpStream::connect(&self.1).unwrap();
+        let mut response = String::new();
         stream.write_all(request.as_bytes()).unwrap();
         stream.read_to_string(&mut response).unwrap();
         let body = response.split_once("\r\n\r\n").unwrap().1;
@@ -105,7 +106,7 @@ fn idle_connections_leave_descriptors_for_the_tables() {
     // Those that it does not take wait in the system's queue, which holds only so many.
     let address = server.1.parse().unwrap();
     let connect = |_| TcpStream::connect_timeout(&address, std::time::Duration::from_millis(300));
-    let idle = Vec::from_iter((0..260).map(connect).map_while(Result::ok));
+    let idle: Vec<_> = (0..260).map(connect).map_while(Result::ok).collect();
     assert!(idle.len() > 100);
     let mut response = String::new();
     early.write_all(b"GET /api/probe?moves=d6 HTTP/1.0\r\n\r\n").unwrap();
@@ -117,7 +118,8 @@ fn idle_connections_leave_descriptors_for_the_tables() {
 fn a_pack_and_a_table_are_replaced_while_a_server_has_them_open() {
     let home = tempfile::tempdir().unwrap();
     let [folder, pack] = ["Zoë's tables", "Zoë's 棋.pack"].map(|name| home.path().join(name));
-    let (solve, write) = (["solve", "--stones", "3"], ["pack", pack.to_str().unwrap()]);
+    let solve = ["solve", "--stones", "3"];
+    let write = ["pack", pack.to_str().unwrap()];
     run(&folder, &solve).ok();
     run(&folder, &write).ok();
     let servers = [&folder, &pack].map(|db| Server::start(db));

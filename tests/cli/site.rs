@@ -47,7 +47,7 @@ impl Home {
         let names = manifest["data"]["pack"]["names"].as_str().unwrap();
         let names = (0..names.len()).step_by(16).map(|at| &names[at..at + 16]);
         let pieces = names.flat_map(|name| checked(format!("data/{name}.bin"), name));
-        Tablebase::from_bytes(Vec::from_iter(pieces)).unwrap()
+        Tablebase::from_bytes(pieces.collect::<Vec<_>>()).unwrap()
     }
 }
 
@@ -71,8 +71,10 @@ fn from_outcomes_it_says_that_it_only_analyses_and_replaces_only_its_own_files()
     let [old, mine] = ["site/old.js", "site/data/mine.bin"].map(|name| home.path(name));
     fs::write(home.path("site/morris-site.json"), r#"{"files": ["old.js", "../wasm/reader.js"]}"#)
         .unwrap();
-    [&old, &mine].iter().for_each(|path| fs::write(path, "").unwrap());
-    let earlier = Vec::from_iter(fs::read_dir(home.path("site/data")).unwrap().flatten());
+    for path in [&old, &mine].iter() {
+        fs::write(path, "").unwrap();
+    }
+    let earlier: Vec<_> = fs::read_dir(home.path("site/data")).unwrap().flatten().collect();
 
     assert!(home.site(&*FOUR, &[]).err.contains("It only analyses"));
     assert_eq!(home.pack().rules().stones(), 4);

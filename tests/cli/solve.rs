@@ -67,10 +67,8 @@ fn a_solve_that_is_killed_again_and_again_ends_with_the_same_bytes() {
         // Each kill waits for a few more files, so that it lands within the solve on any machine.
         let mut cut_short = 0;
         for _ in 0..12 {
-            let (wanted, mut child) = (
-                tables() + random.usize(1..4),
-                command(killed.path(), &arguments).spawn().unwrap(),
-            );
+            let wanted = tables() + random.usize(1..4);
+            let mut child = command(killed.path(), &arguments).spawn().unwrap();
             while tables() < wanted && child.try_wait().unwrap().is_none() {
                 std::thread::sleep(Duration::from_micros(random.u64(..2000)));
             }
@@ -91,7 +89,8 @@ fn a_read_only_folder_stops_the_solve_cleanly() {
 
     let [home, folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     run(folder.path(), &["solve", "--stones", "4", "--up-to", "3-3"]).ok();
-    let (before, program) = (contents(folder.path()), home.path().join("morris"));
+    let before = contents(folder.path());
+    let program = home.path().join("morris");
     // Root may write anywhere, so it runs a copy of the program as nobody.
     assert!(
         std::process::Command::new("cp")
@@ -166,8 +165,8 @@ fn the_independent_check_ends_with_what_it_established() {
 /// A table's values do not depend on how many stones the game started with.
 #[test]
 fn checksums_are_the_published_ones() {
-    let (ours, published) =
-        (run(&FIVE, &["checksums"]).ok(), include_str!("../../docs/checksums.txt"));
+    let ours = run(&FIVE, &["checksums"]).ok();
+    let published = include_str!("../../docs/checksums.txt");
     assert_eq!(ours.lines().count(), 2 * 68);
     let moving: Vec<&str> = ours.lines().filter(|line| line.matches('-').count() == 1).collect();
     assert!(moving.len() == 2 * 9 && moving.iter().all(|line| published.contains(line)));
@@ -201,7 +200,7 @@ fn verify_takes_the_options_of_a_partial_solve_and_its_hint_mends_the_folder() {
         }
         let hint = shlex::split(verify().err.split('`').nth(1).unwrap()).unwrap();
         assert_eq!(hint.last().unwrap(), folder.to_str().unwrap());
-        run(home.path(), &Vec::from_iter(hint[1..].iter().map(String::as_str))).ok();
+        run(home.path(), &hint[1..].iter().map(String::as_str).collect::<Vec<_>>()).ok();
         verify().ok();
     }
 }
@@ -252,7 +251,9 @@ fn the_memory_limit_of_a_job_is_seen() {
         let fields = [("max", limit), ("current", "0\n"), ("stat", "anon 0\n")];
         made_up.extend(fields.map(|(name, text)| (format!("groups/{group}/memory.{name}"), text)));
     }
-    made_up.into_iter().for_each(|(name, text)| fs::write(home.path().join(name), text).unwrap());
+    for (name, text) in made_up {
+        fs::write(home.path().join(name), text).unwrap();
+    }
 
     let pretend =
         "mount --bind cgroup /proc/$$/cgroup && mount --bind mountinfo /proc/$$/mountinfo";

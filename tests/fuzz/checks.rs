@@ -24,7 +24,7 @@ pub fn game(input: &[u8]) {
         if record.faults().next().is_none() && record.tags.len() < 50 {
             let again = Record::read_all(&pgn, rules);
             assert_eq!(
-                Vec::from_iter(again.iter().map(|again| (&again.game, &again.error))),
+                again.iter().map(|again| (&again.game, &again.error)).collect::<Vec<_>>(),
                 [(&record.game, &None)],
                 "{pgn}"
             );
@@ -40,25 +40,28 @@ pub fn game(input: &[u8]) {
 pub fn table(input: &[u8]) {
     const TABLE: Material = Material { mover: 2, opponent: 2, mover_hand: 7, opponent_hand: 7 };
     let Some((&switches, edits)) = input.split_first() else { return };
-    let (metric, mends) = (Metric::ALL[usize::from(switches & 1)], switches & 2 != 0);
+    let metric = Metric::ALL[usize::from(switches & 1)];
+    let mends = switches & 2 != 0;
     let hash = PerfectHash::new(TABLE).unwrap();
     let code = |index: u64| (index * index / 999 % 3) as u8 + u8::from(metric == Metric::Distance);
 
     let runs = vec![
         Encoder::new()
             .unwrap()
-            .encode(metric, &Vec::from_iter((0..hash.classes()).map(code)))
+            .encode(metric, &(0..hash.classes()).map(code).collect::<Vec<_>>())
             .unwrap(),
     ];
     let mut bytes = Vec::new();
     TableImage::new(TABLE, metric, runs, Counts::default(), None)
         .write(Rules::default(), &mut bytes)
         .unwrap();
-    let (sound, mut bytes) = (bytes.clone(), edited(bytes, edits));
+    let sound = bytes.clone();
+    let mut bytes = edited(bytes, edits);
     if mends {
         mend_checksums(&mut bytes, metric);
     }
-    let (is_sound, mut files) = (bytes == sound, Memory::new());
+    let is_sound = bytes == sound;
+    let mut files = Memory::new();
     files.insert(&format!("{TABLE}.{}", metric.extension()), bytes);
 
     let Ok(tables) = Tablebase::from_storage(files) else {
@@ -105,7 +108,8 @@ pub fn pack(input: &[u8]) {
         0 => edited(PACK.to_vec(), edits),
         part => rebuilt(usize::from(choice / 4), part, edits),
     };
-    let (is_sound, is_mended) = (bytes == PACK, choice % 4 > 0);
+    let is_sound = bytes == PACK;
+    let is_mended = choice % 4 > 0;
     let Ok(tables) = Tablebase::from_bytes(bytes) else {
         return assert!(!is_sound, "a sound pack does not open");
     };
@@ -116,7 +120,8 @@ pub fn pack(input: &[u8]) {
         // Deep searches would take all the time, and read the same tables.
         if matches!(table.mover_hand + table.opponent_hand, 0 | 1 | 5) {
             let position = hash.position(edits.len() as u64 % hash.classes()).unwrap();
-            let (value, _) = (tables.value(&position), tables.folder().summary(table));
+            let value = tables.value(&position);
+            let _ = tables.folder().summary(table);
             assert!(
                 value.map_or(!is_sound, |value| is_mended
                     || value == SOUND.value(&position).unwrap())
@@ -136,7 +141,9 @@ fn rebuilt(section: usize, part: u8, edits: &[u8]) -> Vec<u8> {
         frame
     };
     let mut directory = zstd::decode_all(&PACK[number(&PACK[16..24])..]).unwrap();
-    let (count, mut rest, mut bytes) = (number(&directory[..4]), &PACK[48..], PACK[..48].to_vec());
+    let count = number(&directory[..4]);
+    let mut rest = &PACK[48..];
+    let mut bytes = PACK[..48].to_vec();
     for (at, entry) in directory[4..].chunks_mut(30).take(count).enumerate() {
         let mut head = zstd::decode_all(rest.split_off(..number(&entry[6..10])).unwrap()).unwrap();
         let mut pages = rest.split_off(..number(&entry[22..30])).unwrap().to_vec();
@@ -160,7 +167,8 @@ fn rebuilt(section: usize, part: u8, edits: &[u8]) -> Vec<u8> {
         bytes.extend(pages);
     }
     let directory = if part == 1 { edited(directory, edits) } else { directory };
-    let (start, last) = (bytes.len() as u64, frame(&directory, &mut bytes[24..]));
+    let start = bytes.len() as u64;
+    let last = frame(&directory, &mut bytes[24..]);
     bytes[16..24].copy_from_slice(&start.to_le_bytes());
     let sum = checksum(&bytes[..40]).to_le_bytes();
     bytes[40..48].copy_from_slice(&sum);

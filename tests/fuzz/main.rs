@@ -8,7 +8,8 @@ use fastrand::Rng;
 fn mutated(sample: &[u8], random: &mut Rng) -> Vec<u8> {
     let mut bytes = sample.to_vec();
     for _ in 0..random.usize(1..5) {
-        let (at, other) = (random.usize(..bytes.len()), *random.choice(sample).unwrap());
+        let at = random.usize(..bytes.len());
+        let other = *random.choice(sample).unwrap();
         match random.u8(..4) {
             0 => bytes[at] = random.u8(..),
             1 => bytes[at] = other,
@@ -24,9 +25,11 @@ fn run(samples: &str, check: fn(&[u8])) {
         std::fs::read_dir(format!("{}/tests/fuzz/seeds/{samples}", env!("CARGO_MANIFEST_DIR")))
             .unwrap()
     {
-        let (sample, mut random) =
-            (std::fs::read(entry.unwrap().path()).unwrap(), Rng::with_seed(11));
-        (0..3000).for_each(|_| check(&mutated(&sample, &mut random)));
+        let sample = std::fs::read(entry.unwrap().path()).unwrap();
+        let mut random = Rng::with_seed(11);
+        for _ in 0..3000 {
+            check(&mutated(&sample, &mut random));
+        }
     }
 }
 
@@ -43,7 +46,7 @@ fn games() {
 fn run_edits(count: usize, check: fn(&[u8])) {
     let mut random = Rng::with_seed(11);
     for _ in 0..count {
-        check(&Vec::from_iter((0..1 + 4 * random.usize(..4)).map(|_| random.u8(..))));
+        check(&(0..1 + 4 * random.usize(..4)).map(|_| random.u8(..)).collect::<Vec<_>>());
     }
 }
 

@@ -134,8 +134,9 @@ pub fn gather(
             "a query returns at most {MOST_ROWS} positions: give a limit, or more filters"
         ))
     };
-    let (mut arrays, mut rows, most) =
-        (Vec::from_iter(columns.into_iter().map(empty)), 0, limit.unwrap_or(MOST_ROWS + 1));
+    let mut arrays: Vec<_> = columns.into_iter().map(empty).collect();
+    let mut rows = 0;
+    let most = limit.unwrap_or(MOST_ROWS + 1);
     if limit.is_some_and(|limit| limit > MOST_ROWS) {
         return Err(too_many());
     }

@@ -93,11 +93,10 @@ impl Position {
     #[staticmethod]
     #[pyo3(signature = (arrays, row, rules = None))]
     fn from_row(arrays: &Bound<'_, PyAny>, row: isize, rules: Option<Rules>) -> PyResult<Position> {
-        let (rules, mut own) = (rules.unwrap_or_default().0, arrays::read_row(arrays, row)?);
-        let (material, lead) = (
-            own.material(),
-            i16::from(rules.hand(Side::White)) - i16::from(rules.hand(Side::Black)),
-        );
+        let rules = rules.unwrap_or_default().0;
+        let mut own = arrays::read_row(arrays, row)?;
+        let material = own.material();
+        let lead = i16::from(rules.hand(Side::White)) - i16::from(rules.hand(Side::Black));
         if i16::from(material.opponent_hand) - i16::from(material.mover_hand) == lead - 1 {
             own = own.with_mover(Side::Black);
         }

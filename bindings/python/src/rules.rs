@@ -65,7 +65,8 @@ impl Rules {
         own.move_while_placing = move_while_placing.unwrap_or(own.move_while_placing);
         own.flying = flying.unwrap_or(own.flying || fly_at.is_some());
         own.fly_at = fly_at.unwrap_or(own.fly_at);
-        (own.all_hands, own.fly_with_empty_hand) = (all_hands, fly_with_empty_hand);
+        own.all_hands = all_hands;
+        own.fly_with_empty_hand = fly_with_empty_hand;
         own.take_from_mill = take_from_mill.parse().map_err(named("take_from_mill"))?;
         own.double_mill = double_mill.parse().map_err(named("double_mill"))?;
         own.blocked = blocked.parse().map_err(named("blocked"))?;
@@ -111,7 +112,8 @@ impl Rules {
         &self,
         py: Python<'py>,
     ) -> PyResult<(Bound<'py, pyo3::types::PyTuple>, Bound<'py, PyDict>)> {
-        let (own, switches) = (self.0.switches(), PyDict::new(py));
+        let own = self.0.switches();
+        let switches = PyDict::new(py);
         switches.set_item("rings", own.rings)?;
         switches.set_item("diagonals", own.diagonals)?;
         switches.set_item("stones", <(u8, u8)>::from(own.hands))?;

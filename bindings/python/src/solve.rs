@@ -37,7 +37,9 @@ pub fn solve(
         SolveOptions::new(py.get_type::<Rules>().call((), switches)?.extract::<Rules>()?.0);
     options.metric = if distance { Metric::Distance } else { Metric::Outcome };
     options.up_to = up_to.map(str::parse).transpose().map_err(bad_input)?;
-    (options.reachable, options.only_moving, options.threads) = (reachable, only_moving, threads);
+    options.reachable = reachable;
+    options.only_moving = only_moving;
+    options.threads = threads;
     if progress.as_ref().is_some_and(|progress| !progress.is_callable()) {
         return Err(PyTypeError::new_err(
             "progress must be a function of a table's name and the share that is done",

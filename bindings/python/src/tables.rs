@@ -82,7 +82,8 @@ impl Tables {
             .map_or_else(|_| self.position(Some(position.extract()?)), |own| Ok(*own.get()))?;
         // The stones that a game started with change no position's value.
         if own.rules.with_stones(3) != tables.rules().with_stones(3) {
-            let (theirs, ours) = (own.rules, tables.rules());
+            let theirs = own.rules;
+            let ours = tables.rules();
             return Err(bad_input(format!(
                 "the position is of {theirs}, but the tables are for {ours}; make it with `tables.position`"
             )));
@@ -96,7 +97,8 @@ impl Tables {
         py: Python<'_>,
         filters: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<(Arc<Tablebase>, Query)> {
-        let (tables, query) = (self.get()?, arrays::query(filters)?);
+        let tables = self.get()?;
+        let query = arrays::query(filters)?;
         let missing = query.missing(&tables).len();
         if missing > 0 && query.tables.is_empty() {
             let message =
@@ -164,7 +166,8 @@ impl Tables {
     /// A row for each move of a game, or of the text of one: its value, the best moves and theirs,
     /// and any mistake.
     fn analyze<'py>(&self, game: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, tables) = (game.py(), self.get()?);
+        let py = game.py();
+        let tables = self.get()?;
         let game = match game.cast::<Game>() {
             Ok(game) => game.try_borrow()?.0.game.clone(),
             Err(_) => match &read_games(py, game.extract()?, Some(self.rules()?), 1, false)?[..] {
@@ -211,15 +214,14 @@ impl Tables {
     /// `positions` is any mapping with the integer arrays `mover`, `opponent`, `mover_hand` and
     /// `opponent_hand`, such as a query's result or a loaded npz. Under a limit it may have `counter`.
     fn outcomes<'py>(&self, positions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, tables, stop) = (positions.py(), self.get()?, Stop::default());
+        let py = positions.py();
+        let tables = self.get()?;
+        let stop = Stop::default();
         let positions = arrays::read(positions)?;
         let outcomes =
             job::quietly(py, &stop, || tables.outcomes(&positions, &stop).map_err(reading))?;
-        Ok(PyArray1::from_iter(
-            py,
-            outcomes.iter().map(|outcome| outcome.cmp(&Outcome::Draw) as i8),
-        )
-        .into_any())
+        let signs = outcomes.iter().map(|outcome| outcome.cmp(&Outcome::Draw) as i8);
+        Ok(PyArray1::from_iter(py, signs).into_any())
     }
 
     /// The number of symmetry classes that pass the filters.

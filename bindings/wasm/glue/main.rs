@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../.."))?;
     // A published site must not tell the name of its builder's home.
     let home = env::home_dir().map(|home| format!("--remap-path-prefix={}=~", home.display()));
-    let flags = Vec::from_iter(["-Ctarget-feature=+simd128".into()].into_iter().chain(home));
+    let flags: Vec<_> = ["-Ctarget-feature=+simd128".into()].into_iter().chain(home).collect();
     let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .args(["build", "--quiet", "--locked", "--package", "morris-wasm", "--profile", "wasm"])
         .args(["--target", TARGET, "--target-dir", "target/wasm"])

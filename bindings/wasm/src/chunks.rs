@@ -40,7 +40,8 @@ impl Files {
 
     /// Takes bytes that start at a chunk.
     pub fn supply(&self, name: &str, first: u64, bytes: &[u8]) {
-        let (name, mut chunks) = (Arc::<str>::from(name), self.chunks());
+        let name = Arc::<str>::from(name);
+        let mut chunks = self.chunks();
         for (number, chunk) in (first..).zip(bytes.chunks(CHUNK as usize)) {
             chunks.held.insert((name.clone(), number), chunk.into());
         }

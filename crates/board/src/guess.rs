@@ -23,8 +23,10 @@ pub fn means(position: &Position, rules: Rules) -> [Means; 2] {
 
 #[inline(always)]
 fn means_of(position: &Position, rules: Rules, side: Side) -> Means {
-    let (board, empty) = (rules.board(), position.empty(rules));
-    let (own, hand) = (position.stones(side), position.hand(side));
+    let board = rules.board();
+    let empty = position.empty(rules);
+    let own = position.stones(side);
+    let hand = position.hand(side);
     let stones = own.len() + hand;
     let lines @ [a, b, c, d] = board.thirds(own, own);
     let goes_anywhere = hand > 0 || Material::moving(stones, 0).flies(rules);

@@ -8,7 +8,8 @@ use morris_board::Position;
 use morris_db::Tablebase;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [_, folder, text] = &Vec::from_iter(std::env::args())[..] else {
+    let arguments: Vec<String> = std::env::args().collect();
+    let [_, folder, text] = &arguments[..] else {
         return Err("usage: best_move FOLDER POSITION".into());
     };
     let tables = Tablebase::open(folder)?;

@@ -47,7 +47,7 @@ pub fn try_map<T: Sync, R: Send, E: Send>(
 #[test]
 fn results_keep_their_order_and_a_failure_is_not_lost() {
     for len in [0, 1, 129, 10_000] {
-        let items = Vec::from_iter(0..len);
+        let items: Vec<_> = (0..len).collect();
         assert_eq!(map(&items, |&item| item), items);
         let failed = try_map(&items, |&item| if item == len / 2 { Err(item) } else { Ok(()) });
         assert_eq!(failed.err(), (len > 0).then_some(len / 2));

@@ -9,7 +9,8 @@ const BETTER_MOVES: usize = 8;
 
 /// "Black to move loses in 26 plies".
 pub fn verdict(game: &Game, value: Value) -> String {
-    let (position, side) = (game.position(), game.position().turn());
+    let position = game.position();
+    let side = game.position().turn();
     let action = if position.pending_takes() > 0 { "take" } else { "move" };
     let distance = match (value.plies(), value.to_capture()) {
         (Some(plies), _) => format!(" in {plies}"),
@@ -51,16 +52,18 @@ fn ends_game(position: &Position, rules: Rules, turn: Move) -> bool {
 }
 
 fn wins_at_once(game: &Game) -> bool {
-    let (position, rules) = (game.position(), game.rules());
+    let position = game.position();
+    let rules = game.rules();
     position.moves(rules).into_iter().any(|turn| ends_game(&position, rules, turn))
 }
 
 /// A move's value. Under a limit, the plies of one that wins at once would count towards a capture
 /// that never comes.
 pub fn value(position: &Position, rules: Rules, ranked: &RankedMove) -> String {
-    match ranked.value.to_capture().is_some() && ends_game(position, rules, ranked.turn) {
-        true => "win, and the game ends".into(),
-        false => ranked.value.to_string(),
+    if ranked.value.to_capture().is_some() && ends_game(position, rules, ranked.turn) {
+        "win, and the game ends".into()
+    } else {
+        ranked.value.to_string()
     }
 }
 
@@ -74,7 +77,8 @@ pub fn mistake(mistake: Mistake) -> &'static str {
 
 /// How a game has ended, and why: "Black wins: White has no legal move".
 pub fn ending(game: &Game) -> Option<String> {
-    let (ending, position) = (game.ending()?, game.position());
+    let ending = game.ending()?;
+    let position = game.position();
     let Ending::Won(winner) = ending else { return Some(ending.to_string()) };
     let loser = winner.other();
     Some(if position.stones(loser).len() + position.hand(loser) < 3 {
@@ -170,6 +174,7 @@ pub fn explanation(
 /// What a puzzle asks for.
 pub fn task(puzzle: &Puzzle) -> String {
     let goal = if puzzle.goal == Outcome::Win { "wins" } else { "saves the draw" };
-    let (side, depth) = (puzzle.position.turn(), Plies(puzzle.distance as u16));
+    let side = puzzle.position.turn();
+    let depth = Plies(puzzle.distance as u16);
     format!("{side} to move: one move {goal}. The reason lies {depth} deep.")
 }

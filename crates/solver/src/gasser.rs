@@ -44,7 +44,8 @@ impl GasserFilter {
     #[inline(always)]
     pub fn row<'a>(&'a self, sheet: &'a Sheet, row: usize) -> RowFilter<'a> {
         let of = |shape: Shape| self.signatures[shape.index()];
-        let (middle, outer) = (of(sheet.middle), of(sheet.outer.shape(row)));
+        let middle = of(sheet.middle);
+        let outer = of(sheet.outer.shape(row));
         let key = |side: usize| {
             (usize::from(middle[side]) * SIGNATURES + usize::from(outer[side])) * SIGNATURES
         };

@@ -35,7 +35,8 @@ impl Kernels {
     /// # Errors
     /// If a table cannot be read or written.
     pub fn rewrite(&mut self, metrics: &[Metric], into: LockedFolder) -> Result<Timings, Error> {
-        let (start, tables) = (Instant::now(), into.rules().tables());
+        let start = Instant::now();
+        let tables = into.rules().tables();
         let writer = Writer::start(Arc::new(into))?;
         for table in tables {
             for image in self.0.encode(table, metrics, &writer)? {

@@ -60,7 +60,8 @@ pub(crate) fn with_threads<R: Send>(
     threads: Option<usize>,
     job: impl FnOnce() -> Result<R, Error> + Send,
 ) -> Result<R, Error> {
-    let (mut job, mut result) = (Some(job), None);
+    let mut job = Some(job);
+    let mut result = None;
     in_pool(threads, &mut || result = job.take().map(|job| job()))?;
     result.expect("the pool runs its job")
 }
@@ -160,7 +161,8 @@ impl Regions {
     /// The timings of a solve that has taken `total`, given those of its phases.
     pub fn timings(&self, total: Duration, phases: Timings) -> Timings {
         let serial = total.saturating_sub(self.time);
-        let (work, critical_path) = (serial + self.work, serial + self.longest);
+        let work = serial + self.work;
+        let critical_path = serial + self.longest;
         Timings { total, serial, work, critical_path, ..phases }
     }
 }

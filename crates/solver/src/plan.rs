@@ -132,7 +132,8 @@ mod tests {
     fn every_table_is_built_once_after_its_inputs_and_before_their_last_use() {
         for &variant in Variant::ALL {
             for rules in DoubleMill::ALL.iter().map(|&d| Rules::new(variant).with_double_mill(d)) {
-                let (mut live, mut built) = (BTreeSet::new(), Vec::new());
+                let mut live = BTreeSet::new();
+                let mut built = Vec::new();
                 for stage in stages(rules, rules.tables(), |_| false) {
                     assert!(stage.unit.inputs(rules).is_subset(&live), "{:?}", stage.unit);
                     live.extend(stage.unit.tables.iter().copied());
@@ -140,7 +141,7 @@ mod tests {
                     assert!(stage.last_use_of.iter().all(|table| live.remove(table)));
                 }
                 built.sort();
-                assert_eq!(built, Vec::from_iter(rules.tables()));
+                assert_eq!(built, rules.tables().into_iter().collect::<Vec<_>>());
                 assert!(live.is_empty());
             }
         }

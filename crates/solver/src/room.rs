@@ -59,9 +59,10 @@ pub fn free_memory() -> Option<u64> {
         .current
         .map_or(limit, |own| own.min(limit));
     // What macOS calls available includes the pages in use. This is Activity Monitor's account.
-    let free = match cfg!(target_os = "macos") {
-        true => system.total_memory().saturating_sub(system.used_memory()),
-        false => system.available_memory(),
+    let free = if cfg!(target_os = "macos") {
+        system.total_memory().saturating_sub(system.used_memory())
+    } else {
+        system.available_memory()
     };
     Some(free.min(limit)).filter(|&bytes| bytes > 0)
 }

@@ -65,7 +65,8 @@ impl Report {
 
     /// What the marks in some tables mean.
     pub(crate) fn keys(&self, tables: &[&Table]) -> Vec<String> {
-        let (missing, all) = (self.missing().count(), self.tables.len());
+        let missing = self.missing().count();
+        let all = self.tables.len();
         let keys = [
             (NOTHING, "means none at all.".into()),
             (

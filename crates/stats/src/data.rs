@@ -128,7 +128,8 @@ impl Report {
     }
 
     fn source(&self) -> Source {
-        let (rules, checksum) = (self.rules.to_string(), format!("{:016x}", self.checksum));
+        let rules = self.rules.to_string();
+        let checksum = format!("{:016x}", self.checksum);
         Source { rules, opening: self.opening.map(Value::outcome), checksum }
     }
 

@@ -30,11 +30,10 @@ pub fn diagram_svg(position: &Position, rules: Rules, numbers: Option<Numbers>) 
         ));
     }
     for point in rules.points().iter() {
-        let ((x, y), stone) = (spot(point), position.at(point));
-        let (radius, fill) = (
-            if stone.is_some() { 15 } else { 3 },
-            if stone == Some(Side::White) { "white" } else { "black" },
-        );
+        let (x, y) = spot(point);
+        let stone = position.at(point);
+        let radius = if stone.is_some() { 15 } else { 3 };
+        let fill = if stone == Some(Side::White) { "white" } else { "black" };
         parts.push(format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}" stroke="black" stroke-width="2"/>"#));
         parts.extend(
             numbers.map(|numbers| text(x + 23, y - 10, 12, &numbers.of(point).to_string())),

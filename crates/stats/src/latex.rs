@@ -13,7 +13,7 @@ impl Report {
             }
             Section::Table(table) => self.float(table),
         };
-        Vec::from_iter(self.sections().iter().map(section)).join("\n")
+        self.sections().iter().map(section).collect::<Vec<_>>().join("\n")
     }
 
     fn float(&self, table: &Table) -> String {

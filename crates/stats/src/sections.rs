@@ -18,7 +18,7 @@ impl Report {
     pub(crate) fn sections(&self) -> Vec<Section> {
         let is_whole = self.grids.is_empty();
         let grids = if is_whole { &Grid::ALL[..] } else { &self.grids };
-        let tables = Vec::from_iter(grids.iter().flat_map(|&grid| self.tables_of(grid)));
+        let tables: Vec<_> = grids.iter().flat_map(|&grid| self.tables_of(grid)).collect();
         let state_space = self.gasser_state_space().map(|size| {
             format!("State space, with the rings interchangeable in 3-3: {}", grouped(size))
         });
@@ -29,7 +29,7 @@ impl Report {
 
     /// The heading, some tables, some sentences, and the key to the tables' marks.
     fn framed(&self, tables: Vec<Table>, notes: impl Iterator<Item = String>) -> Vec<Section> {
-        let keys = self.keys(&Vec::from_iter(&tables)).join("\n");
+        let keys = self.keys(&tables.iter().collect::<Vec<_>>()).join("\n");
         let notes = notes.chain([keys]).filter(|note| !note.is_empty()).map(Section::Paragraph);
         let heading = Section::Paragraph(self.heading().join("\n"));
         [heading].into_iter().chain(tables.into_iter().map(Section::Table)).chain(notes).collect()
@@ -44,11 +44,10 @@ impl Report {
             Grid::Totals => self.totals(),
             _ if self.phase == Phase::Placing => Vec::new(),
             Grid::Won => {
-                let title = match is_gasser {
-                    true => {
-                        "Wins as a share of both tables of their pair, in percent, as in Gasser's figure 11"
-                    }
-                    false => "Won by the side to move, in percent",
+                let title = if is_gasser {
+                    "Wins as a share of both tables of their pair, in percent, as in Gasser's figure 11"
+                } else {
+                    "Won by the side to move, in percent"
                 };
                 let own = self.grid("won", title, |row| share(row.counts.wins, row.whole));
                 [own].into_iter().chain(self.comparison(title)).collect()
@@ -105,7 +104,8 @@ impl Report {
 
     fn longest_win(&self, row: &Row) -> Option<String> {
         let (plies, position) = row.summary.longest(Outcome::Win).zip(row.longest_win())?;
-        let (goal, table) = (self.goal(), position.material());
+        let goal = self.goal();
+        let table = position.material();
         Some(format!("Longest win: {plies}{goal}, in table {table}\n`{position}`"))
     }
 
@@ -167,7 +167,12 @@ impl Report {
             });
             [mover.into()].into_iter().chain(cells).collect()
         });
-        Table::new(name, format!("{title}, by stones on the board"), &Vec::from_iter(head), rows)
+        Table::new(
+            name,
+            format!("{title}, by stones on the board"),
+            &head.collect::<Vec<_>>(),
+            rows,
+        )
     }
 
     fn totals(&self) -> Vec<Table> {
@@ -185,17 +190,18 @@ impl Report {
             let all = self.rules.hand(Side::White) + self.rules.hand(Side::Black);
             let placed =
                 |t: Material| (!t.is_moving()).then_some(all - t.mover_hand - t.opponent_hand);
-            let (title, key) = match self
-                .tables
-                .keys()
-                .any(|table| !table.is_moving() && table.may_move(self.rules))
-            {
-                true => ("Placing phase, by stones placed", "placed"),
-                false => ("Placing phase, by plies played", "plies"),
-            };
+            let (title, key) =
+                if self.tables.keys().any(|table| !table.is_moving() && table.may_move(self.rules))
+                {
+                    ("Placing phase, by stones placed", "placed")
+                } else {
+                    ("Placing phase, by plies played", "plies")
+                };
             tables.push(self.sums("placing", title, key, placed));
         }
-        tables.extend(self.shows_a_limit().then(|| self.drawn_by_the_limit()));
+        if self.shows_a_limit() {
+            tables.push(self.drawn_by_the_limit());
+        }
         tables
     }
 

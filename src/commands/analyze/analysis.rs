@@ -118,7 +118,7 @@ fn unreadable(error: &RecordError, rules: Rules) -> Failure {
             let solve = fault.wanted().and_then(hints::solves);
             let waive =
                 fault.is_waivable().then(|| "--any-variant judges it by the tables' rules".into());
-            let ways = Vec::from_iter(solve.into_iter().chain(waive));
+            let ways: Vec<_> = solve.into_iter().chain(waive).collect();
             if ways.is_empty() { of_rules() } else { of_rules().hint(ways.join("; ")) }
         }
         RecordFault::OtherNumbers(Some(numbers)) => Failure::bad_input(error)

@@ -21,7 +21,7 @@ pub fn remark(judgement: &Judgement, name: fn(Move) -> String) -> Option<String>
         None if judgement.value == judgement.best_value => return None,
         None => "had".into(),
     };
-    let best = Vec::from_iter(judgement.best_moves.iter().copied().take(3).map(name));
+    let best: Vec<_> = judgement.best_moves.iter().copied().take(3).map(name).collect();
     let more = if judgement.best_moves.len() > best.len() { ", ..." } else { "" };
     Some(format!("{thrown} {}{more} ({})", best.join(", "), judgement.best_value))
 }
@@ -70,9 +70,10 @@ fn add_comment(notes: &mut Vec<Note>, ours: Vec<String>) {
         _ => None,
     });
     let Some(text) = own else { return notes.insert(end, Note::Comment(ours.join(JOINT))) };
-    let mut parts = Vec::from_iter(text.split(JOINT));
+    let mut parts: Vec<_> = text.split(JOINT).collect();
     while parts.pop_if(|part| is_ours(part) || ours.iter().any(|new| new == part)).is_some() {}
-    *text = Vec::from_iter(parts.into_iter().chain(ours.iter().map(String::as_str))).join(JOINT);
+    *text =
+        parts.into_iter().chain(ours.iter().map(String::as_str)).collect::<Vec<_>>().join(JOINT);
 }
 
 /// Whether a part of a comment is worded as only this program would. A bare `draw` may be anyone's.
@@ -80,7 +81,7 @@ fn is_ours(part: &str) -> bool {
     let (value, remark) = part.split_once("; ").unwrap_or((part, ""));
     let is_remark = ["throws away the ", "had "].iter().any(|start| remark.starts_with(start))
         && remark.ends_with(')');
-    match Vec::from_iter(value.split(' '))[..] {
+    match value.split(' ').collect::<Vec<_>>()[..] {
         ["win" | "loss", "in", plies, "ply" | "plies"]
         | ["win," | "loss,", plies, "to", "capture"] => {
             plies.parse::<u16>().is_ok() && (remark.is_empty() || is_remark)

@@ -88,7 +88,8 @@ impl Run<'_> {
     fn read(&mut self, lines: &mut Lines) -> Result {
         let mut dialect = points::dialect(self.tables.rules());
         dialect.any_variant = self.args.any_variant;
-        let (mut reader, mut has_play) = (RecordReader::new(dialect), false);
+        let mut reader = RecordReader::new(dialect);
+        let mut has_play = false;
         while let Some(line) = lines.next()? {
             match line {
                 Ok(line) => {
@@ -123,9 +124,10 @@ impl Run<'_> {
         } else {
             String::new()
         };
-        match self.args.json {
-            true => show::json(&json::Game::of(&analysis, number, file))?,
-            false => text::print(&analysis, &format!("Game {number}{place}"))?,
+        if self.args.json {
+            show::json(&json::Game::of(&analysis, number, file))?
+        } else {
+            text::print(&analysis, &format!("Game {number}{place}"))?
         }
         let faults = analysis.failures();
         if let Some(worst) = faults.iter().max_by_key(|failure| failure.cause) {

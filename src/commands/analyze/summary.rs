@@ -48,7 +48,8 @@ impl Summary {
                 None => side.to_string(),
             };
             let sum = self.players.entry(name).or_default();
-            (sum.critical, sum.right) = (sum.critical + own.critical, sum.right + own.right);
+            sum.critical += own.critical;
+            sum.right += own.right;
         }
     }
 
@@ -60,6 +61,9 @@ impl Summary {
         show::print(format_args!(
             "Wins thrown away: {wins_thrown}. Draws thrown away: {draws_thrown}."
         ))?;
-        self.players.iter().try_for_each(|(name, &sum)| show::print(text::accuracy(name, sum)))
+        for (name, &sum) in self.players.iter() {
+            show::print(text::accuracy(name, sum))?;
+        }
+        Ok(())
     }
 }

@@ -34,7 +34,8 @@ pub fn print(analysis: &Analysis, title: &str) -> Result {
         _ if !analysis.is_whole() => "The game was not judged to its end.\n".into(),
         _ if judgements.is_empty() => "The game has no moves.\n".into(),
         Some(last) if annotate::is_losing(last) => {
-            let (side, turn) = (last.position.turn(), points::turn(last.turn));
+            let side = last.position.turn();
+            let turn = points::turn(last.turn);
             format!("The losing move was {side}'s {} {turn}.\n", number_of(analysis, last))
         }
         Some(_) => "After its mistakes, the game stands drawn.\n".into(),
@@ -55,7 +56,8 @@ fn print_moves(analysis: &Analysis, depth: usize) -> Result {
         let thrown = thrown.map(|mistake| words::mistake(mistake).to_owned());
         let remark = thrown.or_else(|| annotate::remark(judgement, points::turn));
         let remark = remark.map(|remark| format!("{} {remark}", judgement.position.turn()));
-        let (number, turn) = (number_of(analysis, judgement), points::turn(judgement.turn));
+        let number = number_of(analysis, judgement);
+        let turn = points::turn(judgement.turn);
         let line = format!(
             "{margin}{number:>7} {turn:<12} {:<18} {}",
             judgement.value,

@@ -70,7 +70,8 @@ impl<'a> Board<'a> {
     }
 
     pub fn show(&self) -> Result {
-        let (position, rules) = (self.game.position(), self.game.rules());
+        let position = self.game.position();
+        let rules = self.game.rules();
         show::print(format_args!("\n{}\n", diagram::board(&position, rules)))?;
         if let Some(counter) = diagram::counter(&position, rules) {
             show::print(counter + ".")?;
@@ -156,7 +157,9 @@ impl<'a> Board<'a> {
             }
         };
         record.tags = Vec::from(Side::BOTH.map(|side| (side.to_string(), name(side))));
-        record.tags.extend(self.has_resigned.then(|| ("Termination".into(), "resignation".into())));
+        if self.has_resigned {
+            record.tags.push(("Termination".into(), "resignation".into()));
+        }
         record
     }
 }

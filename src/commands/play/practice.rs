@@ -57,7 +57,8 @@ impl Practice {
 
     /// Sets the next task, if there is one.
     pub fn next(&mut self, board: &mut Board) -> Result {
-        let (rules, help) = (board.tables.rules(), self.help().unwrap_or_default());
+        let rules = board.tables.rules();
+        let help = self.help().unwrap_or_default();
         let (number, task) = match self {
             Practice::Puzzles { set, answered, is_helped, .. } if *answered < set.len() => {
                 let puzzle = &set[*answered];
@@ -100,8 +101,8 @@ impl Practice {
         });
         match (&mut *self, reasons) {
             (Practice::Puzzles { answered, solved, is_helped, .. }, reasons) => {
-                (*answered, *solved) =
-                    (*answered + 1, *solved + usize::from(reasons.is_none() && !*is_helped));
+                *answered += 1;
+                *solved += usize::from(reasons.is_none() && !*is_helped);
                 show::print(
                     reasons.map_or("Right.".into(), |reasons| format!("Wrong. {reasons}")),
                 )?;

@@ -19,7 +19,8 @@ const DRILL_CHOICES: u64 = 200;
 const FIRST_PLIES: u16 = 3;
 
 fn sample(tables: &Tablebase, query: &Query, count: u64, random: &mut Rng) -> Result<Vec<Found>> {
-    let (_meter, mut positions) = (Meter::spinner_saying("looking for positions"), Vec::new());
+    let _meter = Meter::spinner_saying("looking for positions");
+    let mut positions = Vec::new();
     tables.sample(query, count, random.u64(..), |found| {
         positions.push(found);
         ControlFlow::Continue(())
@@ -123,10 +124,11 @@ fn draw(
     let mut choices = Vec::new();
     for Found { position, .. } in sample(tables, query, DRILL_CHOICES, random)? {
         let answer = tables.answer(&position)?;
-        let (all, losing) = (answer.moves.len(), answer.moves.len() - answer.sound_moves().count());
-        choices.extend(
-            (losing > 0).then(|| ((100 * losing / all).abs_diff(20 + 10 * passed), position)),
-        );
+        let all = answer.moves.len();
+        let losing = answer.moves.len() - answer.sound_moves().count();
+        if losing > 0 {
+            choices.push(((100 * losing / all).abs_diff(20 + 10 * passed), position));
+        }
     }
     Ok(choices.into_iter().min().map(|(_, position)| position))
 }

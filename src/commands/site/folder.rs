@@ -81,7 +81,7 @@ impl Site {
     /// Writes the site. An earlier one works until the index is replaced, and is then removed.
     pub fn write(&self, data: &[Source], piece: u64, reader: Vec<(&str, Vec<u8>)>) -> Result<Size> {
         let texts = page::FILES.iter().chain(page::SITE_FILES);
-        let mut files = BTreeMap::from_iter(texts.map(|file| (file.name, file.text.into())));
+        let mut files: BTreeMap<_, _> = texts.map(|file| (file.name, file.text.into())).collect();
         files.extend(reader);
         let [index, worker, no_jekyll] = LOOSE.map(|name| files.remove(name).unwrap_or_default());
 
@@ -101,7 +101,9 @@ impl Site {
         let app = format!("app/{}", content_name(&manifest));
         written.paths.insert(self.dir.join(&app));
         files.insert("manifest.json", manifest);
-        files.iter().try_for_each(|(name, bytes)| written.add(&format!("{app}/{name}"), bytes))?;
+        for (name, bytes) in files.iter() {
+            written.add(&format!("{app}/{name}"), bytes)?;
+        }
 
         let index = String::from_utf8_lossy(&index).replace("=\"./", &format!("=\"{app}/"));
         for (name, bytes) in LOOSE.into_iter().zip([index.into(), worker, no_jekyll]).rev() {
@@ -118,21 +120,23 @@ impl Site {
         let is_within = |name: &&String| !name.contains("..") && !name.contains(':');
         let loose =
             self.earlier.iter().filter(is_within).filter(|name| !name.starts_with(['/', '\\']));
-        let mut ours =
-            Vec::from_iter(loose.map(|name| self.dir.join(name)).filter(|own| own.is_file()));
+        let mut ours: Vec<_> =
+            loose.map(|name| self.dir.join(name)).filter(|own| own.is_file()).collect();
         ours.extend(Some(self.draft_pack()).filter(|draft| draft.exists()));
         for folder in ["app", "data"] {
             for entry in fs::read_dir(self.dir.join(folder))? {
                 let path = entry?.path();
                 let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
                 let is_checksum = stem.len() == 16 && stem.iter().all(u8::is_ascii_hexdigit);
-                ours.extend(is_checksum.then_some(path));
+                if is_checksum {
+                    ours.push(path);
+                }
             }
         }
-        ours.iter().filter(|path| !kept.contains(*path)).try_for_each(|path| match path.is_dir() {
-            true => fs::remove_dir_all(path),
-            false => fs::remove_file(path),
-        })
+        for path in ours.iter().filter(|path| !kept.contains(*path)) {
+            if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }?;
+        }
+        Ok(())
     }
 }
 

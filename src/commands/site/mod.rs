@@ -135,7 +135,8 @@ impl Args {
 
     fn solve_and_pack(&self, folder: &Path, rules: Rules, out: &Path) -> Result<Tablebase> {
         let mut options = PackOptions::default();
-        (options.play, options.threads) = (rules.has_limit(), self.threads.get());
+        options.play = rules.has_limit();
+        options.threads = self.threads.get();
         // A whole folder is only read, so it may be one that cannot be written to.
         let pack = match Pack::prepare(folder, options.clone()) {
             Ok(pack) => pack,
@@ -163,7 +164,8 @@ fn open_if_there(db: &Path) -> Result<Option<Tablebase>> {
 /// A site of damaged files would fail only in front of its visitors.
 fn check(tables: &Path, only: Option<Material>) -> Result {
     let mut options = VerifyOptions::default();
-    (options.sample, options.table) = (0, only);
+    options.sample = 0;
+    options.table = only;
     match Verification::run(tables, &options, |_| ())?.failures.first() {
         Some(morris_solver::Failure::File(error)) => Err(error.into()),
         _ => Ok(()),
@@ -173,7 +175,8 @@ fn check(tables: &Path, only: Option<Material>) -> Result {
 /// The files of a folder that save a pack most searching, if it has the pack's values.
 fn helpers_in(folder: &Path, pack: &Tablebase) -> Result<Vec<Source>> {
     let _meter = Meter::spinner_saying("checking the tables");
-    let (tables, wanted) = (Tablebase::open(folder)?, Pack::helpful_tables(pack.folder()));
+    let tables = Tablebase::open(folder)?;
+    let wanted = Pack::helpful_tables(pack.folder());
     let differs = |&table: &Material| {
         let [own, packed] =
             [&tables, pack].map(|tables| tables.folder().summary_in(table, Metric::Outcome).ok());

@@ -50,7 +50,8 @@ impl Source {
     /// Gives each piece to `store`, which returns its name.
     pub fn cut(&self, piece: u64, mut store: impl FnMut(&[u8]) -> Result<String>) -> Result<Cut> {
         let mut file = File::open(&self.path).map_err(unreadable(&self.path))?;
-        let (mut bytes, mut names) = (vec![0; piece as usize], String::new());
+        let mut bytes = vec![0; piece as usize];
+        let mut names = String::new();
         for start in (0..self.size).step_by(piece as usize) {
             let bytes = &mut bytes[..piece.min(self.size - start) as usize];
             file.read_exact(bytes).map_err(unreadable(&self.path))?;
@@ -68,7 +69,7 @@ fn unreadable(path: &Path) -> impl Fn(io::Error) -> Failure {
 pub fn within_budget(pack: Source, helpers: Vec<Source>) -> (Vec<Source>, u64) {
     let mut left = (MOST_BYTES - SPARE_BYTES).saturating_sub(pack.size);
     let fits = |helper: &Source| left.checked_sub(helper.size).map(|rest| left = rest).is_some();
-    let sources = Vec::from_iter([pack].into_iter().chain(helpers.into_iter().filter(fits)));
+    let sources: Vec<_> = [pack].into_iter().chain(helpers.into_iter().filter(fits)).collect();
     let files = |piece| sources.iter().map(|source| source.size.div_ceil(piece)).sum::<u64>();
     let mut piece = LEAST_PIECE;
     while files(piece) > MOST_FILES - SPARE_FILES {
@@ -82,7 +83,7 @@ fn a_large_game_is_kept_within_what_hosts_take() {
     let source = |size| Source { name: String::new(), path: PathBuf::new(), size };
     let helpers = [100_000_000, 700_000_000, 500_000_000, 5].map(source).into();
     let (chosen, piece) = within_budget(source(250_000_000), helpers);
-    let sizes = Vec::from_iter(chosen.iter().map(|source| source.size));
+    let sizes: Vec<_> = chosen.iter().map(|source| source.size).collect();
     assert_eq!(sizes, [250_000_000, 100_000_000, 500_000_000, 5]);
     let files: u64 = sizes.iter().map(|size| size.div_ceil(piece)).sum();
     assert!((18_000..20_000).contains(&files), "{files}");

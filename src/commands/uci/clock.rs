@@ -28,7 +28,7 @@ pub fn allowance(words: &[&str], side: Side, by_option: Option<Duration>) -> Opt
 #[test]
 fn the_tightest_limit_of_the_side_to_move_holds() {
     let time = |text: &str, side| {
-        allowance(&Vec::from_iter(text.split(' ')), side, Some(Duration::from_millis(40)))
+        allowance(&text.split(' ').collect::<Vec<_>>(), side, Some(Duration::from_millis(40)))
             .map(|time| time.as_millis())
     };
     assert_eq!(time("movetime 200", Side::White), Some(150));

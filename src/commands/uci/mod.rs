@@ -124,17 +124,17 @@ impl Engine {
         }
         let Some(game) = self.settings.as_refereed(game) else { return Ok("draw".into()) };
         let after = |name| words.iter().skip_while(move |&&word| word != name).skip(1);
-        let allowed = Vec::from_iter(
-            after("searchmoves")
-                .map_while(|word| Move::parse(word, points::numbers(game.rules())).ok()),
-        );
+        let allowed: Vec<_> = after("searchmoves")
+            .map_while(|word| Move::parse(word, points::numbers(game.rules())).ok())
+            .collect();
         // A capture is a step of its own, and gets its own `go`.
         let is_allowed = |turn: Move| {
             allowed.is_empty()
                 || allowed.contains(&turn)
                 || turn.steps().next().is_some_and(|step| allowed.contains(&step))
         };
-        let (side, lines) = (game.position().turn(), self.settings.lines);
+        let side = game.position().turn();
+        let lines = self.settings.lines;
         self.player.set_time(clock::allowance(words, side, self.settings.move_time));
         self.player.set_level(self.settings.level);
         let chosen = self.player.play_among(&self.tables, &game, is_allowed)?;

@@ -76,7 +76,8 @@ impl Settings {
     /// Sets an option, whose name has no spaces. One that is neither the engine's nor a rule means
     /// nothing here.
     pub fn set(&mut self, name: &str, value: &str) -> Result {
-        let (result, name) = (self.apply(name, value), name.to_ascii_lowercase());
+        let result = self.apply(name, value);
+        let name = name.to_ascii_lowercase();
         match &result {
             Err(failure) if name.ends_with("rule") || name.ends_with("profile") => {
                 self.unread.insert(name, failure.clone())

@@ -51,8 +51,8 @@ fn key(parent: &str, position: Position) -> String {
 /// "White a7 d7, Black b6 with 7 in hand; Black to move".
 fn setting(position: Position) -> String {
     let [white, black] = Side::BOTH.map(|side| {
-        let points =
-            String::from_iter(position.stones(side).iter().map(|point| format!(" {point}")));
+        let points: String =
+            position.stones(side).iter().map(|point| format!(" {point}")).collect();
         match position.hand(side) {
             0 => format!("{side}{points}"),
             hand => format!("{side}{points} with {hand} in hand"),
@@ -70,7 +70,7 @@ impl Outline {
             pgn: record.to_string(),
             fen,
             setting: fen.map(setting),
-            names: Vec::from_iter(names.filter(|name| !["", "?"].contains(name))).join(" – "),
+            names: names.filter(|name| !["", "?"].contains(name)).collect::<Vec<_>>().join(" – "),
             nodes: BTreeMap::from([Default::default()]),
         };
         outline.add(record, "", false);
@@ -81,8 +81,8 @@ impl Outline {
     fn add(&mut self, record: &Record, start: &str, is_variation: bool) {
         let mut line = vec![start.to_owned()];
         for (turns, (before, turn)) in record.game.turns().enumerate() {
-            let (parent, own) =
-                (line[turns].clone(), key(&line[turns], record.game.position_after(turns + 1)));
+            let parent = line[turns].clone();
+            let own = key(&line[turns], record.game.position_after(turns + 1));
             if !self.nodes.contains_key(&own) {
                 self.nodes.entry(parent.clone()).or_default().children.push(own.clone());
                 let dots = if before.turn() == Side::White { "." } else { "…" };
@@ -153,8 +153,8 @@ struct ArchivedNode {
 pub fn migrate(dialect: Dialect, json: &str) -> Result<Outline, Problem> {
     let Archived { fen, tags, result, nodes } =
         serde_json::from_str(json).map_err(Problem::input)?;
-    let (mut record, mut lines) =
-        (Record::new(start::game(dialect, fen.as_deref(), None)?), Vec::new());
+    let mut record = Record::new(start::game(dialect, fen.as_deref(), None)?);
+    let mut lines = Vec::new();
     for node in nodes {
         let mut line: Vec<Move> = lines.get(node.parent).cloned().unwrap_or_default();
         if !lines.is_empty() {
@@ -162,7 +162,9 @@ pub fn migrate(dialect: Dialect, json: &str) -> Result<Outline, Problem> {
         }
         let (owner, turns) = record.add_line(&line).map_err(Problem::input)?;
         let notes = node.glyphs.into_iter().map(Note::Glyph).chain([Note::Comment(node.comment)]);
-        notes.for_each(|note| owner.add_note(turns, note));
+        for note in notes {
+            owner.add_note(turns, note);
+        }
         lines.push(line);
     }
     record.tags = tags;

@@ -124,7 +124,8 @@ impl Page<'_> {
         let Page { tables, mut dialect, .. } = *self;
         let Question { fen, moves, text, .. } = question;
         dialect.any_variant = question.any_variant;
-        let (fen, moves) = (fen.as_deref(), moves.as_deref().unwrap_or_default());
+        let fen = fen.as_deref();
+        let moves = moves.as_deref().unwrap_or_default();
         let game = || start::game(dialect, fen, Some(moves));
         Ok(match topic {
             "rules" => self.rules(),
@@ -148,7 +149,8 @@ impl Page<'_> {
     }
 
     fn rules(&self) -> Reply {
-        let (rules, can_play) = (self.tables.rules(), Player::can_play(self.tables));
+        let rules = self.tables.rules();
+        let can_play = Player::can_play(self.tables);
         Reply::Rules {
             name: rules.to_string(),
             key: format::rules_bytes(rules).map(|byte| format!("{byte:02x}")).concat(),

@@ -88,7 +88,8 @@ fn check_start(start: &Position, rules: Rules) -> Result<(), Problem> {
 
 /// The first game of a text, and the number of games.
 fn first_game(text: &str, dialect: Dialect) -> Result<(Record, usize), Problem> {
-    let (one_line, records) = (text.trim().lines().count() == 1, Record::read_all(text, dialect));
+    let one_line = text.trim().lines().count() == 1;
+    let records = Record::read_all(text, dialect);
     let lacks_a_start = |record: &Record| {
         record.error.as_ref().is_some_and(|error| matches!(error.fault, RecordFault::Start(_)))
     };

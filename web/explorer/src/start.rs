@@ -43,7 +43,7 @@ impl<'a> Address<'a> {
 
     pub fn field(&self, name: &str) -> Option<String> {
         let mut fields = form_urlencoded::parse(self.0.as_bytes());
-        fields.find(|field| field.0 == name).map(|field| field.1.into_owned())
+        fields.find(|(own, _)| own == name).map(|(_, value)| value.into_owned())
     }
 
     pub fn start(&self, dialect: Dialect) -> Result<Game, Problem> {
@@ -60,7 +60,8 @@ impl<'a> Address<'a> {
 
 fn pasted(text: &str, dialect: Dialect) -> Result<Game, Problem> {
     if let Some(address) = Address::of(text) {
-        let (mut game, at) = (address.start(dialect)?, address.at()?);
+        let mut game = address.start(dialect)?;
+        let at = address.at()?;
         game.play_list(&address.field("moves").unwrap_or_default()).map_err(Problem::input)?;
         return Ok(game.until(at.unwrap_or(usize::MAX)));
     }

@@ -108,7 +108,8 @@ pub(crate) fn impossibility(position: &Position, rules: Rules) -> Option<String>
 }
 
 pub fn board(game: &Game) -> Board {
-    let (position, rules) = (game.position(), game.rules());
+    let position = game.position();
+    let rules = game.rules();
     let stones =
         |side| Stones { points: position.stones(side).iter().collect(), hand: position.hand(side) };
     let ending = match impossibility(&game.start(), rules) {
@@ -116,7 +117,7 @@ pub fn board(game: &Game) -> Board {
         None => words::ending(game),
     };
     let moves = position.moves(rules).into_iter().filter(|_| ending.is_none());
-    let mut steps = Vec::from_iter(moves.flat_map(|turn| position.first_steps(rules, turn)));
+    let mut steps: Vec<_> = moves.flat_map(|turn| position.first_steps(rules, turn)).collect();
     steps.sort_by_key(|step| step.alphabetical());
     steps.dedup();
     let refusal = |point| Some((point, position.play(rules, Move::take(point)).err()?.to_string()));
@@ -158,7 +159,8 @@ pub fn values(
     if traps {
         answer.rank_draws(tables, game)?;
     }
-    let (position, rules) = (game.position(), game.rules());
+    let position = game.position();
+    let rules = game.rules();
     let valued = |step: RankedMove| {
         let next = position.play(rules, step.turn);
         let ends = next.is_ok_and(|next| next.ending(rules) == Some(Outcome::Loss));

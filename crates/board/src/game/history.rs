@@ -108,7 +108,8 @@ impl Game {
 
     /// The same game under other rules from here on, and with another counter.
     pub fn continued(mut self, rules: Rules, counter: u16) -> Game {
-        (self.rules, self.now.position) = (rules, self.now.position.with_counter(counter));
+        self.rules = rules;
+        self.now.position = self.now.position.with_counter(counter);
         self
     }
 
@@ -238,7 +239,8 @@ impl Game {
 
     /// How the game has ended, if it has.
     pub fn ending(&self) -> Option<Ending> {
-        let (position, rules) = (self.position(), self.rules);
+        let position = self.position();
+        let rules = self.rules;
         match position.ending(rules) {
             Some(Outcome::Win) => Some(Ending::Won(position.turn())),
             Some(Outcome::Loss) => Some(Ending::Won(position.turn().other())),

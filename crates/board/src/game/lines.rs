@@ -30,7 +30,8 @@ const CORNERS: u32 = 0xAA_AAAA;
 
 /// The same lines as sets.
 static MILLS: [Stones; 20] = {
-    let (mut mills, mut line) = ([Stones::NONE; 20], 0);
+    let mut mills = [Stones::NONE; 20];
+    let mut line = 0;
     while line < 20 {
         let [first, middle, last] = LINES[line];
         mills[line] = Stones::NONE.with(first).with(middle).with(last);
@@ -67,7 +68,8 @@ impl Board {
     /// Where the points go by one slide: clockwise, anticlockwise, outwards and inwards.
     #[inline(always)]
     pub fn slides(self, points: Stones) -> [Stones; 4] {
-        let (points, across) = (points.bits(), points.bits() & self.crossing);
+        let across = points.bits() & self.crossing;
+        let points = points.bits();
         [ahead(points), behind(points), across << self.across, across >> self.across]
             .map(Stones::from_bits)
     }
@@ -83,8 +85,10 @@ impl Board {
     /// it: a corner at either end of a side, the middle of a side, and any point across the rings.
     #[inline(always)]
     pub fn thirds(self, one: Stones, other: Stones) -> [Stones; 4] {
-        let (one, other) = (one.bits(), other.bits());
-        let (next_ring, last_ring) = (one << 8 | one >> 16, other << 16 | other >> 8);
+        let one = one.bits();
+        let other = other.bits();
+        let next_ring = one << 8 | one >> 16;
+        let last_ring = other << 16 | other >> 8;
         [
             ahead(one & ahead(other)) & CORNERS,
             behind(one & behind(other)) & CORNERS,
@@ -170,16 +174,15 @@ impl Rules {
 fn the_shifts_follow_the_lines_that_are_drawn() {
     let mut random = fastrand::Rng::with_seed(1);
     for rules in crate::Variant::ALL.iter().map(|&variant| Rules::new(variant)) {
-        for point in Vec::from_iter(rules.points().iter()).repeat(100) {
+        for point in rules.points().iter().collect::<Vec<_>>().repeat(100) {
             let stones = Stones::from_bits(random.u32(..)).with(point) & rules.points();
             let joins = |other| {
                 LINES
                     .iter()
                     .filter(|line| rules.lines().any(|ends| ends == [line[0], line[2]]))
                     .any(|line| {
-                        let line = Vec::from_iter(
-                            line.iter().filter(|&&own| rules.points().contains(own)),
-                        );
+                        let line: Vec<_> =
+                            line.iter().filter(|&&own| rules.points().contains(own)).collect();
                         line.windows(2)
                             .any(|pair| pair == [&point, &other] || pair == [&other, &point])
                     })

@@ -166,7 +166,7 @@ impl Rules {
 
     fn tables_from(self, starts: Vec<Material>) -> BTreeSet<(Material, Side)> {
         let mut found = BTreeSet::new();
-        let mut waiting = Vec::from_iter(starts.into_iter().map(|start| (start, Side::White)));
+        let mut waiting: Vec<_> = starts.into_iter().map(|start| (start, Side::White)).collect();
         while let Some((material, side)) = waiting.pop() {
             if !material.is_lost() && found.insert((material, side)) {
                 waiting.extend(material.transitions(self).map(|next| (next.to, side.other())));

@@ -62,7 +62,8 @@ impl Position {
 
     /// Whether there is a move, whatever the counter.
     fn can_move(&self, rules: Rules) -> bool {
-        let (material, empty) = (self.material(), self.empty(rules));
+        let material = self.material();
+        let empty = self.empty(rules);
         if self.pending_takes > 0 {
             return !self.takeable(rules).is_empty();
         }

@@ -128,8 +128,8 @@ impl Rules {
     /// Unless each number is from 1 to 255.
     pub fn with_limit(self, plies: u32, with_three: Option<u32>) -> Result<Rules, RulesError> {
         let limit = |plies| u8::try_from(plies).map_err(|_| RulesError::Limit(plies));
-        let (draw_after, draw_after_three) =
-            (Some(limit(plies)?), with_three.map(limit).transpose()?);
+        let draw_after = Some(limit(plies)?);
+        let draw_after_three = with_three.map(limit).transpose()?;
         Switches { draw_after, draw_after_three, ..self.0 }.try_into()
     }
 

@@ -4,6 +4,12 @@ mod notation;
 #[cfg(feature = "records")]
 mod options;
 #[cfg(feature = "records")]
+#[expect(
+    clippy::from_iter_instead_of_collect,
+    clippy::match_bool,
+    clippy::needless_for_each,
+    reason = "the reader of games has a terser style than the rest"
+)]
 mod record;
 mod rules;
 #[cfg(feature = "serde")]

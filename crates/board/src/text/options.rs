@@ -203,7 +203,7 @@ pub struct OptionConflict {
 /// let mut options = RuleOptions::new(Rules::default());
 /// options.set("BoardFullAction", "2"); // Nine stones a side never fill the board.
 /// options.set("mayfly", "off");
-/// let conflicts = Vec::from_iter(options.conflicts().map(|conflict| conflict.to_string()));
+/// let conflicts: Vec<_> = options.conflicts().map(|conflict| conflict.to_string()).collect();
 /// assert_eq!(conflicts, ["MayFly is off, which is Nine Men's Morris (no flying)"]);
 /// ```
 #[derive(Clone, Debug)]
@@ -234,7 +234,8 @@ impl RuleOptions {
 
     /// The options that change the game. One that cannot matter under the rules is not among them.
     pub fn conflicts(&self) -> impl Iterator<Item = OptionConflict> {
-        let (wanted, own) = (self.wanted(|_| true), Wanted::Rules(self.rules));
+        let wanted = self.wanted(|_| true);
+        let own = Wanted::Rules(self.rules);
         let set = OPTIONS.iter().filter_map(|option| self.values.get_key_value(option.name));
         set.filter_map(move |(&name, value)| {
             let conflicts = wanted != own && self.wanted(|other| other == name) != own;

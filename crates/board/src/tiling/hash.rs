@@ -48,8 +48,8 @@ impl PerfectHash {
 
     /// [`PerfectHash::position`] for each index from `start` on, without the search for each.
     pub fn positions_from(&self, start: u64) -> Positions {
-        let (tiles, none) =
-            (Box::new(self.layout.tiles_from(start)), [(Stones::NONE, Stones::NONE); 8]);
+        let tiles = Box::new(self.layout.tiles_from(start));
+        let none = [(Stones::NONE, Stones::NONE); 8];
         Positions { material: self.material, tiles, rows: none, columns: none, cells: &[] }
     }
 

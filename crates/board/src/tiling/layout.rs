@@ -84,8 +84,8 @@ impl Sheet {
     /// Those on the middle and the outer ring.
     #[inline]
     pub(super) fn of_row(&self, row: usize, twist: usize) -> (Stones, Stones) {
-        let (middle, outer) =
-            (self.middle.ring(), self.outer.shape(row).ring().twisted(Twist::from_index(twist)));
+        let middle = self.middle.ring();
+        let outer = self.outer.shape(row).ring().twisted(Twist::from_index(twist));
         let join = |middle, outer| Stones::from_bits(u32::from_le_bytes([0, middle, outer, 0]));
         (join(middle.mover, outer.mover), join(middle.opponent, outer.opponent))
     }
@@ -105,7 +105,8 @@ impl Sheet {
 
     /// The classes of a row that come before a column.
     fn classes_before_column(&self, row: usize, column: usize) -> u32 {
-        let (middle, outer) = (self.middle.stabiliser(), self.outer.shape(row).stabiliser());
+        let middle = self.middle.stabiliser();
+        let outer = self.outer.shape(row).stabiliser();
         let diagonal = self.is_square().then_some(row);
         classes_in_row(&OFFSETS.columns, middle, outer, self.inner, diagonal, column)
     }
@@ -155,8 +156,8 @@ impl Layout {
         const SIDES: usize = Rules::MAX_STONES as usize + 1;
         static LAYOUTS: [[[OnceLock<Layout>; 2]; SIDES]; SIDES] =
             [const { [const { [const { OnceLock::new() }; 2] }; SIDES] }; SIDES];
-        let (Material { mover, opponent, .. }, has_middle) =
-            (material, rules.switches().rings == 3);
+        let Material { mover, opponent, .. } = material;
+        let has_middle = rules.switches().rings == 3;
         LAYOUTS[usize::from(mover)][usize::from(opponent)][usize::from(has_middle)]
             .get_or_init(|| Layout::new(mover, opponent, has_middle))
     }
@@ -214,7 +215,8 @@ impl Layout {
     /// The index of the symmetry class of a position with this layout's numbers of stones.
     #[inline]
     pub fn class(&self, mover: Stones, opponent: Stones) -> u64 {
-        let (mover, opponent) = (mover.bits().to_le_bytes(), opponent.bits().to_le_bytes());
+        let mover = mover.bits().to_le_bytes();
+        let opponent = opponent.bits().to_le_bytes();
         let ring = |index: usize| Ring { mover: mover[index], opponent: opponent[index] };
         // Each use of a lazy table checks that it is ready, so the catalogue is fetched once.
         let catalogue = &*CATALOGUE;
@@ -235,13 +237,16 @@ impl Layout {
         outer: Shape,
         inner: Shape,
     ) -> (u32, &'static Pattern) {
-        let (of_middle, of_outer, of_inner) =
-            (catalogue.entry(middle), catalogue.entry(outer), catalogue.entry(inner));
+        let of_middle = catalogue.entry(middle);
+        let of_outer = catalogue.entry(outer);
+        let of_inner = catalogue.entry(inner);
         let stack = self.stacks[of_middle.family.index()][of_outer.family.index()];
         let sheet = &self.sheets[stack as usize + of_middle.rank(middle)];
-        let (offsets, row, column) = (&*OFFSETS, of_outer.rank(outer), of_inner.rank(inner));
-        let (middle_group, outer_group) =
-            (usize::from(of_middle.stabiliser), usize::from(of_outer.stabiliser));
+        let offsets = &*OFFSETS;
+        let row = of_outer.rank(outer);
+        let column = of_inner.rank(inner);
+        let middle_group = usize::from(of_middle.stabiliser);
+        let outer_group = usize::from(of_outer.stabiliser);
         let rows = offsets.rows[middle_group * Family::COUNT + sheet.inner.index()]
             [offset_slot(sheet.outer, row)];
         let diagonal = (sheet.outer.index() == sheet.inner.index()).then_some(row);
@@ -316,7 +321,8 @@ impl Layout {
 
 /// The last number for which something holds that holds for the first, and for all between.
 fn last_of(numbers: Range<usize>, holds: impl Fn(usize) -> bool) -> usize {
-    let (mut last, mut len) = (numbers.start, numbers.len());
+    let mut last = numbers.start;
+    let mut len = numbers.len();
     while len > 1 {
         last = select_unpredictable(holds(last + len / 2), last + len / 2, last);
         len -= len / 2;

@@ -36,7 +36,9 @@ static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
             patterns.push(Pattern::new(middle, outer, outer, true));
         }
     }
-    patterns.iter_mut().enumerate().for_each(|(number, pattern)| pattern.number = number);
+    for (number, pattern) in patterns.iter_mut().enumerate() {
+        pattern.number = number;
+    }
     patterns
 });
 
@@ -74,7 +76,8 @@ impl Pattern {
                 alike.fold(twist, usize::min)
             })
         };
-        let (lowest_outer, lowest_inner) = (lowest(outer), lowest(inner));
+        let lowest_outer = lowest(outer);
+        let lowest_inner = lowest(inner);
         let weight: u32 =
             [middle, outer, inner].iter().map(|group| 8 / group.len() as u32).product();
         let weight = if same_shape { weight } else { 2 * weight };

@@ -202,11 +202,14 @@ pub(super) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
     };
     for members in rings.chunk_by(|a, b| a.counts() == b.counts()) {
         let (mover, opponent) = members[0].counts();
-        let (index, first) = (catalogue.families.len() as u8, catalogue.shapes.len() as u16);
+        let index = catalogue.families.len() as u8;
+        let first = catalogue.shapes.len() as u16;
         let family = Family { index, mover, opponent, size: members.len() as u8, first };
         catalogue.families.push(family);
         catalogue.by_counts[usize::from(mover)][usize::from(opponent)] = Some(family);
-        members.iter().for_each(|&ring| catalogue.add(ring, family));
+        for &ring in members.iter() {
+            catalogue.add(ring, family);
+        }
     }
     catalogue
 });

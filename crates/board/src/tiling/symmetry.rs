@@ -34,7 +34,8 @@ impl Symmetry {
 impl Position {
     /// The position seen through one of the board's symmetries.
     pub fn transformed(&self, symmetry: Symmetry) -> Position {
-        let (mover, opponent) = (symmetry.stones(self.mover), symmetry.stones(self.opponent));
+        let mover = symmetry.stones(self.mover);
+        let opponent = symmetry.stones(self.opponent);
         Position { mover, opponent, ..*self }
     }
 
@@ -46,7 +47,8 @@ impl Position {
     ///
     /// let rules = Rules::default();
     /// let start = Position::start(rules);
-    /// let mut openings = Vec::from_iter(start.moves(rules).into_iter().map(|turn| start.after(rules, turn).canonical()));
+    /// let after = |turn| start.after(rules, turn).canonical();
+    /// let mut openings: Vec<Position> = start.moves(rules).into_iter().map(after).collect();
     /// openings.sort();
     /// openings.dedup();
     /// assert_eq!(openings.len(), 4);

@@ -11,7 +11,9 @@ static IMAGES: [[u8; 256]; 8] = {
     let mut images = [[0; 256]; 8];
     let mut index = 0;
     while index < 8 * 256 * 8 {
-        let (twist, set, place) = (index / 2048, index / 8 % 256, index % 8);
+        let twist = index / 2048;
+        let set = index / 8 % 256;
+        let place = index % 8;
         images[twist][set] |= ((set >> place & 1) as u8) << Twist(twist as u8).place(place as u8);
         index += 1;
     }

@@ -47,14 +47,15 @@ fn sample(random: &mut Rng) -> Sample {
     if is_pgn {
         pieces.extend([Piece::Tag("[White \"Ann\"]".into()), Piece::Break]);
         if random.bool() {
-            (0..random.u8(1..6)).for_each(|_| {
+            for _ in 0..random.u8(1..6) {
                 start = start.after(rules, random.choice(start.moves(rules)).unwrap())
-            });
+            }
             pieces.extend([Piece::Tag(format!("[FEN \"{start}\"]")), Piece::Break]);
         }
         pieces.push(Piece::Break);
     }
-    let (mut game, mut needs_number) = (Game::new(rules, start), true);
+    let mut game = Game::new(rules, start);
+    let mut needs_number = true;
     for index in 0..random.usize(3..40) {
         let position = game.position();
         let Some(turn) = random.choice(position.moves(rules)) else { break };
@@ -73,10 +74,14 @@ fn sample(random: &mut Rng) -> Sample {
             }));
             needs_number = true;
         }
-        pieces.extend(((index + 1) % plies_a_line == 0).then_some(Piece::Break));
+        if (index + 1) % plies_a_line == 0 {
+            pieces.push(Piece::Break);
+        }
         game.play(turn).unwrap();
     }
-    pieces.extend(is_pgn.then_some(Piece::Result));
+    if is_pgn {
+        pieces.push(Piece::Result);
+    }
     Sample { start, moves: game.turns().map(|turn| turn.1).collect(), pieces }
 }
 
@@ -86,9 +91,10 @@ fn join(pieces: &[String]) -> String {
 
 /// The damaged text, and the moves that it may be read as besides the original ones.
 fn damage(sample: &Sample, random: &mut Rng) -> Option<(String, Option<Vec<Move>>)> {
-    let mut texts = Vec::from_iter(sample.pieces.iter().map(|piece| piece.text().to_owned()));
+    let mut texts: Vec<_> = sample.pieces.iter().map(|piece| piece.text().to_owned()).collect();
     let at = random.usize(..texts.len());
-    let (text, mut predicted) = (&mut texts[at], None);
+    let text = &mut texts[at];
+    let mut predicted = None;
     let letter = random.usize(..text.len());
     match (random.u8(..4), &sample.pieces[at]) {
         (0, Piece::Move(..) | Piece::Number(_) | Piece::Result) => {
@@ -108,9 +114,10 @@ fn damage(sample: &Sample, random: &mut Rng) -> Option<(String, Option<Vec<Move>
                 (!is_shown).then(|| [&sample.moves[..*index], &sample.moves[index + 1..]].concat());
         }
         (_, Piece::Tag(_) | Piece::Note(_)) => {
-            let marks = Vec::from_iter(
-                text.match_indices(['[', ']', '"', '{', '}', '(', ')']).map(|mark| mark.0),
-            );
+            let marks: Vec<_> = text
+                .match_indices(['[', ']', '"', '{', '}', '(', ')'])
+                .map(|mark| mark.0)
+                .collect();
             text.remove(random.choice(marks)?);
         }
         (3, Piece::Break) => {
@@ -125,7 +132,8 @@ fn damage(sample: &Sample, random: &mut Rng) -> Option<(String, Option<Vec<Move>
 
 #[test]
 fn a_damaged_record_is_an_error_or_its_own_game_or_what_the_damage_leaves() {
-    let (mut random, mut seen) = (Rng::with_seed(13), [0; 3]);
+    let mut random = Rng::with_seed(13);
+    let mut seen = [0; 3];
     for _ in 0..60_000 {
         let sample = sample(&mut random);
         let Some((text, predicted)) = damage(&sample, &mut random) else { continue };
@@ -136,7 +144,7 @@ fn a_damaged_record_is_an_error_or_its_own_game_or_what_the_damage_leaves() {
             continue;
         }
         let [record] = &records[..] else { panic!("{} games in\n{text}", records.len()) };
-        let moves = Vec::from_iter(record.game.turns_begun().map(|turn| turn.1));
+        let moves: Vec<_> = record.game.turns_begun().map(|turn| turn.1).collect();
         let is_original = moves == sample.moves;
         assert!(is_original || Some(moves) == predicted, "{text}");
         assert_eq!(record.game.start(), sample.start, "{text}");
@@ -152,10 +160,10 @@ fn reshape(sample: &Sample, random: &mut Rng) -> (String, Option<Vec<Move>>) {
             Piece::Move(_, index) => name(sample.moves[*index]),
             other => other.text().into(),
         };
-        join(&Vec::from_iter(sample.pieces.iter().map(text)))
+        join(&sample.pieces.iter().map(text).collect::<Vec<_>>())
     };
     let plain = write(&|turn| turn.to_string());
-    let mut lines = Vec::from_iter(plain.lines().map(str::to_owned));
+    let mut lines: Vec<_> = plain.lines().map(str::to_owned).collect();
     let at = random.usize(..lines.len());
     let prefix = *random
         .choice(&["> ", ">> ", "- ", "* ", "Move ", "W: ", "Point ", "then ", "| "])
@@ -174,9 +182,11 @@ fn reshape(sample: &Sample, random: &mut Rng) -> (String, Option<Vec<Move>>) {
             return (lines.join("\n"), Some(left.collect()));
         }
         1 => {
-            let space =
-                random.choice(Vec::from_iter(lines[at].match_indices(' ').map(|space| space.0)));
-            space.into_iter().for_each(|space| lines[at].replace_range(space..=space, "\n"));
+            let space = random
+                .choice(lines[at].match_indices(' ').map(|space| space.0).collect::<Vec<_>>());
+            if let Some(space) = space {
+                lines[at].replace_range(space..=space, "\n");
+            }
         }
         2 if !lines[at].is_empty() => lines[at].insert_str(0, prefix),
         3 => lines
@@ -190,7 +200,8 @@ fn reshape(sample: &Sample, random: &mut Rng) -> (String, Option<Vec<Move>>) {
                 vec![write(&|turn| format!("place point {}", turn.numbered(Numbers::FROM_ZERO)))]
         }
         _ => {
-            let (rules, mut position) = (Rules::default(), sample.start);
+            let rules = Rules::default();
+            let mut position = sample.start;
             lines = vec![position.to_string()];
             for &turn in &sample.moves {
                 position = position.after(rules, turn);
@@ -203,7 +214,8 @@ fn reshape(sample: &Sample, random: &mut Rng) -> (String, Option<Vec<Move>>) {
 
 #[test]
 fn a_reshaped_record_is_its_own_game_or_is_refused_with_its_line() {
-    let (mut random, mut seen) = (Rng::with_seed(27), [0; 3]);
+    let mut random = Rng::with_seed(27);
+    let mut seen = [0; 3];
     for _ in 0..30_000 {
         let sample = sample(&mut random);
         let (text, left) = reshape(&sample, &mut random);
@@ -213,9 +225,11 @@ fn a_reshaped_record_is_its_own_game_or_is_refused_with_its_line() {
             seen[0] += 1;
             continue;
         }
-        let moves = Vec::from_iter(
-            records.iter().flat_map(|record| record.game.turns_begun()).map(|turn| turn.1),
-        );
+        let moves: Vec<_> = records
+            .iter()
+            .flat_map(|record| record.game.turns_begun())
+            .map(|turn| turn.1)
+            .collect();
         let is_original = moves == sample.moves;
         assert!(records.len() <= 1 && (is_original || Some(moves) == left), "{text}");
         seen[if is_original { 1 } else { 2 }] += 1;

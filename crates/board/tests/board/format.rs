@@ -20,7 +20,8 @@ fn least(ring: Ring) -> Ring {
 }
 
 fn family(ring: Ring) -> (u32, u32, u32) {
-    let (mover, opponent) = (ring.0.count_ones(), ring.1.count_ones());
+    let mover = ring.0.count_ones();
+    let opponent = ring.1.count_ones();
     (mover + opponent, mover.abs_diff(opponent), mover)
 }
 
@@ -45,11 +46,13 @@ fn the_documented_order_is_the_hash() {
     }
     tiles.sort();
 
-    let (hash, mut classes) = (PerfectHash::new(Material::moving(4, 3)).unwrap(), 0);
+    let hash = PerfectHash::new(Material::moving(4, 3)).unwrap();
+    let mut classes = 0;
     for [middle, outer, inner] in tiles.into_iter().map(|tile| tile.2.map(|shape| shapes[shape])) {
         let mut seen = HashSet::new();
         for cell in 0..64 {
-            let (outer, inner) = (twisted(outer, cell / 8), twisted(inner, cell % 8));
+            let outer = twisted(outer, cell / 8);
+            let inner = twisted(inner, cell % 8);
             let sides = [[inner.0, middle.0, outer.0, 0], [inner.1, middle.1, outer.1, 0]];
             let [mover, opponent] =
                 sides.map(|rings| (Stones::from_bits(u32::from_le_bytes(rings)), 0));

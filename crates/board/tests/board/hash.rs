@@ -12,7 +12,8 @@ fn subsets(size: u32) -> Vec<Stones> {
 fn small_tables_have_one_index_for_each_class() {
     for (mover, opponent) in [(0, 0), (0, 1), (2, 1), (2, 3), (3, 3)] {
         let hash = PerfectHash::new(Material::moving(mover, opponent)).unwrap();
-        let (mut classes, mut indexes) = (HashSet::new(), HashSet::new());
+        let mut classes = HashSet::new();
+        let mut indexes = HashSet::new();
         let blacks = subsets(opponent.into());
         for white in subsets(mover.into()) {
             for position in

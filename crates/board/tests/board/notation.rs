@@ -49,7 +49,8 @@ fn every_notation_of_a_position_reads_the_same() {
 
 #[test]
 fn positions_are_read_as_people_paste_them() {
-    let (position, fen) = (played(OPENING).position(), played(OPENING).position().to_string());
+    let position = played(OPENING).position();
+    let fen = played(OPENING).position().to_string();
     let wrappers = [
         "FEN: {}",
         "position fen {}",
@@ -80,10 +81,8 @@ fn positions_are_read_as_people_paste_them() {
 
 #[test]
 fn the_counter_is_read_and_written_only_under_a_limit() {
-    let (rules, board) = (
-        Rules::default().with_limit(100, None).unwrap(),
-        "@*******/********/OO@O**@* b m s 3 0 3 0",
-    );
+    let rules = Rules::default().with_limit(100, None).unwrap();
+    let board = "@*******/********/OO@O**@* b m s 3 0 3 0";
     let counter = |text: &str| Position::parse(text, rules).map(|position| position.counter()).ok();
     for rest in ["0 17 9", "0 0 17 9", "0 0 -1 -1 -1 -1 0 17 9", "0 0 -1 -1 -1 -1 0 17 9 ids:nodes"]
     {
@@ -138,7 +137,8 @@ fn bad_positions_are_refused_with_their_reason() {
 fn a_capture_needs_its_mill_and_a_mill_its_capture() {
     let owing = |board: &str, takes| format!("{board} w p r 3 6 2 7 {takes} 0 -1 -1 -1 -1 0 0 1");
     let read = |text: String, rules| Position::parse(&text, rules).map_err(|own| own.to_string());
-    let (nine, diagonal) = (Rules::default(), "*O******/*O***@**/*O***@**");
+    let nine = Rules::default();
+    let diagonal = "*O******/*O***@**/*O***@**";
     assert!(read(owing("@@******/********/OO*****O", 1), nine).is_ok());
     assert!(
         read(owing("@@******/********/OO*****O", 2), nine).unwrap_err().contains("more stones")

@@ -22,7 +22,7 @@ fn games(text: &str) -> Vec<String> {
             start => Some(start.to_string()),
         };
         let moves = record.game.turns_begun().map(|(_, turn)| turn.to_string());
-        let words = Vec::from_iter(start.into_iter().chain(moves));
+        let words: Vec<_> = start.into_iter().chain(moves).collect();
         record.faults().next().map_or(words.join(" "), |error| format!("error: {error}"))
     };
     read(text).into_iter().map(game).collect()
@@ -42,9 +42,10 @@ fn check(cases: &[(&str, &[&str])]) {
             };
             found.len() == expected.len() && found.iter().zip(expected).all(is_match)
         };
-        let (found, pgn) = (games(text), printed(text));
+        let found = games(text);
+        let pgn = printed(text);
         let without_lines = |games: Vec<String>| {
-            Vec::from_iter(games.iter().map(|game| game.replace(char::is_numeric, "")))
+            games.iter().map(|game| game.replace(char::is_numeric, "")).collect::<Vec<_>>()
         };
         if !matches(&found)
             || !matches(&games(&format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"))))
@@ -264,7 +265,7 @@ fn a_record_prints_all_that_was_written() {
     let mut tags = read(&printed(unchanged[1])).remove(0).tags;
     tags.retain(|tag| ["Black", "Time_Control"].contains(&&*tag.0));
     assert_eq!(
-        Vec::from_iter(tags.iter().map(|tag| &*tag.1)),
+        tags.iter().map(|tag| &*tag.1).collect::<Vec<_>>(),
         ["Say “hi”] there", "C:\\dir\\", "5"]
     );
 }
@@ -311,7 +312,8 @@ fn points_that_are_counted_from_0_are_never_taken_for_ours() {
         let [record] = &read(text)[..] else { panic!("{text}") };
         assert!(record.error.is_some() && record.game.turns().len() == 0, "{text}");
         let [record] = &Record::read_all(text, from_zero)[..] else { panic!("{text}") };
-        let found = Vec::from_iter(record.game.turns().map(|turn| turn.1.to_string())).join(" ");
+        let found =
+            record.game.turns().map(|turn| turn.1.to_string()).collect::<Vec<_>>().join(" ");
         assert!(
             found == moves || record.error.as_ref().is_some_and(|error| error.line == 1),
             "{text}"
@@ -331,8 +333,8 @@ fn a_game_that_fails_names_the_rules_that_it_fits() {
 fn sanmills_games_of_the_same_name_are_other_games_and_ours_read_back() {
     for (variant, name) in [(Variant::Morabaraba, "Morabaraba"), (Variant::Lasker, "Lasker Morris")]
     {
-        let (rules, text) =
-            (Rules::new(variant), format!("[Site \"Sanmill\"]\n[Variant \"{name}\"]\n1. a7 *"));
+        let rules = Rules::new(variant);
+        let text = format!("[Site \"Sanmill\"]\n[Variant \"{name}\"]\n1. a7 *");
         assert!(Record::read_all(&text, rules)[0].error.as_ref().unwrap().fault.is_waivable());
         let record = Record::read_all(&text, Dialect::from(rules).of_any_variant()).remove(0);
         let ours = Record::new(record.game).to_string();
@@ -343,9 +345,8 @@ fn sanmills_games_of_the_same_name_are_other_games_and_ours_read_back() {
 #[test]
 fn what_is_written_is_standard_pgn() {
     let written = printed("A title\n<FEN>\n4. b6 ; say {this}\nd5");
-    let tags = Vec::from_iter(
-        written.lines().filter_map(|line| line.strip_prefix('[')?.split(' ').next()),
-    );
+    let tags: Vec<_> =
+        written.lines().filter_map(|line| line.strip_prefix('[')?.split(' ').next()).collect();
     assert_eq!(
         tags,
         ["Event", "Site", "Date", "Round", "White", "Black", "Result", "Variant", "SetUp", "FEN"]
@@ -361,7 +362,8 @@ fn sanmills_names_and_options_say_which_game_they_want() {
     };
     let mut lasker = Variant::Lasker.switches();
     lasker.fly_with_empty_hand = true;
-    let (nine, lasker) = (Rules::default(), Rules::try_from(lasker).unwrap());
+    let nine = Rules::default();
+    let lasker = Rules::try_from(lasker).unwrap();
     assert_eq!(wanted("[Variant \"Lasker Morris\"]", lasker), None);
     assert_eq!(wanted("PiecesCount = 10, MayMoveInPlacingPhase = true", lasker), None);
     assert!(

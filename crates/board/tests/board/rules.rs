@@ -33,8 +33,8 @@ const STANDARD: Rules = Rules::new(Variant::Nine);
 
 #[test]
 fn stones_slide_along_lines_and_three_fly() {
-    let (four, three) =
-        (position(("d6 a1 c3 g1", 0), ("d7 b2 f2", 0)), position(("d6 a1 c3", 0), ("d7 b2 f2", 0)));
+    let four = position(("d6 a1 c3 g1", 0), ("d7 b2 f2", 0));
+    let three = position(("d6 a1 c3", 0), ("d7 b2 f2", 0));
     assert_eq!(moves(four, STANDARD, "d6"), "d6-b6 d6-d5 d6-f6");
     assert_eq!(three.moves(STANDARD).len(), 3 * 18);
     assert_eq!(moves(three, STANDARD.with_flying(false), "d6"), "d6-b6 d6-d5 d6-f6");
@@ -48,8 +48,8 @@ fn stones_slide_along_lines_and_three_fly() {
 fn mills_protect_as_the_rules_say() {
     let [always, never] =
         [TakeFromMill::Always, TakeFromMill::Never].map(|rule| STANDARD.with_take_from_mill(rule));
-    let (one_loose, all_in_mills) =
-        (position(("a7 d7", 5), ("b2 d2 f2 c5", 5)), position(("a7 d7", 5), ("b2 d2 f2", 5)));
+    let one_loose = position(("a7 d7", 5), ("b2 d2 f2 c5", 5));
+    let all_in_mills = position(("a7 d7", 5), ("b2 d2 f2", 5));
     assert_eq!(moves(one_loose, STANDARD, "g7"), "g7xc5");
     assert_eq!(moves(one_loose, never, "g7"), "g7xc5");
     assert_eq!(moves(one_loose, always, "g7"), "g7xb2 g7xc5 g7xd2 g7xf2");
@@ -60,7 +60,8 @@ fn mills_protect_as_the_rules_say() {
 
 #[test]
 fn a_double_mill_takes_its_second_stone_after_the_first_is_gone() {
-    let (two, white) = (STANDARD.with_double_mill(DoubleMill::Two), ("a7 d7 g4 g1", 3));
+    let two = STANDARD.with_double_mill(DoubleMill::Two);
+    let white = ("a7 d7 g4 g1", 3);
     let mill_and_one = position(white, ("b2 d2 f2 c5", 3));
     assert_eq!(moves(mill_and_one, STANDARD, "g7"), "g7xc5");
     assert_eq!(moves(mill_and_one, two, "g7"), "g7xc5xb2 g7xc5xd2 g7xc5xf2");

@@ -87,7 +87,8 @@ impl Judgement {
     }
 
     fn of(tables: &Tablebase, game: &Game, turn: Move) -> Result<Judgement, Error> {
-        let (position, metric) = (game.position(), tables.best_metric(&game.position()));
+        let position = game.position();
+        let metric = tables.best_metric(&game.position());
         let moves = listed_moves(&position, game.rules());
         let mut answer = Answer::among(tables, game, moves, metric, || true)?;
         let played = RankedMove::of(tables, game, turn, metric)?;
@@ -96,7 +97,7 @@ impl Judgement {
         if answer.value.outcome() == Outcome::Draw {
             answer.value = answer.value.max(tables.value_in(&position, metric)?);
         }
-        let sound_moves = Vec::from_iter(answer.sound_moves());
+        let sound_moves: Vec<_> = answer.sound_moves().collect();
         Ok(Judgement {
             turn,
             position: answer.position,

@@ -68,8 +68,8 @@ impl RankedMove {
         turn: Move,
         metric: Metric,
     ) -> Result<RankedMove, Error> {
-        let (value, repetition) =
-            (tables.move_value(&game.position(), turn, metric)?, game.repeats(turn));
+        let value = tables.move_value(&game.position(), turn, metric)?;
+        let repetition = game.repeats(turn);
         let allows_repetition =
             !repetition && value.outcome() == Outcome::Win && game.allows_repetition(turn);
         let value = if repetition || allows_repetition { Value::DRAW } else { value };

@@ -103,10 +103,12 @@ impl TableFile {
     /// # Errors
     /// If the block cannot be read, or is damaged.
     pub fn decode(&self, block: usize, packed: &mut [u8]) -> Result<(), Error> {
-        let (stored, packed) = (self.checked_block(block)?, &mut packed[..self.packed_len(block)]);
-        match self.codec.decode(self.name.metric, &stored, packed) {
-            true => Ok(()),
-            false => Err(self.damaged(&format!("cannot be decoded at block {block}"))),
+        let stored = self.checked_block(block)?;
+        let packed = &mut packed[..self.packed_len(block)];
+        if self.codec.decode(self.name.metric, &stored, packed) {
+            Ok(())
+        } else {
+            Err(self.damaged(&format!("cannot be decoded at block {block}")))
         }
     }
 

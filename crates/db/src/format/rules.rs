@@ -56,8 +56,11 @@ pub fn parse(bytes: &[u8]) -> Option<Rules> {
         None => EARLY_GAMES[usize::from(game)],
         Some(full_board) => (flag(1), flag(2), *FullBoard::ALL.get(usize::from(full_board))?),
     };
-    (own.flying, own.fly_at, own.fly_with_empty_hand) = (flag(0), 3 + u8::from(flag(3)), flag(4));
-    (own.blocked, own.rings) = (Blocked::ALL[usize::from(flag(5))], 3 - u8::from(flag(6)));
+    own.flying = flag(0);
+    own.fly_at = 3 + u8::from(flag(3));
+    own.fly_with_empty_hand = flag(4);
+    own.blocked = Blocked::ALL[usize::from(flag(5))];
+    own.rings = 3 - u8::from(flag(6));
     own.all_hands = hands >> 4 == ALL_HANDS;
     own.hands = [hands & 15, if own.all_hands || hands < 16 { hands & 15 } else { hands >> 4 }];
     own.take_from_mill = *TakeFromMill::ALL.get(usize::from(take_from_mill))?;
@@ -85,5 +88,6 @@ fn the_rules_of_earlier_versions_keep_their_bytes_and_all_others_take_version_4(
     let all = (0..=255)
         .flat_map(|flags| (4..8).filter_map(move |game| parse(&[game, 8, flags, 0, 0, 0, 0])));
     let two_rings = all.filter(|rules| rules.switches().rings == 2);
-    assert_eq!(std::collections::HashSet::<Rules>::from_iter(two_rings).len(), (2 + 2 + 4) * 2 * 3);
+    let two_rings: std::collections::HashSet<Rules> = two_rings.collect();
+    assert_eq!(two_rings.len(), (2 + 2 + 4) * 2 * 3);
 }

@@ -115,9 +115,11 @@ impl Summary {
 
     /// A summary of outcomes, as that of a table in which every move restarts the counter.
     pub(crate) fn with_one_ply_to_capture(self) -> Summary {
-        let (Counts { wins, draws, losses }, mut histogram) =
-            (self.classes(), vec![0; Metric::ToCapture.codes()]);
-        (histogram[0], histogram[1], histogram[LOSS_OFFSET + 1]) = (draws, wins, losses);
+        let Counts { wins, draws, losses } = self.classes();
+        let mut histogram = vec![0; Metric::ToCapture.codes()];
+        histogram[0] = draws;
+        histogram[1] = wins;
+        histogram[LOSS_OFFSET + 1] = losses;
         Summary { metric: Metric::ToCapture, histogram, ..self }
     }
 

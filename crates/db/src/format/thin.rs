@@ -33,9 +33,12 @@ impl Word for [u8; 4] {
 /// Fills `map`, and returns the words that are kept. `room` is as long as `words`.
 #[cfg(feature = "write")]
 pub fn thin<'a, W: Word>(words: &[W], bits: u32, map: &mut [u8], room: &'a mut [W]) -> &'a [W] {
-    let (mut fill, mut len) = (W::default(), 0);
+    let mut fill = W::default();
+    let mut len = 0;
     for (eight, map) in words.as_chunks::<8>().0.iter().zip(map) {
-        let (next, mut count, mut marks) = (&mut room[len..len + 8], 0, 0);
+        let next = &mut room[len..len + 8];
+        let mut count = 0;
+        let mut marks = 0;
         // Whether a word is kept is a coin toss, so each is written, and some are written over.
         for (at, &word) in eight.iter().enumerate() {
             next[count % 8] = word;
@@ -43,7 +46,8 @@ pub fn thin<'a, W: Word>(words: &[W], bits: u32, map: &mut [u8], room: &'a mut [
             marks |= u8::from(word != fill) << at;
             fill = select_unpredictable(word.is_even(bits), word, fill);
         }
-        (*map, len) = (marks, len + count);
+        *map = marks;
+        len += count;
     }
     &room[..len]
 }
@@ -57,11 +61,14 @@ pub fn kept(map: &[u8]) -> usize {
 
 /// Undoes the thinning. The `kept` words are followed by any others, as many as `words` in all.
 pub fn restore<W: Word>(words: &mut [W], bits: u32, map: &[u8], kept: &[W]) {
-    let (mut fill, mut used) = (W::default(), 0);
+    let mut fill = W::default();
+    let mut used = 0;
     for (eight, &marks) in words.as_chunks_mut::<8>().0.iter_mut().zip(map) {
-        let (next, mut count) = (&kept[used..used + 8], 0);
+        let next = &kept[used..used + 8];
+        let mut count = 0;
         for (at, word) in eight.iter_mut().enumerate() {
-            let (own, is_kept) = (next[count % 8], marks >> at & 1 == 1);
+            let own = next[count % 8];
+            let is_kept = marks >> at & 1 == 1;
             *word = select_unpredictable(is_kept, own, fill);
             fill = select_unpredictable(is_kept & own.is_even(bits), own, fill);
             count += usize::from(is_kept);
@@ -80,7 +87,9 @@ fn thinning_is_undone_and_leaves_out_all_but_the_first_word_of_an_even_stretch()
             words.extend(vec![[even[random.usize(..3)]; 4]; random.usize(..40)]);
             words.extend((0..random.usize(..9)).map(|_| random.u32(..).to_le_bytes()));
         }
-        let (words, mut map, mut room) = (&words[..4096], [0; 512], [[9; 4]; 4096]);
+        let words = &words[..4096];
+        let mut map = [0; 512];
+        let mut room = [[9; 4]; 4096];
         let len = thin(words, bits, &mut map, &mut room).len();
         assert!(len == kept(&map) && len <= 1 + words.windows(2).filter(|w| w[0] != w[1]).count());
         let mut restored = [[1; 4]; 4096];

@@ -163,7 +163,8 @@ impl<'a> Chances<'a> {
     /// The chance beyond the search: slips come at a rate that grows with the share of such
     /// positions that we win, and with our lead in slides.
     fn estimate(&mut self, is_their_turn: bool, rest: f32) -> f32 {
-        let (rules, position) = (self.tables.rules(), self.game.position());
+        let rules = self.tables.rules();
+        let position = self.game.position();
         let [mut ours, mut theirs] = guess::means(&position, rules);
         if is_their_turn {
             std::mem::swap(&mut ours, &mut theirs);

@@ -42,7 +42,8 @@ impl Level {
         random: &mut Rng,
         is_late: impl Fn() -> bool,
     ) -> Result<RankedMove, Error> {
-        let ((depth, horizon), rules) = (SIGHT[usize::from(self.0) - 1], tables.rules());
+        let (depth, horizon) = SIGHT[usize::from(self.0) - 1];
+        let rules = tables.rules();
         // A line cut off just past the horizon tells whether all of it is in sight.
         let sees_through = |ranked: RankedMove| {
             let mut game = game.clone();

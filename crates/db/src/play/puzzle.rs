@@ -67,9 +67,10 @@ impl Puzzle {
     /// # Errors
     /// As [`Tablebase::answer`].
     pub fn at(tables: &Tablebase, position: Position) -> Result<Option<Puzzle>, Error> {
-        let (answer, mut game) = (tables.answer(&position)?, Game::new(tables.rules(), position));
+        let answer = tables.answer(&position)?;
+        let mut game = Game::new(tables.rules(), position);
         let goal = answer.value.outcome();
-        let sound = Vec::from_iter(answer.sound_moves());
+        let sound: Vec<_> = answer.sound_moves().collect();
         let [solution] = sound[..] else { return Ok(None) };
         let wrong = &answer.moves[1..];
         // With one wrong move, a coin would solve it.
@@ -88,7 +89,8 @@ impl Puzzle {
 fn played_position(rules: Rules, random: &mut Rng) -> Position {
     let mut game = Game::new(rules, Position::start(rules));
     for _ in 0..random.usize(4..2 * usize::from(rules.stones()) + LONGEST_GAME) {
-        let (position, depth) = (game.position(), random.u8(..3));
+        let position = game.position();
+        let depth = random.u8(..3);
         let moves = position.moves(rules).into_iter();
         let best = moves.max_by_key(|&turn| {
             8 * looks(&position.after(rules, turn), rules, depth, random) + random.i32(0..8)

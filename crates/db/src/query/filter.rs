@@ -148,7 +148,7 @@ impl<'a> Scope<'a> {
             let game = Game::new(tables.rules(), position);
             let metric = tables.best_metric(&position);
             let answer = Answer::among(tables, &game, moves, metric, || query.all_best_moves)?;
-            let mut best = Vec::from_iter(answer.best_moves());
+            let mut best: Vec<_> = answer.best_moves().collect();
             found.best_move = best.first().copied();
             best.sort_by_cached_key(|turn| turn.alphabetical());
             found.best_moves = query.all_best_moves.then(|| best.into());
@@ -216,7 +216,8 @@ impl<'a> Scope<'a> {
     }
 
     fn has_wanted_moves(&self, position: &Position) -> Result<bool, Error> {
-        let (query, rules) = (self.query, self.tables.rules());
+        let query = self.query;
+        let rules = self.tables.rules();
         let can_move = |position: &Position| position.ending(rules).is_none();
         if query.blocked == can_move(position)
             || (query.zugzwang && (query.blocked || !can_move(&position.passed())))

@@ -74,7 +74,7 @@ impl Storage for OneFile {
     }
 
     fn names(&self) -> io::Result<Vec<String>> {
-        Ok(Vec::from_iter(self.0.file_name().map(|name| name.to_string_lossy().into())))
+        Ok(self.0.file_name().iter().map(|name| name.to_string_lossy().into()).collect())
     }
 
     fn open(&self, name: &str) -> io::Result<Box<dyn ReadAt>> {
@@ -100,7 +100,8 @@ impl DiskFile {
     fn open(path: PathBuf) -> io::Result<Box<dyn ReadAt>> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let file = File::open(&path)?;
-        let (id, size) = (NEXT_ID.fetch_add(1, Relaxed), file.metadata()?.len());
+        let id = NEXT_ID.fetch_add(1, Relaxed);
+        let size = file.metadata()?.len();
         OPEN.insert(id, Arc::new(file));
         Ok(Box::new(DiskFile { id, path, size }))
     }

@@ -96,9 +96,10 @@ impl Tablebase {
         metric: Metric,
     ) -> Result<Value, Error> {
         let next = position.after(self.rules(), turn);
-        Ok(match metric == Metric::ToCapture && turn.restarts_counter() {
-            true => Value::capturing(self.outcome(&next)?.reversed(), Plies(1)),
-            false => self.value_in(&next, metric)?.before_move(),
+        Ok(if metric == Metric::ToCapture && turn.restarts_counter() {
+            Value::capturing(self.outcome(&next)?.reversed(), Plies(1))
+        } else {
+            self.value_in(&next, metric)?.before_move()
         })
     }
 
@@ -174,7 +175,8 @@ impl Tablebase {
 
     /// The ways to make a pending capture.
     fn captures(&self, position: &Position) -> Result<impl Iterator<Item = Move>, Error> {
-        let (rules, moves) = (self.rules(), position.moves(self.rules()));
+        let rules = self.rules();
+        let moves = position.moves(self.rules());
         if moves.is_empty() || position.pending_takes() > rules.most_takes() {
             return Err(Error::ImpossibleCapture { rules });
         }

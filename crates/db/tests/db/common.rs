@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use morris_board::{Material, Position};
+use morris_db::Tablebase;
 use morris_db::storage::Memory;
 
 pub const THREES: Material = Material::moving(3, 3);
@@ -25,6 +26,16 @@ pub fn files(name: &str) -> impl Iterator<Item = (String, Vec<u8>)> {
 
 pub fn in_memory(name: &str) -> Memory {
     let mut memory = Memory::new();
-    files(name).for_each(|(name, bytes)| memory.insert(&name, bytes));
+    for (name, bytes) in files(name) {
+        memory.insert(&name, bytes);
+    }
     memory
+}
+
+pub fn tables() -> Tablebase {
+    Tablebase::from_storage(in_memory("format-1")).unwrap()
+}
+
+pub fn pack_bytes() -> Vec<u8> {
+    std::fs::read(fixture("format-3").join("three.pack")).unwrap()
 }

@@ -11,8 +11,8 @@ use morris_db::{Error, Tablebase};
 #[test]
 fn a_file_cut_or_overwritten_while_open_is_named_and_is_read_again_once_rebuilt() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, sound) =
-        (folder.path().join("3-3.wdl"), fs::read(fixture("format-1/3-3.wdl")).unwrap());
+    let path = folder.path().join("3-3.wdl");
+    let sound = fs::read(fixture("format-1/3-3.wdl")).unwrap();
     for spoiled in [Vec::new(), sound[..200].to_vec(), vec![0x55; sound.len()]] {
         fs::write(&path, &sound).unwrap();
         let tables = Tablebase::open_with_cache(&folder, 0).unwrap();
@@ -35,7 +35,9 @@ fn distances_that_are_added_later_are_found_by_a_refresh() {
     let folder = tempfile::tempdir().unwrap();
     let copy = |ending| {
         let wanted = files("format-1").filter(|(name, _)| name.ends_with(ending));
-        wanted.for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+        for (name, bytes) in wanted {
+            fs::write(folder.path().join(name), bytes).unwrap();
+        }
     };
     copy(".wdl");
     let tables = Tablebase::open(&folder).unwrap();
@@ -58,7 +60,7 @@ fn thousands_of_open_files_hold_few_descriptors() {
     use morris_db::storage::{Directory, Storage};
 
     let folder = Directory::new(fixture("format-1"));
-    let open = Vec::from_iter((0..5000).map(|_| folder.open("3-3.wdl").unwrap()));
+    let open: Vec<_> = (0..5000).map(|_| folder.open("3-3.wdl").unwrap()).collect();
     for file in &open {
         let mut magic = [0; 8];
         file.read_at(0, &mut magic).unwrap();

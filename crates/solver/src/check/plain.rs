@@ -154,9 +154,8 @@ impl PlainSolver {
 fn count_down(graph: &Graph, limit: u8) -> Vec<Vec<Outcome>> {
     let mut by_counter = vec![vec![Outcome::Draw; graph.exits.len()]];
     for _ in 0..limit {
-        let mut outcomes = Vec::from_iter(
-            graph.exits.iter().map(|exit| exit.map_or(Outcome::Loss, Value::outcome)),
-        );
+        let mut outcomes: Vec<_> =
+            graph.exits.iter().map(|exit| exit.map_or(Outcome::Loss, Value::outcome)).collect();
         for &(node, parent) in &graph.moves {
             let outcome = &mut outcomes[parent as usize];
             *outcome = by_counter[0][node as usize].reversed().max(*outcome);
@@ -169,14 +168,17 @@ fn count_down(graph: &Graph, limit: u8) -> Vec<Vec<Outcome>> {
 /// The value of each node.
 fn retrograde(Graph { moves, exits }: Graph) -> Vec<Value> {
     // The moves of each node that are not yet known to lose. Its exits count as one.
-    let mut open_moves = Vec::from_iter(exits.iter().map(|exit| u8::from(exit.is_some())));
+    let mut open_moves: Vec<_> = exits.iter().map(|exit| u8::from(exit.is_some())).collect();
     // The nodes with a move to node `n` are `parents[starts[n]..starts[n + 1]]`.
-    let (mut starts, mut parents) = (vec![0u32; exits.len() + 1], vec![0; moves.len()]);
+    let mut starts = vec![0u32; exits.len() + 1];
+    let mut parents = vec![0; moves.len()];
     for &(node, parent) in &moves {
         open_moves[parent as usize] += 1;
         starts[node as usize] += 1;
     }
-    (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
+    for node in 1..starts.len() {
+        starts[node] += starts[node - 1];
+    }
     for (node, parent) in moves {
         starts[node as usize] -= 1;
         parents[starts[node as usize] as usize] = parent;
@@ -192,7 +194,8 @@ fn retrograde(Graph { moves, exits }: Graph) -> Vec<Value> {
     // The first winning move gives the fastest win, and the last losing one the slowest loss.
     let mut values = vec![Value::DRAW; exits.len()];
     while let Some((plies, nodes)) = queue.pop_first() {
-        let (value, mut next) = (Value::after(plies), Vec::new());
+        let value = Value::after(plies);
+        let mut next = Vec::new();
         for node in nodes.into_iter().map(|node| node as usize) {
             if open_moves[node] > 0 {
                 let wins = value.outcome() == Outcome::Win;

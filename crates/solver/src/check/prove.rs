@@ -41,14 +41,15 @@ impl Proof {
         threads: Option<usize>,
         report: impl Fn(u64) + Sync,
     ) -> Result<Proof, Error> {
-        let (rules, search) = (tables.rules(), prepare(tables, position, &[], &report)?);
-        let (mut moves, mut seen) = (position.moves(rules), HashSet::new());
+        let rules = tables.rules();
+        let search = prepare(tables, position, &[], &report)?;
+        let mut moves = position.moves(rules);
+        let mut seen = HashSet::new();
         moves.retain(|&turn| seen.insert(position.after(rules, turn).canonical()));
 
         // Two yes-or-no questions for each move cut off far more than one three-valued search.
-        let questions = Vec::from_iter(
-            moves.iter().flat_map(|&turn| [(turn, Outcome::Draw), (turn, Outcome::Win)]),
-        );
+        let questions: Vec<_> =
+            moves.iter().flat_map(|&turn| [(turn, Outcome::Draw), (turn, Outcome::Win)]).collect();
         let answer =
             |&(turn, goal): &(Move, Outcome)| search.reaches(&position.after(rules, turn), goal);
         let answers: Vec<bool> =
@@ -58,7 +59,7 @@ impl Proof {
             [true, _] => Outcome::Draw,
             _ => Outcome::Win,
         });
-        let mut moves = Vec::from_iter(moves.into_iter().zip(outcomes));
+        let mut moves: Vec<_> = moves.into_iter().zip(outcomes).collect();
         moves.sort_by_key(|&(turn, outcome)| (outcome.reversed(), turn.to_string()));
         let best = moves.first().map(|&(_, outcome)| outcome);
         let outcome = best.or(position.ending(rules)).unwrap_or(Outcome::Draw);
@@ -125,7 +126,8 @@ impl Bounds {
     ) -> Result<Bounds, Error> {
         let search = prepare(tables, position, only, &report)?;
         let reaches = |goal| with_threads(threads, || search.reaches(position, goal));
-        let (at_least_draw, at_most_draw) = (reaches(Outcome::Draw)?, !reaches(Outcome::Win)?);
+        let at_least_draw = reaches(Outcome::Draw)?;
+        let at_most_draw = !reaches(Outcome::Win)?;
         Ok(Bounds {
             at_least_draw,
             at_most_draw,

@@ -30,10 +30,14 @@ pub(crate) struct Prover<'a> {
 impl Prover<'_> {
     /// Whether the tables that may be read can tell anything about positions with these stones.
     fn may_read(&self, material: Material) -> bool {
-        let (own, other) = (material.mover_total(), material.opponent_total());
-        let leads_to = |table: Material| match material.is_moving() {
-            true => material == table,
-            false => own >= table.mover && other >= table.opponent,
+        let own = material.mover_total();
+        let other = material.opponent_total();
+        let leads_to = |table: Material| {
+            if material.is_moving() {
+                material == table
+            } else {
+                own >= table.mover && other >= table.opponent
+            }
         };
         self.only.is_empty()
             || material.is_lost()
@@ -120,7 +124,8 @@ impl Search<'_> {
     }
 
     fn reaches(&mut self, node: &Node, goal: Outcome) -> Result<bool, Error> {
-        let (position, known) = (&node.position, &self.prover.known);
+        let position = &node.position;
+        let known = &self.prover.known;
         let Some(question) = node.question else { return self.probe(position, goal) };
         self.nodes += 1;
         if self.nodes == REPORT_EVERY {
@@ -190,7 +195,8 @@ impl Search<'_> {
     }
 
     fn report(&mut self) {
-        let (prover, nodes) = (self.prover, std::mem::take(&mut self.nodes));
+        let prover = self.prover;
+        let nodes = std::mem::take(&mut self.nodes);
         prover.probes.fetch_add(std::mem::take(&mut self.probes), Relaxed);
         (prover.report)(prover.nodes.fetch_add(nodes, Relaxed) + nodes);
     }

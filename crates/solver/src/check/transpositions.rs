@@ -23,7 +23,8 @@ impl Question {
     /// positions one question, in a fraction of the time that would give it to all.
     #[inline(always)]
     pub fn new(position: &Position, goal: Outcome) -> Question {
-        let (mover, opponent) = (position.turn(), position.turn().other());
+        let mover = position.turn();
+        let opponent = position.turn().other();
         let own = position.stones(mover).bits().to_le_bytes();
         let others = position.stones(opponent).bits().to_le_bytes();
         let ring = |index: usize| Ring { mover: own[index], opponent: others[index] };
@@ -32,7 +33,9 @@ impl Question {
             let Ring { mover, opponent } = ring(index).twisted(twist);
             u64::from(mover) << 8 | u64::from(opponent)
         };
-        let (inner, middle, outer) = (bits(0), bits(1), bits(2));
+        let inner = bits(0);
+        let middle = bits(1);
+        let outer = bits(2);
         let hands =
             1 << 8 | u64::from(position.hand(mover)) << 4 | u64::from(position.hand(opponent));
         let board = middle << 32 | inner.min(outer) << 16 | inner.max(outer);

@@ -22,7 +22,8 @@ impl Ahead {
     /// Starts a plan. Its first slice is wanted now, so it is too late for it.
     pub fn clear(&mut self) {
         self.planned.clear();
-        (self.begun, self.current.end) = (1, 0);
+        self.begun = 1;
+        self.current.end = 0;
     }
 
     /// Adds the slice that is used next.

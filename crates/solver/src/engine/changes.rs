@@ -107,7 +107,8 @@ pub struct Changes<'a, T> {
 impl<'a, T: Tile> Changes<'a, T> {
     /// Gives some of an empty list's room to another.
     pub fn split_off(&mut self, size: usize) -> Option<Changes<'a, T>> {
-        let (tiles, slots) = (self.tiles.split_off_mut(..size)?, self.slots.split_off_mut(..size)?);
+        let tiles = self.tiles.split_off_mut(..size)?;
+        let slots = self.slots.split_off_mut(..size)?;
         Some(Changes { tiles, slots, len: 0 })
     }
 
@@ -119,8 +120,8 @@ impl<'a, T: Tile> Changes<'a, T> {
     #[inline(always)]
     pub fn note_row<S: Simd>(&mut self, simd: S, first: Slot, own: &[T], best: &[T]) {
         // A list of its own stays in registers.
-        let (tiles, slots) =
-            (&mut self.tiles[self.len..][..own.len()], &mut self.slots[self.len..][..own.len()]);
+        let tiles = &mut self.tiles[self.len..][..own.len()];
+        let slots = &mut self.slots[self.len..][..own.len()];
         let mut row = Changes { tiles, slots, len: 0 };
         for (column, (old, best)) in own.iter().zip(best).enumerate() {
             let slot = Slot { column: column as u8, ..first };
@@ -133,7 +134,8 @@ impl<'a, T: Tile> Changes<'a, T> {
     #[inline(always)]
     pub fn note<S: Simd>(&mut self, simd: S, slot: Slot, old: &T, new: T) {
         // Whether it differs is a coin toss, so write anyway and do not branch.
-        (self.tiles[self.len], self.slots[self.len]) = (new, slot);
+        self.tiles[self.len] = new;
+        self.slots[self.len] = slot;
         self.len += usize::from(new.differences(simd, old) != 0);
     }
 
@@ -169,7 +171,8 @@ impl<'a, T: Tile> Changes<'a, T> {
         let slots = self.slots();
         for (index, (old, slot)) in self.tiles.iter().zip(slots).enumerate() {
             prefetch(slots.get(index + 12).unwrap_or(slot).tile_of(plies));
-            let (decided, noted) = (old.differences(simd, slot.tile_of(new)), slot.tile_of(plies));
+            let decided = old.differences(simd, slot.tile_of(new));
+            let noted = slot.tile_of(plies);
             *noted = Scores::store(Scores::improve(noted.load(simd), count, decided));
         }
     }

@@ -22,7 +22,9 @@ impl Dirty {
     #[inline(always)]
     pub fn extend(&self, tiles: &[usize]) {
         // An atomic change waits for everything before it, so their cache misses would not overlap.
-        tiles.iter().for_each(|tile| prefetch(&self.words[tile / 64]));
+        for tile in tiles.iter() {
+            prefetch(&self.words[tile / 64]);
+        }
         for tile in tiles {
             self.words[tile / 64].fetch_or(1 << (tile % 64), Relaxed);
         }
@@ -31,7 +33,8 @@ impl Dirty {
     /// Takes the tiles of a run's sheet out of the set, and appends them. In a square, either copy
     /// of a tile brings the other with it.
     pub fn take(&self, sheet: &Sheet, index: usize, slots: &mut Vec<Slot>) {
-        let (first, width) = (sheet.tile(0, 0), sheet.inner.size() as u32);
+        let first = sheet.tile(0, 0);
+        let width = sheet.inner.size() as u32;
         let tiles = first..first + sheet.tiles();
         let before = slots.len();
         self.drain(tiles, |tile| {

@@ -119,7 +119,7 @@ impl<T: Tile> TileEngine<T> {
                 Some(best) => best,
                 None => best.insert(self.pool.blank(material)?),
             };
-            let routes = Vec::from_iter(together.iter().map(|way| way.route).zip(&sources));
+            let routes: Vec<_> = together.iter().map(|way| way.route).zip(&sources).collect();
             let negate = negate && 2 * index + 2 >= ways.len();
             self.pass(best, &routes, Pass { is_first, negate });
             for (way, source) in together.iter().zip(sources) {
@@ -135,8 +135,8 @@ impl<T: Tile> TileEngine<T> {
             return Ok(None);
         }
         // If every move were to win, only those who have none would lose.
-        let (lost, mut table) =
-            (self.filled(material.swapped(), T::LOST)?, self.pool.blank(material)?);
+        let lost = self.filled(material.swapped(), T::LOST)?;
+        let mut table = self.pool.blank(material)?;
         let any_move = Route::new(Motion::on_board(material, self.rules), Mills::ANY);
         self.pass(&mut table, &[(any_move, &lost)], Pass { is_first: true, negate: true });
         self.pool.release(lost);

@@ -100,8 +100,8 @@ impl<T: Tile> TileEngine<T> {
         tables: &mut [Table<T>],
         with_wins: bool,
     ) -> Result<HeldExits<T>, Error> {
-        let mut groups =
-            Vec::from_iter(tables.iter().map(|table| self.find_held(table, with_wins)));
+        let mut groups: Vec<_> =
+            tables.iter().map(|table| self.find_held(table, with_wins)).collect();
         let mut count = 1;
         for group in groups.iter_mut().flatten() {
             group.first = count;

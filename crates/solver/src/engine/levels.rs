@@ -88,8 +88,8 @@ impl<T: Tile> TileEngine<T> {
             self.solve(&Unit::of(material, self.rules))?;
         }
         let solved = self.fetch(material)?;
-        let (mut stored, mut stored_plies) =
-            (self.pool.blank(material)?, self.plies_pool.blank(material)?);
+        let mut stored = self.pool.blank(material)?;
+        let mut stored_plies = self.plies_pool.blank(material)?;
         self.load(&mut stored, T::METRIC)?;
         self.load(&mut stored_plies, Metric::ToCapture)?;
 

@@ -22,8 +22,10 @@ fn place_of(layout: &'static Layout, tile: usize) -> Spot {
 
 /// For each cell of a tile, the classes that a route's links lead to, in order.
 fn linked(route: Route, rules: Rules, (sheet, row, column): Spot, into: Material) -> Vec<Vec<u64>> {
-    let (level, layout) = (Level::new(), Layout::of(into, rules));
-    let (links, mut batch) = (Links::new(route, rules, layout), Batch::default());
+    let level = Level::new();
+    let layout = Layout::of(into, rules);
+    let links = Links::new(route, rules, layout);
+    let mut batch = Batch::default();
 
     let view = links.views.of(sheet, row, column);
     batch.push(view.ranks);
@@ -50,13 +52,15 @@ fn linked(route: Route, rules: Rules, (sheet, row, column): Spot, into: Material
             }
         }
     }
-    classes.iter_mut().for_each(|classes| classes.sort());
+    for classes in classes.iter_mut() {
+        classes.sort();
+    }
     classes
 }
 
 /// The class after a move's motion, with its captures still to be made.
 fn class_after(position: &Position, turn: Move, into: Material) -> u64 {
-    let moved = Stones::from_iter(turn.from().into_iter().chain(turn.to()));
+    let moved: Stones = turn.from().into_iter().chain(turn.to()).collect();
     let white = Stones::from_bits(position.stones(Side::White).bits() ^ moved.bits());
     Layout::of(into, Rules::default()).class(position.stones(Side::Black), white)
 }
@@ -64,12 +68,15 @@ fn class_after(position: &Position, turn: Move, into: Material) -> u64 {
 #[test]
 #[expect(clippy::too_many_lines, reason = "moves and captures share each random tile")]
 fn the_links_of_a_tile_are_the_moves_of_each_of_its_cells() {
-    let (mut random, mut by_takes, mut captures) = (Rng::with_seed(26), [0; 3], 0);
+    let mut random = Rng::with_seed(26);
+    let mut by_takes = [0; 3];
+    let mut captures = 0;
     for _ in 0..1500 {
         let mut switches = random.choice(Variant::ALL).unwrap().switches();
-        (switches.flying, switches.fly_at) = (random.bool(), random.u8(3..=4));
-        (switches.move_while_placing, switches.fly_with_empty_hand) =
-            (random.bool(), random.bool());
+        switches.flying = random.bool();
+        switches.fly_at = random.u8(3..=4);
+        switches.move_while_placing = random.bool();
+        switches.fly_with_empty_hand = random.bool();
         let rules = Rules::try_from(switches)
             .unwrap()
             .with_take_from_mill(*random.choice(TakeFromMill::ALL).unwrap())
@@ -77,11 +84,13 @@ fn the_links_of_a_tile_are_the_moves_of_each_of_its_cells() {
         let table = random.choice(rules.tables()).unwrap();
         let layout = Layout::of(table, rules);
         let place @ (sheet, row, column) = place_of(layout, random.usize(..layout.tiles()));
-        let positions = Vec::from_iter((0..64).map(|cell| {
-            let (white, black) = sheet.stones(row, column, cell);
-            Position::new((white, table.mover_hand), (black, table.opponent_hand), Side::White)
-                .unwrap()
-        }));
+        let positions: Vec<_> = (0..64)
+            .map(|cell| {
+                let (white, black) = sheet.stones(row, column, cell);
+                Position::new((white, table.mover_hand), (black, table.opponent_hand), Side::White)
+                    .unwrap()
+            })
+            .collect();
         let ways = ways(table, rules);
         for way in ways.iter().filter(|_| !table.fills_board(rules)) {
             let places = way.into.opponent > table.mover;
@@ -106,8 +115,8 @@ fn the_links_of_a_tile_are_the_moves_of_each_of_its_cells() {
                     takes => takes,
                 };
                 moves.retain(|turn| takes(turn) == usize::from(way.takes));
-                let mut legal =
-                    Vec::from_iter(moves.iter().map(|&turn| class_after(position, turn, way.into)));
+                let mut legal: Vec<_> =
+                    moves.iter().map(|&turn| class_after(position, turn, way.into)).collect();
                 legal.sort();
                 assert_eq!(linked, legal, "{rules}: {position}, taking {}", way.takes);
                 by_takes[usize::from(way.takes)] += legal.len();
@@ -120,18 +129,18 @@ fn the_links_of_a_tile_are_the_moves_of_each_of_its_cells() {
         for (position, linked) in positions.iter().zip(linked(taking(rules), rules, place, smaller))
         {
             let [own, others] = Side::BOTH.map(|side| position.stones(side));
-            let left = |point| Stones::from_iter(own.iter().filter(|&other| other != point));
-            let loose =
-                Vec::from_iter(own.iter().filter(|&point| !rules.in_mills(own).contains(point)));
+            let left = |point| own.iter().filter(|&other| other != point).collect::<Stones>();
+            let loose: Vec<_> =
+                own.iter().filter(|&point| !rules.in_mills(own).contains(point)).collect();
             let takes_any = match rules.switches().take_from_mill {
                 TakeFromMill::Always => true,
                 TakeFromMill::Never => false,
                 _ => loose.is_empty(),
             };
             let victims = own.iter().filter(|point| takes_any || loose.contains(point));
-            let mut legal = Vec::from_iter(
-                victims.map(|point| Layout::of(smaller, rules).class(left(point), others)),
-            );
+            let mut legal: Vec<_> = victims
+                .map(|point| Layout::of(smaller, rules).class(left(point), others))
+                .collect();
             legal.sort();
             assert_eq!(linked, legal, "{rules}: {position}, losing a stone");
             captures += legal.len();

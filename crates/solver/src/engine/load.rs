@@ -63,8 +63,8 @@ impl<'a> Window<'a> {
             && let Some(block) = self.blocks.next()
         {
             let per_byte = 8 / self.file.summary().metric().bits();
-            let (used, end) =
-                (self.unused.start.min(self.unused.end) / per_byte, self.unused.end / per_byte);
+            let used = self.unused.start.min(self.unused.end) / per_byte;
+            let end = self.unused.end / per_byte;
             self.packed.copy_within(used..end, 0);
             self.file.decode(block, &mut self.packed[end - used..])?;
             self.unused.start -= used * per_byte;
@@ -85,7 +85,8 @@ fn load_sheets<S: Simd, T: Tile>(
         let width = sheet.inner.size();
         for row in 0..sheet.outer.size() {
             window.widen(64 * width)?;
-            let (packed, mut at) = (&*window.packed, window.unused.start);
+            let packed = &*window.packed;
+            let mut at = window.unused.start;
             let own = &mut tiles[row * width..][..width];
             for (column, pattern) in sheet.patterns(row) {
                 own[column] = T::unpack(simd, pattern, packed, at);

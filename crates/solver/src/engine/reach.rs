@@ -47,7 +47,8 @@ fn forwards(rules: Rules) -> impl Iterator<Item = Unit> {
 
 /// The bytes that [`reachable`] uses.
 pub(crate) fn reachable_memory(rules: Rules) -> u64 {
-    let (mut waiting, mut most) = (BTreeSet::new(), 0);
+    let mut waiting = BTreeSet::new();
+    let mut most = 0;
     for unit in forwards(rules) {
         waiting.extend(unit.inputs(rules).into_iter().chain(unit.tables.iter().copied()));
         most = most.max(waiting.iter().map(|&table| Layout::of(table, rules).tiles()).sum());
@@ -62,7 +63,8 @@ pub(crate) fn reachable_memory(rules: Rules) -> u64 {
 /// The tables whose sets must be computed: the wanted ones with their partners, and those before
 /// them that have no sound file to read them from.
 fn to_compute(folder: &Folder, wanted: &BTreeSet<Material>) -> BTreeSet<Material> {
-    let (rules, mut computed) = (folder.rules(), BTreeSet::new());
+    let rules = folder.rules();
+    let mut computed = BTreeSet::new();
     for unit in plan::stages(rules, rules.tables(), |_| false).into_iter().map(|stage| stage.unit) {
         let is_stored =
             |&table: &Material| TableFile::open(folder, table, Metric::Reachable).is_ok();

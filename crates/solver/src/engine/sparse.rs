@@ -130,19 +130,21 @@ impl<'a, T: Tile> Marker<'a, T> {
         slots: &[Slot],
     ) -> usize {
         let Marker { parents, ref mut batch, .. } = *self;
-        let (crossings, views, mut changed) =
-            (parents.links.crossings, parents.links.views, [0; BATCH]);
+        let crossings = parents.links.crossings;
+        let views = parents.links.views;
+        let mut changed = [0; BATCH];
         batch.clear();
         for (old, slot) in olds.iter().zip(slots) {
             let (sheet, new) = slot.within(sheets);
             // A copy has the same parents as its original.
             if slot.column() >= sheet.first_column(slot.row()) {
                 let view = views.of(sheet, slot.row(), slot.column());
-                let (owner, into_view) =
-                    (batch.push(view.ranks), parents.shuffle(inverse(view.shuffle)));
+                let owner = batch.push(view.ranks);
+                let into_view = parents.shuffle(inverse(view.shuffle));
                 let old = T::store(old.shuffled(simd, into_view, false));
                 let new = T::store(new.shuffled(simd, into_view, false));
-                (self.changes[owner], changed[owner]) = ([old, new], old.differences(simd, &new));
+                self.changes[owner] = [old, new];
+                changed[owner] = old.differences(simd, &new);
             }
         }
         let (sheet, _) = slots[0].within(sheets);
@@ -150,7 +152,8 @@ impl<'a, T: Tile> Marker<'a, T> {
 
         self.retractions
             .resize(self.retractions.len().max(batch.links().len()), Default::default());
-        let (retractions, mut count) = (&mut self.retractions[..], 0);
+        let retractions = &mut self.retractions[..];
+        let mut count = 0;
         for &link in batch.links() {
             let cells = crossings[link.crossing()] & changed[link.owner()];
             retractions[count] = (link, cells);
@@ -161,9 +164,11 @@ impl<'a, T: Tile> Marker<'a, T> {
 
     #[inline(always)]
     fn mark<S: Simd>(&mut self, simd: S, count: usize) {
-        let (parents, retractions) = (self.parents, &self.retractions[..count]);
+        let parents = self.parents;
+        let retractions = &self.retractions[..count];
         self.affected.resize(self.affected.len().max(count), 0);
-        let (affected, mut count) = (&mut self.affected[..], 0);
+        let affected = &mut self.affected[..];
+        let mut count = 0;
         for &(link, _) in retractions.iter().take(AHEAD) {
             parents.prefetch(link);
         }

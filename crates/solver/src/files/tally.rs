@@ -135,7 +135,8 @@ fn count_outcomes(packed: &[u8]) -> [u64; 2] {
     const LOW_BITS: u64 = 0x5555_5555_5555_5555;
     let (words, rest) = packed.as_chunks::<8>();
     let last = std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0));
-    let (mut wins, mut losses) = (0, 0);
+    let mut wins = 0;
+    let mut losses = 0;
     for words in [words, &[last]] {
         for word in words.iter().map(|&word| u64::from_le_bytes(word)) {
             wins += u64::from((word & LOW_BITS).count_ones());
@@ -154,8 +155,12 @@ fn count<C: Copy + Into<usize>, const CODES: usize>(scores: &[C], histogram: &mu
             counter[score.into() % CODES] += 1;
         }
     }
-    rest.iter().for_each(|&score| counters[0][score.into() % CODES] += 1);
+    for &score in rest.iter() {
+        counters[0][score.into() % CODES] += 1;
+    }
     for counter in &counters {
-        histogram.iter_mut().zip(counter).for_each(|(sum, &count)| *sum += u64::from(count));
+        for (sum, &count) in histogram.iter_mut().zip(counter) {
+            *sum += u64::from(count);
+        }
     }
 }

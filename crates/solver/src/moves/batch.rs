@@ -48,7 +48,9 @@ impl Default for Batch {
 impl Batch {
     #[inline(always)]
     pub fn clear(&mut self) {
-        (self.len, self.plain.len, self.if_shielded.len) = (0, 0, 0);
+        self.len = 0;
+        self.plain.len = 0;
+        self.if_shielded.len = 0;
     }
 
     /// Adds a tile, given the ranks of its view, and returns the [`Link::owner`] of its links.
@@ -173,12 +175,15 @@ impl List {
     #[inline(always)]
     fn extend<S: Simd>(&mut self, simd: S, links: &[Link], axis: &Axis, ranks: &[u8; BATCH]) {
         let factors = pairs(simd, 1 << 32 | u64::from(axis.stride));
-        let (room, mut len) = (self.room_for(MOST_STEPS * links.len()), 0);
+        let room = self.room_for(MOST_STEPS * links.len());
+        let mut len = 0;
         let (steps, starts) = axis.by_rank();
         for &link in links {
             let rank = usize::from(ranks[link.owner()]);
-            let (first, end) = (usize::from(starts[rank]), usize::from(starts[rank + 1]));
-            let (sums, mut done) = (pairs(simd, bytemuck::cast(link)), 0);
+            let first = usize::from(starts[rank]);
+            let end = usize::from(starts[rank + 1]);
+            let sums = pairs(simd, bytemuck::cast(link));
+            let mut done = 0;
             loop {
                 let read = bytemuck::cast_slice(&steps[first + done..first + done + LANES]);
                 let written = bytemuck::cast_slice_mut(&mut room[len + done..len + done + LANES]);

@@ -83,8 +83,12 @@ pub struct Target {
 impl Target {
     fn new(kind: &'static Kind, families: [Family; 3], into: &Layout) -> Option<Target> {
         let after = |ring: usize| kind.rings[ring].family_after(families[ring]);
-        let (middle, outer, inner) = (after(MIDDLE)?, after(OUTER)?, after(INNER)?);
-        let (transposed, height, width) = (outer > inner, outer.size(), inner.size());
+        let middle = after(MIDDLE)?;
+        let outer = after(OUTER)?;
+        let inner = after(INNER)?;
+        let transposed = outer > inner;
+        let height = outer.size();
+        let width = inner.size();
         let strides =
             if transposed { [height * width, 1, height] } else { [height * width, width, 1] };
         Some(Target {
@@ -117,7 +121,8 @@ pub struct Links {
 impl Links {
     pub fn new(route: Route, rules: Rules, into: &'static Layout) -> Links {
         let stacks = (0..Family::COUNT * Family::COUNT).map(|_| OnceLock::new()).collect();
-        let (kinds, views) = (kinds::of(route, rules), Views::new(route));
+        let kinds = kinds::of(route, rules);
+        let views = Views::new(route);
         Links { rules, kinds, into, views, crossings: &CROSSINGS, stacks }
     }
 

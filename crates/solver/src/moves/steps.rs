@@ -133,7 +133,9 @@ impl Part {
 impl Steps {
     pub fn new(ring: usize, part: Part) -> Steps {
         let actor_as_mover = |ring: Ring| if part.by_opponent { ring.swapped() } else { ring };
-        let (mut steps, mut ranks, mut starts) = (Vec::new(), Vec::new(), Box::new([0; _]));
+        let mut steps = Vec::new();
+        let mut ranks = Vec::new();
+        let mut starts = Box::new([0; _]);
         for shape in Shape::all() {
             let before = actor_as_mover(shape.ring());
             for (mover, place) in part.edit.results(before.mover, before.empty()) {

@@ -31,10 +31,10 @@ impl Input {
             has_plies.then(|| TableFile::open(folder, table, Metric::ToCapture)).transpose()?;
 
         // The commonest come first, outcomes and then plies, so that most values take few questions.
-        let mut totals = Vec::from_iter(outcomes.summary().histogram());
+        let mut totals: Vec<_> = outcomes.summary().histogram().collect();
         totals.sort_by_key(|&(_, classes)| Reverse(classes));
-        let mut histogram =
-            Vec::from_iter(plies.as_ref().unwrap_or(&outcomes).summary().histogram());
+        let mut histogram: Vec<_> =
+            plies.as_ref().unwrap_or(&outcomes).summary().histogram().collect();
         histogram.sort_by_key(|&(value, classes)| {
             let place = totals.iter().position(|(total, _)| total.outcome() == value.outcome());
             (place, Reverse(classes))
@@ -95,16 +95,18 @@ impl Input {
         };
         let rank =
             |(outcome, plies): (u8, u8)| rank_of[usize::from(outcome % 4)][usize::from(plies)];
-        let ranks = Vec::from_iter(outcomes.into_iter().zip(plies).map(rank));
-        match ranks.contains(&u16::MAX) {
-            true => Err(self.outcomes.damaged("has values that do not match its header")),
-            false => Ok(ranks),
+        let ranks: Vec<_> = outcomes.into_iter().zip(plies).map(rank).collect();
+        if ranks.contains(&u16::MAX) {
+            Err(self.outcomes.damaged("has values that do not match its header"))
+        } else {
+            Ok(ranks)
         }
     }
 }
 
 fn decoded(file: &TableFile, stretch: &Range<u64>) -> Result<Vec<u8>, Error> {
-    let (metric, mut packed) = (file.summary().metric(), Vec::new());
+    let metric = file.summary().metric();
+    let mut packed = Vec::new();
     for block in metric.locate(stretch.start).0..=metric.locate(stretch.end - 1).0 {
         let start = packed.len();
         packed.resize(start + file.packed_len(block), 0);

@@ -55,7 +55,8 @@ impl Default for PackOptions {
 /// # use morris_db::Tablebase;
 /// use morris_solver::{Pack, PackOptions, Solve, SolveOptions};
 ///
-/// let (folder, rules) = (tempfile::tempdir()?, Rules::default().with_stones(3)?);
+/// let folder = tempfile::tempdir()?;
+/// let rules = Rules::default().with_stones(3)?;
 /// Solve::prepare(&folder, SolveOptions::new(rules))?.run(|_| ())?;
 /// let file = folder.path().join("three.pack");
 /// Pack::prepare(&folder, PackOptions::default())?.run(&file, |_| ())?;
@@ -79,14 +80,16 @@ impl Pack {
     /// If a table is missing or damaged, or [`PackOptions::play`] does not suit the folder.
     pub fn prepare(folder: impl AsRef<Path>, options: PackOptions) -> Result<Pack, Error> {
         let tables = Tablebase::open(&folder)?;
-        let (rules, folder) = (tables.rules(), folder.as_ref().to_owned());
+        let rules = tables.rules();
+        let folder = folder.as_ref().to_owned();
         if tables.folder().is_pack() {
             return Err(Error::NotAFolder { path: folder });
         }
         if options.play != rules.has_limit() {
             return Err(Error::PlayAndLimit { folder, rules });
         }
-        let (mut inputs, mut counts) = (Vec::new(), Vec::new());
+        let mut inputs = Vec::new();
+        let mut counts = Vec::new();
         for table in rules.tables() {
             inputs.push(Input::open(tables.folder(), table)?);
             for metric in [Metric::Outcome, Metric::ToCapture, Metric::Reachable] {

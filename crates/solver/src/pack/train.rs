@@ -94,7 +94,8 @@ fn sample_stretch(input: &Input, stretch: Range<u64>, gap: usize) -> Result<Vec<
 }
 
 pub fn train(input: &Input, stop: &Stop) -> Result<Model, Error> {
-    let (samples, mut network) = (sample(input, stop)?, Network::new(input));
+    let samples = sample(input, stop)?;
+    let mut network = Network::new(input);
     let batches = samples.len().div_ceil(BATCH);
     dispatch!(Level::new(), simd => {
         let mut rows: Rows = [[0; _]; _];
@@ -147,7 +148,9 @@ struct Network {
 impl Network {
     /// A network that knows only how often each value occurs.
     fn new(input: &Input) -> Network {
-        let (alphabet, tier, mut random) = (input.alphabet(), tier(input), Rng::with_seed(0));
+        let alphabet = input.alphabet();
+        let tier = tier(input);
+        let mut random = Rng::with_seed(0);
         let mut answers = vec![[0.0f32; 2]; input.histogram.len().saturating_sub(1)];
         for (rank, &(_, classes)) in input.histogram.iter().enumerate() {
             alphabet.ask(|question| {
@@ -171,12 +174,14 @@ impl Network {
 
     #[inline(always)]
     fn learn<S: Simd>(&mut self, simd: S, rows: &Rows, at: usize, rank: usize, pace: f32) {
-        let (rows, zero) = (&rows[..TIERS[self.tier].features], f32x16::splat(simd, 0.0));
+        let rows = &rows[..TIERS[self.tier].features];
+        let zero = f32x16::splat(simd, 0.0);
         let mut sum = self.bias.load(simd);
         for feature in rows {
             sum += self.rows[usize::from(feature[at])].load(simd);
         }
-        let (hidden, mut slope) = (sum.max(zero), zero);
+        let hidden = sum.max(zero);
+        let mut slope = zero;
         self.alphabet.ask(
             #[inline(always)]
             |question| {

@@ -9,7 +9,9 @@ use fearless_simd::{Avx512, kernel, u8x16, u8x64};
 /// result tells whether byte `r` of `left` and byte `7 - c` of `right` share an odd number of bits.
 #[inline(always)]
 pub fn multiply<S: Simd, V: SimdInt<S, Element = u8>>(avx512: Avx512, left: V, right: V) -> V {
-    let (simd, left, right) = (left.token(), left.as_slice(), right.as_slice());
+    let simd = left.token();
+    let left = left.as_slice();
+    let right = right.as_slice();
     if V::LEN == 16 {
         V::from_slice(simd, multiply_tile(avx512, left, right).as_slice())
     } else {
@@ -20,7 +22,8 @@ pub fn multiply<S: Simd, V: SimdInt<S, Element = u8>>(avx512: Avx512, left: V, r
 kernel!(
     #[inline(always)]
     fn multiply_tile(avx512: Avx512, left: &[u8], right: &[u8]) -> u8x16<Avx512> {
-        let (left, right) = (u8x16::from_slice(avx512, left), u8x16::from_slice(avx512, right));
+        let left = u8x16::from_slice(avx512, left);
+        let right = u8x16::from_slice(avx512, right);
         _mm_gf2p8affine_epi64_epi8::<0>(left.into(), right.into()).simd_into(avx512)
     }
 );
@@ -28,7 +31,8 @@ kernel!(
 kernel!(
     #[inline(always)]
     fn multiply_chunk(avx512: Avx512, left: &[u8], right: &[u8]) -> u8x64<Avx512> {
-        let (left, right) = (u8x64::from_slice(avx512, left), u8x64::from_slice(avx512, right));
+        let left = u8x64::from_slice(avx512, left);
+        let right = u8x64::from_slice(avx512, right);
         _mm512_gf2p8affine_epi64_epi8::<0>(left.into(), right.into()).simd_into(avx512)
     }
 );

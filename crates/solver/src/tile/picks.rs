@@ -37,9 +37,11 @@ impl Picks {
     #[inline(always)]
     pub fn pack<S: Simd>(&self, simd: S, outcomes: (Cells, Cells), packed: &mut [u8], at: usize) {
         let source = u8x64::block_splat(u64x2::load_array(simd, outcomes.into()).to_bytes());
-        let (low, high) = (self.word(source, 0), self.word(source, 1));
+        let low = self.word(source, 0);
+        let high = self.word(source, 1);
         // The first byte holds up to three codes of the tile before, and is clear above them.
-        let (room, shift) = (&mut packed[at / 4..at / 4 + 17], at % 4 * 2);
+        let room = &mut packed[at / 4..at / 4 + 17];
+        let shift = at % 4 * 2;
         let before = room[0];
         let codes = u128::from(high) << 64 | u128::from(low);
         room[..16].copy_from_slice(&(codes << shift | u128::from(before)).to_le_bytes());

@@ -57,7 +57,8 @@ impl Shuffle {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx512) = simd.level().as_avx512() {
             // Multiplying the diagonal by a tile transposes the tile, and mirrors its columns.
-            let (mut tiles, diagonal) = (tiles.to_bytes(), V::splat(simd, 0x8040_2010_0804_0201));
+            let mut tiles = tiles.to_bytes();
+            let diagonal = V::splat(simd, 0x8040_2010_0804_0201);
             if transposed {
                 tiles = super::gfni::multiply(avx512, diagonal.to_bytes(), tiles);
             }
@@ -210,7 +211,8 @@ impl Tile for Planes {
 
     #[inline(always)]
     fn unpack<S: Simd>(simd: S, pattern: &Pattern, packed: &[u8], at: usize) -> Planes {
-        let (room, shift) = (&packed[at / 4..at / 4 + 17], at as u32 % 4 * 2);
+        let room = &packed[at / 4..at / 4 + 17];
+        let shift = at as u32 % 4 * 2;
         let first = u64x2::from_bytes(u8x16::from_slice(simd, &room[..16]));
         let second = u64x2::from_bytes(u8x16::from_slice(simd, &room[1..]));
         let codes = u8x64::block_splat((first >> shift | second << (8 - shift)).to_bytes());

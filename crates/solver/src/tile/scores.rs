@@ -54,13 +54,15 @@ impl Scores {
     #[inline(always)]
     pub fn outcome_codes<S: Simd>(simd: S, scores: &[u8; 64]) -> [u8; 16] {
         let scores = u8x64::load_array_ref(simd, scores);
-        let (win, draw, loss) =
-            (u8x64::splat(simd, WIN), u8x64::splat(simd, DRAW), u8x64::splat(simd, LOSS));
+        let win = u8x64::splat(simd, WIN);
+        let draw = u8x64::splat(simd, DRAW);
+        let loss = u8x64::splat(simd, LOSS);
         let codes =
             scores.simd_gt(DRAW_SCORE).select(loss, scores.simd_lt(DRAW_SCORE).select(win, draw));
         let fours = u32x16::from_bytes(codes);
         let pairs = fours | fours >> 6;
-        let (words, mut bytes) = ((pairs | pairs >> 12).to_array(), [0; 16]);
+        let words = (pairs | pairs >> 12).to_array();
+        let mut bytes = [0; 16];
         for (byte, word) in bytes.iter_mut().zip(words) {
             *byte = word as u8;
         }
@@ -105,7 +107,8 @@ impl Tile for Scores {
             return self.load(simd).swizzle_dyn(cells);
         }
         let cells = &shuffle.by_lanes[usize::from(transposed)];
-        let (lanes, first) = (self.0.as_chunks::<16>().0, usize::from(cells[0] / 16 % 4));
+        let lanes = self.0.as_chunks::<16>().0;
+        let first = usize::from(cells[0] / 16 % 4);
         let low = u8x16::load_array_ref(simd, &lanes[first]).combine(lanes[first ^ 1]);
         let high = u8x16::load_array_ref(simd, &lanes[first ^ 2]).combine(lanes[first ^ 3]);
         let within = u8x64::load_array_ref(simd, cells) & 15;

@@ -19,12 +19,12 @@ fn winning<T: Tile, S: Simd>(simd: S, cells: Cells) -> T {
 
 /// A shuffle reads each position where it lies after each ring is twisted by its part of the shuffle.
 fn check<T: Tile, S: Simd>(simd: S) {
-    let (mut random, layout) =
-        (Rng::with_seed(26), Layout::of(Material::moving(7, 6), Default::default()));
+    let mut random = Rng::with_seed(26);
+    let layout = Layout::of(Material::moving(7, 6), Default::default());
     for shuffle in 0..SHUFFLES {
         let sheet = random.choice(layout.sheets()).unwrap();
-        let (row, column) =
-            (random.usize(..sheet.outer.size()), random.usize(..sheet.inner.size()));
+        let row = random.usize(..sheet.outer.size());
+        let column = random.usize(..sheet.inner.size());
         let salt = random.u64(..);
         let wins = |(mover, opponent)| Rng::with_seed(layout.class(mover, opponent) ^ salt).bool();
         let twisted = |cell: usize| {
@@ -51,7 +51,8 @@ fn check<T: Tile, S: Simd>(simd: S) {
             (join(|ring| ring.mover), join(|ring| ring.opponent))
         };
         let own = cells(|cell| wins(sheet.stones(row, column, cell)));
-        let (tile, expected) = (winning::<T, S>(simd, own), (cells(|cell| wins(twisted(cell))), 0));
+        let tile = winning::<T, S>(simd, own);
+        let expected = (cells(|cell| wins(twisted(cell))), 0);
         let shuffled = |tile: T, shuffle: usize, transposed| {
             T::store(tile.shuffled(simd, &T::shuffles()[shuffle], transposed))
         };

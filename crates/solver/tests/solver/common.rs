@@ -25,9 +25,12 @@ pub fn changed(variant: Variant, stones: u8, change: impl FnOnce(&mut Switches))
 /// Any rules on a board with so many rings.
 pub fn random_rules(random: &mut fastrand::Rng, rings: u8, stones: u8) -> Rules {
     changed(Variant::Nine, stones, |own| {
-        (own.rings, own.diagonals) = (rings, rings == 3 && random.bool());
-        (own.move_while_placing, own.fly_with_empty_hand) = (random.bool(), random.bool());
-        (own.flying, own.fly_at) = (random.bool(), random.u8(3..=4));
+        own.rings = rings;
+        own.diagonals = rings == 3 && random.bool();
+        own.move_while_placing = random.bool();
+        own.fly_with_empty_hand = random.bool();
+        own.flying = random.bool();
+        own.fly_at = random.u8(3..=4);
         own.take_from_mill = *random.choice(TakeFromMill::ALL).unwrap();
         own.double_mill = *random.choice(DoubleMill::ALL).unwrap();
         own.blocked = *random.choice(Blocked::ALL).unwrap();
@@ -57,7 +60,8 @@ pub fn solved(options: SolveOptions) -> TempDir {
 /// What the independent check finds in the tables that `top` leads to, or else in all.
 pub fn independent(folder: impl AsRef<Path>, top: Option<Material>) -> Vec<Failure> {
     let mut options = VerifyOptions::default();
-    (options.independent, options.up_to) = (true, top);
+    options.independent = true;
+    options.up_to = top;
     let result = Verification::run(folder, &options, |_| ()).unwrap();
     assert!(result.independent.is_some_and(|done| done.trusted.is_empty() && done.classes > 0));
     result.failures
@@ -65,7 +69,7 @@ pub fn independent(folder: impl AsRef<Path>, top: Option<Material>) -> Vec<Failu
 
 #[track_caller]
 pub fn assert_none(failures: Vec<Failure>) {
-    assert_eq!(Vec::from_iter(failures.iter().map(Failure::to_string)), [""; 0]);
+    assert_eq!(failures.iter().map(Failure::to_string).collect::<Vec<_>>(), [""; 0]);
 }
 
 /// The bytes of each file whose name has this ending.
@@ -84,14 +88,16 @@ pub fn rewrite(folder: &Path, table: Material, metric: Metric, edit: impl FnOnce
     let folder = LockedFolder::lock(folder, rules).unwrap().unwrap();
     let read = |metric: Metric| {
         let file = TableFile::open(&folder, table, metric).unwrap();
-        let (mut packed, mut codes) = (vec![0; metric.block_len()], Vec::new());
+        let mut packed = vec![0; metric.block_len()];
+        let mut codes = Vec::new();
         for block in 0..file.blocks() {
             file.decode(block, &mut packed).unwrap();
             codes.extend((0..file.block_len(block)).map(|index| metric.code_at(&packed, index)));
         }
         (codes, file.summary().raw())
     };
-    let ((mut codes, raw), mut encoder) = (read(metric), Encoder::new().unwrap());
+    let (mut codes, raw) = read(metric);
+    let mut encoder = Encoder::new().unwrap();
     edit(&mut codes);
     let run = match metric {
         Metric::ToCapture => encoder.encode_plies(&codes, &read(Metric::Outcome).0),
@@ -118,10 +124,12 @@ pub fn assert_counts(tables: &Tablebase, reference: &str) {
             );
         }
         assert!(summary.longest_win().is_some() || longest[0] <= 1);
-        Vec::from_iter(
-            [&stones[..], counts.as_flattened(), &longest].concat().iter().map(u64::to_string),
-        )
-        .join(",")
+        [&stones[..], counts.as_flattened(), &longest]
+            .concat()
+            .iter()
+            .map(u64::to_string)
+            .collect::<Vec<_>>()
+            .join(",")
     };
     let mut rows: Vec<String> = tables.rules().tables().into_iter().map(row).collect();
     let mut reference: Vec<&str> = reference.lines().skip(1).collect();

@@ -15,13 +15,15 @@ const TABLE: Material = Material::moving(4, 3);
 
 fn verify(folder: &Path, full: bool, sample: u64) -> Vec<Failure> {
     let mut options = VerifyOptions::default();
-    (options.full, options.sample) = (full, sample);
+    options.full = full;
+    options.sample = sample;
     Verification::run(folder, &options, |_| ()).unwrap().failures
 }
 
 /// The first error in reading a position from every block of [`TABLE`].
 fn read_error(folder: &Path) -> Option<Error> {
-    let (tables, hash) = (Tablebase::open(folder).unwrap(), PerfectHash::new(TABLE).unwrap());
+    let tables = Tablebase::open(folder).unwrap();
+    let hash = PerfectHash::new(TABLE).unwrap();
     (0..hash.classes())
         .step_by(1000)
         .find_map(|index| tables.outcome(&hash.position(index).unwrap()).err())
@@ -30,7 +32,8 @@ fn read_error(folder: &Path) -> Option<Error> {
 #[test]
 fn damage_is_named_by_the_reader_and_by_verify_and_rebuilt_by_solve() {
     let folder = solved(options(stones(4), Metric::Outcome));
-    let (path, sound) = (folder.path().join("4-3.wdl"), files(folder.path(), ""));
+    let path = folder.path().join("4-3.wdl");
+    let sound = files(folder.path(), "");
     let bytes = &sound["4-3.wdl"];
     let flipped = |at: usize| [&bytes[..at], &[bytes[at] ^ 4], &bytes[at + 1..]].concat();
     let flips = [0, 8, 17, 25, 28, 29, 45, 120, 160, bytes.len() / 2, bytes.len() - 1].map(flipped);
@@ -107,7 +110,8 @@ fn the_full_pass_names_one_planted_value() {
 
 #[test]
 fn the_sample_and_the_proof_both_catch_a_wrong_opening() {
-    let (folder, start) = (solved(options(stones(4), Metric::Outcome)), Position::start(stones(4)));
+    let folder = solved(options(stones(4), Metric::Outcome));
+    let start = Position::start(stones(4));
     rewrite(folder.path(), start.material(), Metric::Outcome, |codes| codes[0] = code::WIN);
     assert!(
         matches!(verify(folder.path(), false, 5)[..], [Failure::Value { position, .. }] if position == start)
@@ -155,7 +159,8 @@ fn the_independent_check_names_one_wrong_outcome_and_one_distance_that_is_off_by
         Some((Outcome::Loss.into(), Value::DRAW))
     );
 
-    let (folder, mut index) = (solved(options(stones(4), Metric::Distance)), 0);
+    let folder = solved(options(stones(4), Metric::Distance));
+    let mut index = 0;
     rewrite(folder.path(), Material::moving(3, 3), Metric::Distance, |codes| {
         index = codes.iter().position(|&code| code == 3).unwrap();
         codes[index] = 4;
@@ -169,9 +174,10 @@ fn the_independent_check_names_one_wrong_outcome_and_one_distance_that_is_off_by
 
 #[test]
 fn the_independent_check_breaks_a_cycle_of_false_wins_by_its_distances() {
-    let (rules, table) = (stones(4), Material::moving(4, 4));
-    let (folder, hash) =
-        (solved(options(rules, Metric::Distance)), PerfectHash::new(table).unwrap());
+    let rules = stones(4);
+    let table = Material::moving(4, 4);
+    let folder = solved(options(rules, Metric::Distance));
+    let hash = PerfectHash::new(table).unwrap();
     // White has one stone that can move, and Black claims to win by shuffling to and fro.
     let mut position: Position =
         "white a7 d7 a4 g1 black g7 d6 b4 a1 white to move".parse().unwrap();
@@ -200,8 +206,9 @@ fn the_independent_check_breaks_a_cycle_of_false_wins_by_its_distances() {
 fn the_independent_check_finds_a_table_of_a_slightly_different_rule() {
     let other =
         solved(options(stones(4).with_take_from_mill(TakeFromMill::Never), Metric::Outcome));
-    let (folder, table, mut foreign) =
-        (solved(options(stones(4), Metric::Outcome)), TABLE, Vec::new());
+    let folder = solved(options(stones(4), Metric::Outcome));
+    let table = TABLE;
+    let mut foreign = Vec::new();
     rewrite(other.path(), table, Metric::Outcome, |codes| foreign = codes.to_vec());
     let mut differing = Vec::new();
     rewrite(folder.path(), table, Metric::Outcome, |codes| {

@@ -21,7 +21,8 @@ static FIVE: LazyLock<TempDir> = LazyLock::new(|| solved(options(five(), Metric:
 fn compare(rules: Rules) {
     let folder = solved(options(rules, Metric::Outcome));
     assert_none(independent(&folder, None));
-    let (tables, mut plain) = (Tablebase::open(&folder).unwrap(), PlainSolver::new(rules));
+    let tables = Tablebase::open(&folder).unwrap();
+    let mut plain = PlainSolver::new(rules);
     for table in rules.tables() {
         let by_counter = plain.by_counter(table);
         for (index, position) in
@@ -89,9 +90,10 @@ fn five_stones_have_the_reference_counts_and_pass_the_full_check() {
 
 /// Won positions, each with its counter as high as the win allows.
 fn last_chances(tables: &Tablebase, count: usize) -> Vec<Position> {
-    let (rules, mut random) = (tables.rules(), fastrand::Rng::with_seed(14));
+    let rules = tables.rules();
+    let mut random = fastrand::Rng::with_seed(14);
     let moving = rules.tables().into_iter().filter(|table| table.is_moving());
-    let hashes = Vec::from_iter(moving.filter_map(PerfectHash::new));
+    let hashes: Vec<_> = moving.filter_map(PerfectHash::new).collect();
     let positions = std::iter::repeat_with(|| {
         let hash = random.choice(&hashes).unwrap();
         hash.position(random.u64(..hash.classes())).unwrap()
@@ -107,7 +109,8 @@ fn last_chances(tables: &Tablebase, count: usize) -> Vec<Position> {
 
 /// Plays a game out. The side to move is perfect, and the other is perfect or random.
 fn play_out(tables: &Tablebase, start: Position, mut random: Option<&mut fastrand::Rng>) -> Ending {
-    let (mut game, mut player) = (Game::new(tables.rules(), start), Player::new(1));
+    let mut game = Game::new(tables.rules(), start);
+    let mut player = Player::new(1);
     loop {
         if let Some(ending) = game.ending() {
             return ending;
@@ -145,12 +148,11 @@ fn on_the_full_tables_a_thousand_wins_are_converted() {
 
 #[test]
 fn a_move_that_lets_a_win_slip_past_the_limit_is_a_mistake_and_the_proof_agrees() {
-    let (tables, mut slips) = (Tablebase::open(&*FIVE).unwrap(), 0);
+    let tables = Tablebase::open(&*FIVE).unwrap();
+    let mut slips = 0;
     for start in last_chances(&tables, 200) {
-        let (fresh, late) = (
-            tables.answer(&start.with_counter(0)).unwrap(),
-            start.with_counter(start.counter() + 1),
-        );
+        let fresh = tables.answer(&start.with_counter(0)).unwrap();
+        let late = start.with_counter(start.counter() + 1);
         let slower = fresh.moves.iter().find(|ranked| {
             ranked.value.outcome() == Outcome::Win
                 && ranked.value.to_capture() > fresh.value.to_capture()
@@ -177,15 +179,19 @@ fn a_move_that_lets_a_win_slip_past_the_limit_is_a_mistake_and_the_proof_agrees(
 
 #[test]
 fn wrong_plies_are_named_and_missing_ones_rebuilt_and_distances_refused() {
-    let (rules, table) = (stones(3).with_limit(12, None).unwrap(), Material::moving(3, 3));
+    let rules = stones(3).with_limit(12, None).unwrap();
+    let table = Material::moving(3, 3);
     let folder = solved(options(rules, Metric::Outcome));
-    let (sound, mut planted) = (files(folder.path(), ""), None);
+    let sound = files(folder.path(), "");
+    let mut planted = None;
     rewrite(folder.path(), table, Metric::ToCapture, |plies| {
         let index = plies.iter().position(|&plies| plies == 5).unwrap();
-        (plies[index], planted) = (7, PerfectHash::new(table).unwrap().position(index as u64));
+        planted = PerfectHash::new(table).unwrap().position(index as u64);
+        plies[index] = 7;
     });
     let mut full = VerifyOptions::default();
-    (full.full, full.sample) = (true, 0);
+    full.full = true;
+    full.sample = 0;
     let failures = Verification::run(&folder, &full, |_| ()).unwrap().failures;
     assert!(
         matches!(failures[..], [Failure::Value { position, .. }] if Some(position) == planted),

@@ -21,7 +21,8 @@ fn compare(rules: Rules, top: Material) {
     assert!(files(with_outcomes.path(), ".wdl") == files(with_distances.path(), ".wdl"), "{rules}");
     assert_none(independent(&with_distances, Some(top)));
 
-    let (tables, mut plain) = (Tablebase::open(&with_distances).unwrap(), PlainSolver::new(rules));
+    let tables = Tablebase::open(&with_distances).unwrap();
+    let mut plain = PlainSolver::new(rules);
     for table in top.reachable(rules) {
         let mut entries = tables.entries(table).unwrap().map(Result::unwrap);
         for &expected in plain.table(table) {
@@ -63,10 +64,8 @@ fn taking_from_mills_never() {
 /// The smallest table where a double mill takes two: five stones close it, against four.
 #[test]
 fn double_mill_takes_two() {
-    let (rules, table) = (
-        stones(5).with_flying(false).with_double_mill(DoubleMill::Two),
-        "4-3-1-1".parse().unwrap(),
-    );
+    let rules = stones(5).with_flying(false).with_double_mill(DoubleMill::Two);
+    let table = "4-3-1-1".parse().unwrap();
     let mut positions = PerfectHash::new(table).unwrap().positions_from(0);
     assert!(
         positions
@@ -87,7 +86,8 @@ fn a_full_board_has_the_result_that_the_rules_give_it() {
     for (&rule, outcome) in FullBoard::ALL.iter().zip([Outcome::Draw, Outcome::Loss, Outcome::Win])
     {
         let rules = changed(Variant::Morabaraba, 12, |own| own.full_board = rule);
-        let (mut options, full) = (options(rules, Metric::Distance), Material::moving(12, 12));
+        let mut options = options(rules, Metric::Distance);
+        let full = Material::moving(12, 12);
         options.up_to = Some(full);
         let folder = solved(options);
         let tables = Tablebase::open(&folder).unwrap();
@@ -115,8 +115,9 @@ fn two_rings() {
     compare_game(changed(Variant::Six, 4, |own| (own.flying, own.fly_at) = (true, 4)));
     for fly_with_empty_hand in [false, true] {
         compare_game(changed(Variant::Six, 4, |own| {
-            (own.flying, own.move_while_placing, own.fly_with_empty_hand) =
-                (true, true, fly_with_empty_hand)
+            own.flying = true;
+            own.move_while_placing = true;
+            own.fly_with_empty_hand = fly_with_empty_hand;
         }));
     }
 }

@@ -11,8 +11,10 @@ use tempfile::TempDir;
 
 /// A folder, and in it a pack that leaves out all that it can.
 fn packed(rules: Rules) -> (TempDir, PathBuf) {
-    let (folder, mut wanted) = (solved(options(rules, Metric::Outcome)), PackOptions::default());
-    (wanted.play, wanted.least_left_out) = (rules.has_limit(), 0);
+    let folder = solved(options(rules, Metric::Outcome));
+    let mut wanted = PackOptions::default();
+    wanted.play = rules.has_limit();
+    wanted.least_left_out = 0;
     let file = folder.path().join("game.pack");
     let size = Pack::prepare(&folder, wanted).unwrap().run(&file, |_| ()).unwrap();
     assert_eq!(size, file.metadata().unwrap().len());
@@ -22,12 +24,13 @@ fn packed(rules: Rules) -> (TempDir, PathBuf) {
 /// Whole answers, for random positions of every table and with any counter.
 fn answers_as_its_folder(rules: Rules) {
     let (folder, file) = packed(rules);
-    let (folder, pack) = (Tablebase::open(&folder).unwrap(), Tablebase::open(file).unwrap());
+    let folder = Tablebase::open(&folder).unwrap();
+    let pack = Tablebase::open(file).unwrap();
     assert!(pack.folder().is_pack() && !folder.folder().is_pack() && pack.rules() == rules);
-    Vec::from_iter(rules.tables()).into_par_iter().for_each(|table| {
+    rules.tables().into_par_iter().for_each(|table| {
         assert_eq!(pack.folder().summary(table).unwrap(), folder.folder().summary(table).unwrap());
-        let (hash, mut random) =
-            (PerfectHash::under(table, rules).unwrap(), fastrand::Rng::with_seed(5));
+        let hash = PerfectHash::under(table, rules).unwrap();
+        let mut random = fastrand::Rng::with_seed(5);
         for trial in 0..if table.is_moving() { 400 } else { 12 } {
             let position = hash.position(random.u64(..hash.classes())).unwrap();
             let counter =
@@ -74,7 +77,8 @@ fn two_rings() {
 fn queries_find_the_same_in_a_half_that_is_stored_and_one_that_is_not() {
     let (folder, file) = packed(stones(3).with_flying(false).with_limit(6, None).unwrap());
     let mut query = Query::default();
-    (query.tables, query.plies) = (vec![Material::moving(3, 3)], Some(4..=6));
+    query.tables = vec![Material::moving(3, 3)];
+    query.plies = Some(4..=6);
     let [found, expected] =
         [&*file, folder.path()].map(|path| Tablebase::open(path).unwrap().count(&query).unwrap());
     assert!(found == expected && found > 0);
@@ -82,9 +86,10 @@ fn queries_find_the_same_in_a_half_that_is_stored_and_one_that_is_not() {
 
 #[test]
 fn verify_names_damage_to_any_byte() {
-    let ((_folder, file), mut checks) =
-        (packed(stones(3).with_flying(false)), VerifyOptions::default());
-    (checks.sample, checks.threads) = (5, Some(1));
+    let (_folder, file) = packed(stones(3).with_flying(false));
+    let mut checks = VerifyOptions::default();
+    checks.sample = 5;
+    checks.threads = Some(1);
     assert!(Verification::run(&file, &checks, |_| ()).unwrap().failures.is_empty());
     let sound = std::fs::read(&file).unwrap();
     let flipped =
@@ -111,7 +116,9 @@ fn a_folder_whose_values_contradict_each_other_leaves_the_old_file() {
     let before = std::fs::read(&file).unwrap();
     let left_out = Material { mover: 2, opponent: 3, mover_hand: 1, opponent_hand: 0 };
     crate::common::rewrite(folder.path(), left_out, Metric::Outcome, |codes| {
-        codes.iter_mut().for_each(|code| *code = (*code + 1) % 3)
+        for code in codes {
+            *code = (*code + 1) % 3;
+        }
     });
     let mut wanted = PackOptions::default();
     wanted.least_left_out = 0;

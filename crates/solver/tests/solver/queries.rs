@@ -27,9 +27,8 @@ fn with_reachable(rules: Rules, metric: Metric) -> (TempDir, Tablebase) {
 /// For each class of each table, whether a search from the empty board comes to it.
 fn searched(rules: Rules) -> BTreeMap<Material, Vec<bool>> {
     let size = |table| PerfectHash::under(table, rules).unwrap().classes() as usize;
-    let mut seen = BTreeMap::from_iter(
-        rules.tables().into_iter().map(|table| (table, vec![false; size(table)])),
-    );
+    let mut seen: BTreeMap<_, _> =
+        rules.tables().into_iter().map(|table| (table, vec![false; size(table)])).collect();
     let mut waiting = vec![Position::start(rules)];
     seen.get_mut(&Material::start(rules)).unwrap()[0] = true;
     while let Some(position) = waiting.pop() {
@@ -73,20 +72,23 @@ fn filters() -> [Query; 7] {
         query(|query| query.only_move = true),
         query(|query| query.reachable = true),
         query(|query| {
-            (query.moving, query.outcomes, query.reachable) =
-                (Some(false), vec![Outcome::Loss], true)
+            query.moving = Some(false);
+            query.outcomes = vec![Outcome::Loss];
+            query.reachable = true;
         }),
     ]
 }
 
 /// Compares every filter with its definition, class by class. Returns the matches of each.
+#[expect(clippy::too_many_lines, reason = "the definitions belong side by side")]
 fn compare(rules: Rules, metric: Metric) -> [usize; 7] {
-    let ((_folder, tables), reached) = (with_reachable(rules, metric), searched(rules));
+    let (_folder, tables) = with_reachable(rules, metric);
+    let reached = searched(rules);
     let outcomes = |table| {
-        Vec::from_iter(tables.entries(table).unwrap().map(|entry| entry.unwrap().1.outcome()))
+        tables.entries(table).unwrap().map(|entry| entry.unwrap().1.outcome()).collect::<Vec<_>>()
     };
-    let outcomes =
-        BTreeMap::from_iter(rules.tables().into_iter().map(|table| (table, outcomes(table))));
+    let outcomes: BTreeMap<_, _> =
+        rules.tables().into_iter().map(|table| (table, outcomes(table))).collect();
     let outcome = |position: Position| {
         outcomes.get(&position.material()).map_or(Outcome::Loss, |all| all[index(&position)])
     };
@@ -95,7 +97,9 @@ fn compare(rules: Rules, metric: Metric) -> [usize; 7] {
         let mut counts = Counts::default();
         for (entry, &is_reached) in tables.entries(table).unwrap().zip(reached) {
             let (position, value) = entry.unwrap();
-            let (own, mut moves, mut keeping) = (value.outcome(), 0, 0);
+            let own = value.outcome();
+            let mut moves = 0;
+            let mut keeping = 0;
             position.for_each_move(rules, |turn| {
                 moves += 1;
                 // Two moves that keep the outcome settle it.
@@ -116,10 +120,11 @@ fn compare(rules: Rules, metric: Metric) -> [usize; 7] {
                 is_reached,
                 !table.is_moving() && own == Outcome::Loss && is_reached,
             ];
-            expected
-                .iter_mut()
-                .zip(passes)
-                .for_each(|(matches, passes)| matches.extend(passes.then_some(position)));
+            for (matches, passes) in expected.iter_mut().zip(passes) {
+                if passes {
+                    matches.push(position);
+                }
+            }
             *[&mut counts.losses, &mut counts.draws, &mut counts.wins][own as usize] +=
                 u64::from(is_reached);
         }
@@ -180,7 +185,8 @@ fn two_rings_reach_the_published_positions() {
     ] {
         let (_folder, tables) = with_reachable(rules, Metric::Outcome);
         let mut waiting = vec![Position::start(rules)];
-        let (mut seen, mut counts) = (HashSet::from([waiting[0]]), [0; 3]);
+        let mut seen = HashSet::from([waiting[0]]);
+        let mut counts = [0; 3];
         while let Some(position) = waiting.pop() {
             let is_itself = |&own: &Symmetry| position.transformed(own) == position;
             counts[tables.outcome(&position).unwrap() as usize] +=
@@ -194,7 +200,7 @@ fn two_rings_reach_the_published_positions() {
         assert_eq!(counts, [losses, draws, wins], "{rules}");
 
         let classes = seen.iter().filter(|own| !own.material().is_lost());
-        let classes = HashSet::<_>::from_iter(classes.map(|own| own.with_mover(Side::White)));
+        let classes: HashSet<_> = classes.map(|own| own.with_mover(Side::White)).collect();
         assert!(classes.iter().all(|position| tables.is_reachable(position).unwrap()));
         assert_eq!(
             tables.count(&query(|query| query.reachable = true)).unwrap(),
@@ -233,11 +239,11 @@ fn samples_are_even_over_common_and_rare_matches_and_have_best_moves() {
     for plies in [25..=26, 17..=18] {
         let query = query(|query| (query.plies, query.best_moves) = (Some(plies), true));
         let class = |found: &Found| found.position.with_mover(Side::White).canonical();
-        let all =
-            HashSet::<_>::from_iter(gather(|visit| tables.find(&query, visit)).iter().map(class));
+        let all: HashSet<_> =
+            gather(|visit| tables.find(&query, visit)).iter().map(class).collect();
         let sample = gather(|visit| tables.sample(&query, 25 * all.len() as u64, 1, visit));
         assert!(!all.is_empty() && sample.len() == 25 * all.len());
-        assert_eq!(HashSet::from_iter(sample.iter().map(class)), all);
+        assert_eq!(sample.iter().map(class).collect::<HashSet<_>>(), all);
         for found in sample.iter().take(500) {
             let answer = tables.answer(&found.position).unwrap();
             assert!(
@@ -248,11 +254,8 @@ fn samples_are_even_over_common_and_rare_matches_and_have_best_moves() {
     }
     let sides = |table: &str| {
         let query = query(|query| query.tables = vec![table.parse().unwrap()]);
-        HashSet::<_>::from_iter(
-            gather(|visit| tables.sample(&query, 50, 1, visit))
-                .iter()
-                .map(|found| found.position.turn()),
-        )
+        let sample = gather(|visit| tables.sample(&query, 50, 1, visit));
+        sample.iter().map(|found| found.position.turn()).collect::<HashSet<_>>()
     };
     assert_eq!(
         [sides("3-3"), sides("1-2-2-1")],

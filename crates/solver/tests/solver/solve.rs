@@ -19,7 +19,8 @@ fn the_five_stone_game_has_the_reference_counts() {
 
 #[test]
 fn a_table_of_several_bands_that_is_its_own_partner_has_the_reference_counts() {
-    let (table, mut options) = (Material::moving(6, 6), options(stones(6), Metric::Outcome));
+    let table = Material::moving(6, 6);
+    let mut options = options(stones(6), Metric::Outcome);
     options.up_to = Some(table);
     let folder = solved(options);
     let summary = Tablebase::open(&folder).unwrap().folder().summary(table).unwrap().unwrap();
@@ -38,7 +39,8 @@ fn threads_and_vector_paths_change_no_byte() {
         let runs = paths.iter().cycle().zip([1, 3, 8].into_iter().cycle());
         for (&vector_path, threads) in runs.take(paths.len().max(3)) {
             let mut options = options(stones(5), metric);
-            (options.vector_path, options.threads) = (vector_path, Some(threads));
+            options.vector_path = vector_path;
+            options.threads = Some(threads);
             assert!(
                 files(solved(options).path(), "") == expected,
                 "{vector_path}, {threads} threads"
@@ -49,11 +51,13 @@ fn threads_and_vector_paths_change_no_byte() {
 
 #[test]
 fn partial_solves_add_up_to_the_whole() {
-    let (folder, all) = (tempfile::tempdir().unwrap(), stones(4).tables().len());
+    let folder = tempfile::tempdir().unwrap();
+    let all = stones(4).tables().len();
     let mut partial = options(stones(4), Metric::Outcome);
     partial.up_to = "4-3".parse().ok();
     assert_eq!(solve_into(folder.path(), partial.clone()), 3);
-    (partial.up_to, partial.only_moving) = (None, true);
+    partial.up_to = None;
+    partial.only_moving = true;
     assert_eq!(solve_into(folder.path(), partial), 1);
     assert_eq!(solve_into(folder.path(), options(stones(4), Metric::Outcome)), all - 4);
     assert_eq!(solve_into(folder.path(), options(stones(4), Metric::Distance)), all);
@@ -67,7 +71,8 @@ fn partial_solves_add_up_to_the_whole() {
 fn keeping_the_opening_keeps_every_count_and_can_be_filled_in() {
     let mut keeping = options(stones(5), Metric::Distance);
     keeping.keep_opening = true;
-    let (kept, whole) = (solved(keeping.clone()), &*FIVE);
+    let kept = solved(keeping.clone());
+    let whole = &*FIVE;
     let [kept_tables, whole_tables] = [&kept, whole].map(|folder| Tablebase::open(folder).unwrap());
     for table in stones(5).tables() {
         assert_eq!(
@@ -91,9 +96,10 @@ fn keeping_the_opening_keeps_every_count_and_can_be_filled_in() {
 #[test]
 fn keeping_the_opening_drops_no_table_that_another_solve_made() {
     for metric in [Metric::Outcome, Metric::Distance] {
-        let (mut part, mut keeping) =
-            (options(stones(4), Metric::Distance), options(stones(4), metric));
-        (part.up_to, keeping.keep_opening) = ("4-4".parse().ok(), true);
+        let mut part = options(stones(4), Metric::Distance);
+        let mut keeping = options(stones(4), metric);
+        part.up_to = "4-4".parse().ok();
+        keeping.keep_opening = true;
         let folder = solved(part);
         let before = files(folder.path(), "");
         solve_into(folder.path(), keeping);
@@ -107,11 +113,12 @@ fn keeping_the_opening_drops_no_table_that_another_solve_made() {
 fn a_solve_that_is_stopped_at_any_table_stores_nothing_wrong() {
     let mut whole = options(stones(4).with_limit(9, None).unwrap(), Metric::Outcome);
     whole.reachable = true;
-    let (folder, expected) =
-        (tempfile::tempdir().unwrap(), files(solved(whole.clone()).path(), ""));
+    let folder = tempfile::tempdir().unwrap();
+    let expected = files(solved(whole.clone()).path(), "");
     let mut stops = 0;
     for reports in 1.. {
-        let (mut options, mut seen) = (whole.clone(), 0);
+        let mut options = whole.clone();
+        let mut seen = 0;
         options.stop = Default::default();
         let stop = options.stop.clone();
         let result = Solve::prepare(&folder, options).unwrap().run(|_| {

@@ -11,10 +11,8 @@ use crate::{Error, Phase, Report};
 
 pub fn draw<B: DrawingBackend>(report: &Report, canvas: &Canvas<B>) -> Result<(), Error> {
     let distances = distances(report.with_distances());
-    let (Some((longest, _)), Some(&most)) = (distances.keys().max(), distances.values().max())
-    else {
-        return Err(Error::NoDistances);
-    };
+    let (longest, _) = distances.keys().max().ok_or(Error::NoDistances)?;
+    let most = *distances.values().max().ok_or(Error::NoDistances)?;
     draw_titles(report, canvas)?;
 
     let units = |units: f64| (units * canvas.scale) as u32;

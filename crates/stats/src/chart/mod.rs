@@ -190,7 +190,10 @@ impl<B: DrawingBackend> Canvas<B> {
         self.area
             .draw(&Polygon::new(corners.map(|spot| self.pixel(spot)), fill))
             .map_err(drawing)?;
-        (0..4).try_for_each(|side| self.line(&[corners[side], corners[(side + 1) % 4]], edge))
+        for side in 0..4 {
+            self.line(&[corners[side], corners[(side + 1) % 4]], edge)?;
+        }
+        Ok(())
     }
 
     fn titles(&self, title: &str, lines: [&str; 2]) -> Result<(), Error> {

@@ -158,7 +158,10 @@ impl DrawingBackend for &mut Page<'_> {
         fill: bool,
     ) -> Drawn {
         // Two curves make a ring that is round enough at this size.
-        let (x, y, across, up) = (x as f32, y as f32, radius as f32, radius as f32 * 4.0 / 3.0);
+        let x = x as f32;
+        let y = y as f32;
+        let across = radius as f32;
+        let up = radius as f32 * 4.0 / 3.0;
         self.paint(style, fill, |content| {
             content.move_to(x - across, y).cubic_to(
                 x - across,
@@ -181,7 +184,8 @@ impl DrawingBackend for &mut Page<'_> {
         let font = self.font.clone();
         let letters = || text.chars().map(|letter| font.glyph_id(letter));
         let width: f32 = letters().map(|letter| font.h_advance_unscaled(letter)).sum();
-        let (anchor, tall) = (style.anchor(), 0.8 * font.ascent_unscaled());
+        let anchor = style.anchor();
+        let tall = 0.8 * font.ascent_unscaled();
         let mut left = match anchor.h_pos {
             HPos::Left => 0.0,
             HPos::Center => -width / 2.0,

@@ -18,7 +18,7 @@ fn is_board(word: &str) -> bool {
 
 /// Whether a text starts with Malom's cells.
 pub(super) fn is_malom(text: &str) -> bool {
-    let cells = Vec::from_iter(text.split(',').take(24).map(str::trim));
+    let cells: Vec<_> = text.split(',').take(24).map(str::trim).collect();
     let is_cell = |cell: &&&str| ["0", "1"].contains(&cell.trim_start_matches(['-', '−', '–']));
     // Only a full board has no -1.
     let is_full = text.contains("True") || text.contains("False");

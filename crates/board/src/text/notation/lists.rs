@@ -18,7 +18,7 @@ fn point(word: &str, numbers: Numbers) -> Option<Point> {
 /// Where such a position starts, if both sides' names are followed by points.
 pub fn start(line: &str) -> Option<usize> {
     let text = line[..line.floor_char_boundary(MAX_LENGTH)].to_ascii_lowercase();
-    let words = Vec::from_iter(words(&text).filter(|word| !FILLERS.contains(word)));
+    let words: Vec<_> = words(&text).filter(|word| !FILLERS.contains(word)).collect();
     let points_of = |owner| {
         let lists = words.split(|word| side(word) == Some(owner)).skip(1);
         lists.map(leading_points).max().unwrap_or(0)
@@ -45,8 +45,10 @@ const FILLERS: [&str; 7] = ["on", "at", "has", "and", "with", "is", "s"];
 
 pub fn read(text: &str, numbers: Numbers) -> Parsed<Draft> {
     let text = text.to_ascii_lowercase();
-    let words = Vec::from_iter(words(&text).filter(|word| !FILLERS.contains(word)));
-    let (mut draft, mut owner, mut rest) = (Draft::default(), None, &words[..]);
+    let words: Vec<_> = words(&text).filter(|word| !FILLERS.contains(word)).collect();
+    let mut draft = Draft::default();
+    let mut owner = None;
+    let mut rest = &words[..];
     while let [word, after @ ..] = rest {
         rest = match (rest, side(word), owner) {
             (

@@ -16,9 +16,9 @@ impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut board = *b"********/********/********";
         for (side, mark) in Side::BOTH.into_iter().zip(*b"O@") {
-            self.stones(side)
-                .iter()
-                .for_each(|point| board[point.index() + point.index() / 8] = mark);
+            for point in self.stones(side).iter() {
+                board[point.index() + point.index() / 8] = mark;
+            }
         }
         f.write_str(str::from_utf8(&board).map_err(|_| fmt::Error)?)?;
         let side = if self.side == Side::White { 'w' } else { 'b' };
@@ -107,7 +107,7 @@ impl Position {
             let stray = if follows_moves { label } else { rest }.trim();
             return refuse(format!("{:?} stands beside the position", format!("{stray:.40}")));
         }
-        let fields = Vec::from_iter(position.split_whitespace());
+        let fields: Vec<_> = position.split_whitespace().collect();
         let draft = match fields.first() {
             None => return refuse("the position is empty"),
             Some(first) if first.to_ascii_uppercase().starts_with("MFEN/") => {

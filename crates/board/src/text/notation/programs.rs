@@ -111,7 +111,8 @@ pub fn mfen(fields: &[&str]) -> Parsed<Draft> {
     let point = |ring, place| Point::on_ring(2 - ring, place + 7);
     draft.read_board(board, ["W", "B", "."], point)?;
     draft.side = if *side == "-" { None } else { Some(read_side(side)?) };
-    let (phase, action) = (letter(phase, "phase", "prnmo")?, letter(action, "action", "pmro")?);
+    let phase = letter(phase, "phase", "prnmo")?;
+    let action = letter(action, "action", "pmro")?;
     draft.over = draft.side.is_none() || phase == 'o' || action == 'o';
     let Some((white, black)) = hands.split_once(',') else {
         return refuse(format!("the stones in hand are written white,black, not {hands:?}"));

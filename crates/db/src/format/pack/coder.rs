@@ -36,7 +36,8 @@ impl<'a> Decoder<'a> {
     #[inline(always)]
     fn widen(&mut self) {
         let byte = self.rest.split_off_first().map_or(0, |&byte| byte);
-        (self.offset, self.range) = (self.offset << 8 | u64::from(byte), self.range << 8);
+        self.offset = self.offset << 8 | u64::from(byte);
+        self.range <<= 8;
     }
 }
 
@@ -85,7 +86,8 @@ impl Encoder {
             }
         }
         self.bytes.push((self.low / NARROW) as u8);
-        (self.low, self.range) = ((self.low % NARROW) << 8, self.range << 8);
+        self.low = (self.low % NARROW) << 8;
+        self.range <<= 8;
     }
 }
 
@@ -110,8 +112,9 @@ fn any_answers_come_back_in_little_more_than_their_entropy() {
     for length in 0..600 {
         let chances = [1, CERTAIN - 1, random.u32(1..CERTAIN), random.u32(1..CERTAIN)];
         let mut ask = |_| (chances[random.usize(..4)], random.bool());
-        let answers = Vec::from_iter((0..length).map(&mut ask));
-        let (mut encoder, mut bits) = (Encoder::new(), 0.0);
+        let answers: Vec<_> = (0..length).map(&mut ask).collect();
+        let mut encoder = Encoder::new();
+        let mut bits = 0.0;
         for &(chance, answer) in &answers {
             encoder.code(chance, answer);
             bits += 16.0 - f64::from(if answer { chance } else { CERTAIN - chance }).log2();

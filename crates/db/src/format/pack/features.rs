@@ -118,7 +118,8 @@ fn find_sector_rows(boards: &[BothSides], sectors: &mut [[u16; BATCH]]) {
 /// For a set of a ring's places, in 16 bits for each place: that place and its two neighbours, as
 /// a number in base 3.
 static WINDOWS: [u128; 256] = {
-    let (mut windows, mut at) = ([0; 256], 0);
+    let mut windows = [0; 256];
+    let mut at = 0;
     while at < 256 * 8 {
         let three = ((at / 8) as u8).rotate_left(1).rotate_right(at as u32 % 8) as u128;
         windows[at / 8] |=
@@ -132,7 +133,8 @@ static WINDOWS: [u128; 256] = {
 #[inline(always)]
 fn state_of(mover: u8, opponent: u8) -> usize {
     static DIGITS: [u16; 256] = {
-        let (mut digits, mut set) = ([0; 256], 1);
+        let mut digits = [0; 256];
+        let mut set = 1;
         while set < 256 {
             digits[set] = 3 * digits[set / 2] + set as u16 % 2;
             set += 1;
@@ -156,7 +158,8 @@ static SHAPES: LazyLock<Vec<u16>> = LazyLock::new(|| {
 
 /// For each state of a sector, its class. Classes are numbered in the order of their least states.
 static SECTORS: LazyLock<Vec<u16>> = LazyLock::new(|| {
-    let (mut classes, mut count) = (Vec::new(), 0);
+    let mut classes = Vec::new();
+    let mut count = 0;
     for state in 0..27 * 27 * 27 {
         let rings = [state / 729, state / 27 % 27, state % 27];
         let mirrored = rings.map(|ring| ring % 3 * 9 + ring / 3 % 3 * 3 + ring / 9);
@@ -177,11 +180,14 @@ fn count_digits(own: u32, other: u32) -> [u32; COUNTS] {
     let other = Stones::from_bits(other);
     let empty = !(own | other);
     let lines @ [a, b, c, d] = board.thirds(own, own);
-    let (gaps, mills) = (empty & (a | b | c | d), own & (a | b | c | d));
+    let gaps = empty & (a | b | c | d);
+    let mills = own & (a | b | c | d);
     let fed_from = |from: Stones| empty & board.fed_from(lines, from);
-    let (reach, free, guarded) =
-        (board.next_to(own) & empty, own & board.next_to(empty), board.next_to(other));
-    let (near, far) = (board.thirds(own, empty), board.thirds(empty, own));
+    let reach = board.next_to(own) & empty;
+    let free = own & board.next_to(empty);
+    let guarded = board.next_to(other);
+    let near = board.thirds(own, empty);
+    let far = board.thirds(empty, own);
     let pairs = |line: usize| near[line] | far[line];
     let forks = empty & (pairs(0) & pairs(1) | pairs(2) & pairs(3));
 
@@ -202,10 +208,12 @@ fn count_digits(own: u32, other: u32) -> [u32; COUNTS] {
 fn the_features_are_those_of_format_3_and_heed_no_symmetry() {
     use morris_board::Symmetry;
 
-    let (mut random, mut all) = (fastrand::Rng::with_seed(3), Vec::new());
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut all = Vec::new();
     for _ in 0..1000 {
         let mut any = || random.u32(..=Stones::ALL.bits());
-        let (occupied, white) = (any() | any(), any());
+        let occupied = any() | any();
+        let white = any();
         let sides = [occupied & white, occupied & !white].map(Stones::from_bits);
         let image =
             |symmetry: Symmetry| both_sides(symmetry.stones(sides[0]), symmetry.stones(sides[1]));

@@ -80,7 +80,8 @@ impl PackFile {
     }
 
     fn read_counts(&mut self, mut headers: &[u8]) -> Result<Memory, Error> {
-        let (mut counts, mut rules) = (Memory::new(), None);
+        let mut counts = Memory::new();
+        let mut rules = None;
         while !headers.is_empty() {
             let header = Header::parse(headers).map_err(|fault| self.refusal(fault))?;
             let name = header.name();
@@ -124,7 +125,8 @@ impl PackFile {
     /// # Errors
     /// If it cannot be read, or fails its checksum.
     pub fn page(&self, section: &Section, page: usize) -> Result<Vec<u8>, Error> {
-        let (start, end) = (section.starts[page], section.starts[page + 1]);
+        let start = section.starts[page];
+        let end = section.starts[page + 1];
         let mut bytes = self.read(start, (end - start) as usize)?;
         let own = bytes.split_off(bytes.len().saturating_sub(4));
         if own == Section::page_checksum(&bytes, page).to_le_bytes() {
@@ -198,12 +200,14 @@ fn after_entries(directory: &[u8]) -> Option<&[u8]> {
 
 /// The sections must fill the file from its header to `end`, so that no byte lacks a checksum.
 fn read_entries(fields: &mut Fields, end: u64, rules: Rules) -> Option<BTreeMap<Material, Entry>> {
-    let (mut entries, mut start) = (BTreeMap::new(), HEADER_LEN as u64);
+    let mut entries = BTreeMap::new();
+    let mut start = HEADER_LEN as u64;
     for _ in 0..fields.u32()? {
         let [mover, opponent, mover_hand, opponent_hand, share, block_log] = fields.array()?;
         let table = Material { mover, opponent, mover_hand, opponent_hand };
         let blocking = Blocking::new(PerfectHash::under(table, rules)?.classes(), block_log)?;
-        let (share, head) = (*Share::ALL.get(usize::from(share))?, Frame::read(start, fields)?);
+        let share = *Share::ALL.get(usize::from(share))?;
+        let head = Frame::read(start, fields)?;
         let entry = Entry { share, blocking, head, pages_len: fields.u64()? };
         start = start.checked_add(head.len.into())?.checked_add(entry.pages_len)?;
         if entries.insert(table, entry).is_some() {

@@ -159,12 +159,15 @@ const REACH: usize = 16 * STEPS as usize;
 static CHANCES: [u16; 2 * REACH + 1] = {
     /// 2³² times the 32nd root of one half.
     const STEP: u64 = 4_202_935_003;
-    let (mut chances, mut step, mut odds) = ([0; 2 * REACH + 1], 0, 1 << 32);
+    let mut chances = [0; 2 * REACH + 1];
+    let mut step = 0;
+    let mut odds = 1 << 32;
     while step <= REACH {
         let chance = ((1 << 48) / ((1 << 32) + odds)) as u32;
         chances[REACH - step] = (CERTAIN - chance) as u16;
         chances[REACH + step] = chance as u16;
-        (step, odds) = (step + 1, (odds * STEP) >> 32);
+        step = step + 1;
+        odds = (odds * STEP) >> 32;
     }
     chances
 };

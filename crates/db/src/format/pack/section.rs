@@ -71,7 +71,8 @@ pub(super) struct Frame {
 
 impl Frame {
     pub fn read(start: u64, fields: &mut Fields) -> Option<Frame> {
-        let (len, decoded_len) = (fields.u32()?, fields.u32()?);
+        let len = fields.u32()?;
+        let decoded_len = fields.u32()?;
         let frame = Frame { start, len, decoded_len, checksum: fields.u64()? };
         (len.max(decoded_len) <= LARGEST_FRAME).then_some(frame)
     }

@@ -23,7 +23,8 @@ pub struct SectionImage {
 impl SectionImage {
     /// The page with this number, from its encoded blocks.
     pub fn page(number: usize, blocks: impl Iterator<Item = Vec<u8>>) -> Vec<u8> {
-        let (mut page, most) = (Vec::new(), usize::from(u8::MAX));
+        let mut page = Vec::new();
+        let most = usize::from(u8::MAX);
         for block in blocks {
             page.extend(std::iter::repeat_n(u8::MAX, block.len() / most));
             page.push((block.len() % most) as u8);
@@ -86,7 +87,10 @@ impl<W: Write + Seek> PackWriter<W> {
     pub fn add(&mut self, section: SectionImage) -> io::Result<()> {
         self.entries.push(section.entry);
         self.out.write_all(&section.head)?;
-        section.pages.iter().try_for_each(|page| self.out.write_all(page))
+        for page in section.pages.iter() {
+            self.out.write_all(page)?;
+        }
+        Ok(())
     }
 
     /// Writes the directory, with the counts of every table, and then the header.

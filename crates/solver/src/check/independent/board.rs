@@ -53,9 +53,11 @@ impl Board {
         let mut board = Board { rules, mills: Vec::new(), edges: Vec::new() };
         let lines = [ROWS, COLUMNS].into_iter().chain(rules.diagonals.then_some(DIAGONALS));
         for line in lines.flat_map(|lines| lines.split(", ")) {
-            let mut line = Vec::from_iter(line.split(' ').map(point));
+            let mut line: Vec<_> = line.split(' ').map(point).collect();
             line.retain(|point| point & points(rules.rings) != 0);
-            board.mills.extend((line.len() == 3).then(|| line.iter().sum::<u32>()));
+            if line.len() == 3 {
+                board.mills.push(line.iter().sum::<u32>());
+            }
             board.edges.extend(line.windows(2).map(|pair| pair[0] | pair[1]));
         }
         board
@@ -80,11 +82,12 @@ pub fn symmetries() -> Vec<Union<u32>> {
             y = -y;
         }
         if symmetry & 4 != 0 {
-            (x, y) = (y, x);
+            std::mem::swap(&mut x, &mut y);
         }
         if symmetry & 8 != 0 {
             // The inner and the outer ring change places.
-            (x, y) = (4 * x.signum() - x, 4 * y.signum() - y);
+            x = 4 * x.signum() - x;
+            y = 4 * y.signum() - y;
         }
         point(&format!("{}{}", (b'd' as i8 + x) as u8 as char, 4 + y))
     };
@@ -101,7 +104,8 @@ impl<T: Copy + Default + BitOr<Output = T>> Union<T> {
     pub fn new(of_each_bit: impl Iterator<Item = T>) -> Union<T> {
         let mut bytes = [[T::default(); 256]; 3];
         for (index, own) in of_each_bit.enumerate() {
-            let (unions, bit) = (&mut bytes[index / 8], 1 << (index % 8));
+            let unions = &mut bytes[index / 8];
+            let bit = 1 << (index % 8);
             for lower in 0..bit {
                 unions[bit | lower] = unions[lower] | own;
             }
@@ -120,7 +124,9 @@ impl Union<u64> {
     pub fn which(sets: impl Iterator<Item = u32>) -> Union<u64> {
         let mut with_point = [0; 24];
         for (number, set) in sets.enumerate() {
-            each(set).for_each(|point| with_point[point.ilog2() as usize] |= 1 << number);
+            for point in each(set) {
+                with_point[point.ilog2() as usize] |= 1 << number;
+            }
         }
         Union::new(with_point.into_iter())
     }
@@ -139,5 +145,5 @@ fn the_symmetries_are_distinct_and_keep_every_line() {
         }
     }
     let images = symmetries.iter().map(|symmetry| symmetry.of(point("a7") | point("d7")));
-    assert_eq!(std::collections::BTreeSet::from_iter(images).len(), 16);
+    assert_eq!(images.collect::<std::collections::BTreeSet<_>>().len(), 16);
 }

@@ -38,8 +38,11 @@ pub struct Index {
 }
 
 fn index_of(points: u32) -> Index {
-    let (symmetries, mut fixed) = (board::symmetries(), <[Vec<u32>; 25]>::default());
-    let (mut slab, mut rank, mut seen) = (Vec::new(), Vec::new(), [0; 25]);
+    let symmetries = board::symmetries();
+    let mut fixed = <[Vec<u32>; 25]>::default();
+    let mut slab = Vec::new();
+    let mut rank = Vec::new();
+    let mut seen = [0; 25];
     for stones in 0..=ALL {
         let count = stones.count_ones() as usize;
         rank.push(seen[count]);
@@ -82,10 +85,8 @@ impl Index {
     /// Some points, as a set of those that `fixed` leaves free.
     #[inline]
     pub fn set(&self, fixed: u32, points: u32) -> u32 {
-        let (fixed, points) = (
-            (!self.free(fixed)).to_le_bytes().map(usize::from),
-            points.to_le_bytes().map(usize::from),
-        );
+        let fixed = (!self.free(fixed)).to_le_bytes().map(usize::from);
+        let points = points.to_le_bytes().map(usize::from);
         (0..3).rev().fold(0, |set, byte| {
             set << self.free[fixed[byte]] | u32::from(self.squeezed[fixed[byte]][points[byte]])
         })
@@ -195,7 +196,9 @@ impl Slabs {
         }
         // In a loop of their own, many of these writes wait for the memory at once.
         let scores = &*self.scores;
-        slots.iter().for_each(|&(slot, score)| scores[slot as usize].store(score.0, Relaxed));
+        for &(slot, score) in slots.iter() {
+            scores[slot as usize].store(score.0, Relaxed);
+        }
         Ok(slots.len() as u64)
     }
 
@@ -210,7 +213,9 @@ impl Slabs {
     /// Where the fixed stones are symmetric, a class has several slots, and its entry has filled
     /// only one. This fills the others. It returns the slab's classes, and any that has no entry.
     fn complete(&self, slab: usize) -> (u64, Option<Position>) {
-        let (index, fixed, slots) = (self.index, self.fixed[slab], self.slots(slab));
+        let index = self.index;
+        let fixed = self.fixed[slab];
+        let slots = self.slots(slab);
         let own = index.symmetries[1..].iter().filter(|symmetry| symmetry.of(fixed) == fixed);
         // The same symmetries, for sets of the free points.
         let on_sets = |symmetry: &Union<u32>| {
@@ -219,7 +224,8 @@ impl Slabs {
             )
         };
         let own: Vec<Union<u32>> = own.map(on_sets).collect();
-        let (mut classes, mut gap) = (0, None);
+        let mut classes = 0;
+        let mut gap = None;
         for (slot, &set) in slots.iter().zip(&self.sets) {
             if own.iter().all(|symmetry| symmetry.of(set) >= set) {
                 let images = own
@@ -227,7 +233,9 @@ impl Slabs {
                     .map(|symmetry| &slots[index.rank[symmetry.of(set) as usize] as usize])
                     .chain([slot]);
                 let score = images.clone().fold(0, |score, slot| slot.load(Relaxed).max(score));
-                images.for_each(|slot| slot.store(score, Relaxed));
+                for slot in images {
+                    slot.store(score, Relaxed);
+                }
                 classes += 1;
                 if Score(score) == Score::NONE {
                     gap = Some(self.position(fixed, set));
@@ -258,7 +266,8 @@ impl Slabs {
 
     /// Looks up the positions with these fixed stones, whose other stones are a set of `points`.
     pub fn beside(&self, fixed: u32, points: u32) -> impl Fn(u32) -> Score {
-        let (slots, rank) = (self.slots(self.index.locate(fixed, 0).0), &self.index.rank[..]);
+        let slots = self.slots(self.index.locate(fixed, 0).0);
+        let rank = &self.index.rank[..];
         let there = Union::new(board::each(points).map(|point| self.index.locate(fixed, point).1));
         move |set| Score(slots[rank[there.of(set) as usize] as usize].load(Relaxed))
     }

@@ -148,7 +148,9 @@ fn read(files: &[TableFile], index: usize, buffers: &mut [Vec<u8>; 3]) -> Stretc
                 mismatch = second.iter().zip(&*scratch).position(differs);
             }
         } else {
-            second.iter_mut().for_each(|score| *score = codes::outcome_of_score(*score));
+            for score in second.iter_mut() {
+                *score = codes::outcome_of_score(*score);
+            }
             codes::pack_outcomes(second, scratch);
             if scratch != first {
                 mismatch =

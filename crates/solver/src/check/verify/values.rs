@@ -38,7 +38,8 @@ impl<'a> Recomputing<'a> {
         metrics: &[Metric],
         result: &mut Verification,
     ) -> Result<(), Error> {
-        let (tables, options) = (self.tables, self.options);
+        let tables = self.tables;
+        let options = self.options;
         let mut needs_pass = options.full;
         // Distances first: the outcomes have been compared with them, and need no pass.
         for &metric in metrics.iter().rev().filter(|&&own| self.readable.contains(&(table, own))) {
@@ -67,7 +68,8 @@ impl<'a> Recomputing<'a> {
     }
 
     fn has_successors(&self, table: Material, metric: Metric, result: &Verification) -> bool {
-        let (rules, has_limit) = (result.rules, result.rules.has_limit());
+        let rules = result.rules;
+        let has_limit = result.rules.has_limit();
         let is_readable = |table| {
             let metrics = if has_limit { files::metrics_of(result, table) } else { vec![metric] };
             metrics.into_iter().all(|metric| self.readable.contains(&(table, metric)))
@@ -118,9 +120,9 @@ pub fn check(
     };
     let mut failures: Vec<_> = flagged.iter().filter_map(|&index| check(index, true)).collect();
     let in_task = |task: &&[u64]| {
-        Vec::from_iter(task.iter().filter_map(|&index| check(index, false)).take(MOST_NAMED))
+        task.iter().filter_map(|&index| check(index, false)).take(MOST_NAMED).collect::<Vec<_>>()
     };
-    let tasks = Vec::from_iter(sampled.chunks(1 + sampled.len() / 1024));
+    let tasks: Vec<_> = sampled.chunks(1 + sampled.len() / 1024).collect();
     failures.extend(parallel::map(&tasks, in_task).into_iter().flatten().take(MOST_NAMED));
     failures
 }

@@ -19,7 +19,8 @@ fn a_class_without_an_entry_is_named_and_so_is_an_entry_too_many() {
     };
     let slab = slabs.fixed.iter().position(is_asymmetric).unwrap();
     slabs.slots(slab)[7].store(Score::NONE.0, Relaxed);
-    (slabs.entries, slabs.gap) = (slabs.classes, slabs.complete(slab).1);
+    slabs.entries = slabs.classes;
+    slabs.gap = slabs.complete(slab).1;
     let lost = slabs.position(slabs.fixed[slab], slabs.sets[7]);
     assert!(slabs.flaw().unwrap().to_string().ends_with(&format!("and lacks {lost}")));
 }
