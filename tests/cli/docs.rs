@@ -156,6 +156,7 @@ fn the_rust_examples_run_and_heed_the_counter() {
         .ok()
     };
     assert_eq!(example(&["from_memory"]), "loss in 26 plies\n");
+    assert_eq!(example(&["from_masks", "crates/db/tests/data/format-1"]), "loss\n");
     let folder = crate::limit::LIMITED.to_str().unwrap();
     let won = |counter| {
         example(&[
@@ -166,8 +167,9 @@ fn the_rust_examples_run_and_heed_the_counter() {
     };
     assert!(won(0).starts_with("White to move: win") && won(30) == "White to move: draw\n");
 
-    // The others are lines of the crate's front page, which runs as a test.
-    let run = read("crates/db/src/lib.rs") + &read("crates/db/examples/from_memory.rs");
+    // The page shows lines of those programs, and of the crate's front page, which runs as a test.
+    let run = ["src/lib.rs", "examples/from_memory.rs", "examples/from_masks.rs"];
+    let run = run.map(|file| read(&format!("crates/db/{file}"))).concat();
     let page = read("docs/library.md");
     let blocks = page.split("```rust\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     assert_eq!(
