@@ -37,9 +37,10 @@ import * as backend from "./backend.js";
  * @property {Record<string, string>} protected Why a stone cannot be taken.
  * @property {Step | null} last
  *
- * @typedef {Value & { move: string, repetition?: boolean, allows_repetition?: boolean }} Ranked
- * @typedef {Ranked & { losing_replies?: number, replies?: number, ends: boolean, words: string | null }} Valued
- * @typedef {{ verdict: string | null, steps: Valued[], problem: string | null }} Values Steps come best first.
+ * @typedef {Value & { move: string, proved: boolean, repetition?: boolean, allows_repetition?: boolean,
+ *   forces_repetition?: boolean }} Ranked
+ * @typedef {Ranked & { losing_replies?: number, replies?: number, ends: boolean, best: boolean, words: string | null }} Valued
+ * @typedef {{ verdict: string | null, hint: string | null, steps: Valued[], problem: string | null }} Values Steps come best first.
  * @typedef {{ best_outcome: Outcome, best_plies: number | null, best_to_capture: number | null, best_moves: string[] }} Best
  * @typedef {Ranked & Best & { turn: Side, mistake: string | null, critical: boolean, ends: boolean, reasons: string[] }} Judgement
  * @typedef {{ fen: string, task: string, distance: number }} Puzzle

@@ -5,6 +5,13 @@ import { byId, chip, inWords, make, onPress, refill, walkWithArrows } from "./do
 /** @type {import("./view.js").Scene | null} What the list is of. */
 let listed = null;
 
+/** @param {import("./api.js").Valued} value */
+function noteOn(value) {
+  if (!value.proved) return "3×?";
+  if (value.repetition || value.allows_repetition || value.forces_repetition) return "3×";
+  return value.replies ? `${value.losing_replies}/${value.replies}` : "";
+}
+
 /**
  * @param {import("./view.js").Scene} scene
  * @param {string | null} mistake A move of the record that is being explained.
@@ -26,7 +33,7 @@ export function drawMoves(scene, mistake, play) {
 
   const buttons = (isHeld ? shown : ordered).map((move) => {
     const value = values?.steps.find((step) => step.move === move);
-    const note = value?.repetition || value?.allows_repetition ? "3×" : value?.replies ? `${value.losing_replies}/${value.replies}` : "";
+    const note = value ? noteOn(value) : "";
     const isPlayed = played?.split("x")[0] === move || played === move;
     const button = make("button", isPlayed ? "played" : "", move, make("small", "", note), value ? chip(value) : "");
     const words = [value && inWords(value), value?.words, isPlayed && "played in the game"];

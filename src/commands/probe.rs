@@ -92,7 +92,7 @@ impl Args {
         }
         let answer = answer(tables, &game)?;
         let best = answer.moves.first().map(|best| format!("; best {}", points::turn(best.turn)));
-        Ok(words::verdict(&game, answer.value) + &best.unwrap_or_default())
+        Ok(words::answer(&game, &answer) + &best.unwrap_or_default())
     }
 
     /// Answers each line that is not blank or a header with one line.
@@ -220,7 +220,7 @@ fn print_answer(tables: &Tablebase, game: &Game) -> Result {
     let position = game.position();
     let rules = tables.rules();
     show::print(format_args!("{}\n\n{position}", diagram::board(&position, rules)))?;
-    show::print(format_args!("{}.", words::verdict(game, answer.value)))?;
+    show::print(format_args!("{}.", words::answer(game, &answer)))?;
     if let Some(counter) = diagram::counter(&position, rules) {
         let fresh = tables.value(&position.with_counter(0))?;
         let is_saved = tables.outcome(&position)? != fresh.outcome();
@@ -268,7 +268,7 @@ pub fn print_moves(tables: &Tablebase, game: &Game, mut answer: Answer) -> Resul
     }
     for ranked in answer.moves.iter() {
         let turn = points::turn(ranked.turn);
-        let words = words::draw(ranked).map(|words| format!("   {words}"));
+        let words = words::remark(ranked).map(|words| format!("   {words}"));
         let value = words::value(&answer.position, game.rules(), ranked);
         show::print(format_args!("  {turn:<12} {value}{}", words.unwrap_or_default()))?;
     }

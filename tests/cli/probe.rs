@@ -18,7 +18,7 @@ fn a_position_gets_its_value_its_moves_and_its_line() {
     );
     assert_eq!(
         answer["moves"][0],
-        json!({ "move": "d5-a7", "outcome": "loss", "plies": 26, "to_capture": null })
+        json!({ "move": "d5-a7", "outcome": "loss", "plies": 26, "to_capture": null, "proved": true })
     );
     assert!(
         answer["best_line"][0] == "d5-a7" && answer["best_line"].as_array().unwrap().len() == 26

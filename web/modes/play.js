@@ -5,7 +5,7 @@ import { byId, typed } from "../dom.js";
 import { game, path } from "../outline.js";
 import { drawPlayers, drawWords, invitation, lookOf, stepsAt } from "../view.js";
 
-/** @import { Game, Position, Rules, Side, Valued } from "../api.js" */
+/** @import { Game, Position, Rules, Side } from "../api.js" */
 /** @import { Explorer } from "../explorer.js" */
 /** @import { How, Playing } from "../session.js" */
 
@@ -13,12 +13,6 @@ import { drawPlayers, drawWords, invitation, lookOf, stepsAt } from "../view.js"
 const USUAL = { name: "play", side: "white", level: 3 };
 /** The limit is mentioned once it is so many plies away. */
 const NEAR_LIMIT = 20;
-
-const HINTS = {
-  win: "You can force a win, with a move marked ★.",
-  draw: "The moves marked ★ are safe.",
-  loss: "Perfect play beats you now. The moves marked ★ hold out longest.",
-};
 
 /** @type {(side: Side) => Side} */
 const other = (side) => (side === "white" ? "black" : "white");
@@ -65,10 +59,6 @@ function news({ last, pending }) {
   return `morris ${last.from ? `moved ${last.from} to` : "placed on"} ${last.to}${takes}. `;
 }
 
-/** @type {(steps: Valued[]) => string[]} */
-const bestOf = (steps) =>
-  steps.filter((own) => own.outcome === steps[0].outcome && own.plies === steps[0].plies && own.to_capture === steps[0].to_capture).map(({ move }) => move);
-
 /** @type {(explorer: Explorer, side: Side) => number | null} How many moves are left once the user's last is taken back. */
 function movesBeforeOwn({ scene: { session: { outline, at, begun }, position } }, side) {
   const moves = path(outline, at).length - (begun ? 0 : position.turn === side ? 2 : 1);
@@ -85,9 +75,9 @@ export const play = {
     const limit = left <= NEAR_LIMIT ? ` A draw comes after ${left} more turns without a capture.` : "";
     if (position.ending) drawWords(position.winner ? (position.winner === side ? "You win" : "morris wins") : "A draw", `${position.ending}.`);
     else if (!isOpen) drawWords(scene.isHalted ? "morris could not move" : "morris is thinking", "");
-    else drawWords("Your turn", values?.steps.length ? HINTS[values.steps[0].outcome] : news(position) + invitation(scene) + limit);
+    else drawWords("Your turn", values?.hint ?? news(position) + invitation(scene) + limit);
     drawPlayers(position, { [side]: "You", [other(side)]: "morris" });
-    const best = bestOf(values?.steps ?? []);
+    const best = (values?.steps ?? []).filter((step) => step.best).map(({ move }) => move);
     explorer.board.draw((point) => ({ ...lookOf(scene, point, isOpen), isHinted: stepsAt(scene, point).some(({ move }) => best.includes(move)) }));
     [byId("hint").hidden, byId("review").hidden] = [Boolean(position.ending), !position.ending];
     byId("hint").ariaDisabled = String(!isOpen);

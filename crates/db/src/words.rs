@@ -2,7 +2,10 @@
 
 use morris_board::{Ending, Game, Move, Outcome, Plies, Position, Rules, Value};
 
-use crate::{Explanation, Judgement, Mistake, Puzzle, RankedMove};
+use crate::{Answer, Explanation, Judgement, Mistake, Puzzle, RankedMove};
+
+/// What is said beside a value that is not [proved](Answer::proved).
+pub const UNPROVED: &str = "not proved: a repetition may draw";
 
 /// The most better moves that are named.
 const BETTER_MOVES: usize = 8;
@@ -44,6 +47,12 @@ pub fn verdict(game: &Game, value: Value) -> String {
         (None, Outcome::Draw) => format!("{side} to {action} draws"),
         (None, Outcome::Loss) => format!("{side} to {action} loses{distance}"),
     }
+}
+
+/// The [`verdict`] of the answer for a game, with any doubt about it.
+pub fn answer(game: &Game, answer: &Answer) -> String {
+    let doubt = if answer.proved { "" } else { ", but that is not proved: a repetition may draw" };
+    verdict(game, answer.value) + doubt
 }
 
 /// Whether a legal turn ends the game with a win for the side that makes it.
@@ -90,8 +99,15 @@ pub fn ending(game: &Game) -> Option<String> {
     })
 }
 
-/// What there is to say of a draw: "chances 31%; 3 of 20 replies lose", or how it repeats.
-pub fn draw(ranked: &RankedMove) -> Option<String> {
+/// What there is to say of a move beside its value: "chances 31%; 3 of 20 replies lose", or how it
+/// repeats.
+pub fn remark(ranked: &RankedMove) -> Option<String> {
+    if !ranked.proved {
+        return Some(UNPROVED.into());
+    }
+    if ranked.forces_repetition {
+        return Some("forces a repetition".into());
+    }
     if ranked.repetition {
         return Some("by repetition".into());
     }
@@ -125,10 +141,9 @@ pub fn reasons(judgement: &Judgement, why: &Explanation, name: fn(Move) -> Strin
     if judgement.repetition {
         reasons.push("It repeats the position for the third time.".into());
     } else if judgement.allows_repetition {
-        reasons.push("The opponent can now repeat a position for the third time.".into());
+        reasons.push("The opponent can now force a draw by repetition.".into());
     }
     match (&why.better_moves[..], &why.missed_win[..]) {
-        ([], _) => reasons.push("Every winning move now runs into a repetition.".into()),
         (all, [first, rest @ ..]) if !rest.is_empty() => {
             reasons.push(format!("Better: {}, and then {}.", name(*first), list(rest, " ", name)));
             let others: Vec<Move> = all.iter().copied().filter(|turn| turn != first).collect();
@@ -169,6 +184,22 @@ pub fn explanation(
         format!("{} {}: {}.", name(judgement.turn), mistake(thrown), judgement.value)
     });
     thrown.into_iter().chain(reasons(judgement, why, name)).collect()
+}
+
+/// What a hint says of the best moves of an answer, which are marked ★.
+pub fn hint(answer: &Answer) -> &'static str {
+    match (answer.value.outcome(), answer.proved) {
+        (Outcome::Win, true) => "You can force a win, with a move marked ★.",
+        (Outcome::Win, false) => "The moves marked ★ win, unless a repetition draws the game.",
+        (Outcome::Draw, _) => "The moves marked ★ are safe.",
+        (Outcome::Loss, false) => "Only a repetition can save you now. Try a move marked ★.",
+        (Outcome::Loss, true) if answer.value.plies().is_some() => {
+            "Perfect play beats you now. The moves marked ★ hold out longest."
+        }
+        (Outcome::Loss, true) => {
+            "Perfect play beats you now. The moves marked ★ look the most stubborn."
+        }
+    }
 }
 
 /// What a puzzle asks for.

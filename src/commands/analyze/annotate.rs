@@ -14,9 +14,7 @@ const NOT_JUDGED: &str = "not judged from here: ";
 /// What a move threw away and what was best, unless it was among the best.
 pub fn remark(judgement: &Judgement, name: fn(Move) -> String) -> Option<String> {
     let thrown = match judgement.mistake {
-        Some(mistake) if judgement.best_moves.is_empty() => {
-            return Some(format!("{} (by repetition)", words::mistake(mistake)));
-        }
+        None if !judgement.proved => return Some(format!("is not judged ({})", words::UNPROVED)),
         Some(mistake) => format!("{}; best was", words::mistake(mistake)),
         None if judgement.value == judgement.best_value => return None,
         None => "had".into(),
@@ -79,7 +77,9 @@ fn add_comment(notes: &mut Vec<Note>, ours: Vec<String>) {
 /// Whether a part of a comment is worded as only this program would. A bare `draw` may be anyone's.
 fn is_ours(part: &str) -> bool {
     let (value, remark) = part.split_once("; ").unwrap_or((part, ""));
-    let is_remark = ["throws away the ", "had "].iter().any(|start| remark.starts_with(start))
+    let is_remark = ["throws away the ", "had ", "is not judged "]
+        .iter()
+        .any(|start| remark.starts_with(start))
         && remark.ends_with(')');
     match value.split(' ').collect::<Vec<_>>()[..] {
         ["win" | "loss", "in", plies, "ply" | "plies"]

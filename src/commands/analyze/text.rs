@@ -29,10 +29,16 @@ pub fn print(analysis: &Analysis, title: &str) -> Result {
             show::print(accuracy(side, own))?;
         }
     }
+    // Only what follows the last mistake can have changed the result since.
+    let mut since_last_mistake = judgements.iter().rev().take_while(|own| own.mistake.is_none());
+    let is_in_doubt = since_last_mistake.any(|own| !own.proved);
     show::print(match judgements.iter().rfind(|judgement| judgement.mistake.is_some()) {
         // A mistake that decided the part before a fault may not have decided the game.
         _ if !analysis.is_whole() => "The game was not judged to its end.\n".into(),
         _ if judgements.is_empty() => "The game has no moves.\n".into(),
+        _ if is_in_doubt => {
+            "Some values could not be proved, so no move is blamed for the result.\n".into()
+        }
         Some(last) if annotate::is_losing(last) => {
             let side = last.position.turn();
             let turn = points::turn(last.turn);

@@ -89,7 +89,7 @@ impl<'a> Board<'a> {
 
     pub fn hint(&self) -> Result {
         let answer = Answer::in_game(self.tables, &self.game)?;
-        let verdict = words::verdict(&self.game, answer.value);
+        let verdict = words::answer(&self.game, &answer);
         // A copy, so that asking does not change the choices that a seed makes.
         let mut adviser = self.player.clone();
         adviser.set_level(Level::BEST);

@@ -60,6 +60,24 @@ fn complain(failure: &Failure) -> Result {
     show::print(format_args!("info string error: {}", show::tame(&failure.line())))
 }
 
+/// Tells of a failure as Sanmill does. A client that waits for one of its `sanmill_` lines takes
+/// this in its place.
+fn refuse(command: &str, code: &str, failure: &Failure) -> Result {
+    let error = serde_json::json!({
+        "protocol_version": 1,
+        "status": "error",
+        "code": code,
+        "command": command,
+        "message": failure.line(),
+    });
+    show::print(format_args!("info string sanmill_error {error}"))
+}
+
+fn unsupported(command: &str, instead: &str) -> Result {
+    let failure = Failure::bad_input(format!("morris has no `{command}`")).hint(instead);
+    refuse(command, "unsupported_command", &failure)
+}
+
 impl Engine {
     fn obey(&mut self, line: &str) -> Result {
         let rules = self.tables.rules();
@@ -72,7 +90,13 @@ impl Engine {
             ["ucinewgame", ..] => self.set_game(read_position(&["startpos"], rules)),
             ["setoption", ref words @ ..] => self.set_option(words),
             ["position", ref words @ ..] => self.set_game(read_position(words, rules)),
+            ["go", "logical", ..] => {
+                unsupported("go logical", "use `go`, once for each step of a turn")
+            }
             ["go", ref words @ ..] => self.go(words),
+            ["statejson", ..] => {
+                unsupported("statejson", "`morris probe --json` describes a position")
+            }
             [word, ..] => complain(&Failure::bad_input(format!("unknown command {word:.40}"))),
         }
     }
@@ -97,6 +121,14 @@ impl Engine {
         self.stop()?;
         self.withheld = Some(match self.search(words) {
             Ok(best) => best,
+            Err(failure) if self.settings.is_strict => {
+                let code = if self.game.is_err() {
+                    "position_unavailable"
+                } else {
+                    "search_missing_bestmove"
+                };
+                return refuse("go", code, &failure);
+            }
             Err(failure) => {
                 complain(&failure)?;
                 "none".into()
@@ -112,7 +144,13 @@ impl Engine {
 
     fn set_game(&mut self, game: Result<Game>) -> Result {
         self.game = game;
-        self.game.as_ref().err().map_or(Ok(()), complain)
+        match &self.game {
+            Ok(_) => Ok(()),
+            Err(failure) if self.settings.is_strict => {
+                refuse("position", "position_invalid", failure)
+            }
+            Err(failure) => complain(failure),
+        }
     }
 
     /// Prints the scores, and returns the word after `bestmove`.
@@ -138,6 +176,9 @@ impl Engine {
         self.player.set_time(clock::allowance(words, side, self.settings.move_time));
         self.player.set_level(self.settings.level);
         let chosen = self.player.play_among(&self.tables, &game, is_allowed)?;
+        if chosen.is_some_and(|best| !best.proved) {
+            show::print(format_args!("info string the score is {}", morris_db::words::UNPROVED))?;
+        }
         let chosen = chosen.and_then(|best| Some((best.turn.steps().next()?, best.value)));
         let (best, value) =
             chosen.ok_or_else(|| Failure::bad_input("none of the searchmoves is legal"))?;

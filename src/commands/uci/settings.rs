@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use morris_board::{Ending, Game, OptionConflict, Repetition, RuleOptions, Rules};
+use morris_board::{Game, OptionConflict, Repetition, RuleOptions, Rules};
 use morris_db::Level;
 
 use crate::failure::{Failure, Result};
@@ -21,6 +21,8 @@ pub struct Settings {
     pub level: Level,
     /// The time for a `go` that names none.
     pub move_time: Option<Duration>,
+    /// Whether failures are told in the form that Sanmill's machine clients wait for.
+    pub is_strict: bool,
     draws_by_repetition: bool,
     /// How the referee counts, if it does.
     repetition: Repetition,
@@ -46,6 +48,7 @@ impl Settings {
             lines: 1,
             level: Level::BEST,
             move_time: None,
+            is_strict: false,
             draws_by_repetition: true,
             repetition: Repetition::AfterQuietMoves,
             tables: rules,
@@ -67,6 +70,7 @@ impl Settings {
             .map(|(name, plies)| format!("{name} type spin default {plies} min 0 max 10000"));
         rules.chain(limits).chain([
             "ThreefoldRepetitionRule type check default true".into(),
+            "StrictFailurePolicy type check default false".into(),
             format!("MultiPV type spin default 1 min 1 max {MOST_LINES}"),
             format!("Level type spin default {0} min 1 max {0}", Level::BEST),
             "MoveTimeMs type spin default 0 min 0 max 3600000".into(),
@@ -90,6 +94,9 @@ impl Settings {
     fn apply(&mut self, name: &str, value: &str) -> Result {
         let unreadable =
             |kind| Failure::bad_input(format!("{name} is {kind}, not {:.40}", show::tame(value)));
+        let switch = || {
+            RuleOptions::value(value).map(|on| on != 0).ok_or_else(|| unreadable("true or false"))
+        };
         match name.to_ascii_lowercase().as_str() {
             "multipv" => {
                 self.lines =
@@ -111,10 +118,8 @@ impl Settings {
                     _ => return Err(unreadable("sanmill-live-v1 or mif-stable-moving-v1")),
                 }
             }
-            "threefoldrepetitionrule" => {
-                self.draws_by_repetition =
-                    RuleOptions::value(value).ok_or_else(|| unreadable("true or false"))? != 0
-            }
+            "threefoldrepetitionrule" => self.draws_by_repetition = switch()?,
+            "strictfailurepolicy" => self.is_strict = switch()?,
             name if let Some(which) =
                 LIMITS.iter().position(|own| own.eq_ignore_ascii_case(name)) =>
             {
@@ -171,7 +176,7 @@ impl Settings {
         let repetition =
             if self.draws_by_repetition { self.repetition } else { Repetition::Ignored };
         let game = game.with_repetition(repetition).continued(self.tables, counter);
-        (left != Some(0) && game.ending() != Some(Ending::Repetition)).then_some(game)
+        (left != Some(0) && game.occurrences(&game.position()) < 3).then_some(game)
     }
 
     /// Fails while an option asks for another game than the tables', or for an unknown one.

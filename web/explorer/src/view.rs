@@ -53,6 +53,8 @@ impl From<Move> for Step {
 #[derive(Serialize)]
 pub struct Values {
     verdict: Option<String>,
+    /// What a hint says of the best steps.
+    hint: Option<&'static str>,
     /// Best first.
     steps: Vec<Valued>,
     problem: Option<String>,
@@ -64,7 +66,9 @@ struct Valued {
     step: RankedMove,
     /// Whether it wins the game at once.
     ends: bool,
-    /// What there is to say of a draw.
+    /// Whether no other step ranks above it.
+    best: bool,
+    /// What there is to say beside its value.
     words: Option<String>,
 }
 
@@ -152,7 +156,8 @@ pub fn values(
         // At the edge of the tables that were kept, the position's own value may still be known.
         Err(error @ Error::Missing { .. }) => {
             let verdict = tables.value(&game.position()).ok().map(|own| words::verdict(game, own));
-            return Ok(Values { verdict, steps: Vec::new(), problem: Some(describe(&error)) });
+            let problem = Some(describe(&error));
+            return Ok(Values { verdict, hint: None, steps: Vec::new(), problem });
         }
         answer => answer?,
     };
@@ -164,10 +169,12 @@ pub fn values(
     let valued = |step: RankedMove| {
         let next = position.play(rules, step.turn);
         let ends = next.is_ok_and(|next| next.ending(rules) == Some(Outcome::Loss));
-        Valued { step, ends, words: words::draw(&step) }
+        let best = step.ties_with(&answer.moves[0]);
+        Valued { step, ends, best, words: words::remark(&step) }
     };
     let steps = answer.steps(rules).into_iter().map(valued).collect();
-    Ok(Values { verdict: Some(words::verdict(game, answer.value)), steps, problem: None })
+    let verdict = Some(words::answer(game, &answer));
+    Ok(Values { verdict, hint: Some(words::hint(&answer)), steps, problem: None })
 }
 
 /// The verdict on a game's last turn.

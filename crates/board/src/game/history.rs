@@ -146,7 +146,8 @@ impl Game {
 
     /// Plays a turn or a part of one. A capture on its own joins the move that closed the mill.
     ///
-    /// Play may go on after a repetition, since not every site enforces that rule.
+    /// Play may go on after a repetition, since not every site enforces that rule. No later one then
+    /// ends the game.
     ///
     /// # Errors
     /// The first rule that the move breaks. The game is then as it was.
@@ -217,24 +218,11 @@ impl Game {
         self.recent().find(is_it).map_or(0, |stage| stage.occurrences)
     }
 
-    /// Whether a legal turn draws, by leading to a position's third occurrence. None does in a game
-    /// that has gone on after one: its players do not heed the rule.
-    pub fn repeats(&self, turn: Move) -> bool {
-        self.is_third(&self.position(), turn)
-    }
-
-    /// Whether the opponent has a reply to a legal turn that [repeats](Game::repeats).
-    pub fn allows_repetition(&self, turn: Move) -> bool {
-        let next = self.position().after(self.rules, turn);
-        !turn.restarts_counter()
-            && self.recent().any(|stage| stage.occurrences == 2)
-            && next.moves(self.rules).into_iter().any(|reply| self.is_third(&next, reply))
-    }
-
-    fn is_third(&self, from: &Position, turn: Move) -> bool {
-        !self.now.has_repeated
-            && !turn.restarts_counter()
-            && self.occurrences(&from.after(self.rules, turn)) == 2
+    /// The positions that would draw the game if they came again, each with its counter at 0. There
+    /// are none in a game that has gone on after a third occurrence: its players do not heed the rule.
+    pub fn spent(&self) -> impl Iterator<Item = Position> {
+        let is_spent = |stage: &&Stage| stage.occurrences == 2 && !self.now.has_repeated;
+        self.recent().filter(is_spent).map(|stage| stage.position.with_counter(0))
     }
 
     /// How the game has ended, if it has.
@@ -251,7 +239,10 @@ impl Game {
                 Some(Ending::FullBoard)
             }
             Some(Outcome::Draw) => Some(Ending::Blocked(position.turn())),
-            None => (self.now.occurrences >= 3).then_some(Ending::Repetition),
+            None => {
+                let had_repeated = self.history.last().is_some_and(|last| last.before.has_repeated);
+                (self.now.has_repeated && !had_repeated).then_some(Ending::Repetition)
+            }
         }
     }
 }

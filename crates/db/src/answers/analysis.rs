@@ -35,6 +35,8 @@ pub struct Judgement {
     pub best_value: Value,
     /// Those moves.
     pub best_moves: Vec<Move>,
+    /// Whether both values are [proved](Answer::proved). If not, the move is no mistake.
+    pub proved: bool,
     /// What the move threw away, if it changed the outcome.
     pub mistake: Option<Mistake>,
     /// Whether some legal move has a worse outcome than the position.
@@ -44,6 +46,8 @@ pub struct Judgement {
     pub repetition: bool,
     /// As [`RankedMove::allows_repetition`].
     pub allows_repetition: bool,
+    /// As [`RankedMove::forces_repetition`].
+    pub forces_repetition: bool,
     /// The moves that keep the position's outcome, best first.
     #[serde(skip)]
     pub sound_moves: Vec<Move>,
@@ -67,7 +71,7 @@ impl Accuracy {
     pub fn of<'a>(side: Side, judgements: impl IntoIterator<Item = &'a Judgement>) -> Accuracy {
         let mut accuracy = Accuracy::default();
         for judged in judgements {
-            if judged.position.turn() == side && judged.is_critical {
+            if judged.position.turn() == side && judged.is_critical && judged.proved {
                 accuracy.critical += 1;
                 accuracy.right += usize::from(judged.mistake.is_none());
             }
@@ -88,31 +92,35 @@ impl Judgement {
 
     fn of(tables: &Tablebase, game: &Game, turn: Move) -> Result<Judgement, Error> {
         let position = game.position();
-        let metric = tables.best_metric(&game.position());
-        let moves = listed_moves(&position, game.rules());
-        let mut answer = Answer::among(tables, game, moves, metric, || true)?;
-        let played = RankedMove::of(tables, game, turn, metric)?;
-        // A win whose every move runs into a repetition has still been thrown away, though earlier
-        // than is foreseen. This is where it shows.
-        if answer.value.outcome() == Outcome::Draw {
-            answer.value = answer.value.max(tables.value_in(&position, metric)?);
+        let rules = game.rules();
+        // Two captures may be written in either order, so a move is known by where it leads.
+        let is_played = |other: Move| position.after(rules, other) == position.after(rules, turn);
+        let mut moves = listed_moves(&position, rules);
+        if !moves.iter().copied().any(is_played) {
+            moves.push(turn);
         }
-        let sound_moves: Vec<_> = answer.sound_moves().collect();
+        let mut answer =
+            Answer::among(tables, game, moves, tables.best_metric(&position), || true)?;
+        answer.break_ties(rules);
+        let played = answer.moves.iter().find(|ranked| is_played(ranked.turn));
+        let played = played.expect("every move has been valued");
+        let best = answer.value.outcome();
+        let is_mistake =
+            |ranked: &RankedMove| answer.proved && ranked.proved && ranked.value.outcome() < best;
+        let thrown = if best == Outcome::Win { Mistake::GaveUpWin } else { Mistake::GaveUpDraw };
         Ok(Judgement {
             turn,
             position: answer.position,
             value: played.value,
             best_value: answer.value,
             best_moves: answer.best_moves().collect(),
-            mistake: match answer.value.outcome() {
-                best if best == played.value.outcome() => None,
-                Outcome::Win => Some(Mistake::GaveUpWin),
-                _ => Some(Mistake::GaveUpDraw),
-            },
-            is_critical: sound_moves.len() < answer.moves.len(),
+            proved: answer.proved && played.proved,
+            mistake: is_mistake(played).then_some(thrown),
+            is_critical: answer.moves.iter().any(is_mistake),
             repetition: played.repetition,
             allows_repetition: played.allows_repetition,
-            sound_moves,
+            forces_repetition: played.forces_repetition,
+            sound_moves: answer.sound_moves().collect(),
             turns_before: game.turns().len(),
         })
     }

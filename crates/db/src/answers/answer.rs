@@ -3,12 +3,16 @@
 use std::cmp::Reverse;
 use std::ops::Not;
 
+use morris_board::guess::{BEYOND, STONE, sight};
 use morris_board::{Ending, Game, Move, Outcome, Position, Rules, Value};
 use serde::Serialize;
 
-use super::json;
+use super::{Repetitions, json};
 use crate::values::gather;
 use crate::{Error, Metric, Tablebase};
+
+/// How many plies after a move are searched without the tables, to rank it among its equals.
+const TIE_DEPTH: u8 = 2;
 
 /// A move, and its value for **the side that makes it**. Its plies count the move itself, so the
 /// best move repeats the position's value.
@@ -21,12 +25,20 @@ pub struct RankedMove {
     /// Its value.
     #[serde(flatten)]
     pub value: Value,
+    /// As [`Answer::proved`].
+    pub proved: bool,
     /// Whether it draws by leading to a position's third occurrence.
     #[serde(skip_serializing_if = "Not::not")]
     pub repetition: bool,
-    /// Whether it would win, but that the opponent can then draw in that way.
+    /// Whether it would win, but that the opponent can then force a draw in that way.
     #[serde(skip_serializing_if = "Not::not")]
     pub allows_repetition: bool,
+    /// Whether it would lose, but that its own side can then force a draw in that way.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub forces_repetition: bool,
+    /// How good it looks after a short search, where that has had to rank it among its equals.
+    #[serde(skip)]
+    look: i32,
     /// For a draw, its replies, once they have been [counted](Answer::count_replies).
     #[serde(flatten)]
     pub replies: Option<Replies>,
@@ -48,32 +60,53 @@ pub struct Replies {
 }
 
 impl Replies {
-    /// Counts those to a drawing move at the end of a game.
-    fn to(tables: &Tablebase, game: &Game, draw: &RankedMove) -> Result<Replies, Error> {
-        let mut game = game.clone();
-        game.push(draw.turn);
-        let moves = if draw.repetition { Vec::new() } else { game.position().moves(game.rules()) };
-        let rank = |reply| RankedMove::of(tables, &game, reply, Metric::Outcome);
+    /// Counts those to a drawing move from a position.
+    fn to(
+        draw: &RankedMove,
+        from: &Position,
+        rules: Rules,
+        repetitions: &mut Repetitions,
+    ) -> Result<Replies, Error> {
+        let next = from.after(rules, draw.turn);
+        let moves = if draw.repetition { Vec::new() } else { next.moves(rules) };
+        let rank = |reply| repetitions.rank(&next, reply, Metric::Outcome);
         let replies = gather::all(moves.into_iter().map(rank))?;
-        let losing = replies.iter().filter(|reply| reply.value.outcome() == Outcome::Loss).count();
+        let loses = |reply: &&RankedMove| reply.proved && reply.value.outcome() == Outcome::Loss;
+        let losing = replies.iter().filter(loses).count();
         Ok(Replies { all: replies.len(), losing, chances: None })
     }
 }
 
 impl RankedMove {
-    /// A legal turn at the end of a game. Repetitions are foreseen as far as the opponent's reply.
-    pub(crate) fn of(
+    /// A legal turn with the tables' value, which knows of no repetition.
+    pub(super) fn stored(
         tables: &Tablebase,
-        game: &Game,
+        from: &Position,
         turn: Move,
         metric: Metric,
     ) -> Result<RankedMove, Error> {
-        let value = tables.move_value(&game.position(), turn, metric)?;
-        let repetition = game.repeats(turn);
-        let allows_repetition =
-            !repetition && value.outcome() == Outcome::Win && game.allows_repetition(turn);
-        let value = if repetition || allows_repetition { Value::DRAW } else { value };
-        Ok(RankedMove { turn, value, repetition, allows_repetition, replies: None })
+        Ok(RankedMove {
+            turn,
+            value: tables.move_value(from, turn, metric)?,
+            proved: true,
+            repetition: false,
+            allows_repetition: false,
+            forces_repetition: false,
+            look: 0,
+            replies: None,
+        })
+    }
+
+    /// Whether nothing ranks it above or below another move.
+    pub fn ties_with(&self, other: &RankedMove) -> bool {
+        self.rank() == other.rank()
+    }
+
+    /// What moves are ordered by. A value that is not proved may be a draw, so it is nearer to one.
+    fn rank(&self) -> (Outcome, bool, Value, i32) {
+        let outcome = self.value.outcome();
+        let is_safer = self.proved == (outcome == Outcome::Win);
+        (outcome, is_safer, self.value, self.look)
     }
 }
 
@@ -87,7 +120,12 @@ pub struct Answer {
     /// Its value for the side to move.
     #[serde(flatten)]
     pub value: Value,
+    /// Whether the value is sure to hold in the game. It is false only if a position has occurred
+    /// twice, and the tables have only outcomes or the search has passed its bound. The value is then
+    /// the tables', and a repetition may draw.
+    pub proved: bool,
     /// Every move, best first, and in alphabetical order among equals. None if the game is over.
+    /// Under a limit, wins and losses with the same value are first ranked by a short search.
     pub moves: Vec<RankedMove>,
 }
 
@@ -119,18 +157,21 @@ pub fn listed_moves(position: &Position, rules: Rules) -> Vec<Move> {
 }
 
 impl Answer {
-    /// The answer at the end of a game under the tables' rules. A move to a position's third
-    /// occurrence draws, and so does a winning move after which the opponent has such a move.
+    /// The answer at the end of a game under the tables' rules, where a position's third occurrence
+    /// is a draw.
     ///
     /// # Errors
     /// As [`Tablebase::answer`].
     pub fn in_game(tables: &Tablebase, game: &Game) -> Result<Answer, Error> {
         let position = game.position();
         if game.ending() == Some(Ending::Repetition) {
-            return Ok(Answer { position, value: Value::DRAW, moves: Vec::new() });
+            return Ok(Answer { position, value: Value::DRAW, proved: true, moves: Vec::new() });
         }
         let moves = listed_moves(&position, tables.rules());
-        Answer::among(tables, game, moves, tables.best_metric(&position), || true)
+        let mut answer =
+            Answer::among(tables, game, moves, tables.best_metric(&position), || true)?;
+        answer.break_ties(tables.rules());
+        Ok(answer)
     }
 
     /// An answer with some of the moves. They are valued in their order, which equal ones keep. Once
@@ -144,34 +185,62 @@ impl Answer {
     ) -> Result<Answer, Error> {
         let has_counter = tables.rules().has_limit();
         let position = if has_counter { game.position() } else { game.position().with_counter(0) };
+        let mut repetitions = Repetitions::of(tables, game);
         let own = tables.value_in(&position, metric);
-        let by_repetition = moves.iter().any(|&turn| game.repeats(turn)).then_some(Value::DRAW);
-        let best = own.as_ref().ok().copied().max(by_repetition);
+        let best = own.as_ref().ok().copied();
         let mut has_best = false;
-        let values = moves.into_iter().map_while(|turn| {
-            if has_best && !wants_more() {
+        let stored = gather::all(moves.into_iter().map_while(|turn| {
+            if has_best && repetitions.is_empty() && !wants_more() {
                 return None;
             }
-            let ranked = RankedMove::of(tables, game, turn, metric);
+            let ranked = RankedMove::stored(tables, &position, turn, metric);
             // A move without a value may be the best, for all that is known.
             has_best |= ranked.as_ref().map_or(true, |ranked| Some(ranked.value) == best);
             Some(ranked)
-        });
-        let moves = gather::all(values);
+        }));
         let own = own?;
-        let mut moves = moves?;
-        moves.sort_by_key(|ranked| Reverse(ranked.value));
-        Ok(Answer { position, value: moves.first().map_or(own, |best| best.value), moves })
+        let mut moves = stored?;
+        if !repetitions.is_empty() {
+            moves = repetitions.correct_all(&position, moves, wants_more)?;
+        }
+        moves.sort_by_key(|ranked| Reverse(ranked.rank()));
+        let value = moves.first().map_or(own, |best| best.value);
+        let proved = moves.first().is_none_or(|best| best.proved);
+        Ok(Answer { position, value, proved, moves })
+    }
+
+    /// Ranks wins and losses that have the same plies to a capture by how they look. Those plies say
+    /// nothing of what follows the capture, and every placement has the same.
+    pub(crate) fn break_ties(&mut self, rules: Rules) {
+        let position = self.position;
+        for equals in self.moves.chunk_by_mut(RankedMove::ties_with) {
+            if equals.len() == 1 || equals[0].value.to_capture().is_none() {
+                continue;
+            }
+            for ranked in equals.iter_mut() {
+                let next = position.after(rules, ranked.turn);
+                ranked.look = -sight(&next, rules, TIE_DEPTH, -BEYOND, BEYOND);
+                // A capture that keeps the win is sure progress. Only the end of the game looks better.
+                if ranked.value.outcome() == Outcome::Win && ranked.turn.takes().count() > 0 {
+                    ranked.look += 10 * STONE;
+                }
+            }
+            equals.sort_by_key(|ranked| Reverse(ranked.look));
+        }
     }
 
     /// The moves that keep the position's value.
     pub fn best_moves(&self) -> impl Iterator<Item = Move> {
-        self.moves.iter().take_while(|ranked| ranked.value == self.value).map(|ranked| ranked.turn)
+        let is_best =
+            |ranked: &&RankedMove| ranked.value == self.value && ranked.proved == self.proved;
+        self.moves.iter().take_while(is_best).map(|ranked| ranked.turn)
     }
 
     /// The moves that keep the position's outcome, whatever their distance.
     pub fn sound_moves(&self) -> impl Iterator<Item = Move> {
-        let is_sound = |ranked: &&RankedMove| ranked.value.outcome() == self.value.outcome();
+        let is_sound = |ranked: &&RankedMove| {
+            ranked.value.outcome() == self.value.outcome() && ranked.proved == self.proved
+        };
         self.moves.iter().take_while(is_sound).map(|ranked| ranked.turn)
     }
 
@@ -181,8 +250,11 @@ impl Answer {
     /// # Errors
     /// If a table cannot be read.
     pub fn count_replies(&mut self, tables: &Tablebase, game: &Game) -> Result<(), Error> {
+        let position = self.position;
+        let mut repetitions = Repetitions::of(tables, game);
         let draws = self.draws();
-        let counts = match gather::all(draws.iter().map(|draw| Replies::to(tables, game, draw))) {
+        let count = |draw| Replies::to(draw, &position, tables.rules(), &mut repetitions);
+        let counts = match gather::all(draws.iter().map(count)) {
             Err(Error::Missing { .. }) => return Ok(()),
             counts => counts?,
         };

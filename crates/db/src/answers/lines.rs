@@ -1,13 +1,12 @@
 //! Best play by both sides, from the end of a game.
 
 use morris_board::guess::promising_moves;
-use morris_board::{Game, Move, Outcome};
+use morris_board::{Game, Move, Outcome, Value};
 
-use super::answer::listed_moves;
 use crate::{Answer, Error, RankedMove, Tablebase};
 
-/// The first of some moves that is among the best, unless the game is over or drawn. The moves after
-/// it are not looked up.
+/// The first of some moves that is among the best, unless the game is over, drawn or in doubt. The
+/// moves after it are not looked up.
 fn best_move(
     tables: &Tablebase,
     game: &Game,
@@ -17,8 +16,12 @@ fn best_move(
         return Ok(None);
     }
     let metric = tables.best_metric(&game.position());
-    let answer = Answer::among(tables, game, moves, metric, || false)?;
-    Ok(answer.moves.first().copied().filter(|best| best.value.outcome() != Outcome::Draw))
+    Ok(deciding_move(&Answer::among(tables, game, moves, metric, || false)?))
+}
+
+/// The first move of an answer, if it is proved to win or to lose.
+fn deciding_move(answer: &Answer) -> Option<RankedMove> {
+    answer.moves.first().copied().filter(|best| best.proved && best.value != Value::DRAW)
 }
 
 /// A game's moves in the order in which a player would think of them, which saves most lookups.
@@ -29,7 +32,8 @@ fn likely_moves(game: &Game) -> Vec<Move> {
 impl Tablebase {
     /// Best play from the end of a game until it is won. It is empty for a draw, which has no end,
     /// and with outcomes alone, since a winning move need not make progress. Under a limit, the
-    /// winner hurries to each next capture, which need not be the shortest way to the end.
+    /// winner hurries to each next capture, which need not be the shortest way to the end. A line
+    /// stops where its value is not [proved](Answer::proved).
     ///
     /// # Errors
     /// As [`Tablebase::answer`], for any position of the line.
@@ -40,14 +44,14 @@ impl Tablebase {
         }
         let mut game = game.clone();
         // The line starts with the move that an answer lists first.
-        let mut moves = listed_moves(&game.position(), game.rules());
-        while let Some(best) = best_move(self, &game, moves)? {
+        let mut next = deciding_move(&Answer::in_game(self, &game)?);
+        while let Some(best) = next {
             line.push(best.turn);
             if best.value.distance().is_none() {
                 break;
             }
             game.push(best.turn);
-            moves = likely_moves(&game);
+            next = best_move(self, &game, likely_moves(&game))?;
         }
         Ok(line)
     }

@@ -10,9 +10,9 @@ use std::time::Instant;
 use foldhash::{HashMap, HashMapExt};
 use morris_board::{Game, Material, Move, Outcome, Position, Rules, guess};
 
-use super::sight::{BEYOND, STONE, sight};
 use crate::values::gather;
 use crate::{Error, Metric, Tablebase};
+use morris_board::guess::{BEYOND, STONE, sight};
 
 /// The opponent is a mix of a hasty player and a careful one: how many plies each looks beyond its
 /// reply, and how often it is the one to choose.
@@ -96,7 +96,7 @@ impl<'a> Chances<'a> {
     /// `weight` is how likely the line is, and `rest` the share of the game's chances that lie ahead.
     fn their_turn(&mut self, depth: u8, weight: f32, rest: f32) -> Result<f32, Error> {
         if depth == 0 {
-            return Ok(self.estimate(true, rest));
+            return self.estimate(true, rest);
         }
         let replies = self.replies()?;
         let rest = rest * REST;
@@ -106,7 +106,7 @@ impl<'a> Chances<'a> {
             let later = if depth > 1 && weight > RARE_LINE {
                 self.after(reply, |this| this.our_turn(depth - 1, weight, rest))?
             } else {
-                self.after(reply, |this| Ok(this.estimate(false, rest)))?
+                self.after(reply, |this| this.estimate(false, rest))?
             };
             chance += likelihood * later;
         }
@@ -162,7 +162,7 @@ impl<'a> Chances<'a> {
 
     /// The chance beyond the search: slips come at a rate that grows with the share of such
     /// positions that we win, and with our lead in slides.
-    fn estimate(&mut self, is_their_turn: bool, rest: f32) -> f32 {
+    fn estimate(&mut self, is_their_turn: bool, rest: f32) -> Result<f32, Error> {
         let rules = self.tables.rules();
         let position = self.game.position();
         let [mut ours, mut theirs] = guess::means(&position, rules);
@@ -173,29 +173,33 @@ impl<'a> Chances<'a> {
         let (threats, loser) =
             if is_their_turn { (theirs.threats, &mut ours) } else { (ours.threats, &mut theirs) };
         loser.stones -= i32::from(threats > 0 && loser.stones > 3);
-        let richness = self.richness(Material::moving(ours.stones as u8, theirs.stones as u8));
+        let richness = self.richness(Material::moving(ours.stones as u8, theirs.stones as u8))?;
         let left = position
             .plies_left(rules)
             .unwrap_or(USUAL_LIMIT.saturating_sub(self.game.quiet_plies()));
         let room = (f32::from(left) / ROOM_TO_PLAY).clamp(0.1, 1.0);
         let lead = ((ours.slides - theirs.slides) as f32 / STONE as f32).exp();
-        1.0 - (-2.0 * richness.powf(0.8) * lead * room * rest).exp()
+        Ok(1.0 - (-2.0 * richness.powf(0.8) * lead * room * rest).exp())
     }
 
     /// The share of a pair of tables in which the side with `table`'s mover's stones does better
     /// than we stand. This is Gévay and Danner's rank of a pair.
-    fn richness(&mut self, table: Material) -> f32 {
-        let folder = self.tables.folder();
-        let is_lost = self.outcome == Outcome::Loss;
-        *self.richness.entry(table).or_insert_with(|| {
-            // A pair that is missing or damaged only gives no guidance.
-            let counts = |table| Some(folder.summary_in(table, Metric::Outcome).ok()??.classes());
-            let share = counts(table).zip(counts(table.swapped())).map_or(0.0, |(ours, theirs)| {
-                let draws = if is_lost { ours.draws + theirs.draws } else { 0 };
-                (ours.wins + theirs.losses + draws) as f32 / (ours.total() + theirs.total()) as f32
-            });
-            share + 0.001
-        })
+    fn richness(&mut self, table: Material) -> Result<f32, Error> {
+        if let Some(&richness) = self.richness.get(&table) {
+            return Ok(richness);
+        }
+        let header = |table| self.tables.folder().summary_in(table, Metric::Outcome);
+        // A pair that is not solved only gives no guidance.
+        let mut richness = 0.001;
+        if let Some((ours, theirs)) = header(table)?.zip(header(table.swapped())?) {
+            let ours = ours.classes();
+            let theirs = theirs.classes();
+            let draws = if self.outcome == Outcome::Loss { ours.draws + theirs.draws } else { 0 };
+            let better = ours.wins + theirs.losses + draws;
+            richness += better as f32 / (ours.total() + theirs.total()) as f32;
+        }
+        self.richness.insert(table, richness);
+        Ok(richness)
     }
 }
 

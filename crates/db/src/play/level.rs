@@ -7,9 +7,9 @@ use std::str::FromStr;
 use fastrand::Rng;
 use morris_board::{Game, Move, Outcome, Position, Rules};
 
-use super::sight::{BEYOND, sight};
-use crate::answers::deciding_line;
+use crate::answers::{Repetitions, deciding_line};
 use crate::{Error, RankedMove, Tablebase};
+use morris_board::guess::{BEYOND, sight};
 
 /// A player's strength, from 1 to 10.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,8 +59,10 @@ impl Level {
             let next = game.position().after(rules, turn);
             BLUR * i32::from(game.occurrences(&next)) - looks(&next, rules, depth, random)
         });
+        let position = game.position();
+        let mut repetitions = Repetitions::of(tables, game);
         for turn in moves.into_iter().take_while(|_| !is_late()) {
-            let ranked = RankedMove::of(tables, game, turn, tables.best_metric(&game.position()))?;
+            let ranked = repetitions.rank(&position, turn, tables.best_metric(&position))?;
             if ranked.value.outcome() != Outcome::Loss || !sees_through(ranked)? {
                 return Ok(ranked);
             }

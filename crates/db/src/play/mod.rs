@@ -5,7 +5,6 @@ mod draws;
 mod level;
 mod player;
 mod puzzle;
-mod sight;
 
 pub use level::Level;
 pub use player::Player;

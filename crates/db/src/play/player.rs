@@ -20,8 +20,8 @@ const FIELD: [usize; 7] = [usize::MAX, 6, 3, 2, 2, 2, 1];
 /// A lookup in a pack counts as so many in a folder.
 const PACK_COST: usize = 8;
 
-/// A player. At its highest [`Level`] it never gives up an outcome: it wins by the shortest way, and
-/// otherwise keeps the best chances against a fallible opponent. It needs distances, or tables
+/// A player. At its highest [`Level`] it never gives up an outcome: it wins by the shortest way that it
+/// can [prove](Answer::proved), and otherwise keeps the best chances against a fallible opponent. It needs distances, or tables
 /// with a limit, where it hurries to the next capture.
 ///
 /// ```
@@ -125,8 +125,9 @@ impl Player {
             moves = self.narrowed(tables, game, moves)?;
         }
         let wants_more = || self.level == Level::BEST && !is_past(halfway);
-        let answer =
+        let mut answer =
             Answer::among(tables, game, moves.clone(), Metric::of_plies(rules), wants_more)?;
+        answer.break_ties(rules);
         let Some(&best) = answer.moves.first() else { return Ok(None) };
         let chosen = if self.level < Level::BEST {
             self.level.choose(tables, game, moves, best, &mut self.random, || is_past(end))?
@@ -146,10 +147,16 @@ impl Player {
     ) -> Result<RankedMove, Error> {
         let outcome = answer.value.outcome();
         let mut moves = answer.moves.clone();
-        moves.truncate(match outcome {
-            Outcome::Win => answer.best_moves().count(),
-            _ => answer.sound_moves().count(),
-        });
+        let best = moves[0];
+        match outcome {
+            Outcome::Draw => moves.truncate(answer.sound_moves().count()),
+            // A quicker loss may set a better trap, but of the longest only the most stubborn count.
+            Outcome::Loss => {
+                moves.truncate(answer.sound_moves().count());
+                moves.retain(|ranked| ranked.value != best.value || ranked.ties_with(&best));
+            }
+            Outcome::Win => moves.retain(|ranked| ranked.ties_with(&best)),
+        }
         self.random.shuffle(&mut moves);
         // Of symmetric moves, one stands for all. Only the game's history tells quiet ones apart.
         let mut seen = HashSet::new();
@@ -188,18 +195,17 @@ impl Player {
         moves: Vec<Move>,
     ) -> Result<Vec<Move>, Error> {
         let mut chances = Chances::new(tables, game, Outcome::Draw);
-        let mut sorted = moves.clone();
-        sorted.sort_by_cached_key(|&turn| {
-            (-1e6 * self.whim() * chances.of(turn, 0).unwrap_or(0.0)) as i32
-        });
-        let ranked =
-            sorted.into_iter().map(|turn| RankedMove::of(tables, game, turn, Metric::Outcome));
+        let rated = |&turn: &Move| Ok((turn, self.whim() * chances.of(turn, 0)?));
+        let mut rated = gather::all(moves.iter().map(rated))?;
+        rated.sort_by_key(|&(_, chance)| (-1e6 * chance) as i32);
+        let sorted = rated.into_iter().map(|(turn, _)| turn);
+        let position = game.position();
+        let valued = |turn| Ok((turn, tables.move_value(&position, turn, Metric::Outcome)?));
         // A move without a value counts, so that no more are looked up than may be needed.
-        let may_draw =
-            |ranked: &Result<RankedMove, _>| !matches!(ranked, Ok(own) if own.value != Value::DRAW);
-        let draws = gather::all(ranked.filter(may_draw).take(self.breadth));
-        let is_drawn = tables.outcome(&game.position())? == Outcome::Draw;
-        let draws: Vec<Move> = draws?.iter().map(|draw| draw.turn).collect();
+        let may_draw = |valued: &Result<(Move, Value), _>| !matches!(valued, Ok((_, value)) if *value != Value::DRAW);
+        let draws = gather::all(sorted.map(valued).filter(may_draw).take(self.breadth));
+        let is_drawn = tables.outcome(&position)? == Outcome::Draw;
+        let draws: Vec<Move> = draws?.iter().map(|&(turn, _)| turn).collect();
         Ok(if is_drawn && !draws.is_empty() { draws } else { moves })
     }
 }
