@@ -13,11 +13,13 @@ use crate::{hints, show};
 const MISSING_SHOWN: usize = 10;
 
 const PACK_LIMITS: &str = "The checksums cover every byte. The values outside the sample were not \
-recomputed: `morris pack` compared the stored ones with its folder.";
+recomputed: `morris pack` compared the stored ones with its folder.
+A pack does not store every value, so all the counts that a report shows are taken on trust: those of \
+classes, raw and Gasser's, the histograms and the longest wins. `verify` on its folder counts them again.";
 
 /// Check the tables, or a pack
 ///
-/// Checks every checksum, that no table is missing, and a random sample of each table against its
+/// Checks every checksum and every count, that no table is missing, and a random sample of each table against its
 /// successors.
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,7 +68,7 @@ impl Args {
             print_coverage(metric, coverage, self.full, is_pack)?;
         }
         if let Some(done) = result.independent.as_ref().filter(|_| result.failures.is_empty()) {
-            return show::print(format_args!("\n{}", established(done)));
+            return print_independent(done, &result);
         }
         if result.failures.is_empty() {
             let limits = if is_pack { PACK_LIMITS.into() } else { self.limits(&result) };
@@ -77,10 +79,11 @@ impl Args {
 
     /// What a pass does and does not establish.
     fn limits(&self, result: &Verification) -> String {
+        let counts = counted(result);
         let has_distances = result.coverage.contains_key(&Metric::of_plies(result.rules));
         let is_whole =
             result.coverage.values().all(|own| own.counts_only + own.without_successors == 0);
-        let mut limits = Vec::new();
+        let mut limits = vec![counts.as_str()];
         if self.sample > 0 {
             limits.push("The sample shares no move generation with the solver.");
         }
@@ -105,6 +108,64 @@ impl Args {
         }
         limits.join("\n")
     }
+}
+
+/// Which of the counts that a report shows have been counted again.
+fn counted(result: &Verification) -> String {
+    let mut text = if result.trusted_counts.is_empty() {
+        "Every count that a report shows has been counted again from the values.".to_owned()
+    } else {
+        format!(
+            "The values of these tables are not stored, so their counts of classes, their raw and Gasser's \
+             counts,\ntheir histograms and their longest wins are taken on trust:\n{}\n\
+             Those of the other tables have been counted again from their values.",
+            show::wrapped(&result.trusted_counts)
+        )
+    };
+    if result.coverage.contains_key(&Metric::Reachable) {
+        text += "\nWhich positions are reachable has not been worked out again.";
+    }
+    text
+}
+
+/// What a pass of the independent check has found, and what it has trusted.
+fn print_independent(done: &Independent, result: &Verification) -> Result {
+    if !done.figure_11.is_empty() {
+        show::print("\nGasser's figure 11 as the second program counts it, in percent:")?;
+        let bars: Vec<_> = done.figure_11.iter().collect();
+        for row in bars.chunk_by(|(one, _), (next, _)| one.mover == next.mover) {
+            let cells: Vec<_> =
+                row.iter().map(|(table, bar)| format!("{table} {bar:7.4}")).collect();
+            show::print(format_args!("  {}", cells.join("   ")))?;
+        }
+    }
+    if let Some(value) = done.opening {
+        show::print(format_args!(
+            "\nThe second program finds the empty board to be a {value}, for White."
+        ))?;
+        if done.trusted.is_empty() {
+            show::print("By its own moves, no game leaves the tables that it has checked.")?;
+        }
+    }
+    show::print(
+        "\nIt has counted each table again, and every header agrees. It trusts the rest of morris:",
+    )?;
+    show::print("  that a lookup finds the value that the reader has listed")?;
+    match done.metric {
+        Metric::Distance => {
+            show::print("  that the outcomes match the distances, as checked above")?
+        }
+        Metric::ToCapture => {
+            show::print(
+                "  that a lookup adds the counter to the plies, since it checks them with the counter at 0",
+            )?;
+        }
+        _ => {}
+    }
+    if result.coverage.contains_key(&Metric::Reachable) {
+        show::print("  for which positions are reachable, and for their counts")?;
+    }
+    show::print(format_args!("\n{}", established(done)))
 }
 
 /// What a pass of the independent check establishes, in one line.

@@ -25,6 +25,14 @@ pub enum Failure {
         /// The value that its successors, or its distance, imply.
         expected: Value,
     },
+    /// A header has other counts than the independent check has found.
+    #[non_exhaustive]
+    Counts {
+        /// The table.
+        table: Material,
+        /// What differs, as in "raw counts".
+        what: &'static str,
+    },
     /// A table does not list each symmetry class exactly once.
     #[non_exhaustive]
     Coverage {
@@ -43,6 +51,9 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Failure::File(error) => error.fmt(f),
+            Failure::Counts { table, what } => {
+                write!(f, "the header of table {table} differs from its values in {what}")
+            }
             Failure::Coverage { table, entries, classes, missing } => {
                 write!(f, "table {table} lists {entries} positions for {classes} classes")?;
                 match missing {

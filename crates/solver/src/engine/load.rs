@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
-use morris_board::tiling::Layout;
+use morris_board::tiling::{Layout, Sheet};
 use morris_db::Metric;
 use morris_db::format::TableFile;
 
@@ -22,26 +22,26 @@ impl<T: Tile> TileEngine<T> {
         let level = self.level;
         let layout = table.layout;
         let file = TableFile::open(&self.folder, table.material, metric)?;
-        let room = || vec![0; 2 * metric.block_len() + SLACK];
+        let room = || Window::room(metric);
         let loaded = self.regions.run(layout.tiles(), table.tasks(), room, |packed, sheets| {
-            let window = Window::new(&file, classes_of(layout, &sheets), packed);
+            let (first, _) = sheets[0];
+            let (last, _) = sheets[sheets.len() - 1];
+            let window = Window::new(&file, classes_of(layout, first, last), packed);
             dispatch!(level, simd => load_sheets(simd, sheets, window))
         });
         Ok(loaded.into_iter().collect::<Result<(), _>>()?)
     }
 }
 
-/// The classes of some consecutive sheets.
-fn classes_of<T>(layout: &Layout, sheets: &SheetsMut<T>) -> Range<usize> {
-    let (first, _) = sheets[0];
-    let (last, _) = sheets[sheets.len() - 1];
+/// The classes of the sheets from one to another.
+pub(super) fn classes_of(layout: &Layout, first: &Sheet, last: &Sheet) -> Range<usize> {
     let after = layout.sheets().partition_point(|sheet| sheet.first_tile <= last.first_tile);
     let end = layout.sheets().get(after).map_or(layout.classes(), |next| next.first_class.into());
     first.first_class as usize..end as usize
 }
 
 /// The decoded part of a file. It moves on a block at a time, so that codes are used while they are cached.
-struct Window<'a> {
+pub(super) struct Window<'a> {
     file: &'a TableFile,
     /// The blocks still to come.
     blocks: Range<usize>,
@@ -51,7 +51,12 @@ struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
-    fn new(file: &'a TableFile, classes: Range<usize>, packed: &'a mut [u8]) -> Window<'a> {
+    /// What a window decodes into.
+    pub fn room(metric: Metric) -> Vec<u8> {
+        vec![0; 2 * metric.block_len() + SLACK]
+    }
+
+    pub fn new(file: &'a TableFile, classes: Range<usize>, packed: &'a mut [u8]) -> Window<'a> {
         let len = file.summary().metric().block_len();
         let blocks = classes.start / len..classes.end.div_ceil(len);
         Window { file, blocks, packed, unused: classes.start % len..0 }
@@ -73,6 +78,26 @@ impl<'a> Window<'a> {
         }
         Ok(())
     }
+
+    /// Unpacks the next row, which is this one of a sheet, into the columns of `tiles` that are stored.
+    #[inline(always)]
+    pub fn read_row<S: Simd, T: Tile>(
+        &mut self,
+        simd: S,
+        sheet: &Sheet,
+        row: usize,
+        tiles: &mut [T],
+    ) -> Result<(), morris_db::Error> {
+        self.widen(64 * sheet.inner.size())?;
+        let packed = &*self.packed;
+        let mut at = self.unused.start;
+        for (column, pattern) in sheet.patterns(row) {
+            tiles[column] = T::unpack(simd, pattern, packed, at);
+            at += pattern.classes as usize;
+        }
+        self.unused.start = at;
+        Ok(())
+    }
 }
 
 #[inline(always)]
@@ -84,15 +109,7 @@ fn load_sheets<S: Simd, T: Tile>(
     for (sheet, tiles) in sheets {
         let width = sheet.inner.size();
         for row in 0..sheet.outer.size() {
-            window.widen(64 * width)?;
-            let packed = &*window.packed;
-            let mut at = window.unused.start;
-            let own = &mut tiles[row * width..][..width];
-            for (column, pattern) in sheet.patterns(row) {
-                own[column] = T::unpack(simd, pattern, packed, at);
-                at += pattern.classes as usize;
-            }
-            window.unused.start = at;
+            window.read_row(simd, sheet, row, &mut tiles[row * width..][..width])?;
             for column in 0..sheet.first_column(row) {
                 tiles[row * width + column] = tiles[column * width + row].transposed(simd);
             }

@@ -14,6 +14,7 @@
 //! | `sparse`, `dirty` | Sweeps in which few tiles change |
 //! | `levels` | Sweeps under a limit |
 //! | `save`, `census` | From tiles to files and their counts |
+//! | `recount` | From files to those counts again, as a check |
 //! | `reach` | The same moves, run forwards from the empty board |
 
 mod ahead;
@@ -32,6 +33,7 @@ mod order;
 mod pass;
 mod pool;
 mod reach;
+mod recount;
 mod save;
 mod source;
 mod sparse;
@@ -47,6 +49,7 @@ use morris_db::{Folder, Metric, Stop};
 
 use self::pool::{Pool, Table};
 pub(crate) use self::reach::{reachable, reachable_memory};
+pub(crate) use self::recount::recount;
 use crate::files::{TableImage, Writer};
 use crate::parallel::Regions;
 use crate::plan::Unit;

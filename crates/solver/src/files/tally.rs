@@ -102,7 +102,8 @@ impl Tally {
         self.metric == Metric::Distance && SATURATED.iter().any(occurs)
     }
 
-    /// Whether these are the values that a header tells of.
+    /// Whether these are the values that a header tells of. Its raw and filtered counts are not compared,
+    /// since they do not follow from the codes alone.
     pub fn matches(&self, header: &Summary) -> bool {
         self.summary(header.material()).with_counts(header.raw(), header.filtered()) == *header
     }

@@ -229,10 +229,10 @@ fn the_independent_check_finds_a_table_of_a_slightly_different_rule() {
 
 #[test]
 fn the_independent_check_takes_nothing_from_the_tiling_or_the_engine() {
-    let allowed = "board Error Failure MOST_NAMED Shared Tablebase Metric Material Position Side Stones Value \
+    let allowed = "board Error Failure MOST_NAMED Atomics Tablebase Summary Counts Metric Material Position Side Stones Value \
                    Outcome Plies Switches Variant Blocked FullBoard DoubleMill TakeFromMill \
                    morris_board morris_db crate super self \
-                   check failure pages moves score slabs ALL Board Union Score Scratch By Slabs Index";
+                   check failure memory moves score slabs ALL Board Union Score Scratch By Slabs Index";
     // What the allowed types could do for it.
     let borrowed = [
         ".moves(",

@@ -12,6 +12,8 @@ impl Score {
     /// No value at all, and below every value.
     pub const NONE: Score = Score(0);
     pub const DRAW: Score = Score(1000);
+    /// Every score is below this.
+    pub const END: usize = 2000;
 
     pub const fn loss(plies: u16) -> Score {
         Score(1 + plies)
@@ -27,7 +29,7 @@ impl Score {
         [Score::loss(plies), Score::DRAW, Score::win(plies)][value.outcome() as usize]
     }
 
-    fn parts(self) -> (Outcome, u16) {
+    pub fn parts(self) -> (Outcome, u16) {
         match self.0 {
             ..1000 => (Outcome::Loss, self.0 - 1),
             1000 => (Outcome::Draw, 0),

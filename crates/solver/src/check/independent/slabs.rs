@@ -100,6 +100,17 @@ impl Index {
         (entry / 16, self.set(symmetry.of(fixed), symmetry.of(others)))
     }
 
+    /// The symmetries, but for the first, that leave some fixed stones as they are. They act on sets
+    /// of the free points.
+    pub fn symmetries_keeping(&self, fixed: u32) -> Vec<Union<u32>> {
+        let on_sets = |symmetry: &Union<u32>| {
+            let images = board::each(self.free(fixed)).map(|point| symmetry.of(point));
+            Union::new(images.map(|image| self.set(fixed, image)))
+        };
+        let keeping = self.symmetries[1..].iter().filter(|symmetry| symmetry.of(fixed) == fixed);
+        keeping.map(on_sets).collect()
+    }
+
     /// Every set of so many stones beside so many fixed ones, in order.
     pub fn sets(&self, stones: u8, fixed: u8) -> Vec<u32> {
         (0..1 << (self.points.count_ones() - u32::from(fixed)))
@@ -216,14 +227,7 @@ impl Slabs {
         let index = self.index;
         let fixed = self.fixed[slab];
         let slots = self.slots(slab);
-        let own = index.symmetries[1..].iter().filter(|symmetry| symmetry.of(fixed) == fixed);
-        // The same symmetries, for sets of the free points.
-        let on_sets = |symmetry: &Union<u32>| {
-            Union::new(
-                board::each(index.free(fixed)).map(|point| index.set(fixed, symmetry.of(point))),
-            )
-        };
-        let own: Vec<Union<u32>> = own.map(on_sets).collect();
+        let own = index.symmetries_keeping(fixed);
         let mut classes = 0;
         let mut gap = None;
         for (slot, &set) in slots.iter().zip(&self.sets) {
@@ -270,6 +274,13 @@ impl Slabs {
         let rank = &self.index.rank[..];
         let there = Union::new(board::each(points).map(|point| self.index.locate(fixed, point).1));
         move |set| Score(slots[rank[there.of(set) as usize] as usize].load(Relaxed))
+    }
+
+    /// The score of the position with these stones.
+    pub fn score(&self, mover: u32, opponent: u32) -> Score {
+        let (fixed, others) = self.by.fixed_first(mover, opponent);
+        let (slab, set) = self.index.locate(fixed, others);
+        Score(self.slots(slab)[self.index.rank[set as usize] as usize].load(Relaxed))
     }
 
     /// The position of a slot, with White to move.

@@ -7,6 +7,7 @@ use morris_db::{Error, Folder, Metric, Tablebase};
 
 use super::{Failure, Verification};
 use crate::VectorPath;
+use crate::engine::recount;
 use crate::files::{Tally, codes};
 use crate::parallel::Regions;
 
@@ -24,11 +25,57 @@ pub fn metrics_of(result: &Verification, table: Material) -> Vec<Metric> {
 
 /// Checks a table's files, and returns the metrics in which its values can be read.
 pub fn check(tables: &Tablebase, table: Material, result: &mut Verification) -> Vec<Metric> {
+    let mut files = Vec::new();
     // A solve may have found the reachable positions of only some tables.
     if tables.folder().has(table, Metric::Reachable) {
-        check_together(tables, table, vec![Metric::Reachable], result);
+        files = check_together(tables, table, vec![Metric::Reachable], result);
     }
-    check_together(tables, table, metrics_of(result, table), result)
+    files.extend(check_together(tables, table, metrics_of(result, table), result));
+    let outcomes = files.iter().find(|checked| checked.metric() == Metric::Outcome);
+    match outcomes {
+        Some(outcomes) => {
+            let counted = check_counts(&outcomes.file, &files, result);
+            result.failures.extend(counted.err().map(Failure::File));
+        }
+        None => result.trusted_counts.push(table),
+    }
+    files.iter().map(Checked::metric).collect()
+}
+
+/// A file whose every block can be read.
+struct Checked {
+    file: TableFile,
+    /// Whether its header has the histogram, the longest win and the checksum of its values.
+    has_right_tally: bool,
+}
+
+impl Checked {
+    const fn metric(&self) -> Metric {
+        self.file.summary().metric()
+    }
+}
+
+/// Compares the raw and filtered counts of each of a table's files with those of its outcomes.
+fn check_counts(
+    outcomes: &TableFile,
+    files: &[Checked],
+    result: &mut Verification,
+) -> Result<(), Error> {
+    let of_all = recount(outcomes, None, result.rules)?;
+    for Checked { file, .. } in files.iter().filter(|checked| checked.has_right_tally) {
+        let header = file.summary();
+        let counts = match header.metric() {
+            Metric::Reachable => recount(outcomes, Some(file), result.rules)?,
+            _ => of_all,
+        };
+        if counts == (header.raw(), header.filtered()) {
+            result.covered(header.metric()).sound_files += 1;
+        } else {
+            let error = file.damaged("has counts that do not match its values");
+            result.failures.push(Failure::File(error));
+        }
+    }
+    Ok(())
 }
 
 /// Reads one file, or one of outcomes and one of their plies side by side.
@@ -37,7 +84,7 @@ fn check_together(
     table: Material,
     metrics: Vec<Metric>,
     result: &mut Verification,
-) -> Vec<Metric> {
+) -> Vec<Checked> {
     let mut files = open(tables.folder(), table, metrics, result);
     // Plies to a capture are counted by their outcomes, and say nothing without them.
     let needs_outcomes = |file: &TableFile| file.summary().metric() == Metric::ToCapture;
@@ -51,16 +98,15 @@ fn check_together(
     }
 
     let mut readable = Vec::new();
-    for (file, tally) in files.iter().zip(tallies) {
-        let metric = file.summary().metric();
-        if tally.is_ok() {
-            readable.push(metric);
-        }
+    for (file, tally) in files.into_iter().zip(tallies) {
         match tally {
-            Ok(tally) if tally.matches(file.summary()) => result.covered(metric).sound_files += 1,
-            Ok(_) => {
-                let error = file.damaged("has values that do not match its header");
-                result.failures.push(Failure::File(error));
+            Ok(tally) => {
+                let has_right_tally = tally.matches(file.summary());
+                if !has_right_tally {
+                    let error = file.damaged("has values that do not match its header");
+                    result.failures.push(Failure::File(error));
+                }
+                readable.push(Checked { file, has_right_tally });
             }
             Err(error) => result.failures.push(Failure::File(error)),
         }

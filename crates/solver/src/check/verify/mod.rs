@@ -93,8 +93,10 @@ pub struct Verification {
     pub rules: Rules,
     /// What was checked, for outcomes and for any distances or plies to the next capture.
     pub coverage: BTreeMap<Metric, Coverage>,
-    /// What the independent check went through, if it was asked for and the files are sound.
+    /// What the independent check went through, if it was asked for and the files can be read.
     pub independent: Option<Independent>,
+    /// The tables whose counts were not counted again, as their values are not stored.
+    pub trusted_counts: Vec<Material>,
     /// Everything that was found wrong. The folder passes if this is empty.
     pub failures: Vec<Failure>,
 }
@@ -125,7 +127,13 @@ impl Verification {
 
     /// A result with nothing checked yet.
     fn new(rules: Rules) -> Verification {
-        Verification { rules, coverage: BTreeMap::new(), independent: None, failures: Vec::new() }
+        Verification {
+            rules,
+            coverage: BTreeMap::new(),
+            independent: None,
+            trusted_counts: Vec::new(),
+            failures: Vec::new(),
+        }
     }
 
     fn covered(&mut self, metric: Metric) -> &mut Coverage {
@@ -160,20 +168,23 @@ fn check_folder(
     };
 
     let mut readable = BTreeSet::new();
+    let mut can_read_all = true;
     for &table in &order {
         advance(table, 1);
-        for metric in files::check(tables, table, &mut result) {
-            readable.insert((table, metric));
-        }
+        let earlier_failures = result.failures.len();
+        let metrics = files::check(tables, table, &mut result);
+        let has_all = files::metrics_of(&result, table).iter().all(|due| metrics.contains(due));
+        can_read_all &= has_all || result.failures.len() == earlier_failures;
+        readable.extend(metrics.into_iter().map(|metric| (table, metric)));
     }
+    result.trusted_counts.sort();
     let mut recomputing = Recomputing::new(tables, options, &order, readable);
     for &table in &order {
         advance(table, 1);
         recomputing.check(table, &metrics, &mut result)?;
     }
-    // Damaged files are named above.
-    let has_damage = result.failures.iter().any(|failure| matches!(failure, Failure::File(_)));
-    if options.independent && !has_damage {
+    // A file that cannot be read is named above. One whose header is wrong gets a second opinion.
+    if options.independent && can_read_all {
         let metric = metrics[metrics.len() - 1];
         let starting = |table| advance(table, slowness);
         let done = independent::check(tables, &order, metric, &mut result.failures, starting)?;

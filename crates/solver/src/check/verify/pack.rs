@@ -18,6 +18,7 @@ pub fn check(
 ) -> Verification {
     let rules = tables.rules();
     let mut result = Verification::new(rules);
+    result.trusted_counts.extend(rules.tables());
     let metric = if rules.has_limit() { Metric::ToCapture } else { Metric::Outcome };
     result.coverage.insert(metric, Coverage::default());
     for table in rules.tables().into_iter().filter(|&table| file.share(table) != Share::Nothing) {
