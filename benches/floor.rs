@@ -21,8 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for count in 1..=metrics.len() {
         let metric = metrics[count - 1];
         let scratch = tempfile::tempdir()?;
-        let into =
-            LockedFolder::lock(scratch.path(), tables.rules())?.ok_or("the folder is in use")?;
+        let into = LockedFolder::lock(scratch.path(), tables.rules(), false)?;
         let mut kernels = Kernels::new(VectorPath::default(), metric, tables.folder());
         let timings = kernels.rewrite(&metrics[..count], into)?;
         println!("{metric:?}: {:.1?}", timings.total - timings.reading);

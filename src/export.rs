@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use morris_board::Plies;
+use morris_board::{Plies, Position};
 use morris_db::{Found, Query, Tablebase};
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Cause, Failure, Result};
 use crate::npz::{self, Row};
 use crate::output::OutputFile;
 use crate::progress::Meter;
@@ -49,6 +49,29 @@ impl ExportOptions {
 
     pub fn lists_best_moves(&self) -> bool {
         self.best_moves && self.format() != Format::Npz
+    }
+
+    /// Refuses so many rows if they are sure not to fit on the disk.
+    pub fn check_room(&self, tables: &Tablebase, query: &Query, rows: u64) -> Result {
+        let Some(out) = &self.out else { return Ok(()) };
+        let rules = tables.rules();
+        let is_stream = out.exists() && !out.is_file();
+        let row_bytes = match self.format() {
+            Format::Npz => npz::row_bytes(&query.columns(rules)),
+            _ if is_stream => 0,
+            // A row has at least a position.
+            _ => Position::start(rules).to_string().len(),
+        };
+        let folder = if is_stream { std::env::temp_dir() } else { out.with_file_name(".") };
+        let needed = rows.saturating_mul(row_bytes as u64);
+        let Some(free) = morris_solver::free_disk(&folder).filter(|&free| free < needed) else {
+            return Ok(());
+        };
+        let needed = show::bytes(needed);
+        let free = show::bytes(free);
+        let message = format!("not enough disk: this needs at least {needed}, and {free} are free");
+        Err(Failure::new(Cause::Other, message)
+            .hint("ask for fewer positions, or write to another disk"))
     }
 
     /// Writes up to `limit` of the positions that `source` gives.

@@ -119,6 +119,14 @@ fn advice(error: &morris_db::Error) -> String {
             let keep = if *counts_only { " --keep opening" } else { "" };
             format!("`{}` rebuilds it", command(path, rules, metric, keep))
         }
+        Error::OutsideTables { material, rules, .. }
+            if material.on_board() == 0
+                && let Ok(other) =
+                    rules.with_hands(material.mover_hand, material.opponent_hand) =>
+        {
+            let solve = solve_command(Path::new("DIR"), other, Metric::Outcome, "");
+            format!("`{solve}` solves the game that starts with those hands")
+        }
         Error::Io { cause, .. } if cause.kind() != ErrorKind::StorageFull => {
             format!("{}, or name another folder with --db", error.remedy())
         }
@@ -156,7 +164,10 @@ pub fn solving(error: &morris_solver::Error, metric: Metric) -> Failure {
             solve_command(folder, *found, metric, "")
         )),
         Error::Busy { .. } => failure.hint("wait for it to end, or name another folder with --db"),
-        Error::NoSuchTable { table, rules, .. } => no_table(*table, *rules),
+        Error::NoLocks { .. } => failure.hint(
+    "make sure that no other solve uses the folder, and add --force; or name a folder on another disk with --db",
+),
+Error::NoSuchTable { table, rules, .. } => no_table(*table, *rules),
         Error::DistanceTooLong { .. } => {
             failure.hint("solve for win/draw/loss, without --distance: finished tables are kept")
         }

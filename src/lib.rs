@@ -30,6 +30,7 @@ use crate::failure::{Cause, Failure};
 
 /// Carries out the command line of this process.
 pub fn main() -> ExitCode {
+    morris_solver::spare_address_space();
     // Malom's text for a position may start with a hyphen, and a space keeps it from being an option.
     let spaced = |word: OsString| match word.to_str().filter(|word| word.starts_with("-1,")) {
         Some(position) => format!(" {position}").into(),

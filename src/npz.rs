@@ -9,6 +9,16 @@ use rawzip::ZipArchiveWriter;
 /// Writes one position.
 pub type Row<'a> = &'a mut dyn FnMut(&Found) -> io::Result<()>;
 
+/// The bytes that one position takes.
+pub fn row_bytes(columns: &[Column]) -> usize {
+    let bytes = |column: &Column| match column {
+        Column::U32(..) => 4,
+        Column::I16(..) => 2,
+        Column::U8(..) | Column::I8(..) => 1,
+    };
+    columns.iter().map(bytes).sum()
+}
+
 /// Writes the positions that `rows` gives. A zip file takes one array after another, so each waits
 /// in a nameless file in the folder `scratch`.
 pub fn write(

@@ -43,6 +43,7 @@ impl Args {
 
 fn compare(own: &BTreeMap<String, u64>, mut list: Lines) -> Result {
     let mut compared = BTreeSet::new();
+    let mut absent = BTreeSet::new();
     let mut differing = 0;
     let mut number = 0;
     while let Some(line) = list.next()? {
@@ -56,7 +57,10 @@ fn compare(own: &BTreeMap<String, u64>, mut list: Lines) -> Result {
                 return Err(Failure::bad_input(format!("line {number} of {} {needs}", list.name)));
             }
         };
-        let Some((name, &ours)) = own.get_key_value(name) else { continue };
+        let Some((name, &ours)) = own.get_key_value(name) else {
+            absent.insert(name.to_owned());
+            continue;
+        };
         compared.insert(name);
         if ours != sum {
             show::print(format_args!(
@@ -80,7 +84,8 @@ fn compare(own: &BTreeMap<String, u64>, mut list: Lines) -> Result {
     }
     let unlisted = own.len() - compared;
     show::print(format_args!(
-        "All {compared} checksums agree. Files that are not in the list: {unlisted}."
+        "All {compared} checksums agree. Files that are not in the list: {unlisted}. Files of the list that are not here: {}.",
+        absent.len()
     ))
 }
 

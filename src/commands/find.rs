@@ -55,7 +55,7 @@ enum Balance {
     Outcome,
 }
 
-/// The tables, and the query for what is to be exported. Says which tables it will have to pass over.
+/// The tables, and the query for what is to be exported.
 fn open(folder: &Path, filters: &Filters, export: &ExportOptions) -> Result<(Tablebase, Query)> {
     // Without moves to follow, the tables are read in order, and no block is wanted twice.
     let follows_moves = export.best_moves || filters.only_move || filters.zugzwang;
@@ -66,14 +66,32 @@ fn open(folder: &Path, filters: &Filters, export: &ExportOptions) -> Result<(Tab
     query.best_moves = export.best_moves;
     query.all_best_moves = export.lists_best_moves();
     query.tie_seed = export.seed;
-    let missing = query.missing(&tables).len();
-    if missing > 0 && query.tables.is_empty() {
+    Ok((tables, query))
+}
+
+/// Names the tables that a query will pass over. One that it names itself is an error instead.
+fn tell_of_missing(tables: &Tablebase, query: &Query) {
+    let missing = query.missing(tables);
+    if !missing.is_empty() && query.tables.is_empty() {
         show::note(format_args!(
-            "{missing} tables are missing, and are left out: {}.",
-            hints::builds(&tables)
+            "These {} tables are missing, and are left out; {}:
+{}",
+            missing.len(),
+            hints::builds(tables),
+            show::wrapped(&missing)
         ));
     }
-    Ok((tables, query))
+}
+
+fn uncountable(tables: &Tablebase, query: &Query, error: &morris_db::Error) -> Failure {
+    let failure = Failure::from(error);
+    match query.missing(tables).len() {
+        0 | 1 => failure,
+        missing => {
+            Failure { message: format!("the count lacks {missing} tables: {error}"), ..failure }
+                .hint(format!("{}, and --table or --phase leaves them out", hints::builds(tables)))
+        }
+    }
 }
 
 impl Find {
@@ -82,10 +100,12 @@ impl Find {
         let limit = self.limit.unwrap_or(u64::MAX);
         if self.count {
             let meter = Meter::spinner_saying("counting");
-            let count = tables.count(&query)?.min(limit);
+            let count =
+                tables.count(&query).map_err(|error| uncountable(&tables, &query, &error))?;
             drop(meter);
-            return show::print(count);
+            return show::print(count.min(limit));
         }
+        tell_of_missing(&tables, &query);
         self.export.write(&tables, &query, limit, |visit| Ok(tables.find(&query, visit)?))
     }
 }
@@ -95,6 +115,8 @@ impl Sample {
         let (tables, mut query) = open(folder, &self.filters, &self.export)?;
         query.balances_tables = self.balance.contains(&Balance::Table);
         query.balances_outcomes = self.balance.contains(&Balance::Outcome);
+        self.export.check_room(&tables, &query, self.count)?;
+        tell_of_missing(&tables, &query);
         let mut has_any = self.count == 0;
         self.export.write(&tables, &query, self.count, |visit| {
             tables.sample(&query, self.count, self.export.seed, |found| {

@@ -38,7 +38,7 @@ pub struct Args {
     /// avx512, avx2, sse4.2, sse2, neon or portable; all give the same bytes [default: the fastest]
     #[arg(long, value_name = "PATH")]
     vector_path: Option<VectorPath>,
-    /// Start even if there seems to be too little memory or disk
+    /// Start even if there seems to be too little memory or disk, or the file system has no locks
     #[arg(long)]
     force: bool,
     /// Say where the time went
@@ -71,8 +71,10 @@ impl Args {
 /// Builds the tables that a folder lacks, and tells how that goes.
 pub fn fill(folder: &Path, options: &SolveOptions, force: bool) -> Result<Timings> {
     let meter = Meter::spinner_saying("checking the folder");
-    let solve = Solve::prepare(folder, options.clone())
-        .map_err(|error| hints::solving(&error, options.metric))?;
+    let mut forced = options.clone();
+    forced.may_go_unlocked = force;
+    let solve =
+        Solve::prepare(folder, forced).map_err(|error| hints::solving(&error, options.metric))?;
     drop(meter);
     for damage in solve.damaged() {
         show::note(format_args!("rebuilding: {damage}"));

@@ -21,6 +21,9 @@ pub const PATIENCE: Duration = Duration::from_secs(5);
 const MAX_ADDRESS: usize = 16 << 10;
 const MAX_BODY: usize = 256 << 10;
 
+#[cfg(panic = "abort")]
+compile_error!("the server answers a panic with status 500 and goes on, so panics must unwind");
+
 type Refusal = (StatusCode, String);
 
 pub async fn respond(
@@ -104,4 +107,17 @@ const fn status_of(cause: Cause) -> StatusCode {
         Cause::MissingTable => StatusCode::NOT_FOUND,
         Cause::Other => StatusCode::INTERNAL_SERVER_ERROR,
     }
+}
+
+#[test]
+fn a_panic_gets_status_500_and_the_next_request_its_answer() {
+    let bytes = include_bytes!("../../crates/db/tests/data/format-1/3-3.wdl");
+    let tables = Arc::new(LiveTables::new(morris_db::Tablebase::from_bytes(bytes).unwrap()));
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let status = |work: api::Work| match runtime.block_on(off_loop(tables.clone(), work)) {
+        Ok(_) => StatusCode::OK,
+        Err((status, _)) => status,
+    };
+    assert_eq!(status(Box::new(|_| panic!("a fault"))), StatusCode::INTERNAL_SERVER_ERROR);
+    assert_eq!(status(Box::new(|_| Ok(Content::json(&1)))), StatusCode::OK);
 }

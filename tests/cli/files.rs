@@ -34,7 +34,7 @@ fn no_output_replaces_a_table_or_a_pack() {
 #[test]
 fn the_next_run_clears_what_a_killed_one_left() {
     for (killed, again) in [
-        (&["sample", "100000000000", "--out"][..], &["sample", "3", "--out"][..]),
+        (&["sample", "20000000", "--out"][..], &["sample", "3", "--out"][..]),
         (&["pack"], &["pack"]),
     ] {
         let folder = tempfile::tempdir().unwrap();

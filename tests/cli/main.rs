@@ -6,10 +6,13 @@ mod engine;
 mod files;
 mod find;
 mod limit;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod machines;
 mod pack;
 mod play;
 mod probe;
 mod report;
+mod right_words;
 mod rules;
 mod serve;
 mod site;

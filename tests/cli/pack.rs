@@ -60,5 +60,5 @@ fn a_slip_is_refused_with_what_to_run() {
     assert!(engine.ok().contains("score cp -199"));
 
     fs::remove_file(limited.join("3-3.dtc")).unwrap();
-    run(&limited, &["pack", "--play", &out]).fails(1, "table 3-3 is missing");
+    run(&limited, &["pack", "--play", &out]).fails(1, "to a capture of table 3-3 are missing");
 }

@@ -97,6 +97,21 @@ fn every_failure_has_its_status_and_idle_or_slow_clients_are_let_go() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn large_pastes_at_once_are_answered_within_a_limit_on_memory() {
+    let serve = crate::command_after("ulimit -v 524288", &crate::FOUR, &["serve", "--port", "0"]);
+    let server = Server::of(serve);
+    let text = format!("1. d7 {}", "(hi) ".repeat(52_000));
+    let paste = format!("POST /page/read HTTP/1.0\r\nContent-Length: {}\r\n\r\n{text}", text.len());
+    std::thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| assert!(["200", "400"].contains(&&*server.ask(&paste).0)));
+        }
+    });
+    assert_eq!(server.probe("moves=d6").0, "200");
+}
+
 #[cfg(unix)]
 #[test]
 fn idle_connections_leave_descriptors_for_the_tables() {

@@ -11,6 +11,9 @@ use crate::rules::Rules;
 #[pyclass(module = "morris")]
 pub struct Game(pub Record);
 
+/// A game's PGN, its rules, and its tags without those that PGN adds.
+type Pickled = (String, Rules, Vec<(String, String)>);
+
 #[pymethods]
 impl Game {
     #[new]
@@ -67,6 +70,18 @@ impl Game {
 
     fn __str__(&self) -> String {
         self.pgn()
+    }
+
+    fn __getstate__(&self) -> Pickled {
+        (self.pgn(), Rules(self.0.game.rules()), self.0.tags.clone())
+    }
+
+    fn __setstate__(&mut self, py: Python<'_>, state: Pickled) -> PyResult<()> {
+        let (pgn, rules, tags) = state;
+        let game = read_games(py, &pgn, Some(rules), 1, true)?.pop();
+        *self = game.ok_or_else(|| bad_input("the pickle has no game"))?;
+        self.0.tags = tags;
+        Ok(())
     }
 }
 

@@ -12,6 +12,7 @@ mod job;
 mod rules;
 mod solve;
 mod tables;
+mod value;
 
 /// The compiled part of the `morris` package.
 #[pyo3::pymodule]
@@ -23,6 +24,7 @@ mod _morris {
         game::{Game, read_games},
         rules::Rules,
         solve::solve,
-        tables::{Tables, Value, open},
+        tables::{Tables, open},
+        value::Value,
     };
 }

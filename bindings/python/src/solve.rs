@@ -17,7 +17,7 @@ use crate::tables::{Tables, open};
 /// to. `only_moving` and `up_to="6-5"` solve a part. `progress(table, share)` is called as each
 /// table is started. The other keywords are those of `Rules`. Ctrl-C, or an exception from
 /// `progress`, stops the solve and loses no finished table. It raises TableError at once if there
-/// seems to be too little memory or disk, unless `force` is set.
+/// seems to be too little memory or disk, or the file system has no locks, unless `force` is set.
 #[pyfunction]
 #[pyo3(signature = (path, *, distance = false, reachable = false, only_moving = false, up_to = None, threads = None, progress = None, force = false, **switches))]
 #[allow(clippy::too_many_arguments, reason = "they are keywords")]
@@ -40,11 +40,14 @@ pub fn solve(
     options.reachable = reachable;
     options.only_moving = only_moving;
     options.threads = threads;
+    options.may_go_unlocked = force;
     if progress.as_ref().is_some_and(|progress| !progress.is_callable()) {
         return Err(PyTypeError::new_err(
             "progress must be a function of a table's name and the share that is done",
         ));
     }
+    // `progress` may change the working folder.
+    let path = std::path::absolute(path)?;
     job::run(
         py,
         &options.stop.clone(),

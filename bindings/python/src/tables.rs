@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use morris_board::Outcome;
-use morris_db::{Query, Stop, Tablebase};
+use morris_board::{Ending, Outcome};
+use morris_db::{Answer, Query, RankedMove, Stop, Tablebase};
 use morris_stats::{Count, Phase, Report};
 use numpy::PyArray1;
 use pyo3::exceptions::PyUserWarning;
@@ -14,81 +14,57 @@ use crate::board::{Move, Position};
 use crate::errors::{bad_input, choice, reading, reporting};
 use crate::game::{Game, read_games};
 use crate::rules::Rules;
+use crate::value::Value;
 use crate::{arrays, job};
 
-/// Who wins with perfect play, and how soon. Values compare from worst to best.
-#[pyclass(module = "morris", frozen, eq, ord)]
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Value(morris_board::Value);
-
-#[pymethods]
-impl Value {
-    /// "win", "draw" or "loss".
-    #[getter]
-    fn outcome(&self) -> String {
-        self.0.outcome().to_string()
-    }
-
-    /// The distance to the end, unless the game is drawn or the tables lack distances.
-    #[getter]
-    fn plies(&self) -> Option<u16> {
-        self.0.plies().map(|plies| plies.0)
-    }
-
-    /// Under a limit, the plies to the next capture, unless the game is drawn.
-    #[getter(to_capture)]
-    fn plies_to_capture(&self) -> Option<u16> {
-        self.0.to_capture().map(|plies| plies.0)
-    }
-
-    fn __str__(&self) -> String {
-        self.0.to_string()
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<Value: {}>", self.0)
-    }
-}
-
-/// The solved tables of one game, from `morris.open` or `morris.solve`. Threads may share them.
+/// The solved tables of one game, from `morris.open` or `morris.solve`. Threads may share them,
+/// and they are pickled as their path.
 ///
 /// The filters of `count`, `find` and `sample` are `table="7-6"`, `phase`, `outcome`, `plies` (a
 /// number, or the lowest and the highest), `blocked`, `zugzwang`, `only_move` and `reachable`.
 #[pyclass(module = "morris", frozen)]
-pub struct Tables(Mutex<Option<Arc<Tablebase>>>);
+pub struct Tables {
+    /// Absolute, so that another process can open it again.
+    path: PathBuf,
+    open: Mutex<Option<Arc<Tablebase>>>,
+}
 
 /// Opens a folder of solved tables, or a pack. Raises TableError if there are none.
 #[pyfunction]
 pub fn open(py: Python<'_>, path: PathBuf) -> PyResult<Tables> {
-    let tables = py.detach(|| Tablebase::open(path)).map_err(reading)?;
-    Ok(Tables(Mutex::new(Some(Arc::new(tables)))))
+    let tables = py.detach(|| Tablebase::open(&path)).map_err(reading)?;
+    Ok(Tables { path: std::path::absolute(path)?, open: Mutex::new(Some(Arc::new(tables))) })
 }
 
 impl Tables {
     fn get(&self) -> PyResult<Arc<Tablebase>> {
-        let tables = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let tables = self.open.lock().unwrap_or_else(PoisonError::into_inner).clone();
         tables.ok_or_else(|| bad_input("the tables are closed"))
     }
 
-    /// Asks about a `Position` or its text, without the GIL.
+    /// Asks about the end of a `Game`, or about a `Position` or its text, without the GIL.
     fn ask<T: Send>(
         &self,
         position: &Bound<'_, PyAny>,
-        ask: fn(&Tablebase, &morris_board::Position) -> Result<T, morris_db::Error>,
+        ask: fn(&Tablebase, &morris_board::Game) -> Result<T, morris_db::Error>,
     ) -> PyResult<T> {
         let tables = self.get()?;
-        let own = position
-            .cast::<Position>()
-            .map_or_else(|_| self.position(Some(position.extract()?)), |own| Ok(*own.get()))?;
+        let ours = tables.rules();
+        let game = if let Ok(game) = position.cast::<Game>() {
+            game.try_borrow()?.0.game.clone()
+        } else if let Ok(start) = position.cast::<Position>() {
+            morris_board::Game::new(start.get().rules, start.get().own)
+        } else {
+            morris_board::Game::new(ours, self.position(Some(position.extract()?))?.own)
+        };
+        let theirs = game.rules();
         // The stones that a game started with change no position's value.
-        if own.rules.with_stones(3) != tables.rules().with_stones(3) {
-            let theirs = own.rules;
-            let ours = tables.rules();
+        if theirs.with_stones(3) != ours.with_stones(3) {
             return Err(bad_input(format!(
                 "the position is of {theirs}, but the tables are for {ours}; make it with `tables.position`"
             )));
         }
-        position.py().detach(|| ask(&tables, &own.own)).map_err(reading)
+        position.py().detach(|| ask(&tables, &game)).map_err(reading)
     }
 
     /// The tables and a query on them, with a warning if it must pass some over.
@@ -99,10 +75,14 @@ impl Tables {
     ) -> PyResult<(Arc<Tablebase>, Query)> {
         let tables = self.get()?;
         let query = arrays::query(filters)?;
-        let missing = query.missing(&tables).len();
-        if missing > 0 && query.tables.is_empty() {
-            let message =
-                std::ffi::CString::new(format!("{missing} tables are missing, and are left out"))?;
+        let missing: Vec<String> = query.missing(&tables).iter().map(ToString::to_string).collect();
+        if !missing.is_empty() && query.tables.is_empty() {
+            let message = format!(
+                "{} tables are missing, and are left out: {}",
+                missing.len(),
+                missing.join(" ")
+            );
+            let message = std::ffi::CString::new(message)?;
             PyErr::warn(py, &py.get_type::<PyUserWarning>(), &message, 1)?;
         }
         Ok((tables, query))
@@ -132,6 +112,16 @@ impl Tables {
 
 #[pymethods]
 impl Tables {
+    #[new]
+    fn new(py: Python<'_>, path: PathBuf) -> PyResult<Tables> {
+        open(py, path)
+    }
+
+    fn __getnewargs__(&self) -> PyResult<(PathBuf,)> {
+        self.get()?;
+        Ok((self.path.clone(),))
+    }
+
     /// The rules that the tables were built for.
     #[getter]
     fn rules(&self) -> PyResult<Rules> {
@@ -144,23 +134,30 @@ impl Tables {
         Position::new(text, Some(self.rules()?))
     }
 
-    /// The value of a position, or of its text, for the side to move.
+    /// The value of a position, or of its text, for the side to move. Given a `Game`, this and the
+    /// next two methods answer for its last position, and heed its repetitions.
     fn value(&self, position: &Bound<'_, PyAny>) -> PyResult<Value> {
-        self.ask(position, Tablebase::value).map(Value)
+        self.ask(position, |tables, game| {
+            if game.spent().next().is_none() && game.ending() != Some(Ending::Repetition) {
+                return Ok(Value { own: tables.value(&game.position())?, proved: true });
+            }
+            let answer = Answer::in_game(tables, game)?;
+            Ok(Value { own: answer.value, proved: answer.proved })
+        })
     }
 
     /// Each legal move, best first, with its value for the side that makes it.
     fn moves<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
-        let moves = self.ask(position, Tablebase::answer)?.moves.into_iter();
-        moves.map(|ranked| (Move(ranked.turn), Value(ranked.value))).into_py_dict(position.py())
+        let entry = |ranked: RankedMove| {
+            (Move(ranked.turn), Value { own: ranked.value, proved: ranked.proved })
+        };
+        let moves = self.ask(position, Answer::in_game)?.moves;
+        moves.into_iter().map(entry).into_py_dict(position.py())
     }
 
     /// Best play to the end of the game. Empty for a draw, and for tables of outcomes alone.
     fn best_line(&self, position: &Bound<'_, PyAny>) -> PyResult<Vec<Move>> {
-        let line = |tables: &Tablebase, start: &_| {
-            tables.best_line(&morris_board::Game::new(tables.rules(), *start))
-        };
-        Ok(self.ask(position, line)?.into_iter().map(Move).collect())
+        Ok(self.ask(position, Tablebase::best_line)?.into_iter().map(Move).collect())
     }
 
     /// A row for each move of a game, or of the text of one: its value, the best moves and theirs,
@@ -224,10 +221,12 @@ impl Tables {
         Ok(PyArray1::from_iter(py, signs).into_any())
     }
 
-    /// The number of symmetry classes that pass the filters.
+    /// The number of symmetry classes that pass the filters. Raises TableError if that needs a
+    /// table that is missing.
     #[pyo3(signature = (**filters))]
     fn count(&self, py: Python<'_>, filters: Option<&Bound<'_, PyDict>>) -> PyResult<u64> {
-        let (tables, query) = self.query(py, filters)?;
+        let tables = self.get()?;
+        let query = arrays::query(filters)?;
         job::quietly(py, &query.stop, || tables.count(&query).map_err(reading))
     }
 
@@ -258,7 +257,7 @@ impl Tables {
 
     /// Frees the files and the cache. Asking anything after this raises ValueError.
     fn close(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.open.lock().unwrap_or_else(PoisonError::into_inner).take();
     }
 
     fn __enter__(this: Bound<'_, Self>) -> Bound<'_, Self> {

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import pickle
 import re
@@ -211,3 +212,42 @@ def test_every_switch_is_a_keyword_and_two_rings_are_solved(tmp_path):
     morris.solve(tmp_path, variant="five")
     tables = morris.open(tmp_path)
     assert len(tables.moves(morris.Position(rules=tables.rules))) == 16
+
+
+def test_tables_keep_working_when_the_working_folder_changes(folder, monkeypatch, tmp_path):
+    monkeypatch.chdir(folder.parent)
+    with morris.open(folder.name) as tables:
+        monkeypatch.chdir(tmp_path)
+        assert tables.value(FIGURE_9).plies == 26
+        assert pickle.loads(pickle.dumps(tables)).value(FIGURE_9).plies == 26
+
+
+def test_values_games_and_tables_go_to_other_processes(tables):
+    text = '[White "Anna"]\n1. a7 {a comment} d6 (1... d5) 2. d7 b4 3. g7'
+    (game,) = morris.read_games(text, tables.rules)
+    copy = pickle.loads(pickle.dumps(game))
+    assert (copy.pgn(), copy.tags, copy.position) == (game.pgn(), game.tags, game.position)
+    assert pickle.loads(pickle.dumps(morris.Game())).moves == []
+    with multiprocessing.get_context("spawn").Pool(2) as pool:
+        values = pool.starmap(morris.Tables.value, [(tables, FIGURE_9), (tables, game)])
+    assert set(values) == {morris.Value("loss", 26), tables.value(game)}
+    with pytest.raises(ValueError, match="no win has such plies"):
+        morris.Value("win", 26)
+
+
+def test_a_game_is_answered_with_its_repetitions(tables, tmp_path):
+    game = morris.Game(tables.position("********/**@*****/OO@O**@* w"))
+    for move in "g1-c3 f4-d5 c3-g1 d5-f4 g1-c3 f4-d5 c3-g1".split():
+        game.push(move)
+    assert tables.value(game.position).outcome == "loss"
+    assert tables.value(game) == tables.moves(game)[morris.Move("d5-f4")] == morris.Value("draw")
+    for _ in range(3):
+        game.pop()
+    assert tables.value(game).proved
+    assert not morris.solve(tmp_path, stones=4).value(game).proved
+
+
+def test_a_count_that_lacks_tables_is_an_error(tmp_path):
+    part = morris.solve(tmp_path, stones=4, up_to="3-3")
+    with pytest.raises(morris.TableError, match="missing"):
+        part.count()

@@ -15,7 +15,7 @@ pub enum Error {
     #[non_exhaustive]
     NoTables { folder: PathBuf },
     /// A table has not been built, or was not kept.
-    #[error("table {table} is missing: there is no {}", path.display())]
+    #[error("{} missing: there is no {}", what_is_missing(*table, *metric), path.display())]
     #[non_exhaustive]
     Missing { table: Material, path: PathBuf, metric: Metric, rules: Rules },
     /// A file is cut, altered, or under the wrong name.
@@ -69,6 +69,15 @@ pub enum Error {
     /// A [`Stop`](crate::Stop) was requested.
     #[error("the job was stopped")]
     Stopped,
+}
+
+fn what_is_missing(table: Material, metric: Metric) -> String {
+    match metric {
+        Metric::Outcome => format!("table {table} is"),
+        Metric::Distance => format!("the distances of table {table} are"),
+        Metric::ToCapture => format!("the plies to a capture of table {table} are"),
+        Metric::Reachable => format!("the reachable positions of table {table} are"),
+    }
 }
 
 impl Error {

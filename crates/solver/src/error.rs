@@ -35,6 +35,10 @@ pub enum Error {
     #[error("another solve is writing to {}", folder.display())]
     #[non_exhaustive]
     Busy { folder: PathBuf },
+    /// The folder's file system has no locks, so nothing would keep a second solve out.
+    #[error("the file system of {} gives no locks, which keep two solves apart: {cause}", folder.display())]
+    #[non_exhaustive]
+    NoLocks { folder: PathBuf, cause: io::Error },
     /// The table that was asked for is not one of the game's.
     #[error("{rules} has no table {table}")]
     #[non_exhaustive]

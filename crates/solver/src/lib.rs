@@ -14,6 +14,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! Without optimisation, a solve of the whole game takes hours. A crate that depends on this one
+//! should have these two lines in its `Cargo.toml`, unless it is always built with `--release`:
+//!
+//! ```toml
+//! [profile.dev.package."*"]
+//! opt-level = 3
+//! ```
+//!
 //! | For | Use |
 //! |---|---|
 //! | Solving | [`Solve`], with [`SolveOptions`] |
@@ -51,6 +59,6 @@ pub use kernels::Kernels;
 pub use pack::{Pack, PackOptions};
 pub use parallel::{Timings, most_threads};
 pub use progress::Progress;
-pub use room::{Needs, free_memory};
+pub use room::{Needs, free_disk, free_memory, spare_address_space};
 pub use solve::{Solve, SolveOptions};
 pub use vector::{UnknownVectorPath, VectorPath};

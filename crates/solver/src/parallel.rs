@@ -55,6 +55,12 @@ pub fn most_threads() -> usize {
     4 * std::thread::available_parallelism().map_or(1, usize::from).max(2)
 }
 
+/// The bytes that the threads of a job take for their stacks and their scratch space.
+pub(crate) fn memory_of_threads(threads: Option<usize>) -> u64 {
+    let processors = std::thread::available_parallelism().map_or(1, usize::from);
+    threads.unwrap_or(processors).min(most_threads()) as u64 * (4 << 20)
+}
+
 /// Runs `job` with a pool of threads: one for each processor, unless a number is given.
 pub(crate) fn with_threads<R: Send>(
     threads: Option<usize>,
@@ -67,6 +73,7 @@ pub(crate) fn with_threads<R: Send>(
 }
 
 fn in_pool(threads: Option<usize>, job: &mut (dyn FnMut() + Send)) -> Result<(), Error> {
+    crate::room::spare_address_space();
     let threads = threads.map_or(0, |threads| threads.min(most_threads()));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(std::io::Error::other).map_err(Error::resources("threads"))?.install(job);

@@ -47,7 +47,7 @@ impl Report {
             Phase::All => "both phases",
         };
         let reach = if self.count == Count::Reachable { "" } else { ", reachable or not" };
-        format!("{counted}, in {phase}{reach}.")
+        format!("{counted}, in {phase}{reach}. These are shares of positions, not of games.")
     }
 
     /// The sentences that stand above the report, and in each caption.

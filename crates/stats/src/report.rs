@@ -111,16 +111,16 @@ impl Row {
         // The filter treats both sides alike, so the two tables of a pair are equal in size.
         let is_half = count == Count::Gasser && table != table.swapped();
         let whole = counts.total() * if is_half { 2 } else { 1 };
-        let is_counted = |position: Position| match count {
-            Count::Gasser => gasser::passes(&position),
-            _ => tables.is_reachable(&position).unwrap_or(false),
+        let has_longest_win = match summary.longest_win() {
+            _ if !count.filters() || counts.wins == all.wins => true,
+            None => false,
+            Some(position) if count == Count::Gasser => gasser::passes(&position),
+            Some(position) => tables.is_reachable(&position)?,
         };
-        let has_longest_win = !count.filters()
-            || counts.wins == all.wins
-            || summary.longest_win().is_some_and(is_counted);
         let has_longest_loss = !count.filters() || counts.losses == all.losses;
         Ok(Row { summary, counts, whole, has_longest_win, has_longest_loss })
     }
+
     /// The wins of the side to move, as a percentage of [`Row::whole`].
     pub fn won_percent(&self) -> f64 {
         percent(self.counts.wins, self.whole)

@@ -190,13 +190,15 @@ impl Report {
             let all = self.rules.hand(Side::White) + self.rules.hand(Side::Black);
             let placed =
                 |t: Material| (!t.is_moving()).then_some(all - t.mover_hand - t.opponent_hand);
-            let (title, key) =
-                if self.tables.keys().any(|table| !table.is_moving() && table.may_move(self.rules))
-                {
-                    ("Placing phase, by stones placed", "placed")
-                } else {
+            // Only positions that play leads to can be said to come after so many plies.
+            let slides_early = |table: &Material| !table.is_moving() && table.may_move(self.rules);
+            let (title, key) = match self.count {
+                Count::Reachable if !self.tables.keys().any(slides_early) => {
                     ("Placing phase, by plies played", "plies")
-                };
+                }
+                Count::Reachable => ("Placing phase, by stones placed", "placed"),
+                _ => ("Placing phase, reachable or not, by stones out of hand", "out of hand"),
+            };
             tables.push(self.sums("placing", title, key, placed));
         }
         if self.shows_a_limit() {

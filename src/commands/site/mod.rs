@@ -177,12 +177,13 @@ fn helpers_in(folder: &Path, pack: &Tablebase) -> Result<Vec<Source>> {
     let _meter = Meter::spinner_saying("checking the tables");
     let tables = Tablebase::open(folder)?;
     let wanted = Pack::helpful_tables(pack.folder());
-    let differs = |&table: &Material| {
-        let [own, packed] =
-            [&tables, pack].map(|tables| tables.folder().summary_in(table, Metric::Outcome).ok());
-        own.flatten().is_some_and(|own| packed.flatten() != Some(own))
-    };
-    if tables.folder().is_pack() || tables.rules() != pack.rules() || wanted.iter().any(differs) {
+    let mut is_its_folder = !tables.folder().is_pack() && tables.rules() == pack.rules();
+    for &table in &wanted {
+        if is_its_folder && let Some(own) = tables.folder().summary_in(table, Metric::Outcome)? {
+            is_its_folder = pack.folder().summary_in(table, Metric::Outcome)? == Some(own);
+        }
+    }
+    if !is_its_folder {
         let solve = hints::solve_command(Path::new("DIR"), pack.rules(), Metric::Outcome, "");
         return Err(Failure::bad_input(format!(
             "{} is not the folder of this pack",

@@ -23,8 +23,7 @@ pub fn files(given: Option<&Path>) -> Result<Vec<(&'static str, Vec<u8>)>> {
     let beside = program.with_file_name(RELEASED);
     let folder = match (given, SOURCE.map(Path::new).filter(|_| !has_files(&beside))) {
         (Some(folder), _) => folder.to_owned(),
-        (None, Some(source)) if source.join("bindings/wasm").is_dir() => build(source)?,
-        (None, Some(source)) => source.join(RELEASED),
+        (None, Some(source)) => from_source(source)?,
         (None, None) => beside,
     };
     if !has_files(&folder) {
@@ -38,6 +37,24 @@ pub fn files(given: Option<&Path>) -> Result<Vec<(&'static str, Vec<u8>)>> {
         Err(error) => Err(Failure::new(Cause::Other, format!("cannot read {name}: {error}"))),
     };
     FILES.into_iter().map(read).collect()
+}
+
+/// The folder that has the files, in the source that the program was built from.
+fn from_source(source: &Path) -> Result<PathBuf> {
+    if source.join("bindings/wasm").is_dir() {
+        return build(source);
+    }
+    if source.is_dir() {
+        return Ok(source.join(RELEASED));
+    }
+    // Cargo deletes what it has fetched once that has not been used for a while.
+    let message = format!(
+        "the site's WebAssembly is built from the source of morris, and {} is gone",
+        source.display()
+    );
+    Err(Failure::new(Cause::Other, message).hint(
+        "run your `cargo install` again with --force, which fetches it; or give --wasm the folder `wasm` of a release's archive",
+    ))
 }
 
 fn has_files(folder: &Path) -> bool {
@@ -69,4 +86,11 @@ fn build(source: &Path) -> Result<PathBuf> {
         _ => Err(Failure::new(Cause::Other, "the site's WebAssembly could not be built")
             .hint(format!("run `cargo wasm` in {} to see why", source.display()))),
     }
+}
+
+#[test]
+fn a_source_that_cargo_has_cleared_is_named_with_the_remedy() {
+    let cache = tempfile::tempdir().unwrap();
+    let failure = from_source(&cache.path().join("checkout")).unwrap_err().line();
+    assert!(failure.contains("checkout is gone") && failure.contains("cargo install"), "{failure}");
 }

@@ -33,7 +33,12 @@ impl TryFrom<Switches> for Rules {
             _ if [switches.draw_after, switches.draw_after_three].contains(&Some(0)) => {
                 Err(RulesError::Limit(0))
             }
-            _ => Ok(Rules::tidied(switches)),
+            _ => match switches.draw_after_three {
+                Some(lower) if Some(lower) > switches.draw_after => {
+                    Err(RulesError::LimitWithThree(lower))
+                }
+                _ => Ok(Rules::tidied(switches)),
+            },
         }
     }
 }
@@ -125,7 +130,7 @@ impl Rules {
     /// while either side has three stones on the board.
     ///
     /// # Errors
-    /// Unless each number is from 1 to 255.
+    /// Unless each number is from 1 to 255, and the second is no higher than the first.
     pub fn with_limit(self, plies: u32, with_three: Option<u32>) -> Result<Rules, RulesError> {
         let limit = |plies| u8::try_from(plies).map_err(|_| RulesError::Limit(plies));
         let draw_after = Some(limit(plies)?);

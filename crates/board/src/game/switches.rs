@@ -18,6 +18,9 @@ pub enum RulesError {
     /// A limit on plies without a capture that is 0, or too high.
     #[error("a limit is from 1 to 255 plies, not {0}")]
     Limit(u32),
+    /// A limit for three stones that could never apply.
+    #[error("the limit with three stones, {0}, needs a general limit that is at least as high")]
+    LimitWithThree(u8),
     /// No such board.
     #[error("a board has 2 or 3 rings, not {0}")]
     Rings(u8),

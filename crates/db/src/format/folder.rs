@@ -59,13 +59,18 @@ impl Folder {
     /// # Errors
     /// [`Error::NoTables`] if there are none, and the first file's error if none can be read.
     pub fn from_storage(storage: impl Storage + 'static) -> Result<Folder, Error> {
-        let mut start = [0; 8];
-        if let Ok([name]) = storage.names().as_deref()
-            && let Ok(file) = storage.open(name)
-            && file.read_at(0, &mut start).is_ok()
-            && is_pack(&start)
-        {
-            return Folder::from_pack(file, &storage.path_of(name), Memory::new());
+        if let [name] = &storage.names().map_err(Error::io("list", storage.path()))?[..] {
+            let path = storage.path_of(name);
+            match open_if_pack(&storage, name) {
+                Ok(Some(file)) => return Folder::from_pack(file, &path, Memory::new()),
+                // A folder may hold anything beside its tables, but this is what was asked for.
+                Err(cause)
+                    if path == storage.path() || cause.kind() == io::ErrorKind::WouldBlock =>
+                {
+                    return Err(Error::io("read", &path)(cause));
+                }
+                _ => {}
+            }
         }
         let storage = Arc::new(storage);
         let unknown =
@@ -230,4 +235,11 @@ impl Folder {
             _ => Error::io("read", &self.path_of(name))(cause),
         }
     }
+}
+
+fn open_if_pack(storage: &impl Storage, name: &str) -> io::Result<Option<Box<dyn ReadAt>>> {
+    let file = storage.open(name)?;
+    let mut start = vec![0; file.size().min(8) as usize];
+    file.read_at(0, &mut start)?;
+    Ok(is_pack(&start).then_some(file))
 }

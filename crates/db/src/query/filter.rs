@@ -164,13 +164,12 @@ impl<'a> Scope<'a> {
         }
         tables.folder().require(table, self.metric)?;
         let Some(summary) = tables.folder().summary(table)? else { return Ok(true) };
-        let is_possible = summary.histogram().any(|(value, _)| {
+        Ok(summary.histogram().any(|(value, _)| {
             query.allows(value.outcome(), tables.rules())
                 && value
                     .distance()
                     .map_or(query.plies.is_none(), |plies| query.allows_plies(plies.0))
-        });
-        Ok(is_possible && !(query.blocked && table.mover_hand > 0))
+        }))
     }
 
     /// Those of some indexes that match. They are in order, and may repeat.

@@ -4,14 +4,17 @@ use std::ops::ControlFlow;
 
 use super::filter::{Scope, Stretch};
 use super::{Found, Query};
-use crate::{Error, Tablebase, parallel};
+use crate::{Error, Metric, Tablebase, parallel};
 
 impl Tablebase {
     /// The number of classes that match.
     ///
     /// # Errors
-    /// If all the query's tables are missing, or a file that it needs is missing or damaged.
+    /// If a table that the query covers is missing, or a file that it needs is missing or damaged.
     pub fn count(&self, query: &Query) -> Result<u64, Error> {
+        if let Some(&table) = query.missing(self).first() {
+            self.folder().require(table, Metric::Outcome)?;
+        }
         let scopes = Scope::all(self, query)?;
         let counts = count_each(&Scope::stretches(&scopes))?;
         Ok(counts.iter().sum())
@@ -21,7 +24,7 @@ impl Tablebase {
     /// their hashes, until it breaks off.
     ///
     /// # Errors
-    /// As [`Tablebase::count`].
+    /// As [`Tablebase::count`], but a missing table is passed over unless the query names it.
     pub fn find(
         &self,
         query: &Query,

@@ -56,7 +56,8 @@ pub struct Query {
 }
 
 impl Query {
-    /// The tables that the query would look through, but that are not there. It passes them over.
+    /// The tables that the query would look through, but that are not there. [`Tablebase::find`] and
+    /// [`Tablebase::sample`] pass them over, and [`Tablebase::count`] fails.
     pub fn missing(&self, tables: &Tablebase) -> Vec<Material> {
         let folder = tables.folder();
         let is_there =
@@ -69,6 +70,7 @@ impl Query {
         (self.tables.is_empty() || self.tables.contains(&table))
             && self.moving.is_none_or(|moving| moving == table.is_moving())
             && (table.is_moving() || !self.zugzwang)
+            && (table.mover_hand == 0 || !self.blocked)
     }
 }
 

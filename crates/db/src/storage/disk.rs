@@ -27,24 +27,40 @@ static OPEN: LazyLock<Cache<u64, Arc<File>, UnitWeighter, FixedState>> = LazyLoc
     )
 });
 
+/// A path that keeps its meaning when the process changes its working folder.
+#[derive(Clone, Debug)]
+struct FixedPath {
+    /// As it was given, for messages.
+    shown: PathBuf,
+    absolute: PathBuf,
+}
+
+impl FixedPath {
+    fn new(shown: PathBuf) -> FixedPath {
+        // This fails only for a path that cannot be opened either, and opening it will say why.
+        let absolute = std::path::absolute(&shown).unwrap_or_else(|_| shown.clone());
+        FixedPath { shown, absolute }
+    }
+}
+
 /// The files of a folder. One that does not exist has none.
 #[derive(Clone, Debug)]
-pub struct Directory(PathBuf);
+pub struct Directory(FixedPath);
 
 impl Directory {
     /// The folder at `path`. Nothing is read yet.
     pub fn new(path: impl Into<PathBuf>) -> Directory {
-        Directory(path.into())
+        Directory(FixedPath::new(path.into()))
     }
 }
 
 impl Storage for Directory {
     fn path(&self) -> &Path {
-        &self.0
+        &self.0.shown
     }
 
     fn names(&self) -> io::Result<Vec<String>> {
-        match fs::read_dir(&self.0) {
+        match fs::read_dir(&self.0.absolute) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
             entries => {
                 entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect()
@@ -53,39 +69,40 @@ impl Storage for Directory {
     }
 
     fn open(&self, name: &str) -> io::Result<Box<dyn ReadAt>> {
-        DiskFile::open(self.path_of(name))
+        DiskFile::open(self.0.absolute.join(name))
     }
 }
 
 /// A single file, under its own name.
 #[derive(Clone, Debug)]
-pub struct OneFile(PathBuf);
+pub struct OneFile(FixedPath);
 
 impl OneFile {
     /// The file at `path`. Nothing is read yet.
     pub fn new(path: impl Into<PathBuf>) -> OneFile {
-        OneFile(path.into())
+        OneFile(FixedPath::new(path.into()))
     }
 }
 
 impl Storage for OneFile {
     fn path(&self) -> &Path {
-        &self.0
+        &self.0.shown
     }
 
     fn names(&self) -> io::Result<Vec<String>> {
-        Ok(self.0.file_name().iter().map(|name| name.to_string_lossy().into()).collect())
+        Ok(self.path().file_name().iter().map(|name| name.to_string_lossy().into()).collect())
     }
 
     fn open(&self, name: &str) -> io::Result<Box<dyn ReadAt>> {
-        match self.0.file_name() {
-            Some(own) if own == name => DiskFile::open(self.0.clone()),
+        match self.path().file_name() {
+            Some(own) if own == name => DiskFile::open(self.0.absolute.clone()),
             _ => Err(io::ErrorKind::NotFound.into()),
         }
     }
 
     fn path_of(&self, name: &str) -> PathBuf {
-        if self.0.ends_with(name) { self.0.clone() } else { self.0.join(name) }
+        let path = self.path();
+        if path.ends_with(name) { path.to_owned() } else { path.join(name) }
     }
 }
 

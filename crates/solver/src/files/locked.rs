@@ -30,20 +30,26 @@ impl Deref for LockedFolder {
 }
 
 impl LockedFolder {
-    /// Creates the folder if need be, and locks it; `None` if another writer holds the lock.
+    /// Creates the folder if need be, and locks it. On a file system without locks, it goes
+    /// without one if it `may_do_without`.
     ///
     /// # Errors
     /// If the folder cannot be made, written to or locked.
-    pub fn lock(folder: &Path, rules: Rules) -> Result<Option<LockedFolder>, Error> {
-        fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
-        let path = folder.join(".lock");
-        let file = File::create(&path).or_else(|cause| File::open(&path).map_err(|_| cause));
-        let file = file.map_err(Error::io("write to", folder))?;
-        let folder = Folder::new(Directory::new(folder), rules);
+    pub fn lock(
+        path: &Path,
+        rules: Rules,
+        may_do_without: bool,
+    ) -> Result<LockedFolder, crate::Error> {
+        fs::create_dir_all(path).map_err(Error::io("create", path))?;
+        let name = path.join(".lock");
+        let file = File::create(&name).or_else(|cause| File::open(&name).map_err(|_| cause));
+        let file = file.map_err(Error::io("write to", path))?;
         match file.try_lock() {
-            Ok(()) => Ok(Some(LockedFolder { folder, _lock: file })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(cause)) => Err(Error::io("lock", &path)(cause)),
+            Err(TryLockError::WouldBlock) => Err(crate::Error::Busy { folder: path.into() }),
+            Err(TryLockError::Error(cause)) if !may_do_without => {
+                Err(crate::Error::NoLocks { folder: path.into(), cause })
+            }
+            _ => Ok(LockedFolder { folder: Folder::new(Directory::new(path), rules), _lock: file }),
         }
     }
 

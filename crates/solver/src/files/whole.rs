@@ -54,7 +54,7 @@ impl WholeFile {
     /// If the last bytes cannot be written, or the name cannot be given.
     pub fn finish(mut self) -> io::Result<()> {
         self.out.flush()?;
-        self.out.get_ref().sync_all()?;
+        system::sync(self.out.get_ref())?;
         system::replace(&self.draft, &self.target)?;
         self.draft.disable_cleanup(true);
         Ok(())
@@ -87,6 +87,8 @@ impl WholeFile {
 
 #[cfg(unix)]
 mod system {
+    use rustix::io::Errno;
+
     use super::{File, Path, fs, io};
 
     /// The lock tells a live draft from a dead one. Where there are no locks, none is cleared.
@@ -94,8 +96,22 @@ mod system {
         let _ = draft.try_lock();
     }
 
+    /// The lock is a shared one, since NFS gives no other to a file that is open only for reading.
     pub fn is_abandoned(draft: &Path) -> bool {
-        File::open(draft).is_ok_and(|file| file.try_lock().is_ok())
+        File::open(draft).is_ok_and(|file| file.try_lock_shared().is_ok())
+    }
+
+    /// Waits for the disk as far as the file system can. A network share may refuse the full flush
+    /// that macOS asks for, and then gets the plain one, if it has that.
+    pub fn sync(file: &File) -> io::Result<()> {
+        let is_refusal = |cause: &io::Error| {
+            matches!(Errno::from_io_error(cause), Some(Errno::NOTSUP | Errno::INVAL | Errno::NOSYS))
+        };
+        let synced = match file.sync_all() {
+            Err(cause) if is_refusal(&cause) => rustix::fs::fsync(file).map_err(io::Error::from),
+            synced => synced,
+        };
+        synced.or_else(|cause| if is_refusal(&cause) { Ok(()) } else { Err(cause) })
     }
 
     pub fn replace(draft: &Path, target: &Path) -> io::Result<()> {
@@ -111,6 +127,10 @@ mod system {
 
     /// A lock would keep readers out here. That a draft is open tells enough.
     pub const fn hold(_: &File) {}
+
+    pub fn sync(file: &File) -> io::Result<()> {
+        file.sync_all()
+    }
 
     pub fn is_abandoned(draft: &Path) -> bool {
         File::options().read(true).share_mode(0).open(draft).is_ok()

@@ -18,7 +18,7 @@ pub use self::options::SolveOptions;
 use self::survey::Survey;
 use crate::engine::{self, Engine};
 use crate::files::{self, Job, LockedFolder, WholeFile, Writer};
-use crate::parallel::with_threads;
+use crate::parallel::{memory_of_threads, with_threads};
 use crate::plan::{self, Stage, Unit};
 use crate::{Error, Needs, Progress, Timings};
 
@@ -41,8 +41,7 @@ impl Solve {
         let tables = options.tables()?;
         // Before the lock, so that a refusal touches nothing; and after it, in case of a race.
         check_rules(path, &options)?;
-        let folder = LockedFolder::lock(path, options.rules)?;
-        let folder = Arc::new(folder.ok_or_else(|| Error::Busy { folder: path.to_owned() })?);
+        let folder = Arc::new(LockedFolder::lock(path, options.rules, options.may_go_unlocked)?);
         check_rules(path, &options)?;
         WholeFile::clear_drafts(path);
 
@@ -72,7 +71,7 @@ impl Solve {
         Needs {
             tables: self.tables().count(),
             classes: self.tables().map(|table| self.classes(table)).sum(),
-            memory: solving.max(reaching),
+            memory: solving.max(reaching) + memory_of_threads(self.options.threads),
             disk: disk + reach_disk,
             reachable: unreached.len(),
         }

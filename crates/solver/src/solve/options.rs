@@ -30,6 +30,8 @@ pub struct SolveOptions {
     pub reachable: bool,
     /// The number of threads, if not one for each processor.
     pub threads: Option<usize>,
+    /// Solve even on a file system without locks, where nothing keeps a second solve out.
+    pub may_go_unlocked: bool,
     /// The vector instructions to use.
     pub vector_path: VectorPath,
     /// Ends the solve early. The tables that are finished by then are kept.
@@ -47,6 +49,7 @@ impl SolveOptions {
             keep_opening: false,
             reachable: false,
             threads: None,
+            may_go_unlocked: false,
             vector_path: VectorPath::default(),
             stop: Stop::default(),
         }

@@ -1,11 +1,12 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use morris_board::{
-    Blocked, DoubleMill, Material, Outcome, Rules, Switches, TakeFromMill, Variant,
+    Blocked, DoubleMill, Material, Outcome, PerfectHash, Rules, Switches, Symmetry, TakeFromMill,
+    Variant,
 };
-use morris_db::format::TableFile;
-use morris_db::{Metric, Tablebase};
+use morris_db::format::{TableFile, code};
+use morris_db::{Counts, Metric, Tablebase};
 use morris_solver::files::{Encoder, LockedFolder, TableImage};
 use morris_solver::{Failure, Solve, SolveOptions, Verification, VerifyOptions};
 use tempfile::TempDir;
@@ -85,7 +86,7 @@ pub fn files(folder: &Path, ending: &str) -> BTreeMap<String, Vec<u8>> {
 /// Rewrites a table with other codes, and with every checksum and count valid.
 pub fn rewrite(folder: &Path, table: Material, metric: Metric, edit: impl FnOnce(&mut [u8])) {
     let rules = Tablebase::open(folder).unwrap().rules();
-    let folder = LockedFolder::lock(folder, rules).unwrap().unwrap();
+    let folder = LockedFolder::lock(folder, rules, false).unwrap();
     let read = |metric: Metric| {
         let file = TableFile::open(&folder, table, metric).unwrap();
         let mut packed = vec![0; metric.block_len()];
@@ -96,14 +97,35 @@ pub fn rewrite(folder: &Path, table: Material, metric: Metric, edit: impl FnOnce
         }
         (codes, file.summary().raw())
     };
-    let (mut codes, raw) = read(metric);
+    let (mut codes, mut raw) = read(metric);
+    let before = codes.clone();
     let mut encoder = Encoder::new().unwrap();
     edit(&mut codes);
+    if metric == Metric::Outcome {
+        let hash = PerfectHash::under(table, rules).unwrap();
+        for (index, (&old, &new)) in
+            (0..).zip(before.iter().zip(&codes)).filter(|(_, (old, new))| old != new)
+        {
+            let position = hash.position(index).unwrap();
+            let images: BTreeSet<_> =
+                Symmetry::all().map(|symmetry| position.transformed(symmetry)).collect();
+            *count_of(&mut raw, old) -= images.len() as u64;
+            *count_of(&mut raw, new) += images.len() as u64;
+        }
+    }
     let run = match metric {
         Metric::ToCapture => encoder.encode_plies(&codes, &read(Metric::Outcome).0),
         _ => encoder.encode(metric, &codes),
     };
     folder.publish(&TableImage::new(table, metric, vec![run.unwrap()], raw, None)).unwrap();
+}
+
+fn count_of(counts: &mut Counts, outcome: u8) -> &mut u64 {
+    match outcome {
+        code::WIN => &mut counts.wins,
+        code::LOSS => &mut counts.losses,
+        _ => &mut counts.draws,
+    }
 }
 
 /// Compares every table with its row of a reference file, and its longest win with its value.

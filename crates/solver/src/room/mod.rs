@@ -1,5 +1,7 @@
 //! Whether there is enough memory and disk for a job.
 
+mod cgroups;
+
 use std::path::Path;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
@@ -28,7 +30,7 @@ impl Needs {
     /// # Errors
     /// [`Error::NoRoom`] if either is not.
     pub fn check(&self, folder: &Path) -> Result<(), Error> {
-        self.fit_into(free_memory(), fs4::available_space(folder).ok())
+        self.fit_into(free_memory(), free_disk(folder))
     }
 
     fn fit_into(&self, memory: Option<u64>, disk: Option<u64>) -> Result<(), Error> {
@@ -41,30 +43,55 @@ impl Needs {
     }
 }
 
+/// The bytes that can still be written to the disk that a folder is on, where the system says.
+pub fn free_disk(folder: &Path) -> Option<u64> {
+    fs4::available_space(folder).ok()
+}
+
 /// The bytes of memory that this process may still take, where the system says.
 pub fn free_memory() -> Option<u64> {
     let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();
-    // The limit may be a container's, or that of any group above this process: a systemd unit or
-    // a Slurm job. A group's own count of free memory leaves out the file cache, which it reclaims.
-    let own = sysinfo::get_current_pid().ok().and_then(|own| {
-        let processes = ProcessesToUpdate::Some(&[own]);
-        system.refresh_processes_specifics(processes, false, ProcessRefreshKind::nothing());
-        system.process(own)?.cgroup_limits()
-    });
-    let limits = own.or_else(|| system.cgroup_limits());
-    let limit = limits.map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    #[cfg(unix)]
-    let limit = rustix::process::getrlimit(rustix::process::Resource::As)
-        .current
-        .map_or(limit, |own| own.min(limit));
     // What macOS calls available includes the pages in use. This is Activity Monitor's account.
-    let free = if cfg!(target_os = "macos") {
+    let of_machine = if cfg!(target_os = "macos") {
         system.total_memory().saturating_sub(system.used_memory())
     } else {
         system.available_memory()
     };
-    Some(free.min(limit)).filter(|&bytes| bytes > 0)
+    let of_machine = Some(of_machine).filter(|&bytes| bytes > 0);
+    let of_groups = cgroups::free_memory(Path::new("/proc/self"));
+    let of_addresses =
+        address_space_limit().map(|limit| limit.saturating_sub(addresses_in_use(&mut system)));
+    [of_machine, of_groups, of_addresses].into_iter().flatten().min()
+}
+
+/// The limit that `ulimit -v` sets.
+#[cfg(unix)]
+fn address_space_limit() -> Option<u64> {
+    rustix::process::getrlimit(rustix::process::Resource::As).current
+}
+
+#[cfg(not(unix))]
+const fn address_space_limit() -> Option<u64> {
+    None
+}
+
+fn addresses_in_use(system: &mut sysinfo::System) -> u64 {
+    let Ok(own) = sysinfo::get_current_pid() else { return 0 };
+    let memory = ProcessRefreshKind::nothing().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, memory);
+    system.process(own).map_or(0, sysinfo::Process::virtual_memory)
+}
+
+/// Under `ulimit -v`, makes all threads allocate from one heap. glibc would reserve 64 MB of addresses
+/// for each, which count against that limit though they are never used. Call it before starting threads.
+#[allow(unsafe_code)]
+pub fn spare_address_space() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if address_space_limit().is_some() {
+        // SAFETY: it takes two numbers, and changes a setting of the allocator under that one's lock.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
 }
 
 #[test]
