@@ -5,15 +5,14 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use morris_board::{Game, Rules};
+use morris_board::{Game, RecordReader, Rules};
 use same_file::Handle;
 
 use crate::failure::{Failure, Result};
 use crate::output::Input;
 use crate::{output, points};
 
-/// The longest line that is read, in bytes.
-pub const MAX_LINE: usize = 1 << 20;
+const MAX_LINE: usize = RecordReader::MAX_LINE;
 
 /// The game that starts at a position, or else at the empty board, after a list of moves.
 pub fn game(rules: Rules, position: Option<&str>, moves: Option<&str>) -> Result<Game> {
@@ -81,13 +80,11 @@ impl Lines {
 
     /// A failure, with the likely cause if some text could not be decoded.
     pub fn explain(&self, failure: Failure) -> Failure {
-        let hint = format!("{} is not all UTF-8: save it as UTF-8", self.name);
+        let hint = format!(
+            "{} is not all UTF-8: save it as UTF-8, or convert it as with `iconv -f latin1 -t utf-8`",
+            self.name
+        );
         if self.is_lossy { failure.hint(hint) } else { failure }
-    }
-
-    /// Whether the start of another line can be had without waiting.
-    pub fn has_more(&self) -> bool {
-        !self.reader.buffer().trim_ascii_start().is_empty()
     }
 
     /// The next line, or `None` at the end. It waits for no input beyond the line's end.

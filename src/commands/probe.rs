@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use morris_board::{Game, Move, Record, Side};
+use morris_board::{Game, LineKind, Move, Side};
 use morris_db::words;
 use morris_db::{Answer, Tablebase};
 use serde::Serialize;
@@ -92,7 +92,11 @@ impl Args {
         }
         let answer = answer(tables, &game)?;
         let best = answer.moves.first().map(|best| format!("; best {}", points::turn(best.turn)));
-        Ok(words::answer(&game, &answer) + &best.unwrap_or_default())
+        let moves: String =
+            game.turns_begun().map(|(_, turn)| format!(" {}", points::turn(turn))).collect();
+        let after = if moves.is_empty() { moves } else { format!(", after{moves}") };
+        let verdict = words::answer(&game, &answer);
+        Ok(format!("{verdict}{}; in {}{after}", best.unwrap_or_default(), game.position()))
     }
 
     /// Answers each line that is not blank or a header with one line.
@@ -110,38 +114,31 @@ impl Args {
                 }
             }
         };
-        // The first lines are titles if a header follows them. They wait for one only while more
-        // input is at hand, so a program that asks line by line is never kept waiting.
+        // The first lines of words are titles if a header follows them, so they wait for the next line.
         let mut titles = Vec::new();
         let mut is_at_top = true;
         let mut header: Option<Header> = None;
         while !show::is_closed()
             && let Some(line) = lines.next()?
         {
-            match line {
-                Ok(line) if let Some(own) = Header::of(&line) => {
+            let (kind, text) = line.as_deref().map_or((LineKind::Play, ""), LineKind::of);
+            match kind {
+                LineKind::Blank | LineKind::Fence | LineKind::Comment => {}
+                _ if let Some(own) = Header::of(text) => {
                     header = Some(own);
-                    titles = Vec::new();
+                    titles.clear();
                 }
-                Ok(line) if is_empty_row(&line) && (titles.is_empty() || lines.has_more()) => {}
-                Ok(line)
-                    if is_at_top
-                        && lines.has_more()
-                        && titles.len() < MOST_TITLES
-                        && is_words(&line, tables) =>
-                {
-                    titles.push(line)
+                LineKind::Title if is_at_top && titles.len() < MOST_TITLES => {
+                    titles.push(text.to_owned())
                 }
-                line => {
+                _ => {
                     is_at_top = false;
                     for title in titles.drain(..) {
                         reply(Ok(title))?;
                     }
-                    if !line.as_ref().is_ok_and(|line| is_empty_row(line)) {
-                        let cell =
-                            line.as_ref().ok().and_then(|row| header.as_ref()?.position(row));
-                        reply(cell.map_or(line.map_err(Failure::from), Ok))?;
-                    }
+                    let cell = header.as_ref().and_then(|header| header.position(text));
+                    let text = cell.unwrap_or_else(|| text.to_owned());
+                    reply(line.map(|_| text).map_err(Failure::from))?;
                 }
             }
         }
@@ -180,15 +177,6 @@ fn answer(tables: &Tablebase, game: &Game) -> Result<Answer> {
 
 fn cells(row: &str) -> impl Iterator<Item = &str> {
     row.split([',', ';', '\t']).map(|cell| cell.trim_matches(['"', ' ']))
-}
-
-fn is_empty_row(row: &str) -> bool {
-    cells(row).all(str::is_empty)
-}
-
-/// Whether a line has nothing that looks like a position or a move.
-fn is_words(line: &str, tables: &Tablebase) -> bool {
-    Record::read_all(line, points::dialect(tables.rules())).is_empty()
 }
 
 /// A row that names columns, as the first that `sample` prints does.

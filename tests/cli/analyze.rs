@@ -200,3 +200,44 @@ fn several_files_are_summed_up_and_each_mistake_has_its_position() {
     run(&FIVE, &["analyze", &one, &two, "--pgn", &one]).fails(2, "overwrite");
     assert!(run(&FIVE, &["analyze", &one, "nowhere.pgn"]).fails(2, "nowhere.pgn").is_empty());
 }
+
+#[test]
+fn an_analysis_starts_with_its_rules_and_titles_and_heeds_rules_in_words() {
+    let analyze = |text: &str| feed(&FIVE, &["analyze", "-"], text.as_bytes());
+    let text = analyze("Club night\nRound 3\n1. d6 f4").ok();
+    let start = "Game 1\nRules: Nine Men's Morris (5 stones)\nTitle: Club night\nTitle: Round 3\n";
+    assert!(text.starts_with(start), "{text}");
+
+    let grounded = "flying no\nwhite a7 d7 d1, black b4 c5 f2 e3, white to move\n1. d1-g1 f2-d2";
+    assert!(!analyze(grounded).fails(2, "`morris solve --stones 5 --no-flying").contains("d1-g1"));
+    let out_of_turn = analyze("1. b4 e5 2. c4 a4 3. e3 d5 4. d2 d6 5. a1 f2 6. e5-e4");
+    let out = out_of_turn
+        .fails(2, "the stone on e5 is Black's: a move is missing, or Black slides first");
+    assert!(!out.contains("critical"), "{out}");
+}
+
+#[test]
+fn no_file_is_written_that_would_lose_or_change_text() {
+    let (folder, [out]) = scratch(["out.pgn"]);
+    let annotate = |text: &[u8]| feed(&FIVE, &["analyze", "-", "--pgn", &out], text);
+    annotate(b"[White \"M\xfcller\"]\n1. d6 f4").fails(2, "iconv");
+    annotate(format!("1. d6 {{{}}}", "long words\n".repeat(400_000)).as_bytes())
+        .fails(2, "at most 4194304 bytes");
+    annotate(format!("1. d6 {{{}}}", "word ".repeat(400_000)).as_bytes())
+        .fails(2, "longer than 1048576 bytes");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+
+    let tags: String = (0..95).map(|number| format!("[Tag{number} \"\"]\n")).collect();
+    annotate(format!("{tags}1. d6 ; keep {{this}}").as_bytes()).ok();
+    assert!(fs::read_to_string(&out).unwrap().contains("keep {this}"));
+    run(&FIVE, &["analyze", &out]).ok();
+}
+
+#[test]
+fn a_variation_knows_the_repetitions_of_its_game() {
+    let cycle = "g1-c3 f4-d5 c3-g1 d5-f4";
+    let text = format!("********/**@*****/OO@O**@* w\n{cycle} g1-c3 f4-d5 c3-g1 d5-a1 (d5-f4)");
+    let game =
+        json_lines(&feed(&FIVE, &["analyze", "-", "--json"], text.as_bytes()).ok()).remove(0);
+    assert_eq!(game["moves"][7]["variations"][0]["moves"][0]["repetition"], true);
+}

@@ -135,3 +135,42 @@ fn the_order_of_the_draws_is_that_of_the_chances_that_are_shown() {
         "{text}"
     );
 }
+
+#[test]
+fn a_stream_gives_the_same_answers_however_its_bytes_arrive() {
+    let slowly = |arguments: &[&str], text: &str| {
+        let mut child = crate::command(&FIVE, arguments).spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        for byte in text.bytes() {
+            std::io::Write::write_all(&mut input, &[byte]).unwrap();
+            std::thread::sleep(std::time::Duration::from_millis(if byte == b'\n' {
+                30
+            } else {
+                1
+            }));
+        }
+        drop(input);
+        String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap()
+    };
+    let table =
+        format!("Zoë's positions\r\nfen;outcome\r\n```\r\n{FIGURE_9};loss\r\n```\r\nd6 f4\r\n");
+    let answers = feed(&FIVE, &["probe", "-"], table.as_bytes()).ok();
+    assert!(
+        answers.lines().count() == 2 && answers.ends_with("ids:nodes, after d6 f4\n"),
+        "{answers}"
+    );
+    assert_eq!(slowly(&["probe", "-"], &table), answers);
+    let game = "Zoë\r\nd6 ; f4\r\nb4 ; d2\r\n";
+    assert_eq!(
+        slowly(&["analyze", "-"], game),
+        feed(&FIVE, &["analyze", "-"], game.as_bytes()).ok()
+    );
+}
+
+#[test]
+fn an_array_of_cells_is_said_to_have_no_known_order() {
+    let cells = "[1,0,0,0,2,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]";
+    let input = format!("{cells}\n{{\"board\": {cells}, \"to_move\": 1}}");
+    let answers = feed(&FIVE, &["probe", "-"], input.as_bytes()).fails(2, "2 of 2");
+    assert_eq!(answers.matches("no known order of points").count(), 2, "{answers}");
+}

@@ -21,7 +21,7 @@ pub fn game(input: &[u8]) {
     let rules = Rules::default();
     for record in Record::read_all(&String::from_utf8_lossy(input), rules) {
         let pgn = record.to_string();
-        if record.faults().next().is_none() && record.tags.len() < 50 {
+        if record.faults().next().is_none() {
             let again = Record::read_all(&pgn, rules);
             assert_eq!(
                 again.iter().map(|again| (&again.game, &again.error)).collect::<Vec<_>>(),

@@ -1,6 +1,6 @@
 //! A record with the tables' verdicts.
 
-use morris_board::{Position, Record, RecordError, RecordFault, Rules, Side};
+use morris_board::{Game, IllegalMove, Position, Record, RecordError, RecordFault, Rules, Side};
 use morris_db::{Accuracy, Explanation, Judgement, Tablebase};
 
 use super::annotate;
@@ -23,7 +23,8 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn new(tables: &Tablebase, record: Record) -> Analysis {
-        let mut analysis = Analysis::of_line(tables, record);
+        let before = record.game.until(0);
+        let mut analysis = Analysis::of_line(tables, record, before);
         let Record { game, error, tags, .. } = &analysis.record;
         let is_bare = tags.is_empty() || game.start() != Position::start(game.rules());
         if is_bare && error.is_none() && game.turns().len() == 0 {
@@ -33,7 +34,8 @@ impl Analysis {
         analysis
     }
 
-    fn of_line(tables: &Tablebase, record: Record) -> Analysis {
+    /// `game` is the whole game before the line, whose repetitions count in it too.
+    fn of_line(tables: &Tablebase, record: Record, mut game: Game) -> Analysis {
         let mut analysis = Analysis {
             record,
             judgements: Vec::new(),
@@ -41,22 +43,28 @@ impl Analysis {
             failure: None,
             variations: Vec::new(),
         };
-        analysis.failure = analysis.judge_moves(tables).err();
+        let earlier = game.turns_begun().len();
+        analysis.failure = analysis.judge_moves(tables, game.clone()).err();
+        for (_, turn) in analysis.record.game.turns() {
+            game.push(turn);
+        }
         for (turns, line) in analysis.record.variations() {
-            analysis.variations.push((turns, Analysis::of_line(tables, line.clone())));
+            let before = game.until(earlier + turns.saturating_sub(1));
+            analysis.variations.push((turns, Analysis::of_line(tables, line, before)));
         }
         analysis
     }
 
-    fn judge_moves(&mut self, tables: &Tablebase) -> Result<(), Failure> {
-        let game = &self.record.game;
-        for judgement in tables.judge(game) {
-            let judgement = judgement?;
-            self.explanations.push(Explanation::of(tables, game, &judgement)?);
+    fn judge_moves(&mut self, tables: &Tablebase, mut game: Game) -> Result<(), Failure> {
+        for (turns, (_, turn)) in self.record.game.turns().enumerate() {
+            game.push(turn);
+            let Some(mut judgement) = Judgement::of_last(tables, &game)? else { break };
+            self.explanations.push(Explanation::of(tables, &game, &judgement)?);
+            judgement.turns_before = turns;
             self.judgements.push(judgement);
         }
         // A mill without its capture is a move that was written and cannot be judged.
-        match game.begun_turn() {
+        match self.record.game.begun_turn() {
             Some(turn) if self.record.error.is_none() => {
                 Err(Failure::bad_input(format!("the last move, {turn}, lacks its capture")))
             }
@@ -69,12 +77,15 @@ impl Analysis {
         self.record.error.is_none() && self.failure.is_none()
     }
 
-    /// White's accuracy and Black's, unless the game may be of other rules.
+    /// White's accuracy and Black's, unless the game may be of other rules, or the sides mistaken.
     pub fn accuracy(&self) -> Option<[Accuracy; 2]> {
-        self.record
-            .fitting_rules
-            .is_empty()
-            .then(|| Side::BOTH.map(|side| Accuracy::of(side, &self.judgements)))
+        let fault = self.record.error.as_ref().map(|error| &error.fault);
+        let is_out_of_turn = matches!(
+            fault,
+            Some(RecordFault::Illegal { reason: IllegalMove::OthersStone(..), .. })
+        );
+        let is_sure = self.record.fitting_rules.is_empty() && !is_out_of_turn;
+        is_sure.then(|| Side::BOTH.map(|side| Accuracy::of(side, &self.judgements)))
     }
 
     /// What went wrong in this line, and then in its variations.
@@ -100,9 +111,9 @@ impl Analysis {
 
     pub fn annotated(&self) -> Record {
         let mut record = self.record.clone();
-        for (place, (_, variation)) in record.variations_mut().zip(&self.variations) {
-            *place = variation.annotated();
-        }
+        record.replace_variations(
+            self.variations.iter().map(|(_, variation)| Some(variation.annotated())),
+        );
         // Without its line, which is another one in the file that is written.
         let fault = self.record.error.as_ref().map(|error| error.fault.to_string());
         let failure = self.failure.as_ref().map(|failure| failure.message.clone()).or(fault);

@@ -10,6 +10,8 @@ use super::analysis::Analysis;
 pub struct Game<'a> {
     game: usize,
     file: &'a str,
+    rules: String,
+    titles: Vec<&'a str>,
     #[serde(serialize_with = "as_object")]
     tags: &'a [(String, String)],
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -57,6 +59,8 @@ impl Game<'_> {
         Game {
             game,
             file,
+            rules: analysis.record.game.rules().to_string(),
+            titles: analysis.record.titles().collect(),
             tags: &analysis.record.tags,
             fitting_rules: analysis.record.fitting_rules.iter().map(ToString::to_string).collect(),
             line: Line::of(analysis),

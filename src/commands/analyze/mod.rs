@@ -7,13 +7,13 @@ mod text;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use morris_board::{Record, RecordFault, RecordReader};
+use morris_board::{Record, RecordReader};
 use morris_db::Tablebase;
 
 use self::analysis::Analysis;
 use self::summary::Summary;
 use crate::failure::{Failure, Failures, Result};
-use crate::input::{Lines, MAX_LINE};
+use crate::input::Lines;
 use crate::output::OutputFile;
 use crate::{output, points, show};
 
@@ -94,17 +94,17 @@ impl Run<'_> {
             match line {
                 Ok(line) => {
                     for record in reader.read_line(&line) {
-                        has_play |= self.judge(record, &lines.name)?;
+                        has_play |= self.judge(record, lines)?;
                     }
                 }
-                Err(_) => reader.skip_line(RecordFault::LongLine(MAX_LINE)),
+                Err(_) => reader.skip_long_line(),
             }
             if show::is_closed() && self.pgn.is_none() {
                 return Ok(());
             }
         }
         for record in reader.finish() {
-            has_play |= self.judge(record, &lines.name)?;
+            has_play |= self.judge(record, lines)?;
         }
         let none = Failure::bad_input(format!("there is no game with moves in {}", lines.name));
         if has_play {
@@ -115,7 +115,8 @@ impl Run<'_> {
     }
 
     /// Prints a game's analysis, and tells whether it had a move or a fault.
-    fn judge(&mut self, record: Record, file: &str) -> Result<bool> {
+    fn judge(&mut self, record: Record, lines: &Lines) -> Result<bool> {
+        let file = &lines.name;
         let analysis = Analysis::new(&self.tables, record);
         self.summary.add(&analysis);
         let number = self.summary.games;
@@ -140,8 +141,25 @@ impl Run<'_> {
             ));
         }
         if let Some(pgn) = &mut self.pgn {
-            pgn.write(|out| writeln!(out, "{}", analysis.annotated()))?;
+            let text = as_pgn(&analysis, number, lines)?;
+            pgn.write(|out| writeln!(out, "{text}"))?;
         }
         Ok(!faults.is_empty() || !analysis.judgements.is_empty())
     }
+}
+
+/// A game with its verdicts, unless that would lose or change some of its text.
+fn as_pgn(analysis: &Analysis, number: usize, lines: &Lines) -> Result<String> {
+    let unwritten = |cause: &dyn std::fmt::Display| {
+        Failure::bad_input(format!(
+            "no PGN has been written, since game {number} would not be kept as it is: {cause}"
+        ))
+    };
+    let text = analysis.annotated().to_pgn();
+    let text =
+        text.map_err(|fault| unwritten(&fault).hint("shorten that game, or leave out --pgn"))?;
+    if lines.is_lossy && text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(unwritten(&"some of its letters could not be read"));
+    }
+    Ok(text)
 }

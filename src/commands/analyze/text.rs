@@ -17,6 +17,10 @@ pub fn print(analysis: &Analysis, title: &str) -> Result {
     let players =
         name("White").zip(name("Black")).map(|(white, black)| format!(": {white} - {black}"));
     show::print(format_args!("{title}{}", players.unwrap_or_default()))?;
+    show::print(show::indented("", &format!("Rules: {}", record.game.rules())))?;
+    for title in record.titles() {
+        show::print(show::indented("", &format!("Title: {}", show::tame(title))))?;
+    }
     if let Some(warning) = words::other_rules(&record.fitting_rules) {
         show::print(warning)?;
     }

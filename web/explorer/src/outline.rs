@@ -101,7 +101,13 @@ impl Outline {
                         let comment = &mut self.nodes.entry(owner.clone()).or_default().comment;
                         *comment = format!("{comment} {text}").trim().into();
                     }
-                    Note::Variation(other) => self.add(other, &line[turns.saturating_sub(1)], true),
+                    Note::Variation(other) => {
+                        self.add(
+                            &record.variation(turns, other),
+                            &line[turns.saturating_sub(1)],
+                            true,
+                        );
+                    }
                     _ => {}
                 }
             }
@@ -121,10 +127,10 @@ pub fn extend(pgn: &str, line: &Game, named: [Option<&str>; 2]) -> Result<Extend
         record
     });
     let moves: Vec<Move> = line.turns().map(|(_, turn)| turn).collect();
-    record.add_line(&moves).map_err(Problem::input)?;
+    record.add_line(&moves, Vec::new()).map_err(Problem::input)?;
     record.note_ending();
     let outline = Outline::of(&record);
-    if let Some(error) = read(&outline.pgn).as_ref().and_then(|again| again.faults().next()) {
+    if let Some(error) = read(&outline.pgn).and_then(|again| again.faults().next()) {
         return Err(Problem::input(&error.fault));
     }
     let at = (1..=line.turns().len())
@@ -160,11 +166,8 @@ pub fn migrate(dialect: Dialect, json: &str) -> Result<Outline, Problem> {
         if !lines.is_empty() {
             line.push(node.r#move.parse().map_err(Problem::input)?);
         }
-        let (owner, turns) = record.add_line(&line).map_err(Problem::input)?;
         let notes = node.glyphs.into_iter().map(Note::Glyph).chain([Note::Comment(node.comment)]);
-        for note in notes {
-            owner.add_note(turns, note);
-        }
+        record.add_line(&line, notes.collect()).map_err(Problem::input)?;
         lines.push(line);
     }
     record.tags = tags;

@@ -1,6 +1,6 @@
 //! What is pasted into the page, or comes in its address.
 
-use morris_board::{Dialect, Move, Position, Record, RecordFault, Rules};
+use morris_board::{Dialect, Move, Position, Record, RecordFault, RecordReader, Rules};
 use morris_db::words;
 use serde::Serialize;
 
@@ -88,22 +88,21 @@ fn check_start(start: &Position, rules: Rules) -> Result<(), Problem> {
 
 /// The first game of a text, and the number of games.
 fn first_game(text: &str, dialect: Dialect) -> Result<(Record, usize), Problem> {
-    let one_line = text.trim().lines().count() == 1;
-    let records = Record::read_all(text, dialect);
+    let mut records = RecordReader::new(dialect).read_text(text);
+    let first = records.next();
+    let games = 1 + records.count();
+    let is_bare = |record: &Record| record.game.turns_begun().len() == 0 && record.tags.is_empty();
     let lacks_a_start = |record: &Record| {
         record.error.as_ref().is_some_and(|error| matches!(error.fault, RecordFault::Start(_)))
     };
+    let is_one_line = text.trim().lines().count() == 1;
     // A position over several lines is not in the grammar of games.
-    let is_bare = |record: &Record| record.game.turns_begun().len() == 0 && record.tags.is_empty();
     match start::game(dialect, Some(text), None) {
-        Ok(game) if records.iter().all(is_bare) => return Ok((Record::new(game), 1)),
-        Err(problem) if one_line && records.iter().any(lacks_a_start) => return Err(problem),
-        _ => {}
+        Ok(game) if first.iter().all(is_bare) => Ok((Record::new(game), 1)),
+        Err(problem) if is_one_line && first.iter().any(lacks_a_start) => Err(problem),
+        _ => {
+            let neither = || Problem::input("that is neither a position nor a game");
+            Ok((first.ok_or_else(neither)?, games))
+        }
     }
-    let games = records.len();
-    let record = records
-        .into_iter()
-        .next()
-        .ok_or_else(|| Problem::input("that is neither a position nor a game"))?;
-    Ok((record, games))
 }

@@ -24,6 +24,9 @@ pub enum IllegalMove {
     /// The side has no stone on the point.
     #[error("{0} has no stone on {1}")]
     NoStone(Side, Point),
+    /// A slide of a stone of the side that is not to move.
+    #[error("the stone on {1} is {0}'s: a move is missing, or {0} slides first")]
+    OthersStone(Side, Point),
     /// A point of the middle ring, on a board of two.
     #[error("a board of two rings has no point {0}")]
     OffBoard(Point),
@@ -87,6 +90,9 @@ impl Position {
         match from {
             _ if self.pending_takes > 0 => Err(IllegalMove::MustTake(side)),
             None if self.mover_hand == 0 => Err(IllegalMove::EmptyHand(side)),
+            Some(from) if self.opponent.contains(from) => {
+                Err(IllegalMove::OthersStone(side.other(), from))
+            }
             Some(from) if !self.mover.contains(from) => Err(IllegalMove::NoStone(side, from)),
             Some(_) if !self.material().may_move(rules) => Err(IllegalMove::MustPlace(side)),
             _ if !rules.points().contains(to) => Err(IllegalMove::OffBoard(to)),

@@ -232,14 +232,20 @@ impl RuleOptions {
         Some(name)
     }
 
-    /// The options that change the game. One that cannot matter under the rules is not among them.
+    /// The options that change the game, with any that cannot be solved first. One that cannot matter
+    /// under the rules is not among them.
     pub fn conflicts(&self) -> impl Iterator<Item = OptionConflict> {
         let wanted = self.wanted(|_| true);
         let own = Wanted::Rules(self.rules);
-        let set = OPTIONS.iter().filter_map(|option| self.values.get_key_value(option.name));
-        set.filter_map(move |(&name, value)| {
-            let conflicts = wanted != own && self.wanted(|other| other == name) != own;
-            conflicts.then(|| OptionConflict { name, value: value.clone(), wanted: wanted.clone() })
+        let alone = |name| self.wanted(|other| other == name);
+        let mut set: Vec<_> =
+            OPTIONS.iter().filter_map(|option| self.values.get_key_value(option.name)).collect();
+        set.retain(|&(&name, _)| wanted != own && alone(name) != own);
+        set.sort_by_key(|&(&name, _)| matches!(alone(name), Wanted::Rules(_)));
+        set.into_iter().map(move |(&name, value)| OptionConflict {
+            name,
+            value: value.clone(),
+            wanted: wanted.clone(),
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod damage;
 mod format;
+mod grammar;
 mod hash;
 mod notation;
 mod records;

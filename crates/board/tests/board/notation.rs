@@ -160,7 +160,7 @@ fn every_notation_of_a_game_reads_the_same() {
         "A7, B6, D7, D6, G7 × B6, F6",
         "My best game (2024)\n\n1.a7 b6\n\n2.d7 d6\n3.g7\nxb6 f6\nBlack resigns",
         "1) 1 4 2) 2 5 3) 3 x 4 6",
-        "1 a7 b6 2 d7 d6 3 g7x\nb6 f6",
+        "1 a7 b6 2 d7 d6 3 g7x b6 f6",
         "Turn\tAnn\tBob\n1\tPlace to a7\tPlace to b6\n2\tPlace to d7\tPlace to d6\n3\tPlace to g7, take b6\tPlace to f6",
         "[Event \"?\"]\n1. a7!? {a (long\ncomment} 1... b6 $2 (1... d7 (1... g7) {)}) 2. d7 d6 ; rest\n3. g7xb6 f6 ½–½",
     ];
@@ -181,7 +181,7 @@ fn games_are_told_apart_and_a_fault_spoils_only_its_own() {
     }
     let faults = [
         "1. a7 b9",
-        "1. a7 b6\nwhat\n2. d7",
+        "1. a7 b6\nwhat\nd7",
         "1. a7 b6\n2. what d7",
         "1. a7 {b6",
         "1. Plaice to a7 b6\n2. d7",

@@ -126,7 +126,7 @@ fn a_position_is_used_or_reported() {
         ("FEN: <FEN> 4. b6 d5", &["fen b6 d5"]),
         ("position fen <FEN> moves b6 d5", &["fen b6 d5"]),
         ("1. d6 f4\n<FEN>\nb6", &["d6 f4", "fen b6"]),
-        ("<FEN>\n<FEN>\nb6", &["fen", "fen b6"]),
+        ("<FEN>\n<FEN>\nb6", &["fen b6"]),
         ("white 1,2,3 6 in hand, black 5,6 6 in hand, white to move\n1. b6", &["fen b6"]),
         ("white 1,2,3 black 5,6,7\n1. b6", &["error: line 1"]),
         ("WW......BB..............|W|2|2\n1. b6", &["error: line 1"]),
@@ -145,19 +145,131 @@ fn a_position_is_used_or_reported() {
 }
 
 #[test]
-fn a_semicolon_is_what_the_move_numbers_show() {
+fn semicolons_separate_moves_only_if_the_first_line_of_moves_has_one() {
     check(&[
-        ("1. a7 b6; d6 f4\n2. d7 d5", &["a7 b6 d7 d5"]),
-        ("1. a7 b6\n2. d7 d5; d6 f4", &["a7 b6 d7 d5"]),
-        ("1. a7; d6\n1... b6", &["a7 b6"]),
+        ("d6 ; f4\nb4 ; d2\nf6 ; b6", &["d6 f4 b4 d2 f6 b6"]),
         ("1. a7; b6\n2. d7; d5", &["a7 b6 d7 d5"]),
         ("1;d6;f4", &["d6 f4"]),
         ("1 ; d6 ; f4;;\n;;\n2;b4;d2;well played", &["d6 f4 b4 d2"]),
         ("1. d6 f4; 2. b4 d2", &["d6 f4 b4 d2"]),
         ("d6;f4;b4", &["d6 f4 b4"]),
-        ("d6;f4;bb4", &["error: line 1"]),
         ("1. d6 f4 ; better is b4 {or not\n2. b4", &["d6 f4 b4"]),
+        ("1. d6 ; b4 was better\n; a1\nf4", &["d6 f4"]),
+        ("1. a7 b6; d6 f4\n2. d7 d5", &["error: line 1: \"; d6 f4\" can be read in two ways"]),
+        ("1. a7 b6\n2. d7; d6", &["error: line 2: \"; d6\" can be read in two ways"]),
+        ("d6 ; f4\nb4 ; d2 good", &["error: line 2: \"; d2 good\" can be read in two ways"]),
+        ("d6;f4;good;b4", &["error: line 1: \";good;b4\" can be read in two ways"]),
+        (";d6;f4", &["error: line 1: \";d6;f4\" can be read in two ways"]),
+        ("1. a7; d6\n1... b6", &["error: line 2"]),
+        ("d6;f4;bb4", &["error: line 1"]),
     ]);
+}
+
+#[test]
+fn words_beside_moves_are_one_error_in_one_game() {
+    check(&[
+        ("Board B2\n1. d6 f4", &["error: line 1: \"Board B2\" can be read in two ways"]),
+        ("Point 3\nPoint 9\nMove 3 -> 4\nMove 1 -> 0\nPoint 5", &["error: line 1"]),
+        ("1. d6\nnice\nf4", &["error: line 2: \"nice\" can be read in two ways"]),
+        ("1. d6 f4\nnice\n2. b4", &["d6 f4 b4"]),
+        ("5 14\nthen 11", &["error: line 2: \"then 11\" can be read in two ways"]),
+        ("1 5 14", &["error: line 1: \"1\" can be read in two ways"]),
+        ("Round 3\n5 14 11", &["d6 f4 b4"]),
+    ]);
+    let named = read("White: Anna\nblack : Bert\nb4\ne4").remove(0);
+    assert_eq!([named.tag("White"), named.tag("Black")], [Some("Anna"), Some("Bert")]);
+    assert_eq!(named.game.turns().len(), 2);
+}
+
+#[test]
+fn rules_in_plain_words_are_heeded_or_refused() {
+    let grounded = Rules::default().with_flying(false);
+    let fault = |header: &str, rules| {
+        let record = Record::read_all(&format!("{header}\n1. a7 *"), rules).remove(0);
+        assert_eq!(record.game.turns().len(), usize::from(record.error.is_none()));
+        record.error.map(|error| error.to_string())
+    };
+    for header in [
+        "flying no",
+        "[Flying \"no\"]",
+        "No flying!",
+        "# Flying: off",
+        "Club night, without flying",
+    ] {
+        assert!(fault(header, Rules::default()).unwrap().ends_with("(no flying)"), "{header}");
+        assert_eq!(fault(header, grounded), None);
+    }
+    for (header, expected) in [
+        ("Morabaraba", "which is Morabaraba"),
+        ("[Event \"Twelve Men's Morris open\"]", "which is Twelve Men's Morris"),
+        ("Lasker Morris, round 2", "which is Lasker Morris"),
+        ("7 stones each", "(7 stones)"),
+        ("Nine Men's Morris (5 stones, mills never protect)", "(5 stones, mills never protect)"),
+        ("double mill: two", "(a double mill takes two)"),
+        ("A game of Dooz", "cannot be solved"),
+        ("flying is banned", "names a rule"),
+        (
+            "HasDiagonalLines = true\nIsDefenderMoveFirst = true",
+            "line 2: the game has other rules: IsDefenderMoveFirst",
+        ),
+    ] {
+        let found = fault(header, Rules::default()).unwrap();
+        assert!(found.contains(expected), "{header}: {found}");
+    }
+    for header in
+        ["Lasker - Steinitz", "An ending with 4 stones", "The double mill trap", "flying yes"]
+    {
+        assert_eq!(fault(header, Rules::default()), None, "{header}");
+    }
+    assert_eq!(fault("Morabaraba", Rules::new(Variant::Morabaraba)), None);
+    let regardless = Dialect::from(Rules::default()).of_any_variant();
+    assert_eq!(Record::read_all("[Flying \"no\"] 1. a7", regardless)[0].error, None);
+}
+
+#[test]
+fn a_variation_is_placed_by_its_number() {
+    let lines = |record: &Record| {
+        let moves =
+            |line: &Record| line.game.turns().map(|(_, turn)| turn.to_string()).collect::<Vec<_>>();
+        record.variations().map(|(_, line)| moves(&line).join(" ")).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        lines(&read("1. d6 (1. a1) (1... b4 2. a1) f4 (2. g7)")[0]),
+        ["a1", "d6 b4 a1", "f4 g7"]
+    );
+    let nested = read("1. a1 b6 2. d1 d6 3. g4 e5 (3... f6xa1 (4... f6xd1) 4. g7)").remove(0);
+    assert_eq!(nested.faults().next(), None);
+    assert_eq!(lines(&nested.variations().next().unwrap().1), ["f6xd1"]);
+    check(&[("1. d6 f4 2. b4 (7. a1)", &["error: line 1: the move number is 7"])]);
+}
+
+#[test]
+fn a_slide_between_the_points_0_and_1_is_never_taken_for_a_result() {
+    let mut from_zero = Dialect::from(Rules::default().with_stones(3).unwrap());
+    from_zero.numbers = Numbers::FROM_ZERO;
+    let read = |end: &str| {
+        Record::read_all(&format!("1. 1 5 2. 10 20 3. 12 23 4. 1-0{end}"), from_zero).remove(0)
+    };
+    assert_eq!(read(" *").game.turns().len(), 7);
+    assert_eq!(read(" 5-6").game.turns().len(), 8);
+    assert!(matches!(read("").error.unwrap().fault, RecordFault::Ambiguous { .. }));
+}
+
+#[test]
+fn each_limit_is_named_and_all_that_is_written_can_be_read() {
+    let tags = |count| {
+        (0..count).map(|number| format!("[Tag{number} \"\"]\n")).collect::<String>() + "1. d6"
+    };
+    check(&[
+        (&tags(100), &["d6"]),
+        (&tags(101), &["error: line 101: a game has at most 100 tags"]),
+    ]);
+    assert!(games(&"(".repeat(1_000_000))[0].contains("at most 64 variations"));
+
+    let text = format!("1. d6 {{{}}} f4 *\nRound 2\n1. a1 *", "long words\n".repeat(400_000));
+    let [large, next] = &read(&text)[..] else { panic!("two games") };
+    assert_eq!(large.to_pgn(), Err(RecordFault::TooLarge("bytes", 4 << 20)));
+    assert_eq!((next.titles().collect::<Vec<_>>(), &next.error), (vec!["Round 2"], &None));
 }
 
 #[test]
@@ -185,7 +297,7 @@ fn only_words_make_a_title() {
             &["", "d6 f4"],
         ),
         ("[White \"A\"]\n\n[FEN \"<FEN>\"]\n\n1. b6 *", &["fen b6"]),
-        ("[FEN \"<FEN>\"] from Zoë\n[A \"\"]\n1. b6", &["fen b6"]),
+        ("[FEN \"<FEN>\"] from Zoë\n[A \"\"]\n1. b6", &["error: line 1"]),
         ("[FEN \"<FEN>\"] b9\n[A \"\"]\n1. b6", &["error: line 1"]),
         ("Shopping list\n\n2 eggs", &[]),
     ]);
@@ -232,14 +344,14 @@ fn other_programs_and_hands_are_read() {
 #[test]
 fn a_line_that_is_too_long_spoils_only_its_own_game() {
     let mut reader = RecordReader::new(Rules::default());
-    reader.skip_line(RecordFault::LongLine(9));
-    let first = reader.read_line("1. a1 *");
+    reader.skip_long_line();
+    let first: Vec<_> = reader.read_line("1. a1 *").collect();
     assert_eq!(
         first[0].error.as_ref().unwrap().to_string(),
-        "line 1: the line is longer than 9 bytes"
+        "line 1: the line is longer than 1048576 bytes"
     );
     assert!(
-        matches!(&reader.finish()[..], [second] if second.error.is_none() && second.game.turns().len() == 1)
+        matches!(&reader.finish().collect::<Vec<_>>()[..], [second] if second.error.is_none() && second.game.turns().len() == 1)
     );
 }
 
@@ -290,7 +402,7 @@ fn a_game_is_read_as_a_forum_shows_it() {
     check(&[
         ("> 1. d6 f4\n> 2. b4 d2", &["d6 f4 b4 d2"]),
         ("Ann wrote:\n>> 1. d6 f4\n>> 2. b4", &["d6 f4 b4"]),
-        ("```\n1. d6 f4\n```\nd2 was a poor choice\n```text\n1. a1 d2\n```", &["d6 f4", "a1 d2"]),
+        ("```\n1. d6 f4\n```\nthat was a poor choice\n```text\n1. a1 d2\n```", &["d6 f4", "a1 d2"]),
         ("[code]1. d6 f4[/code]", &["d6 f4"]),
         ("- d6\n- f4", &["d6 f4"]),
         ("1. a7 b6*", &["a7 b6"]),
@@ -351,7 +463,7 @@ fn what_is_written_is_standard_pgn() {
         tags,
         ["Event", "Site", "Date", "Round", "White", "Black", "Result", "Variant", "SetUp", "FEN"]
     );
-    assert!(written.ends_with("{A title} 4. b6 {say (this)} 4... d5 *\n\n"), "{written}");
+    assert!(written.ends_with("{A title} 4. b6\n; say {this}\n4... d5 *\n\n"), "{written}");
 }
 
 #[test]

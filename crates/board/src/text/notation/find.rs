@@ -26,6 +26,14 @@ pub(super) fn is_malom(text: &str) -> bool {
         && (is_full || cells.iter().any(|cell| cell.len() > 1))
 }
 
+/// Whether a text has a number for each point between square brackets, as programs print an array.
+pub(super) fn is_bare_list(text: &str) -> bool {
+    text.split('[').filter_map(|list| list.split_once(']')).any(|(list, _)| {
+        let cells = list.split([',', ' ']).filter(|cell| !cell.is_empty());
+        cells.clone().count() == 24 && cells.clone().all(|cell| cell.parse::<i8>().is_ok())
+    })
+}
+
 /// The label before what looks like a position, that position, and the rest of the line.
 pub fn find_position(line: &str) -> Option<(&str, &str, &str)> {
     let is_break =

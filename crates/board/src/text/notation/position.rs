@@ -99,6 +99,11 @@ impl Position {
         }
         let text = text.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’\u{feff}".contains(c));
         let text: String = text.chars().map(plain_minus).collect();
+        if find::is_bare_list(&text) {
+            return refuse(
+                "a list of 24 numbers has no known order of points: give a FEN, or lists of points",
+            );
+        }
         let (label, position, rest) = find_position(&text).unwrap_or(("", &text, ""));
         // What follows in another cell of a row is no part of the position.
         let cell = rest.split([',', ';', '\t']).next().unwrap_or_default();

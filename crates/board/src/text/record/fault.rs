@@ -1,3 +1,4 @@
+use super::scanner::Token;
 use crate::{IllegalMove, Move, Numbers, OptionConflict, ParsePositionError, Rules, Side, Wanted};
 
 /// A fault in a game, and the line of the text that has it.
@@ -83,9 +84,63 @@ pub enum RecordFault {
         None => ", with numbers beyond the board's".into(),
     })]
     OtherNumbers(Option<Numbers>),
-    /// With points numbered from 0, a game ends in what may be a slide or a result.
-    #[error("{0} may be a move or the result: if it is a move, put a result or * after it")]
-    MoveOrResult(&'static str),
+    /// The grammar gives some text two readings. The message has both, and how to write each.
+    #[error("{text:?} can be read in two ways: {readings}")]
+    #[non_exhaustive]
+    Ambiguous { text: String, readings: &'static str },
+    /// A title or a tag has words about the rules, and they are not the reader's.
+    #[error("{0:?} states other rules, {1}")]
+    StatedRules(String, Wanted),
+    /// A title or a tag names a rule, and does not say whether it holds.
+    #[error(
+        "{0:?} names a rule: write \"{1} yes\" or \"{1} no\" if it is one, or else put the words in braces"
+    )]
+    UnclearRule(String, &'static str),
+    /// A record cannot be written so that it would be read as it is.
+    #[error("its PGN would not be read as the same game")]
+    Unwritable,
+}
+
+/// The texts that have two readings. `docs/notation.md` lists them.
+#[derive(Clone, Copy)]
+pub enum Doubt {
+    TitleOrMoves,
+    TitleWithin,
+    Semicolon,
+    RowOrPoint,
+    SlideOrResult,
+}
+
+impl Doubt {
+    pub fn about(self, text: &str) -> RecordFault {
+        let readings = match self {
+            Doubt::TitleOrMoves => {
+                "if it is a title, put # before it; if it has moves, leave out its words"
+            }
+            Doubt::TitleWithin => {
+                "if a new game starts below it, number that from 1; if the game goes on, put # before it"
+            }
+            Doubt::Semicolon => {
+                "if those moves were played, leave out the semicolon; if they are a comment, put them in braces"
+            }
+            Doubt::RowOrPoint => {
+                "if it numbers a row, write \"1.\"; if it is a point, write \"1. 1\""
+            }
+            Doubt::SlideOrResult => {
+                "if it is a slide, put * after it; if it is the result, write * in its place"
+            }
+        };
+        RecordFault::Ambiguous { text: excerpt(text), readings }
+    }
+
+    pub fn at(self, token: &Token) -> RecordError {
+        RecordError { line: token.line, fault: self.about(token.text) }
+    }
+}
+
+/// Some text, short enough for a message.
+pub fn excerpt(text: &str) -> String {
+    text.trim().chars().take(40).collect()
 }
 
 fn named(name: &str, wanted: &Wanted) -> String {
@@ -100,16 +155,16 @@ fn named(name: &str, wanted: &Wanted) -> String {
 impl RecordFault {
     /// Whether the text is sound, and only its rules are not the reader's.
     pub const fn is_about_rules(&self) -> bool {
-        use RecordFault::{NearVariant, OtherRules, OtherVariant, UnknownVariant};
-        matches!(self, OtherVariant(..) | UnknownVariant(_) | NearVariant(..) | OtherRules(_))
+        self.is_waivable()
+            || matches!(self, RecordFault::OtherVariant(..) | RecordFault::OtherRules(_))
     }
 
     /// The game that the text asks for, if it is another and is known.
     pub const fn wanted(&self) -> Option<&Wanted> {
         match self {
-            RecordFault::OtherVariant(_, wanted) | RecordFault::NearVariant(_, wanted) => {
-                Some(wanted)
-            }
+            RecordFault::OtherVariant(_, wanted)
+            | RecordFault::NearVariant(_, wanted)
+            | RecordFault::StatedRules(_, wanted) => Some(wanted),
             RecordFault::OtherRules(conflict) => Some(&conflict.wanted),
             _ => None,
         }
@@ -117,6 +172,7 @@ impl RecordFault {
 
     /// Whether [`Dialect::any_variant`](crate::Dialect::any_variant) would let the game pass.
     pub const fn is_waivable(&self) -> bool {
-        matches!(self, RecordFault::UnknownVariant(_) | RecordFault::NearVariant(..))
+        use RecordFault::{NearVariant, StatedRules, UnclearRule, UnknownVariant};
+        matches!(self, UnknownVariant(_) | NearVariant(..) | StatedRules(..) | UnclearRule(..))
     }
 }

@@ -1,255 +1,289 @@
-//! Finds where each game of a stream of tokens ends, and the next begins.
+//! Where each game of a text ends. That follows from the kinds of its tokens and from counting them.
 
-use super::header::{self, Settings};
-use super::limits::{MAX_BYTES, MAX_TAGS, MAX_TURNS};
-use super::movetext::Movetext;
-use super::token::{Kind, Token};
-use super::{Record, RecordError, RecordFault};
-use crate::{Dialect, Position};
+use std::collections::{HashSet, VecDeque};
 
+use super::scanner::{Kind, Naming, Scanner, Token};
+use super::{MAX_BYTES, MAX_TAGS, RecordError, RecordFault};
+use crate::{Dialect, Move, Side};
+
+/// A place in the text that is held.
+#[derive(Clone, Copy)]
+struct Place {
+    offset: usize,
+    line: usize,
+}
+
+/// Where a game's text stops being kept, and why.
+struct Loss {
+    offset: usize,
+    error: RecordError,
+}
+
+/// The text of one game.
+pub struct GameText<'a> {
+    pub text: &'a str,
+    pub first_line: usize,
+    /// Why the rest of its text has not been kept.
+    pub loss: Option<RecordError>,
+}
+
+/// What the game in hand has had so far.
 #[derive(Default)]
+struct Seen {
+    /// The names of its last block of tags, and of those before that.
+    tags: HashSet<String>,
+    earlier_tags: HashSet<String>,
+    /// Where that block starts, unless it is the first.
+    tag_block: Option<Place>,
+    follows_blank: bool,
+    has_position: bool,
+    moves: usize,
+    placements: usize,
+    /// The start of the line in hand, if its only token is one placement too many.
+    surplus: Option<Place>,
+    has_letters: bool,
+    is_numbered: bool,
+    has_dots: bool,
+    /// Whether it has had its result, or words that end it.
+    has_ended: bool,
+    has_result: bool,
+    /// Where the lines start that have come since its last move, and may belong to the next game:
+    /// all of them, and those from the first that is no comment in braces.
+    loose: Option<Place>,
+    headings: Option<Place>,
+    has_title: bool,
+    loss: Option<Box<Loss>>,
+}
+
 pub struct Games {
-    pub dialect: Dialect,
-    settings: Settings,
-    game: Option<Movetext>,
-    /// The line on which the game in hand had its result.
-    ended_on: Option<usize>,
-    /// What has come since that game's last move, and may begin the next.
-    waiting: Vec<Token>,
-    waiting_bytes: usize,
-    /// Whether the game is a table whose rows start with their numbers.
-    pub has_rows: bool,
-    /// A game that is a list of positions so far, which the next may continue.
-    positions: Option<Record>,
-    pub finished: Vec<Record>,
+    dialect: Dialect,
+    scanner: Scanner,
+    text: String,
+    lines: usize,
+    /// The start of the first game that has not been handed on, and the end of each that is complete.
+    start: Place,
+    ends: VecDeque<(Place, Option<Box<Loss>>)>,
+    seen: Seen,
 }
 
 impl Games {
-    /// Takes the tokens that stand for a line that could not be read.
-    pub fn spoil(&mut self, tokens: Vec<Token>) {
-        tokens.into_iter().for_each(|token| self.read_into_game(token));
-        self.ended_on = None;
-        if let Some(game) = &mut self.game {
-            (game.has_moves, game.has_begun) = (true, true);
+    pub fn new(dialect: Dialect) -> Games {
+        Games {
+            dialect,
+            scanner: Scanner::of_games(dialect.numbering()),
+            text: String::new(),
+            lines: 0,
+            start: Place { offset: 0, line: 1 },
+            ends: VecDeque::new(),
+            seen: Seen::default(),
         }
     }
 
-    /// Ends the text with what was still open in it.
-    pub fn finish(&mut self, open: Vec<Token>) {
-        open.into_iter().for_each(|token| self.read_into_game(token));
-        // With no game to come, the last lines of words are remarks on this one.
-        self.game();
-        self.end_game();
-        self.finished.extend(self.positions.take());
-    }
-
-    pub fn game_in_play(&self) -> Option<&Movetext> {
-        self.game.as_ref().filter(|_| self.ended_on.is_none())
-    }
-
-    /// The game in hand, or else the one that the waiting tokens begin.
-    fn game(&mut self) -> &mut Movetext {
-        self.waiting_bytes = 0;
-        let waiting = std::mem::take(&mut self.waiting);
-        match self.game {
-            Some(ref mut game) => {
-                waiting.into_iter().for_each(|token| game.read(token));
-                game
-            }
-            None => self.game.insert(header::begin(waiting, self.dialect, &self.settings)),
+    pub fn read_line(&mut self, line: &str) {
+        let here = self.next_line();
+        self.text.extend([line, "\n"]);
+        let mut scanner = std::mem::take(&mut self.scanner);
+        scanner.scan(line, here.offset, here.line, &mut |token| self.read(&token));
+        self.scanner = scanner;
+        let start = self.ends.back().map_or(self.start.offset, |(end, _)| end.offset);
+        let start = self.seen.loss.as_ref().map_or(start, |loss| loss.offset);
+        if self.text.len().saturating_sub(start) > MAX_BYTES {
+            self.lose(here, RecordFault::TooLarge("bytes", MAX_BYTES));
         }
     }
 
-    fn read_into_game(&mut self, token: Token) {
-        self.game().read(token);
-    }
-
-    pub fn end_game(&mut self) {
-        (self.ended_on, self.has_rows) = (None, false);
-        let Some(game) = self.game.take() else { return };
-        let (is_a_game, line) = (game.has_moves || game.has_position, game.line);
-        let is_position = game.has_position && !game.has_moves && !game.has_failed();
-        let record = game.finish();
-        if is_position && record.tags.is_empty() {
-            self.add_position(record, line);
-        } else if is_a_game || !record.tags.is_empty() || record.error.is_some() {
-            self.finished.extend(self.positions.take().into_iter().chain([record]));
+    /// Takes a line that could not be read. It may have had any moves, and closed any bracket.
+    pub fn skip_line(&mut self, fault: RecordFault) {
+        let here = self.next_line();
+        if self.seen.has_ended {
+            self.end_at(self.seen.loose.unwrap_or(here));
         }
+        self.lose(here, fault);
+        self.scanner = Scanner::of_games(self.dialect.numbering());
+        self.seen.moves += 2;
     }
 
-    /// Positions one to a line are a game, if a move leads from each to the next.
-    fn add_position(&mut self, next: Record, line: usize) {
-        let (rules, position) = (self.dialect.rules, next.game.start());
-        let Some(list) = &mut self.positions else { return self.positions = Some(next) };
-        let (now, turns) = (list.game.position(), list.game.turns_begun().len());
-        let moves = now.moves(rules).into_iter();
-        let mut moves = moves.flat_map(|turn| now.first_steps(rules, turn).chain([turn]));
-        let leads_there = |&turn: &_| {
-            now.play(rules, turn)
-                .is_ok_and(|after| after.with_counter(0) == position.with_counter(0))
-        };
-        match moves.find(leads_there).filter(|_| list.error.is_none() && turns < MAX_TURNS) {
-            Some(turn) => {
-                let _ = list.game.play(turn);
-                let turns = list.game.turns_begun().len();
-                next.notes(0).iter().for_each(|note| list.add_note(turns, note.clone()));
+    pub fn finish(&mut self) {
+        self.end_at(Place { offset: self.text.len(), line: self.lines });
+    }
+
+    /// Hands on a game that is complete.
+    pub fn next(&mut self) -> Option<GameText<'_>> {
+        let (end, loss) = self.ends.pop_front()?;
+        let start = std::mem::replace(&mut self.start, end);
+        let kept =
+            loss.as_ref().map_or(end.offset, |loss| loss.offset).clamp(start.offset, end.offset);
+        Some(GameText {
+            text: &self.text[start.offset..kept],
+            first_line: start.line,
+            loss: loss.map(|loss| loss.error),
+        })
+    }
+
+    /// Drops the text that is needed no more, and returns where the next line goes.
+    fn next_line(&mut self) -> Place {
+        // While a place in it is held, the text stays where it is.
+        if self.ends.is_empty() && self.seen.loose.or(self.seen.tag_block).is_none() {
+            match &self.seen.loss {
+                Some(loss) => self.text.truncate(loss.offset.max(self.start.offset)),
+                None => self.text.replace_range(..std::mem::take(&mut self.start.offset), ""),
             }
-            None if position == Position::start(rules) || !next.notes(0).is_empty() => {
-                self.finished.extend(self.positions.replace(next))
-            }
-            None if list.unread.len() < MAX_BYTES => {
-                if list.error.is_none() {
-                    list.error = Some(RecordError { line, fault: RecordFault::Disconnected });
-                    let earlier = list.game.turns_begun().map(|(before, _)| format!("{before}\n"));
-                    list.source = String::from_iter(earlier) + &now.to_string();
+        }
+        self.lines += 1;
+        Place { offset: self.text.len(), line: self.lines }
+    }
+
+    fn lose(&mut self, from: Place, fault: RecordFault) {
+        let error = RecordError { line: from.line, fault };
+        self.seen.loss.get_or_insert(Box::new(Loss { offset: from.offset, error }));
+        self.seen.loose = None;
+        self.seen.headings = None;
+        self.seen.tag_block = None;
+    }
+
+    fn end_at(&mut self, end: Place) {
+        let loss = std::mem::take(&mut self.seen).loss;
+        self.ends.push_back((end, loss));
+    }
+
+    fn read(&mut self, token: &Token) {
+        let here = Place { offset: token.span.start, line: token.line };
+        let seen = &mut self.seen;
+        let follows_blank = std::mem::replace(&mut seen.follows_blank, token.kind == Kind::Blank);
+        let has_begun = seen.moves > 0 || seen.has_ended || seen.has_position;
+        let is_slide = seen.moves > 0
+            && !seen.has_letters
+            && token.as_slide(self.dialect.numbering()).is_some();
+        match &token.kind {
+            _ if token.depth > 0 => {}
+            Kind::Tag(name, _) => self.read_tag(name.to_lowercase(), here, follows_blank),
+            Kind::Broken(RecordFault::Tag(_)) => self.begin_header(here),
+            Kind::Position => {
+                if seen.has_position && seen.has_title {
+                    self.end_at(self.seen.loose.unwrap_or(here));
                 }
-                list.unread += &format!("\n{position}");
-                list.source += &format!("\n{position}");
+                self.begin_header(here);
+                self.seen.has_position = true;
             }
-            None => {}
+            Kind::Title | Kind::Aside if has_begun => {
+                seen.loose.get_or_insert(here);
+                seen.headings.get_or_insert(here);
+                seen.has_title |= token.kind == Kind::Title;
+            }
+            Kind::Move(..)
+            | Kind::Digits(_)
+            | Kind::FirstRow
+            | Kind::Number { .. }
+            | Kind::Word => self.read_play(token, here),
+            Kind::Result(_) if is_slide => self.read_play(token, here),
+            Kind::Result(_) if seen.has_result => {
+                self.end_at(self.seen.loose.unwrap_or(here));
+                self.end_with(token);
+            }
+            Kind::Result(_) => self.end_with(token),
+            Kind::Farewell if seen.moves > 0 => self.end_with(token),
+            Kind::Blank | Kind::Close => {}
+            _ if token.starts_line && seen.has_ended => {
+                seen.loose.get_or_insert(here);
+            }
+            _ => {}
         }
     }
 
-    pub fn read(&mut self, token: Token) {
-        if let Kind::Title { text, .. } | Kind::Aside(text) = &token.kind {
-            self.settings.read_title(text, token.line);
+    /// A tag or a position after any moves begins the next game.
+    fn begin_header(&mut self, here: Place) {
+        if self.seen.moves > 0 || self.seen.has_ended {
+            self.end_at(self.seen.headings.unwrap_or(here));
         }
-        let is_header = matches!(
-            token.kind,
-            Kind::Tag(..) | Kind::Position(_) | Kind::Broken(RecordFault::Tag(_))
-        );
-        let is_here = self.waiting.is_empty()
-            && self.game.is_some()
-            && self.ended_on.is_none_or(|line| line == token.line);
-        match token.kind {
-            _ if is_header => self.read_header(token),
-            _ if self.game.as_ref().is_some_and(Movetext::is_in_bracket) => {
-                self.read_into_game(token)
-            }
-            Kind::Title { .. } => self.wait(token),
-            Kind::Aside(_) | Kind::Comment(_) | Kind::Semicolon { .. } | Kind::Nothing
-                if !is_here =>
-            {
-                self.wait(token)
-            }
-            Kind::Aside(_)
-            | Kind::Comment(_)
-            | Kind::Semicolon { .. }
-            | Kind::Nothing
-            | Kind::Glyph(_)
-            | Kind::Open
-                if is_here =>
-            {
-                self.read_into_game(token)
-            }
-            _ => self.read_play(token),
+        self.claim_loose_lines();
+    }
+
+    /// So does a block of tags that repeats a name of an earlier one.
+    fn read_tag(&mut self, name: String, here: Place, follows_blank: bool) {
+        self.begin_header(here);
+        let seen = &mut self.seen;
+        if follows_blank && !seen.tags.is_empty() {
+            seen.earlier_tags.extend(seen.tags.drain());
+            seen.tag_block = Some(here);
+        }
+        if let Some(block) = seen.tag_block.filter(|_| seen.earlier_tags.contains(&name)) {
+            let tags = std::mem::take(&mut seen.tags);
+            self.end_at(block);
+            self.seen.tags = tags;
+        }
+        if self.seen.tags.len() + self.seen.earlier_tags.len() < MAX_TAGS {
+            self.seen.tags.insert(name);
         }
     }
 
-    fn wait(&mut self, token: Token) {
-        self.waiting_bytes += token.text.len() + size_of::<Token>();
-        self.waiting.push(token);
-        // So that the memory stays bounded, the game's own limit takes over.
-        if self.waiting_bytes > MAX_BYTES {
-            self.game();
-        }
-    }
-
-    fn read_header(&mut self, token: Token) {
-        // A fault among the tags spoils their game, and does not start another without them.
-        if self.game_in_play().is_some_and(|game| game.has_failed() && !game.has_begun) {
-            return self.read_into_game(token);
-        }
-        if self.game.is_some() {
-            let comments = self
-                .waiting
-                .iter()
-                .take_while(|token| !matches!(token.kind, Kind::Title { .. } | Kind::Aside(_)));
-            self.begin_next_game(comments.count());
-        }
-        // A name that comes again after a blank line belongs to another game.
-        let name = |token: &Token| match &token.kind {
-            Kind::Tag(name, _) => Some(name.to_lowercase()),
-            Kind::Position(_) => Some("fen".to_owned()),
+    fn read_play(&mut self, token: &Token, here: Place) {
+        let turn = match token.kind {
+            Kind::Move(turn, _) => Some(turn),
+            Kind::Digits(number) if !self.seen.has_letters => {
+                self.dialect.numbering().point(number).map(Move::place)
+            }
             _ => None,
         };
-        self.wait(token);
-        let recent = self.waiting.len().saturating_sub(2 * MAX_TAGS);
-        let (new, earlier) =
-            (self.waiting.last().and_then(name), &self.waiting[recent..self.waiting.len() - 1]);
-        let Some(same) = earlier.iter().rposition(|token| new.is_some() && name(token) == new)
-        else {
-            return;
-        };
-        let starts_game = |token: &Token| {
-            token.line_breaks() > 1 || matches!(token.kind, Kind::Position(_) | Kind::Title { .. })
-        };
-        if let Some(start) = self.waiting[recent + same + 1..].iter().rposition(starts_game) {
-            self.begin_next_game(recent + same + 1 + start);
+        let places = turn.is_some_and(|turn| turn.from().is_none() && turn.to().is_some());
+        let surplus = self.seen.surplus.take().filter(|_| places && !token.starts_line);
+        if let Some(line) = surplus {
+            self.end_at(line);
+            self.seen.moves = 1;
+            self.seen.placements = 1;
+        } else if self.begins_game(token) {
+            self.end_at(self.seen.loose.unwrap_or(here));
         }
+        self.claim_loose_lines();
+
+        let rules = self.dialect.rules;
+        let seen = &mut self.seen;
+        let has_placed_all =
+            seen.placements == usize::from(rules.hand(Side::White) + rules.hand(Side::Black));
+        seen.surplus = Some(here)
+            .filter(|_| places && has_placed_all && token.starts_line && !seen.is_numbered);
+        let is_first_letter =
+            !seen.has_letters && matches!(token.kind, Kind::Move(_, Naming::Letters));
+        // Digits before the first move that has letters were its number.
+        if is_first_letter && seen.moves == 1 && surplus.is_none() {
+            seen.is_numbered = true;
+            seen.moves = 0;
+        }
+        seen.has_letters |= is_first_letter;
+        seen.has_dots |= matches!(token.kind, Kind::Number { .. });
+        seen.is_numbered |= seen.has_dots || (token.kind == Kind::FirstRow && seen.moves == 0);
+        let is_slip = token.kind == Kind::Word && seen.is_numbered;
+        seen.moves += usize::from(is_slip || turn.is_some_and(|turn| turn.to().is_some()));
+        seen.placements += usize::from(places);
+        seen.tag_block = None;
     }
 
-    /// Ends the game in hand with so many of the waiting tokens.
-    fn begin_next_game(&mut self, own: usize) {
-        let next = self.waiting.split_off(own);
-        self.game();
-        self.end_game();
-        self.waiting = next;
-    }
-
-    fn read_play(&mut self, token: Token) {
-        let title = self.waiting.iter().find(|token| matches!(token.kind, Kind::Title { .. }));
-        let is_slide = self.game_in_play().is_some_and(|game| game.as_slide(&token).is_some());
-        let ends = matches!(token.kind, Kind::Result(_) | Kind::Farewell(_)) && !is_slide;
-        // A fence alone may stand within a game.
-        let is_words =
-            |token: &&Token| matches!(&token.kind, Kind::Title { text, .. } if !text.is_empty());
-        let words = self.waiting.iter().find(is_words);
-        if let Some(game) =
-            self.game.as_mut().filter(|game| game.has_moves || self.ended_on.is_some())
-        {
-            let restarts = match token.kind {
-                // `1. d6 1. f4` repeats the number for Black, and is one game.
-                Kind::Number { value: Some(1), is_blacks, is_bare }
-                    if !is_bare
-                        || title.is_some()
-                        || (game.is_numbered() && token.line_breaks() > 0) =>
-                {
-                    title.is_some()
-                        || game.turns() > 1
-                        || (game.has_failed() && game.has_begun && !is_blacks)
-                }
-                _ => title.is_some() && !game.is_numbered() && !ends,
-            };
-            let repeats_end = ends && self.ended_on.is_some() && game.record.result == "*";
-            if (restarts || self.ended_on.is_some()) && !repeats_end {
-                self.end_game();
-            } else if let Some(title) = words.filter(|_| !ends) {
-                game.fail(title.line, game.not_a_move(title));
+    /// Whether a move or a move number is the first of another game.
+    fn begins_game(&self, token: &Token) -> bool {
+        let seen = &self.seen;
+        let is_after_title = seen.has_title && seen.moves > 0;
+        match token.kind {
+            _ if seen.has_ended => true,
+            // `1. d6 1. f4` repeats the number for Black, and is one game.
+            Kind::Number { value: Some(1), is_blacks } => {
+                (seen.moves > 1 && !is_blacks) || is_after_title
             }
+            Kind::Digits(1) | Kind::FirstRow if seen.is_numbered && token.starts_line => {
+                is_after_title || (seen.has_letters && !seen.has_dots && seen.moves > 1)
+            }
+            _ => is_after_title && !seen.is_numbered,
         }
-        let line = token.line;
-        self.read_into_game(token);
-        self.ended_on = ends.then_some(line);
     }
 
-    /// Whether a line of a list without move numbers can only be the start of another game.
-    pub fn starts_placing_again(&self, line: &[Token]) -> bool {
-        let places = |token: &Token| match token.kind {
-            Kind::Move(turn, _) => turn.from().is_none() && turn.to().is_some(),
-            _ => matches!(token.kind, Kind::Digits(_)),
-        };
-        let mut moves = line.iter().filter(|token| !matches!(token.kind, Kind::Semicolon { .. }));
-        self.game_in_play().is_some_and(|text| {
-            let game = &text.record.game;
-            let is_past_placing = game.position().material().is_moving()
-                || game.position().ending(game.rules()).is_some();
-            text.has_moves
-                && !text.is_numbered()
-                && !text.is_in_bracket()
-                && is_past_placing
-                && moves.next().is_some_and(places)
-                && moves.next().is_some_and(places)
-        })
+    fn end_with(&mut self, token: &Token) {
+        self.claim_loose_lines();
+        self.seen.has_ended = true;
+        self.seen.has_result |= token.kind != Kind::Farewell;
+    }
+
+    /// The titles and comments since the last move have proved to be within the game.
+    fn claim_loose_lines(&mut self) {
+        self.seen.loose = None;
+        self.seen.headings = None;
+        self.seen.has_title = false;
     }
 }

@@ -28,9 +28,6 @@ pub enum Lexeme {
     #[regex(r"(?&turn)", priority = 40)]
     #[regex(r"(?&pair)((?&s)*->(?&s)*(?&pair))?|-(?&pair)", priority = 41)]
     Move,
-    /// A move that stops after its dash or its `x`.
-    #[regex(r"(?&turn)(?&s)*((?&dash)>?|[xX×✕✖⨯])", priority = 30)]
-    Cut,
     #[regex(
         r"\*|(1|0|(?&half))(?&s)*(?&dash)(?&s)*(0|(?&half))|0(?&s)*(?&dash)(?&s)*1",
         priority = 60
@@ -64,6 +61,7 @@ pub enum Lexeme {
         r#"[^\s\u{feff}\u{200b}\u{1a}\x00,，/|"`*.:…;；!?$+#()（）{}\[\]]+|[:$}\]]"#,
         priority = 1
     )]
+    #[regex(r"\[[0-9A-Za-z]+\]", priority = 1)]
     Word,
 }
 
@@ -92,8 +90,25 @@ pub fn all(mut text: &str) -> impl Iterator<Item = (Lexeme, &str)> {
     })
 }
 
+/// The same without the gaps.
+pub fn words(text: &str) -> impl Iterator<Item = (Lexeme, &str)> {
+    all(text).filter(|&(lexeme, _)| lexeme != Lexeme::Gap)
+}
+
 /// Whether a word is one of a human language, and not a fragment of a move.
-pub fn is_prose(word: &str) -> bool {
+pub fn is_prose((lexeme, word): (Lexeme, &str)) -> bool {
     let letters = word.chars().filter(|&c| c.is_alphabetic() && !"xX".contains(c));
-    !names_a_point(word) && letters.map(char::len_utf8).sum::<usize>() >= 2
+    match lexeme {
+        Lexeme::Word => !names_a_point(word) && letters.map(char::len_utf8).sum::<usize>() >= 2,
+        _ => matches!(lexeme, Lexeme::Date | Lexeme::Address),
+    }
+}
+
+/// Whether a word is a move, or one that a slip of the finger has spoiled. Bare digits are neither.
+pub fn is_like_a_move((lexeme, word): (Lexeme, &str)) -> bool {
+    match lexeme {
+        Lexeme::Word => names_a_point(word),
+        Lexeme::Address => word.contains("moves=") || word.contains("fen="),
+        _ => lexeme == Lexeme::Move,
+    }
 }

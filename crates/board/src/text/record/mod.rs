@@ -1,28 +1,38 @@
-//! Games as text: PGN, PlayOK numbers, GoldToken text and bare move lists.
+//! Games as text. `docs/notation.md` has the grammar, and each stage here is one part of it:
 //!
-//! A text passes through `scanner` and `line` (what each word is, given its line), `reader` (what
-//! only the next line tells), `games` (which game it belongs to), and `header` and `movetext` (the
-//! grammar of one game). The result is a `tree`, which `write` prints.
+//! | Stage | Job |
+//! |---|---|
+//! | `lexer`, `line` | The words of a line, and from them alone, its kind |
+//! | `scanner` | The tokens of a line |
+//! | `games` | Where each game ends |
+//! | `reader` | A game's titles, tags and start, and by `stated`, its rules |
+//! | `moves`, `numbering` | Its moves and notes. Only here do the rules of the game come in. |
+//! | `hints` | Words to add to an error |
+//!
+//! The result is a `tree`, which `write` prints.
 
-mod dialects;
-mod doubt;
 mod fault;
 mod games;
-mod header;
+mod hints;
 mod lexer;
-mod limits;
 mod line;
-mod movetext;
+mod moves;
 mod numbering;
 mod reader;
-#[expect(clippy::too_many_lines, reason = "its loop has a case for each lexeme")]
 mod scanner;
+mod stated;
 mod tag;
-mod token;
 mod tree;
 mod variants;
 mod write;
 
 pub use fault::{RecordError, RecordFault};
+pub use line::LineKind;
 pub use reader::RecordReader;
-pub use tree::{Note, Record};
+pub use tree::{Note, Record, Variation};
+
+// How large a game may be, as `docs/notation.md` states.
+const MAX_TURNS: usize = 10_000;
+const MAX_TAGS: usize = 100;
+const MAX_NESTING: usize = 64;
+const MAX_BYTES: usize = 4 << 20;

@@ -1,5 +1,7 @@
 //! Move numbers, which are the one check that a text has on its own moves.
 
+use crate::Side;
+
 /// One way of counting: turn `t`, from 0, has the number `first + (t + offset) / 2`.
 #[derive(Clone, Copy, Debug)]
 struct Scheme {
@@ -17,8 +19,8 @@ pub struct Numbering {
 }
 
 impl Numbering {
-    pub const fn new(black_starts: bool) -> Numbering {
-        Numbering { schemes: Vec::new(), black_starts }
+    pub const fn new(first_mover: Side) -> Numbering {
+        Numbering { schemes: Vec::new(), black_starts: matches!(first_mover, Side::Black) }
     }
 
     pub const fn is_numbered(&self) -> bool {
@@ -30,13 +32,15 @@ impl Numbering {
         self.schemes.first().map(|scheme| scheme.first)
     }
 
-    /// The numbering of a variation that starts after `turns` turns.
-    pub fn after(&self, turns: usize) -> Numbering {
-        let schemes = self.schemes.iter().map(|&Scheme { first, offset }| Scheme {
-            first: first + (turns + offset) / 2,
-            offset: (turns + offset) % 2,
-        });
-        Numbering { schemes: schemes.collect(), black_starts: self.black_starts ^ (turns % 2 == 1) }
+    /// The numbering of a variation whose first turn PGN gives this number. It may also count as its
+    /// game does if Black began that, or be one ahead, as Sanmill is after a capture.
+    pub fn from_about(first: usize, first_mover: Side) -> Numbering {
+        let mut numbering = Numbering::new(first_mover);
+        let own = usize::from(numbering.black_starts);
+        let other = Scheme { first: (first + own).saturating_sub(1), offset: 1 - own };
+        numbering.schemes =
+            vec![Scheme { first, offset: own }, other, Scheme { first: first + 1, offset: own }];
+        numbering
     }
 
     /// What is left if the turn after `turns` others has this number; `None` if it cannot.

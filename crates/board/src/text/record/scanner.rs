@@ -1,300 +1,439 @@
-//! From lines to tokens. This is where comments, brackets, tags and positions find their ends.
+//! The tokens of a line. All that passes from one line to the next is an open comment or bracket.
 
+use std::ops::Range;
+
+use super::fault::{Doubt, excerpt};
 use super::lexer::{self, Lexeme};
-use super::limits::MAX_BYTES;
-use super::token::{self, Kind, Token};
-use super::{RecordFault, line, tag};
-use crate::Numbers;
-use crate::text::notation::{find_position, names_a_point};
+use super::line::{self, LineKind};
+use super::{MAX_NESTING, RecordFault, tag};
+use crate::text::notation::{find_position, plain};
+use crate::{Move, Numbers};
+
+/// How a move names its points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Naming {
+    Letters,
+    Numbers,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Move(Move, Naming),
+    /// A point, or a move number without its dot.
+    Digits(usize),
+    /// The `1` of a [first row](line::is_first_row).
+    FirstRow,
+    /// `3.`, or for Black `3...`. Dots alone have no value.
+    Number {
+        value: Option<usize>,
+        is_blacks: bool,
+    },
+    Glyph(u8),
+    /// A line of a comment that goes on in the next.
+    CommentLine,
+    Comment,
+    /// A comment after a semicolon, which starts with a move.
+    CommentOnMove,
+    /// A semicolon before moves.
+    Separator,
+    Open,
+    Close,
+    Result(&'static str),
+    /// Words such as `Black resigns`.
+    Farewell,
+    Tag(String, String),
+    Position,
+    Title,
+    /// A [line that is a comment](LineKind::Comment).
+    Aside,
+    Blank,
+    Word,
+    Broken(RecordFault),
+}
+
+#[derive(Clone, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    /// What it says, without the marks of a comment.
+    pub text: &'a str,
+    /// Where it is in the whole text. The first of a line starts with the line.
+    pub span: Range<usize>,
+    pub line: usize,
+    pub starts_line: bool,
+    /// How many round brackets are around it.
+    pub depth: usize,
+}
+
+impl Token<'_> {
+    /// The slide that `1-0` or `0-1` stands for, where points count from 0.
+    pub fn as_slide(&self, numbers: Numbers) -> Option<Move> {
+        Move::parse(self.text, numbers).ok().filter(|_| matches!(self.kind, Kind::Result(_)))
+    }
+}
+
+/// A comment that an earlier line has opened.
+struct OpenComment {
+    /// Whether that line was a quotation, so that the next lines have its marks too.
+    is_quoted: bool,
+    has_moves: bool,
+    follows_blank: bool,
+}
 
 #[derive(Default)]
 pub struct Scanner {
-    /// The number of the line in hand.
-    pub line: usize,
-    /// How many round brackets are open.
-    depth: usize,
-    /// The text since the last token.
-    gap: String,
-    /// A comment that an earlier line opened, so far.
-    comment: Option<Token>,
-    /// The start of a move that a line break has cut.
-    cut: String,
+    numbers: Numbers,
     /// Whether the text is a list of moves, with no titles, tags or positions.
     is_list: bool,
-    numbers: Numbers,
-    /// How many fences of a forum's code blocks have come.
-    fences: usize,
+    /// How many round brackets are open, and how many of them were before the text began.
+    depth: usize,
+    outer_depth: usize,
+    comment: Option<OpenComment>,
+}
+
+/// A line, as far as it has been scanned.
+struct Cursor<'a, 'b> {
+    whole: &'a str,
+    rest: &'a str,
+    offset: usize,
+    number: usize,
+    is_at_start: bool,
+    depth: usize,
+    /// The separators of cells so far, if the line started with a number as a table's row does.
+    cells: Option<usize>,
+    has_separator: bool,
+    emit: &'b mut dyn FnMut(Token<'a>),
+}
+
+impl<'a> Cursor<'a, '_> {
+    /// Makes a token of so many bytes.
+    fn take(&mut self, kind: Kind, len: usize) {
+        self.take_saying(kind, len, &self.rest[..len]);
+    }
+
+    fn take_saying(&mut self, kind: Kind, len: usize, text: &'a str) {
+        let at = self.offset + self.whole.len() - self.rest.len();
+        let starts_line = std::mem::take(&mut self.is_at_start);
+        if starts_line && matches!(kind, Kind::Digits(_) | Kind::Number { .. } | Kind::FirstRow) {
+            self.cells = Some(0);
+        }
+        let span = if starts_line { self.offset } else { at }..at + len;
+        self.rest = &self.rest[len..];
+        (self.emit)(Token { kind, text, span, line: self.number, starts_line, depth: self.depth });
+    }
+
+    fn take_rest(&mut self, kind: Kind) {
+        self.take(kind, self.rest.len());
+    }
+
+    fn refuse(&mut self, doubt: Doubt) {
+        self.take_rest(Kind::Broken(doubt.about(self.rest)));
+    }
 }
 
 impl Scanner {
-    pub fn new(numbers: Numbers, is_list: bool) -> Scanner {
-        Scanner { is_list, numbers, ..Scanner::default() }
+    pub fn of_games(numbers: Numbers) -> Scanner {
+        Scanner { numbers, ..Scanner::default() }
     }
 
-    /// The tokens that a line completes. `has_moves` says whether a game is under way.
-    pub fn scan(&mut self, text: &str, has_moves: bool) -> Vec<Token> {
-        self.line += 1;
-        let text = std::mem::take(&mut self.cut) + &unquoted(without_margin(text));
-        let (mut tokens, mut rest) = (Vec::new(), text.as_str());
-        let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-        if self.comment.as_ref().is_some_and(|open| has_run_over(&open.text, start)) {
-            tokens.extend(self.unclosed());
-        }
-        if self.comment.is_some() {
-            rest = self.continue_comment(rest, &mut tokens);
-        } else if start.starts_with(['%', '#']) || start.starts_with("//") {
-            tokens.push(self.token(Kind::Aside(start.to_owned()), &text));
-            rest = "";
-        } else if is_fence(start) {
-            self.fences += 1;
-            tokens.push(self.token(Kind::Title { text: String::new(), has_point: false }, &text));
-            rest = "";
-        } else if let Some(format) = other_format(start) {
-            tokens.push(self.token(Kind::Broken(RecordFault::Format(format)), &text));
-            rest = "";
-        }
-
-        let depth = self.depth;
-        let mut words = self.words(rest);
-        if depth == 0 && !self.is_list {
-            let is_tag = line::is_end_of_tag(&words);
-            // What follows a code block is talk about it, unless it lists moves.
-            let is_talk =
-                self.fences > 0 && self.fences.is_multiple_of(2) && line::is_sentence(&words);
-            if tokens.is_empty() && (is_tag || is_talk || line::is_title(&words, has_moves)) {
-                // Whatever such a line opens, it also closes.
-                words.extend(self.comment.take());
-                self.depth = 0;
-                let damaged = || Token::joined(&words, |text| damaged_tag(&text));
-                words = vec![if is_tag { damaged() } else { line::title(&words) }];
-            }
-            line::find_remarks(&mut words);
-        }
-        if let Some(cut) = words.pop_if(|last| self.comment.is_none() && is_cut(last)) {
-            (self.gap, self.cut) = (cut.text[..cut.gap].to_owned(), cut.word().to_owned());
-        }
-        tokens.append(&mut words);
-        self.comment.as_mut().map_or(&mut self.gap, |open| &mut open.text).push('\n');
-        tokens
+    /// A scanner of a list of moves, which may be the inside of a variation.
+    pub fn of_list(numbers: Numbers, is_variation: bool) -> Scanner {
+        let depth = is_variation.into();
+        Scanner { numbers, is_list: true, depth, outer_depth: depth, comment: None }
     }
 
-    /// A token in place of a line that could not be read.
-    pub fn skip(&mut self, fault: RecordFault) -> Vec<Token> {
-        let mut tokens = self.finish();
-        self.line += 1;
-        tokens.push(self.token(Kind::Broken(fault), ""));
-        self.gap.push('\n');
-        tokens
-    }
-
-    /// What is still open at the end of the text.
-    pub fn finish(&mut self) -> Vec<Token> {
-        let cut = std::mem::take(&mut self.cut);
-        let cut = (!cut.is_empty()).then(|| self.token(Kind::Word, &cut));
-        cut.into_iter().chain(self.unclosed()).collect()
-    }
-
-    fn token(&mut self, kind: Kind, word: &str) -> Token {
-        let gap = std::mem::take(&mut self.gap);
-        Token { kind, gap: gap.len(), text: gap + word, line: self.line }
-    }
-
-    fn unclosed(&mut self) -> Option<Token> {
-        self.depth = 0;
-        Some(Token { kind: Kind::Broken(RecordFault::Unclosed), ..self.comment.take()? })
-    }
-
-    /// Adds to the open comment, and returns what follows its end.
-    fn continue_comment<'a>(&mut self, text: &'a str, tokens: &mut Vec<Token>) -> &'a str {
-        let Some(mut open) = self.comment.take() else { return text };
-        let end = text.find('}').map(|at| at + 1);
-        let (inside, rest) = text.split_at(end.unwrap_or(text.len()));
-        if open.text.len() <= MAX_BYTES {
-            open.text += inside;
+    /// Scans a part of a text, whose first line has this number.
+    pub fn scan_all<'a>(
+        mut self,
+        text: &'a str,
+        part: Range<usize>,
+        first_line: usize,
+        emit: &mut dyn FnMut(Token<'a>),
+    ) {
+        let mut offset = part.start;
+        for (number, line) in (first_line..).zip(text[part].split('\n')) {
+            self.scan(line, offset, number, emit);
+            offset += line.len() + 1;
         }
-        if end.is_none() {
-            self.comment = Some(open);
-            return rest;
-        }
-        let inside = open.word()[1..].strip_suffix('}').unwrap_or_default();
-        // Moves and then a second opening brace: the first has lost its partner.
-        let has_swallowed = inside.rsplit_once('{').is_some_and(|(before, _)| has_moves(before));
-        open.kind = match has_swallowed {
-            true => Kind::Broken(RecordFault::Unclosed),
-            false => Kind::Comment(inside.to_owned()),
+    }
+
+    /// Scans the line with this number, which starts at an offset of the whole text.
+    pub fn scan<'a>(
+        &mut self,
+        line: &'a str,
+        offset: usize,
+        number: usize,
+        emit: &mut dyn FnMut(Token<'a>),
+    ) {
+        let cursor = &mut Cursor {
+            whole: line,
+            rest: line,
+            offset,
+            number,
+            is_at_start: true,
+            depth: self.depth - self.outer_depth,
+            cells: None,
+            has_separator: false,
+            emit,
         };
-        tokens.push(open);
-        rest
-    }
-
-    fn words(&mut self, mut rest: &str) -> Vec<Token> {
-        let mut tokens: Vec<Token> = Vec::new();
-        if self.depth == 0
-            && !self.is_list
-            && let Some((label, position, after)) = find_position(rest)
-            && !label.contains(['[', '{', ';'])
-            && !has_moves(label)
-        {
-            self.gap += label;
-            tokens.push(self.token(Kind::Position(position.to_owned()), position));
-            rest = after.strip_prefix(" moves ").map_or(after, |moves| {
-                self.gap += " moves ";
-                moves
-            });
+        let starts_tag = !self.is_list && tag::read(line::unquoted(line)).is_some();
+        let is_open = match &self.comment {
+            Some(comment) => comment.follows_blank,
+            None => cursor.depth > 0,
+        };
+        if starts_tag && is_open {
+            self.abandon(cursor);
+            cursor.is_at_start = true;
         }
-        let after_last_brace = rest.rfind(['{', '}']).map(|at| rest.len() - at);
-        while !rest.is_empty() {
-            let (lexeme, mut len) = lexer::first(rest);
-            let kind = match lexeme {
-                Lexeme::Gap => {
-                    self.gap += &rest[..len];
-                    rest = &rest[len..];
-                    continue;
-                }
-                Lexeme::Brace => {
-                    self.comment = Some(self.token(Kind::Nothing, "{"));
-                    rest = self.continue_comment(&rest[len..], &mut tokens);
-                    continue;
-                }
-                Lexeme::Square => {
-                    let kind;
-                    (kind, len) = self.square(rest);
-                    kind
-                }
-                Lexeme::Semicolon => {
-                    let is_spaced = tokens.is_empty() || self.gap.ends_with(char::is_whitespace);
-                    let has_brace = after_last_brace.is_some_and(|tail| tail < rest.len());
-                    if self.depth == 0
-                        && !(is_spaced && has_brace)
-                        && starts_cell_of_moves(&rest[len..])
-                    {
-                        Kind::Semicolon { is_spaced }
-                    } else {
-                        Kind::Comment(rest[std::mem::replace(&mut len, rest.len())..].to_owned())
-                    }
-                }
-                Lexeme::Digits if self.depth == 0 && rest[len..].starts_with(')') => {
-                    len += 1;
-                    token::kind(Lexeme::Number, &rest[..len], self.numbers)
-                }
-                Lexeme::Open => {
-                    self.depth += 1;
-                    Kind::Open
-                }
-                Lexeme::Close if self.depth > 0 => {
-                    self.depth -= 1;
-                    Kind::Close
-                }
-                _ => token::kind(lexeme, &rest[..len], self.numbers),
-            };
-            tokens.push(self.token(kind, &rest[..len]));
-            rest = &rest[len..];
-        }
-        // A result at the end of a line ends the game, and any variation that was left open.
-        if self.depth > 0 && tokens.last().is_some_and(|last| matches!(last.kind, Kind::Result(_)))
-        {
-            self.depth = 0;
-            let broken = self.token(Kind::Broken(RecordFault::Unclosed), "");
-            tokens.insert(tokens.len() - 1, Token { text: String::new(), gap: 0, ..broken });
-        }
-        tokens
-    }
-
-    /// What an opening square bracket starts, and its length.
-    fn square(&mut self, text: &str) -> (Kind, usize) {
-        let word = text[1..].split_once(']').map(|(word, _)| word);
-        match (tag::read(text), word) {
-            (Some((name, value, len)), _) if !self.is_list && !has_moves(&name) => {
-                self.depth = 0;
-                (Kind::Tag(name, value), len)
+        match &self.comment {
+            Some(comment) => {
+                cursor.rest = if comment.is_quoted { line::unquoted(line) } else { line };
+                cursor.is_at_start = false;
+                self.scan_comment(cursor, 0);
             }
-            (_, Some(word)) if word.chars().all(char::is_alphanumeric) => {
-                (Kind::Word, word.len() + 2)
+            None => self.start_line(cursor),
+        }
+        while !cursor.rest.is_empty() {
+            self.scan_token(cursor);
+        }
+    }
+
+    /// Gives up on what is still open, since the game has ended.
+    fn abandon(&mut self, cursor: &mut Cursor) {
+        cursor.depth = 0;
+        cursor.take(Kind::Broken(RecordFault::Unclosed), 0);
+        self.depth = self.outer_depth;
+        self.comment = None;
+    }
+
+    /// Takes a line that is one token, or else what stands before its moves.
+    fn start_line(&mut self, cursor: &mut Cursor) {
+        let (kind, text) = LineKind::of(cursor.whole);
+        cursor.rest = text;
+        match kind {
+            LineKind::Blank => cursor.take_rest(Kind::Blank),
+            LineKind::Comment => cursor.take_rest(Kind::Aside),
+            _ if self.is_list || self.depth > 0 => {}
+            _ if let Some((name, value)) = tag::read_line(text) => {
+                cursor.take_rest(Kind::Tag(name, value))
             }
-            _ => (damaged_tag(text), text.len()),
+            LineKind::Title if line::is_farewell(text) => {}
+            LineKind::Title | LineKind::Fence => cursor.take_rest(Kind::Title),
+            LineKind::Play => start_play(cursor),
+        }
+    }
+
+    fn scan_token(&mut self, cursor: &mut Cursor) {
+        let rest = cursor.rest;
+        let (lexeme, len) = lexer::first(rest);
+        let (word, after) = rest.split_at(len);
+        let is_outside = self.depth == 0;
+        let is_prose = is_outside && !self.is_list && lexer::is_prose((lexeme, word));
+        match lexeme {
+            Lexeme::Gap | Lexeme::Check => {
+                cursor.rest = after;
+                let before = cursor.cells;
+                cursor.cells = before.map(|cells| cells + word.matches(['\t', ',', '|']).count());
+                let fourth_cell =
+                    || after.split(['\t', ',', '|', '{', '(', ';']).next().unwrap_or_default();
+                if is_outside
+                    && before < Some(3)
+                    && cursor.cells >= Some(3)
+                    && lexer::words(fourth_cell()).any(lexer::is_prose)
+                {
+                    cursor.take_rest(Kind::Comment);
+                }
+            }
+            Lexeme::Brace => self.scan_comment(cursor, len),
+            Lexeme::Semicolon => self.scan_semicolon(cursor, len),
+            Lexeme::Square => match tag::read(rest) {
+                Some((name, value, len)) if is_outside && !self.is_list => {
+                    cursor.take(Kind::Tag(name, value), len)
+                }
+                _ if !is_outside => cursor.take(Kind::Word, len),
+                _ => cursor.take_rest(Kind::Broken(RecordFault::Tag(excerpt(rest)))),
+            },
+            Lexeme::Open => {
+                self.depth += 1;
+                if self.depth == MAX_NESTING + 1 {
+                    let fault = RecordFault::TooLarge("variations within each other", MAX_NESTING);
+                    cursor.take(Kind::Broken(fault), 0);
+                }
+                cursor.take(Kind::Open, len);
+                cursor.depth += 1;
+            }
+            Lexeme::Close if self.depth > self.outer_depth => {
+                self.depth -= 1;
+                cursor.depth -= 1;
+                cursor.take(Kind::Close, len);
+            }
+            Lexeme::Result => self.scan_result(cursor, len),
+            Lexeme::Digits if is_outside && after.starts_with(')') => {
+                cursor.take(number(word), len + 1)
+            }
+            Lexeme::Digits if cursor.is_at_start && line::is_first_row(rest) => {
+                cursor.take(Kind::FirstRow, len)
+            }
+            _ if is_prose && line::is_farewell(rest) => {
+                let words = lexer::all(rest)
+                    .take_while(|(lexeme, _)| matches!(lexeme, Lexeme::Word | Lexeme::Gap));
+                cursor.take(
+                    Kind::Farewell,
+                    words.map(|(_, word)| word.len()).sum::<usize>().max(len),
+                );
+            }
+            _ => cursor.take(self.kind(lexeme, word), len),
+        }
+    }
+
+    /// Takes this line's part of a comment in braces, after an `opening` of so many bytes.
+    fn scan_comment(&mut self, cursor: &mut Cursor, opening: usize) {
+        let rest = &cursor.rest[opening..];
+        let end = rest.find('}');
+        let text = &rest[..end.unwrap_or(rest.len())];
+        let open = self.comment.take();
+        let is_quoted = open.as_ref().map_or(cursor.whole.starts_with('>'), |open| open.is_quoted);
+        let had_moves = open.is_some_and(|open| open.has_moves);
+        // Moves and then a second opening brace: the first has lost its partner.
+        if text.rsplit_once('{').is_some_and(|(before, _)| had_moves || line::has_moves(before)) {
+            cursor.take(Kind::Broken(RecordFault::Unclosed), 0);
+        }
+        if end.is_some() {
+            return cursor.take_saying(Kind::Comment, opening + text.len() + 1, text);
+        }
+        cursor.take_saying(Kind::CommentLine, opening + text.len(), text);
+        let has_moves = had_moves || line::has_moves(text);
+        let follows_blank = opening == 0 && text.trim().is_empty();
+        self.comment = Some(OpenComment { is_quoted, has_moves, follows_blank });
+    }
+
+    /// A semicolon starts a comment, unless it stands between the cells of a row of moves.
+    fn scan_semicolon(&self, cursor: &mut Cursor, len: usize) {
+        let text = &cursor.rest[len..];
+        let mut cells = text.split([';', '；']).map(Cell::of);
+        let cell = cells.next().unwrap_or(Cell::Empty);
+        let is_marked = self.depth > 0 || (cursor.is_at_start && text.starts_with(' '));
+        let is_spaced = !cursor.whole[..cursor.whole.len() - cursor.rest.len()]
+            .ends_with(char::is_alphanumeric);
+        let kind = match cell {
+            Cell::Moves | Cell::MoveAndWords if is_marked => Kind::CommentOnMove,
+            _ if is_marked => Kind::Comment,
+            Cell::Empty => return cursor.rest = text,
+            Cell::Moves if cursor.is_at_start => return cursor.refuse(Doubt::Semicolon),
+            Cell::Moves => Kind::Separator,
+            Cell::MoveAndWords if cursor.has_separator || !is_spaced => Kind::Separator,
+            _ if cells.any(|later| later == Cell::Moves) => return cursor.refuse(Doubt::Semicolon),
+            Cell::MoveAndWords => Kind::CommentOnMove,
+            Cell::Words => Kind::Comment,
+        };
+        if kind == Kind::Separator {
+            cursor.has_separator = true;
+            return cursor.take(kind, len);
+        }
+        cursor.take_saying(kind, cursor.rest.len(), text);
+    }
+
+    /// A result at the end of a line ends any variation too, and words after one are a remark.
+    fn scan_result(&mut self, cursor: &mut Cursor, len: usize) {
+        let (word, after) = cursor.rest.split_at(len);
+        let next = lexer::words(after).next();
+        if self.depth > self.outer_depth && next.is_none() {
+            self.abandon(cursor);
+        }
+        let word = word.replace(['½', '\u{fffd}'], "1/2");
+        let word: String = word.chars().filter(|c| !c.is_whitespace()).map(plain).collect();
+        let result = ["1-0", "0-1", "1/2-1/2", "*"].into_iter().find(|&result| result == word);
+        cursor.take(result.map_or(Kind::Word, Kind::Result), len);
+        if self.depth == 0 && next.is_some_and(lexer::is_prose) && !line::has_moves(after) {
+            cursor.take_rest(Kind::Comment);
+        }
+    }
+
+    /// The kind of a word that means the same wherever it stands.
+    fn kind(&self, lexeme: Lexeme, word: &str) -> Kind {
+        /// PGN's glyphs 1 to 6, as they are written after a move.
+        const SUFFIXES: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+        match lexeme {
+            Lexeme::Digits => word.parse().map_or(Kind::Word, Kind::Digits),
+            Lexeme::Number => number(word),
+            Lexeme::Move => {
+                Move::parse(word, self.numbers).map_or(Kind::Word, |turn| named(turn, word))
+            }
+            Lexeme::Glyph => {
+                let suffix = (1..).zip(SUFFIXES).find(|&(_, suffix)| suffix == word);
+                let glyph =
+                    suffix.map(|(glyph, _)| glyph).or_else(|| word.strip_prefix('$')?.parse().ok());
+                glyph.map_or(Kind::Comment, Kind::Glyph)
+            }
+            _ => Kind::Word,
         }
     }
 }
 
-fn damaged_tag(text: &str) -> Kind {
-    Kind::Broken(RecordFault::Tag(text.chars().take(40).collect()))
-}
-
-fn has_moves(text: &str) -> bool {
-    lexer::all(text).any(|(lexeme, word)| match lexeme {
-        Lexeme::Move | Lexeme::Result => true,
-        Lexeme::Number => {
-            word.starts_with(char::is_numeric) && word.ends_with('.') && text.trim() != word
-        }
-        _ => lexeme == Lexeme::Word && names_a_point(word),
-    })
-}
-
-/// Whether an open comment has run to the end of its game, given the line that comes next.
-fn has_run_over(comment: &str, next_line: &str) -> bool {
-    let last_line = || comment.trim_end().rsplit('\n').next().unwrap_or_default();
-    let ends_in_result =
-        || lexer::all(last_line()).last().is_some_and(|last| last.0 == Lexeme::Result);
-    let is_before_blank = || comment[comment.trim_end().len()..].matches('\n').count() > 1;
-    comment.len() > MAX_BYTES
-        || (tag::read(next_line).is_some()
-            && (ends_in_result() || (is_before_blank() && has_moves(last_line()))))
-}
-
-/// Whether the text up to the next semicolon has nothing but moves and the like.
-fn starts_cell_of_moves(text: &str) -> bool {
-    let cell = text.split([';', '；', '{', '(', '（']).next().unwrap_or_default();
-    lexer::all(cell).all(|(lexeme, word)| match lexeme {
-        Lexeme::Word => names_a_point(word),
-        Lexeme::Date | Lexeme::Address | Lexeme::Square | Lexeme::Close => false,
-        _ => true,
-    })
-}
-
-fn is_cut(token: &Token) -> bool {
-    let word = token.word();
-    token.kind == Kind::Word && word.len() < 16 && lexer::first(word) == (Lexeme::Cut, word.len())
-}
-
-/// A spreadsheet puts a tag in quotes, and doubles those inside.
-fn unquoted(line: &str) -> std::borrow::Cow<'_, str> {
-    let cell = line.trim_matches(|c: char| c.is_whitespace() || ",;\u{feff}".contains(c));
-    match cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')) {
-        Some(tag) if tag.starts_with('[') => tag.replace("\"\"", "\"").into(),
-        _ => line.into(),
+/// Takes any position or label that stands before a line's moves. Other words there are a fault.
+fn start_play(cursor: &mut Cursor) {
+    let text = cursor.rest;
+    if let Some(format) = line::other_format(text) {
+        return cursor.take_rest(Kind::Broken(RecordFault::Format(format)));
+    }
+    if let Some((label, position, after)) = find_position(text)
+        && !label.contains(['[', '{', ';', '('])
+        && !line::has_moves(label)
+    {
+        cursor.take_saying(Kind::Position, label.len() + position.len(), position);
+        cursor.rest = after.strip_prefix(" moves ").unwrap_or(after);
+    } else if let Some(len) = line::label_len(text) {
+        cursor.take(Kind::Title, len);
+    } else if text.trim_end().ends_with(']') && !text.contains(['[', '{', ';']) {
+        cursor.take_rest(Kind::Broken(RecordFault::Tag(excerpt(text))));
+    } else if lexer::words(text).next().is_some_and(lexer::is_prose) {
+        cursor.refuse(Doubt::TitleOrMoves);
     }
 }
 
-/// A line without the marks of a quotation, as in a mail, and without a bullet.
-fn without_margin(line: &str) -> &str {
-    let inside = line.trim_start_matches(['>', ' ', '\u{feff}']);
-    let item = inside.strip_prefix(['*', '-', '+', '•']).and_then(|rest| rest.strip_prefix(' '));
-    // A star before a comment is a result.
-    let item =
-        item.filter(|item| item.starts_with(|c: char| c.is_alphanumeric() || "[*@".contains(c)));
-    item.unwrap_or(if line[..line.len() - inside.len()].contains('>') { inside } else { line })
+/// What stands between two semicolons, up to any bracket.
+#[derive(Clone, Copy, PartialEq)]
+enum Cell {
+    Empty,
+    Moves,
+    MoveAndWords,
+    Words,
 }
 
-/// Whether a line opens or closes a code block, perhaps with the name of a language.
-fn is_fence(line: &str) -> bool {
-    let name = line.trim_start_matches(['`', '~']);
-    line.len() - name.len() >= 3 && name.trim().chars().all(char::is_alphabetic)
+impl Cell {
+    fn of(text: &str) -> Cell {
+        let is_play = |word: (Lexeme, &str)| {
+            matches!(word.0, Lexeme::Digits | Lexeme::Number | Lexeme::Result)
+                || lexer::is_like_a_move(word)
+        };
+        let is_bracket = |lexeme| matches!(lexeme, Lexeme::Brace | Lexeme::Open);
+        let mut words = lexer::words(text);
+        match words.next() {
+            None => Cell::Empty,
+            Some(first) if !is_play(first) => Cell::Words,
+            _ if words.take_while(|&(lexeme, _)| !is_bracket(lexeme)).any(lexer::is_prose) => {
+                Cell::MoveAndWords
+            }
+            _ => Cell::Moves,
+        }
+    }
 }
 
-/// The name of a format that is not read, if a line starts as its files do.
-fn other_format(line: &str) -> Option<&'static str> {
-    let is_sgf = line.strip_prefix("(;").is_some_and(|rest| {
-        let rest = rest.trim_start().trim_start_matches(|c: char| c.is_ascii_uppercase());
-        rest.is_empty() || rest.starts_with('[')
-    });
-    let starts = [
-        ("{\"", "JSON"),
-        ("[{\"", "JSON"),
-        ("<?xml", "XML"),
-        ("<!", "HTML"),
-        ("<html", "HTML"),
-        ("{\\rtf", "RTF"),
-    ];
-    let named = starts.into_iter().find(|start| line.starts_with(start.0)).map(|start| start.1);
-    named.or(is_sgf.then_some("SGF"))
+fn number(word: &str) -> Kind {
+    let digits = word.trim_end_matches(|c: char| !c.is_ascii_digit());
+    if digits.len() > 5 {
+        return Kind::Word;
+    }
+    Kind::Number { value: digits.parse().ok(), is_blacks: word.len() > digits.len() + 2 }
+}
+
+/// A move, unless it names its points in both ways.
+fn named(turn: Move, word: &str) -> Kind {
+    let is_name = |pair: &&[u8]| matches!(pair, [b'a'..=b'g' | b'A'..=b'G', b'1'..=b'7']);
+    let names = word.as_bytes().windows(2).filter(is_name).count();
+    let points = turn.from().into_iter().chain(turn.to()).chain(turn.takes()).count();
+    match names {
+        _ if names == points || word.contains('(') => Kind::Move(turn, Naming::Letters),
+        0 => Kind::Move(turn, Naming::Numbers),
+        _ => Kind::Word,
+    }
 }

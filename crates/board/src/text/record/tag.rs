@@ -1,5 +1,11 @@
 //! PGN tags, as programs write them and as people type them.
 
+use super::line;
+use crate::text::notation::find_position;
+
+/// The tags that PGN asks of every game, in their order.
+pub const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
+
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 fn is_name(name: &str) -> bool {
@@ -12,21 +18,34 @@ pub fn read(text: &str) -> Option<(String, String, usize)> {
     let inside = text.strip_prefix('[')?;
     let stop = inside.find(|c| QUOTES.contains(&c) || "[]".contains(c))?;
     let (name, rest) = inside.split_at(stop);
-    let (name, value, after) = match (rest.strip_prefix(']'), rest.strip_prefix(QUOTES)) {
+    let (name, value, after) = if let Some(after) = rest.strip_prefix(']') {
         // Without quotes, as in `[Round 3]`.
-        (Some(after), _) => {
-            let (name, value) = name.trim().split_once(char::is_whitespace)?;
-            (name, value.trim().trim_matches('\'').to_owned(), after)
-        }
-        (_, quoted) => {
-            // A tag that has lost its end must not take the next one into its value.
-            let quoted = &quoted?[..next_tag(quoted?)];
-            let (value, len) = escaped(quoted).or_else(|| literal(quoted))?;
-            let start = rest.len() - rest.strip_prefix(QUOTES)?.len();
-            (name.trim(), value, &rest[start + len..])
-        }
+        let (name, value) = name.trim().split_once(char::is_whitespace)?;
+        (name, value.trim().trim_matches('\'').to_owned(), after)
+    } else {
+        let quoted = rest.strip_prefix(QUOTES)?;
+        // A tag that has lost its end must not take the next one into its value.
+        let own = &quoted[..next_tag(quoted)];
+        let (value, len) = escaped(own).or_else(|| literal(own))?;
+        (name.trim(), value, &quoted[len..])
     };
-    is_name(name).then(|| (name.to_owned(), value.replace('\u{a0}', " "), text.len() - after.len()))
+    (is_name(name) && !line::has_moves(name))
+        .then(|| (name.to_owned(), value, text.len() - after.len()))
+}
+
+/// The name and the value of a line such as `White: Anna`, or of a tag as a spreadsheet saves it:
+/// in quotes, with those inside doubled.
+pub fn read_line(text: &str) -> Option<(String, String)> {
+    let cell = text.trim_matches(|c: char| c.is_whitespace() || ",;".contains(c));
+    if let Some(tag) = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')) {
+        let tag = tag.replace("\"\"", "\"");
+        let (name, value, len) = read(&tag)?;
+        return (len == tag.len()).then_some((name, value));
+    }
+    let (name, value) = cell.split_once(':')?;
+    let name = ROSTER[..6].iter().find(|own| own.eq_ignore_ascii_case(name.trim()))?;
+    let is_value = !value.contains(": ") && !line::has_moves(cell) && find_position(cell).is_none();
+    is_value.then(|| ((*name).to_owned(), value.trim().to_owned()))
 }
 
 /// Where something like `[Name "` begins, or else the text ends.
@@ -47,7 +66,8 @@ fn bracket(text: &str) -> Option<usize> {
 
 /// A value with PGN's escapes, and its length up to the end of the tag.
 fn escaped(quoted: &str) -> Option<(String, usize)> {
-    let (mut value, mut characters) = (String::new(), quoted.chars());
+    let mut value = String::new();
+    let mut characters = quoted.chars();
     loop {
         match (characters.next()?, characters.as_str()) {
             ('\\', rest) if rest.starts_with(['\\', '"']) => value.extend(characters.next()),

@@ -1,19 +1,25 @@
 //! The game tree: a line of moves, with notes that may hold other lines.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
 
-use super::limits::MAX_TAGS;
+use super::lexer::{self, Lexeme};
+use super::moves::Moves;
+use super::numbering::Numbering;
+use super::scanner::Scanner;
 use super::{RecordError, RecordFault};
-use crate::{Game, IllegalMove, Move, Rules};
+use crate::{Game, IllegalMove, Move, Numbers, Rules, Side};
 
 /// One game of a file, with all that was written about it. It prints as PGN.
 ///
 /// ```
-/// use morris_board::{Note, Record, Rules};
+/// use morris_board::{Record, Rules};
 ///
 /// let text = "1. d6 $1 {solid} 1... f4 (1... b4 2. f4) 2. b4 *\n";
 /// let record = &Record::read_all(text, Rules::default())[0];
-/// assert!(matches!(record.notes(2), [Note::Variation(line)] if line.game.turns().len() == 2));
+/// let (turns_before, variation) = record.variations().next().unwrap();
+/// assert_eq!((turns_before, variation.game.turns().len()), (2, 2));
 /// assert!(record.to_string().ends_with(text));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,9 +40,47 @@ pub struct Record {
     /// The comments after the result.
     pub(super) closing_comments: Vec<String>,
     pub(super) first_number: usize,
-    /// The text from the fault on, and for a game with any fault, all of its text.
-    pub(super) unread: String,
-    pub(super) source: String,
+    /// The lines that were taken for titles, each with a line break after it.
+    pub(super) titles: String,
+    /// The text of a game with a fault, unless it was too large to keep, and the part that was not read.
+    pub(super) source: Option<Arc<Source>>,
+    pub(super) unread: Range<usize>,
+}
+
+/// The text of a game, and how it counts its points.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Source {
+    pub text: Box<str>,
+    pub numbers: Numbers,
+}
+
+impl Source {
+    pub fn rest_of_line(&self, offset: usize) -> &str {
+        self.text[offset..].lines().next().unwrap_or_default()
+    }
+}
+
+/// Other moves that could have been played in place of the last. [`Record::variation`] gives them
+/// as a record. Until then they stay text, of which a record would take a hundred times the memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variation {
+    source: Arc<Source>,
+    span: Range<u32>,
+    line: usize,
+}
+
+impl Variation {
+    /// A variation with the moves and the notes of a record.
+    pub fn of(record: &Record) -> Variation {
+        let text: Box<str> = record.as_variation().into();
+        let span = 0..text.len();
+        let numbers = record.source.as_ref().map_or(Numbers::FROM_ONE, |source| source.numbers);
+        Variation::within(Arc::new(Source { text, numbers }), span, 1)
+    }
+
+    pub(super) const fn within(source: Arc<Source>, span: Range<usize>, line: usize) -> Variation {
+        Variation { source, span: span.start as u32..span.end as u32, line }
+    }
 }
 
 /// Something written after a move.
@@ -47,8 +91,8 @@ pub enum Note {
     Glyph(u8),
     /// Words.
     Comment(String),
-    /// Other moves that could have been played in place of the last, with their own notes.
-    Variation(Box<Record>),
+    /// Other moves, with their own notes.
+    Variation(Variation),
 }
 
 impl Record {
@@ -63,8 +107,9 @@ impl Record {
             closing_comments: Vec::new(),
             fitting_rules: Vec::new(),
             first_number: 1,
-            unread: String::new(),
-            source: String::new(),
+            titles: String::new(),
+            source: None,
+            unread: 0..0,
         }
     }
 
@@ -73,12 +118,18 @@ impl Record {
         self.tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1.as_str())
     }
 
+    /// The lines of its text that were taken for titles. They are among its comments too.
+    pub fn titles(&self) -> impl Iterator<Item = &str> {
+        self.titles.lines()
+    }
+
     /// Gives a game that has ended its result, unless it has one already.
     pub fn note_ending(&mut self) {
         if let Some(ending) = self.game.ending().filter(|_| self.result == "*") {
             self.result = ending.result();
-            let tags = self.tags.iter_mut().filter(|tag| tag.0 == "Result");
-            tags.for_each(|tag| tag.1 = self.result.into());
+            for (_, value) in self.tags.iter_mut().filter(|(name, _)| name == "Result") {
+                *value = self.result.into();
+            }
         }
     }
 
@@ -87,8 +138,8 @@ impl Record {
         self.game.move_number(turns) + self.first_number - 1
     }
 
-    /// An empty line in place of the turn after `turns` others, for a [`Note::Variation`].
-    pub fn branch(&self, turns: usize) -> Record {
+    /// An empty line in place of the turn after `turns` others.
+    fn branch(&self, turns: usize) -> Record {
         let game = Game::new(self.game.rules(), self.game.position_after(turns));
         Record { first_number: self.move_number(turns), ..Record::new(game) }
     }
@@ -101,136 +152,180 @@ impl Record {
     /// Replaces what stands after so many turns.
     pub fn set_notes(&mut self, turns: usize, notes: Vec<Note>) {
         self.notes.remove(&turns);
-        notes.into_iter().for_each(|note| self.add_note(turns, note));
+        for note in notes {
+            self.add_note(turns, note);
+        }
     }
 
     /// Adds to what stands after so many turns.
     pub fn add_note(&mut self, turns: usize, mut note: Note) {
         if let Note::Comment(text) = &mut note {
-            *text = on_one_line(text);
+            *text = tidied(text);
             if text.is_empty() {
                 return;
             }
         }
-        self.notes.entry(turns).or_default().push(note);
+        self.notes.entry(turns).or_insert_with(|| Vec::with_capacity(1)).push(note);
     }
 
-    /// Each variation, with the number of turns that it stands after. It replaces the last of them.
-    pub fn variations(&self) -> impl Iterator<Item = (usize, &Record)> {
-        self.notes.iter().flat_map(|(&turns, notes)| {
-            notes.iter().filter_map(move |note| match note {
-                Note::Variation(variation) => Some((turns, &**variation)),
-                _ => None,
-            })
-        })
+    pub(super) fn last_comment(&mut self, turns: usize) -> Option<&mut String> {
+        match self.notes.get_mut(&turns)?.last_mut()? {
+            Note::Comment(text) => Some(text),
+            _ => None,
+        }
     }
 
-    /// The same variations, to be changed.
-    pub fn variations_mut(&mut self) -> impl Iterator<Item = &mut Record> {
-        self.notes.values_mut().flatten().filter_map(|note| match note {
-            Note::Variation(variation) => Some(&mut **variation),
+    pub(super) fn add_closing_comment(&mut self, text: &str) {
+        self.closing_comments.extend(Some(tidied(text)).filter(|text| !text.is_empty()));
+    }
+
+    /// Reads a variation that stands after so many turns. It replaces the last of them. If its first
+    /// number says that it goes on from that turn instead, it starts with it.
+    pub fn variation(&self, turns: usize, variation: &Variation) -> Record {
+        let Variation { source, span, line } = variation;
+        let span = span.start as usize..span.end as usize;
+        let fork = turns.saturating_sub(1);
+        let mut record = self.branch(fork);
+        let dots = if self.game.position_after(turns).turn() == Side::White { "." } else { "..." };
+        let next_number = format!("{}{dots}", self.move_number(turns));
+        let first = lexer::words(&source.text[span.clone()]).next();
+        let goes_on = first.is_some_and(|(lexeme, word)| {
+            lexeme == Lexeme::Number && word.replace('…', "...") == next_number
+        });
+        if let Some((_, last)) = self.game.turns().nth(fork).filter(|_| goes_on && turns > 0) {
+            record.game.push(last);
+        }
+        let numbering = Numbering::from_about(record.first_number, record.game.start().turn());
+        let mut moves = Moves::new(record, source.clone());
+        moves.numbering = numbering;
+        moves.has_position = true;
+        moves.is_variation = true;
+        Scanner::of_list(source.numbers, true).scan_all(
+            &source.text,
+            span.clone(),
+            *line,
+            &mut |token| moves.read(&token),
+        );
+        moves.finish(span.end)
+    }
+
+    /// Each variation, with the number of turns that it stands after.
+    pub fn variations(&self) -> impl Iterator<Item = (usize, Record)> {
+        let notes = self
+            .notes
+            .iter()
+            .flat_map(|(&turns, notes)| notes.iter().map(move |note| (turns, note)));
+        notes.filter_map(|(turns, note)| match note {
+            Note::Variation(variation) => Some((turns, self.variation(turns, variation))),
             _ => None,
         })
     }
 
-    /// In PGN a variation replaces the move before it, but people also write ones that go on from
-    /// that move. Each of those is put after the next move or, at the end, starts with the last.
-    pub(super) fn settle_variations(&mut self) {
-        let (end, last) = (self.game.turns_begun().len(), self.game.turns_begun().last());
-        for turns in Vec::from_iter(self.notes.keys().copied()).into_iter().rev() {
-            let (start, before) =
-                (self.game.position_after(turns), self.branch(turns.saturating_sub(1)));
-            let goes_on = |note: &mut Note| matches!(note, Note::Variation(line) if line.game.start() == start);
-            for mut note in
-                Vec::from_iter(self.notes.entry(turns).or_default().extract_if(.., goes_on))
-            {
-                if let (Note::Variation(line), Some((_, last)), true) =
-                    (&mut note, last, turns == end)
-                {
-                    let mut game = before.game.clone();
-                    let turns = line.game.turns_begun().map(|turn| turn.1);
-                    [last].into_iter().chain(turns).for_each(|turn| _ = game.play(turn));
-                    let notes = std::mem::take(&mut line.notes).into_iter();
-                    line.notes = notes.map(|(turns, notes)| (turns + 1, notes)).collect();
-                    (line.game, line.first_number) = (game, before.first_number);
-                }
-                self.add_note(end.min(turns + 1), note);
+    /// Puts records in place of the variations, in order. Where there is none, a variation stays.
+    pub fn replace_variations(&mut self, records: impl IntoIterator<Item = Option<Record>>) {
+        let notes =
+            self.notes.values_mut().flatten().filter(|note| matches!(note, Note::Variation(_)));
+        for (note, record) in notes.zip(records) {
+            if let Some(record) = record {
+                *note = Note::Variation(Variation::of(&record));
             }
         }
-        self.notes.retain(|_, notes| !notes.is_empty());
     }
 
-    /// Makes sure that the tree has a line of whole turns from its start. What is new goes on from
-    /// the end of a line, or else opens a variation. Returns the line that has the last turn, and
-    /// the number of its own turns up to there.
+    /// Makes sure that the tree has a line of whole turns from its start, and adds notes after that.
+    /// What is new goes on from the end of a line, or else opens a variation.
     ///
     /// # Errors
     /// If a turn is illegal.
-    pub fn add_line(&mut self, line: &[Move]) -> Result<(&mut Record, usize), IllegalMove> {
-        let (known, mut variation) = self.find_line(line);
-        if variation.is_none() && known < line.len().min(self.game.turns().len()) {
-            let later = self.variations().take_while(|&(turns, _)| turns <= known + 1).count();
-            self.add_note(known + 1, Note::Variation(Box::new(self.branch(known))));
-            variation = Some((later, known));
+    pub fn add_line(&mut self, line: &[Move], notes: Vec<Note>) -> Result<(), IllegalMove> {
+        let (known, index) = self.find_line(line);
+        if let Some((index, (turns, mut variation))) =
+            index.and_then(|at| self.variations().enumerate().nth(at))
+        {
+            variation.add_line(&line[turns.saturating_sub(1)..], notes)?;
+            self.replace_variations(std::iter::repeat_n(None, index).chain([Some(variation)]));
+        } else if known < line.len().min(self.game.turns().len()) {
+            let mut variation = self.branch(known);
+            variation.add_line(&line[known..], notes)?;
+            self.add_note(known + 1, Note::Variation(Variation::of(&variation)));
+        } else {
+            for &turn in &line[known..] {
+                self.game.play(turn)?;
+            }
+            for note in notes {
+                self.add_note(line.len(), note);
+            }
         }
-        if let Some((index, fork)) = variation {
-            let variation = self.variations_mut().nth(index).expect("it has just been counted");
-            return variation.add_line(&line[fork..]);
-        }
-        line[known..].iter().try_for_each(|&turn| self.game.play(turn))?;
-        Ok((self, line.len()))
+        Ok(())
     }
 
-    /// How many turns of a line the tree has, and if a variation has most, its index and its fork.
-    fn find_line(&self, line: &[Move]) -> (usize, Option<(usize, usize)>) {
+    /// How many turns of a line the tree has, and if a variation has most, its index.
+    fn find_line(&self, line: &[Move]) -> (usize, Option<usize>) {
         let is_own = |&(turns, &turn): &(usize, &Move)| {
             let next = self.game.position_after(turns).play(self.game.rules(), turn);
             next == Ok(self.game.position_after(turns + 1))
         };
         let own = line.iter().enumerate().take_while(is_own).count();
         let mut best = (own, None);
-        for (index, (turns, variation)) in self.variations().enumerate() {
+        for (index, (turns, variation)) in
+            self.variations().take_while(|&(turns, _)| turns <= own + 1).enumerate()
+        {
             let fork = turns.saturating_sub(1);
-            if fork <= own {
-                let known = fork + variation.find_line(&line[fork..]).0;
-                best = if known > best.0 { (known, Some((index, fork))) } else { best };
+            let (known, _) = variation.find_line(&line[fork..]);
+            if fork + known > best.0 {
+                best = (fork + known, Some(index));
             }
         }
         best
     }
 
     /// Every fault: those of the variations in order, and then the game's own.
-    pub fn faults(&self) -> impl Iterator<Item = &RecordError> {
-        let others =
-            self.variations().flat_map(|(_, variation)| Vec::from_iter(variation.faults()));
-        others.chain(&self.error)
+    pub fn faults(&self) -> Box<dyn Iterator<Item = RecordError> + '_> {
+        let of_variation = |(_, variation): (usize, Record)| variation.faults().collect::<Vec<_>>();
+        Box::new(self.variations().flat_map(of_variation).chain(self.error.clone()))
     }
 
     /// Drops every fault with the text after it, and any last turn that lacks its capture.
     pub fn keep_sound_part(&mut self) {
-        (self.error, self.unread, self.source) = Default::default();
+        self.error = None;
+        self.source = None;
         let turns = self.game.turns().len();
         self.game = self.game.until(turns);
         self.notes.split_off(&(turns + 1));
-        self.variations_mut().for_each(Record::keep_sound_part);
-    }
-
-    pub(super) fn add_closing_comment(&mut self, text: &str) {
-        self.closing_comments.extend(Some(on_one_line(text)).filter(|text| !text.is_empty()));
-    }
-
-    pub(super) fn add_tag(&mut self, name: String, value: String) -> Result<(), RecordFault> {
-        if self.tags.len() == MAX_TAGS {
-            return Err(RecordFault::TooLarge("tags", MAX_TAGS));
+        for (turns, notes) in std::mem::take(&mut self.notes) {
+            for mut note in notes {
+                if let Note::Variation(variation) = &note {
+                    let mut line = self.variation(turns, variation);
+                    line.keep_sound_part();
+                    if line.game.turns().len() == 0 {
+                        continue;
+                    }
+                    note = Note::Variation(Variation::of(&line));
+                }
+                self.add_note(turns, note);
+            }
         }
-        self.tags.push((name, value));
-        Ok(())
+    }
+
+    /// Drops every move, for a fault that puts them all in doubt.
+    pub(super) fn refuse(&mut self, error: RecordError) {
+        self.game = self.game.until(0);
+        self.notes.clear();
+        self.error = Some(error);
+        self.unread.start = 0;
+    }
+
+    /// The fault, if it is that some of the game's text was too large to keep.
+    pub(super) fn loss(&self) -> Option<&RecordFault> {
+        self.error.as_ref().map(|error| &error.fault).filter(|_| self.source.is_none())
     }
 }
 
-fn on_one_line(text: &str) -> String {
-    // Whatever a comment holds, it must not end early and be read as moves.
-    let text = text.replace('{', "(").replace('}', ")");
-    let lines = text.split(char::is_control).map(str::trim).filter(|line| !line.is_empty());
-    Vec::from_iter(lines).join(" ")
+/// A comment without the spaces around its lines, and without blank ones.
+fn tidied(text: &str) -> String {
+    let mut tidied = String::new();
+    for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()) {
+        tidied.extend([if tidied.is_empty() { "" } else { "\n" }, line]);
+    }
+    tidied
 }

@@ -33,20 +33,23 @@ fn letters(name: &str) -> String {
 }
 
 /// The game of a name, and our variant of that name.
-fn game(name: &str) -> Option<(Wanted, Option<Variant>)> {
+pub fn game(name: &str) -> Option<(Wanted, Option<Variant>)> {
     let plain = letters(name);
     let stem = plain.trim_end_matches("morris").trim_end_matches("mens").trim_end_matches("men");
     let (_, variant, differences) =
         GAMES.iter().find(|game| game.0.split(' ').any(|own| own == stem))?;
     let mut options = RuleOptions::new(variant.map_or_else(Rules::default, Rules::new));
-    differences.iter().for_each(|(option, value)| _ = options.set(option, value));
+    for (option, value) in *differences {
+        options.set(option, value);
+    }
     Some((options.wanted(|_| true), *variant))
 }
 
 /// What a `Variant` tag says of a game under these rules. Where Sanmill has another game of the
 /// same name, ours gets its source.
 pub fn name(rules: Rules) -> String {
-    let (own, title) = (rules.without_limit(), rules.switches().nearest().title());
+    let own = rules.without_limit();
+    let title = rules.switches().nearest().title();
     match game(title) {
         Some((Wanted::Rules(theirs), _)) if theirs == own => title.into(),
         _ if own.to_string() == title => format!("{title}, as in Malom"),
@@ -56,7 +59,8 @@ pub fn name(rules: Rules) -> String {
 
 /// What keeps a game with this tag from being read under the rules.
 pub fn fault(tag: &str, rules: Rules) -> Option<RecordFault> {
-    let (plain, excerpt) = (letters(tag), tag.chars().take(80).collect());
+    let plain = letters(tag);
+    let excerpt = tag.chars().take(80).collect();
     // An empty name, or PGN's `?`, says nothing.
     if plain.is_empty()
         || plain == letters(&name(rules))

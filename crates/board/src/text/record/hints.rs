@@ -1,15 +1,18 @@
-//! A second look at a game with a fault: it may be a sound game in another dialect.
+//! A second look at a game with a fault: it may be a sound game in another dialect. That only adds
+//! to the error, and never chooses a reading.
 
-use super::{Record, RecordFault};
+use super::reader::read_game;
+use super::stated::Stated;
+use super::{Record, RecordError, RecordFault};
 use crate::{Dialect, DoubleMill, Numbers, Rules, Switches, TakeFromMill, Variant};
 
 /// Notes the other rules that a game fits. If it proves to number its points in another way, its
-/// first moves were misread too, and are dropped. `read` gives the games of a text.
-pub fn review(record: &mut Record, dialect: Dialect, read: impl Fn(&str, Dialect) -> Vec<Record>) {
-    let Some(error) = &mut record.error else { return };
-    let fits = |dialect| match &read(&record.source, dialect)[..] {
-        [again] => again.error.is_none() && again.game.turns().len() > 0,
-        _ => false,
+/// first moves were misread too, and are dropped.
+pub fn add(record: &mut Record, dialect: Dialect) {
+    let (Some(error), Some(source)) = (&record.error, &record.source) else { return };
+    let fits = |dialect| {
+        let (again, _) = read_game(&source.text, 1, dialect, &mut Stated::default());
+        again.error.is_none() && again.game.turns().len() > 0
     };
     let other = dialect.numbering().other();
     let numbers = match &error.fault {
@@ -17,16 +20,13 @@ pub fn review(record: &mut Record, dialect: Dialect, read: impl Fn(&str, Dialect
         // A game that names its points by letter has the same fault either way.
         RecordFault::Illegal { .. } if fits(Dialect { numbers: other, ..dialect }) => Some(other),
         RecordFault::Illegal { .. } => {
-            record.fitting_rules = relatives(dialect.rules);
-            return record.fitting_rules.retain(|&rules| fits(Dialect { rules, ..dialect }));
+            let mut fitting = relatives(dialect.rules);
+            fitting.retain(|&rules| fits(Dialect { rules, ..dialect }));
+            return record.fitting_rules = fitting;
         }
         _ => return,
     };
-    error.fault = RecordFault::OtherNumbers(numbers);
-    let (tags, error, source) = (record.tags.clone(), record.error.take(), record.source.clone());
-    *record = record.branch(0);
-    (record.tags, record.error, record.unread, record.source) =
-        (tags, error, source.clone(), source);
+    record.refuse(RecordError { line: error.line, fault: RecordFault::OtherNumbers(numbers) });
 }
 
 /// The numbering that a move proves by a point that is not on the board: the `other`, or an unknown.
@@ -40,7 +40,7 @@ fn proved_by(text: &str, other: Numbers) -> Option<Option<Numbers>> {
 
 /// The named games, and these rules with one thing changed.
 fn relatives(rules: Rules) -> Vec<Rules> {
-    let mut all = Vec::from_iter(Variant::ALL.iter().map(|&variant| Rules::new(variant)));
+    let mut all: Vec<Rules> = Variant::ALL.iter().map(|&variant| Rules::new(variant)).collect();
     all.extend([rules.with_flying(true), rules.without_limit()]);
     all.extend(TakeFromMill::ALL.iter().map(|&rule| rules.with_take_from_mill(rule)));
     all.extend(DoubleMill::ALL.iter().map(|&rule| rules.with_double_mill(rule)));
