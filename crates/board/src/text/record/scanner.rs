@@ -6,7 +6,7 @@ use super::fault::{Doubt, excerpt};
 use super::lexer::{self, Lexeme};
 use super::line::{self, LineKind};
 use super::{MAX_NESTING, RecordFault, tag};
-use crate::text::notation::{find_position, plain};
+use crate::text::notation::{find_position, names_a_point, plain};
 use crate::{Move, Numbers};
 
 /// How a move names its points.
@@ -270,7 +270,11 @@ impl Scanner {
             Lexeme::Digits if is_outside && after.starts_with(')') => {
                 cursor.take(number(word), len + 1)
             }
-            Lexeme::Digits if cursor.is_at_start && line::is_first_row(rest) => {
+            // A spreadsheet may save a row's number as `3.0`.
+Lexeme::Number if cursor.is_at_start && after.strip_prefix('0').is_some_and(starts_with_letters) => {
+    cursor.take(number(word), len + 1);
+}
+Lexeme::Digits if cursor.is_at_start && line::is_first_row(rest) => {
                 cursor.take(Kind::FirstRow, len)
             }
             _ if is_prose && line::is_farewell(rest) => {
@@ -416,6 +420,12 @@ impl Cell {
             _ => Cell::Moves,
         }
     }
+}
+
+/// Whether the first cell of a text has a move whose points are letters.
+fn starts_with_letters(text: &str) -> bool {
+    let mut words = lexer::words(text).filter(|&(lexeme, _)| lexeme != Lexeme::Semicolon);
+    words.next().is_some_and(|(_, word)| names_a_point(word))
 }
 
 fn number(word: &str) -> Kind {
