@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use morris_board::{Plies, Position};
-use morris_db::{Found, Query, Tablebase};
+use morris_db::{Arrays, Found, Query, Tablebase, ValuedMove};
 
 use crate::failure::{Cause, Failure, Result};
 use crate::npz::{self, Row};
@@ -19,6 +19,9 @@ pub struct ExportOptions {
     /// Give each position one of its best moves, and in CSV and JSON all of them too
     #[arg(long)]
     pub best_moves: bool,
+    /// Give each position every legal move, with its value
+    #[arg(long)]
+    pub all_moves: bool,
     /// Chooses a sample, and one of several best moves. The same seed gives the same output
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
@@ -57,7 +60,7 @@ impl ExportOptions {
         let rules = tables.rules();
         let is_stream = out.exists() && !out.is_file();
         let row_bytes = match self.format() {
-            Format::Npz => npz::row_bytes(&query.columns(rules)),
+            Format::Npz => Arrays::new(query, rules).row_bytes(),
             _ if is_stream => 0,
             // A row has at least a position.
             _ => Position::start(rules).to_string().len(),
@@ -98,7 +101,9 @@ impl ExportOptions {
             (_, Some(mut file)) => {
                 let scratch = file.scratch_folder();
                 file.write(|out| match format {
-                    Format::Npz => npz::write(out, &query.columns(tables.rules()), &scratch, rows),
+                    Format::Npz => {
+                        npz::write(out, Arrays::new(query, tables.rules()), &scratch, rows)
+                    }
                     _ => self.write_text(out, format, has_limit, rows),
                 })?;
                 written.clone().and_then(|_| file.finish())?;
@@ -120,7 +125,16 @@ impl ExportOptions {
         rows: impl FnOnce(Row) -> io::Result<()>,
     ) -> io::Result<()> {
         if format == Format::Csv {
-            let shown = [true, true, true, has_limit, self.best_moves, self.best_moves];
+            let shown = [
+                true,
+                true,
+                true,
+                has_limit,
+                self.best_moves,
+                self.best_moves,
+                true,
+                self.all_moves,
+            ];
             return write_csv(out, shown, rows);
         }
         rows(&mut |found| {
@@ -131,10 +145,17 @@ impl ExportOptions {
     }
 }
 
-const COLUMNS: [&str; 6] = ["fen", "outcome", "plies", "to_capture", "best_move", "best_moves"];
+const COLUMNS: [&str; 8] =
+    ["fen", "outcome", "plies", "to_capture", "best_move", "best_moves", "class", "moves"];
+
+/// `d6=draw`, or with a distance `d6-d5=win:17`.
+fn valued(ValuedMove { turn, value, .. }: &ValuedMove) -> String {
+    let plies = value.distance().map(|plies| format!(":{}", plies.0));
+    format!("{turn}={}{}", value.outcome(), plies.unwrap_or_default())
+}
 
 /// A position's cell in each of the [`COLUMNS`].
-fn cells(found: &Found) -> [String; 6] {
+fn cells(found: &Found) -> [String; 8] {
     let number = |plies: Option<Plies>| plies.map_or(String::new(), |plies| plies.0.to_string());
     let best_moves: Vec<String> =
         found.best_moves.iter().flatten().map(ToString::to_string).collect();
@@ -145,17 +166,19 @@ fn cells(found: &Found) -> [String; 6] {
         number(found.value.to_capture()),
         found.best_move.map_or(String::new(), |turn| turn.to_string()),
         best_moves.join(" "),
+        found.class.to_string(),
+        found.moves.iter().flatten().map(valued).collect::<Vec<_>>().join(" "),
     ]
 }
 
 /// Writes those of the [`COLUMNS`] that are `shown`.
 fn write_csv(
     out: &mut dyn Write,
-    shown: [bool; 6],
+    shown: [bool; 8],
     rows: impl FnOnce(Row) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
-    let mut add = |cells: [String; 6]| {
+    let mut add = |cells: [String; 8]| {
         let cells = cells.into_iter().zip(shown).filter(|&(_, is_shown)| is_shown);
         let written = csv.write_record(cells.map(|(cell, _)| cell));
         // The system's own error tells a closed pipe from a full disk.

@@ -223,7 +223,7 @@ impl From<morris_stats::Error> for Failure {
             Error::NoGasserCount => failure.hint("use --count classes or --count raw"),
             Error::NoMovingPhase => failure.hint("use --phase moving, or --chart-kind distances"),
             Error::NoSuchGrid => failure.hint(
-                "the placing phase has only totals, Gasser's count only won, and longest needs distances",
+                "the placing phase has only totals, Gasser's count only won, longest needs distances, and handicap a folder from `solve --all-hands`",
             ),
             Error::Drawing(_) => failure.hint("try another image format"),
             _ => failure,

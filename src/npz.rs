@@ -1,62 +1,48 @@
 //! NumPy's npz format: a zip file of arrays.
 
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufReader, Seek, Write};
 use std::path::Path;
 
-use morris_db::{Column, Found};
+use morris_db::{Arrays, Found};
 use rawzip::ZipArchiveWriter;
 
 /// Writes one position.
 pub type Row<'a> = &'a mut dyn FnMut(&Found) -> io::Result<()>;
 
-/// The bytes that one position takes.
-pub fn row_bytes(columns: &[Column]) -> usize {
-    let bytes = |column: &Column| match column {
-        Column::U32(..) => 4,
-        Column::I16(..) => 2,
-        Column::U8(..) | Column::I8(..) => 1,
-    };
-    columns.iter().map(bytes).sum()
-}
+/// The bytes of an array that wait in memory.
+const BUFFER: usize = 1 << 16;
 
 /// Writes the positions that `rows` gives. A zip file takes one array after another, so each waits
 /// in a nameless file in the folder `scratch`.
 pub fn write(
     out: impl Write,
-    columns: &[Column],
+    mut arrays: Arrays,
     scratch: &Path,
     rows: impl FnOnce(Row) -> io::Result<()>,
 ) -> io::Result<()> {
-    let array = |&column| Ok((column, BufWriter::new(tempfile::tempfile_in(scratch)?)));
-    let mut arrays = columns.iter().map(array).collect::<io::Result<Vec<_>>>()?;
-    let mut len = 0;
+    let files = arrays.each.iter().map(|_| tempfile::tempfile_in(scratch));
+    let mut files = files.collect::<io::Result<Vec<_>>>()?;
     rows(&mut |found| {
-        len += 1;
-        for (column, file) in arrays.iter_mut() {
-            match column {
-                Column::U32(_, entry) => file.write_all(&entry(found).to_le_bytes()),
-                Column::U8(_, entry) => file.write_all(&entry(found).to_le_bytes()),
-                Column::I8(_, entry) => file.write_all(&entry(found).to_le_bytes()),
-                Column::I16(_, entry) => file.write_all(&entry(found).to_le_bytes()),
-            }?;
+        arrays.push(found);
+        for (array, file) in arrays.each.iter_mut().zip(&mut files) {
+            if array.bytes.len() >= BUFFER {
+                file.write_all(&array.bytes)?;
+                array.bytes.clear();
+            }
         }
         Ok(())
     })?;
     let mut zip = ZipArchiveWriter::new(out);
-    for (column, mut file) in arrays {
-        let (name, kind) = match column {
-            Column::U32(name, _) => (name, "<u4"),
-            Column::U8(name, _) => (name, "|u1"),
-            Column::I8(name, _) => (name, "|i1"),
-            Column::I16(name, _) => (name, "<i2"),
-        };
-        let name = format!("{name}.npy");
+    for (array, mut file) in arrays.each.into_iter().zip(files) {
+        file.write_all(&array.bytes)?;
+        let len = file.stream_position()? / array.width as u64;
+        let name = format!("{}.npy", array.name);
         let (mut entry, checked) = zip.new_file(name.as_str()).start().map_err(cause)?;
-        let mut array = checked.wrap(&mut entry);
-        array.write_all(&header(kind, len))?;
+        let mut npy = checked.wrap(&mut entry);
+        npy.write_all(&header(array.kind, len))?;
         file.rewind()?;
-        io::copy(file.get_mut(), &mut array)?;
-        let written = array.finish().map_err(cause)?.1;
+        io::copy(&mut BufReader::with_capacity(BUFFER, file), &mut npy)?;
+        let written = npy.finish().map_err(cause)?.1;
         entry.finish(written).map_err(cause)?;
     }
     zip.finish().map(drop).map_err(cause)

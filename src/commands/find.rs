@@ -3,16 +3,15 @@
 use std::path::Path;
 
 use clap::ValueEnum;
-use morris_db::{Query, Tablebase};
+use morris_db::{Counts, Query, Tablebase, Term, Weight};
+
+use super::open_for_queries;
 
 use crate::export::ExportOptions;
 use crate::failure::{Failure, Result};
-use crate::filters::Filters;
+use crate::filters::{Filters, check_terms};
 use crate::progress::Meter;
 use crate::{hints, show};
-
-/// Enough for the largest table of distances, which the moves of a whole table lead into.
-const CACHE: u64 = 768 << 20;
 
 /// Print every position with some properties, or count them
 ///
@@ -20,8 +19,17 @@ const CACHE: u64 = 768 << 20;
 #[derive(clap::Args)]
 pub struct Find {
     /// Print their number alone
-    #[arg(long, conflicts_with_all = ["best_moves", "format", "out"])]
+    #[arg(long, conflicts_with_all = ["best_moves", "all_moves", "format", "out"])]
     count: bool,
+    /// Count them by one term or two, as CSV: table, mills, opponent-slides and so on
+    #[arg(
+        long,
+        value_name = "TERM",
+        value_delimiter = ',',
+        requires = "count",
+        conflicts_with = "limit"
+    )]
+    by: Vec<Term>,
     /// Stop after so many
     #[arg(long, value_name = "N")]
     limit: Option<u64>,
@@ -43,6 +51,12 @@ pub struct Sample {
     /// Equal shares for each table, each outcome, or with table,outcome each pair of them
     #[arg(long, value_enum, value_delimiter = ',', value_name = "BY")]
     balance: Vec<Balance>,
+    /// Draw them from games that start on the empty board
+    #[arg(long)]
+    from_games: bool,
+    /// In those games, the chance that a move is any legal one, and need not keep the outcome
+    #[arg(long, value_name = "P", requires = "from_games", default_value_t = Query::USUAL_ERROR_RATE, value_parser = chance)]
+    error_rate: f64,
     #[command(flatten)]
     export: ExportOptions,
     #[command(flatten)]
@@ -55,15 +69,19 @@ enum Balance {
     Outcome,
 }
 
+fn chance(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|chance| (0.0..=1.0).contains(chance))
+        .ok_or("expected a number from 0 to 1, such as 0.1")
+}
+
 /// The tables, and the query for what is to be exported.
 fn open(folder: &Path, filters: &Filters, export: &ExportOptions) -> Result<(Tablebase, Query)> {
-    // Without moves to follow, the tables are read in order, and no block is wanted twice.
-    let follows_moves = export.best_moves || filters.only_move || filters.zugzwang;
-    let most = morris_solver::free_memory().map_or(CACHE, |free| CACHE.min(free / 8));
-    let tables =
-        Tablebase::open_with_cache(folder, if follows_moves { most } else { most.min(16 << 20) })?;
+    let tables = open_for_queries(folder)?;
     let mut query = filters.query(tables.rules())?;
     query.best_moves = export.best_moves;
+    query.all_moves = export.all_moves;
     query.all_best_moves = export.lists_best_moves();
     query.tie_seed = export.seed;
     Ok((tables, query))
@@ -83,7 +101,7 @@ fn tell_of_missing(tables: &Tablebase, query: &Query) {
     }
 }
 
-fn uncountable(tables: &Tablebase, query: &Query, error: &morris_db::Error) -> Failure {
+pub fn uncountable(tables: &Tablebase, query: &Query, error: &morris_db::Error) -> Failure {
     let failure = Failure::from(error);
     match query.missing(tables).len() {
         0 | 1 => failure,
@@ -94,16 +112,32 @@ fn uncountable(tables: &Tablebase, query: &Query, error: &morris_db::Error) -> F
     }
 }
 
+fn count(tables: &Tablebase, query: &Query, by: &[Term], limit: u64) -> Result {
+    check_terms(by)?;
+    let meter = Meter::spinner_saying("counting");
+    let groups = query
+        .group(tables, by, Weight::Class)
+        .map_err(|error| uncountable(tables, query, &error))?;
+    drop(meter);
+    if by.is_empty() {
+        return show::print(groups.into_values().map(Counts::total).sum::<u64>().min(limit));
+    }
+    let head: String = by.iter().map(|term| format!("{term},")).collect();
+    show::print(format_args!("{head}count"))?;
+    for (numbers, counts) in groups {
+        let cells: String =
+            by.iter().zip(numbers).map(|(term, number)| term.text_of(number) + ",").collect();
+        show::print(format_args!("{cells}{}", counts.total()))?;
+    }
+    Ok(())
+}
+
 impl Find {
     pub fn run(self, folder: &Path) -> Result {
         let (tables, query) = open(folder, &self.filters, &self.export)?;
         let limit = self.limit.unwrap_or(u64::MAX);
         if self.count {
-            let meter = Meter::spinner_saying("counting");
-            let count =
-                tables.count(&query).map_err(|error| uncountable(&tables, &query, &error))?;
-            drop(meter);
-            return show::print(count.min(limit));
+            return count(&tables, &query, &self.by, limit);
         }
         tell_of_missing(&tables, &query);
         self.export.write(&tables, &query, limit, |visit| Ok(tables.find(&query, visit)?))
@@ -115,6 +149,13 @@ impl Sample {
         let (tables, mut query) = open(folder, &self.filters, &self.export)?;
         query.balances_tables = self.balance.contains(&Balance::Table);
         query.balances_outcomes = self.balance.contains(&Balance::Outcome);
+        query.from_games = self.from_games.then_some(self.error_rate);
+        if self.from_games && query.balances_tables {
+            return Err(Failure::bad_input(
+                "games come to few of the tables, so those cannot have equal shares",
+            )
+            .hint("use --table, or --balance outcome"));
+        }
         self.export.check_room(&tables, &query, self.count)?;
         tell_of_missing(&tables, &query);
         let mut has_any = self.count == 0;

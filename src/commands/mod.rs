@@ -27,3 +27,11 @@ pub fn open_for_play(folder: &Path) -> Result<Tablebase> {
     let message = "perfect play needs distances, from `solve --distance`, and the tables have none";
     Err(Failure::new(Cause::MissingTable, message).hint(hints::adds(&tables, Metric::Distance)))
 }
+
+/// The tables, with a cache for the largest table of distances, which the moves of a whole table
+/// lead into. A scan that follows no moves passes the cache by.
+fn open_for_queries(folder: &Path) -> Result<Tablebase> {
+    const CACHE: u64 = 768 << 20;
+    let cache = morris_solver::free_memory().map_or(CACHE, |free| CACHE.min(free / 8));
+    Ok(Tablebase::open_with_cache(folder, cache)?)
+}

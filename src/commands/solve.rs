@@ -3,7 +3,7 @@ use std::path::Path;
 use morris_board::Rules;
 use morris_db::{Folder, Metric, Tablebase};
 use morris_solver::{Solve, SolveOptions, Timings, VectorPath};
-use morris_stats::{ChartKind, Count, Grid, Phase, Report};
+use morris_stats::{ChartKind, Count, Grid, Image, Phase, Report};
 
 use crate::failure::Result;
 use crate::options::{Part, Threads};
@@ -141,7 +141,9 @@ fn show_results(folder: &Path) -> Result {
     let tables = Tablebase::open(folder)?;
     let rules = tables.rules();
     let overview = Report::new(&tables, Phase::Moving, Count::Classes)?;
-    let overview = overview.with_advice(hints::builds(&tables)).showing(&[Grid::Won])?;
+    let grids = [Grid::Won].into_iter().chain(rules.switches().all_hands.then_some(Grid::Handicap));
+    let overview =
+        overview.with_advice(hints::builds(&tables)).showing(&grids.collect::<Vec<_>>())?;
     show::print(overview.to_text(show::has_colour()))?;
 
     let is_standard = rules == Rules::default();
@@ -152,7 +154,7 @@ fn show_results(folder: &Path) -> Result {
     let png = name.with_extension("png");
     for (path, bytes) in [
         (&svg, report.chart_svg(ChartKind::Bars)?.into_bytes()),
-        (&png, report.chart_png(ChartKind::Bars)?),
+        (&png, report.chart(ChartKind::Bars, Image::Png)?),
     ] {
         if std::fs::read(path).ok().as_ref() != Some(&bytes) {
             output::write(path, &bytes)?;

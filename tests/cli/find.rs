@@ -42,7 +42,7 @@ fn arrays_hold_what_the_rows_do() {
     let outcomes = array("outcome", "|i1");
     let targets = array("best_to", "|i1");
     for (at, row) in run(&FIVE, &sample).ok().lines().skip(1).enumerate() {
-        let [fen, outcome, _, best, _] = row.split(',').collect::<Vec<_>>()[..] else {
+        let [fen, outcome, _, best, _, _] = row.split(',').collect::<Vec<_>>()[..] else {
             panic!("{row}")
         };
         let position: Position = fen.parse().unwrap();
@@ -114,7 +114,7 @@ fn labels_are_spread_as_the_boards_symmetry_demands_and_keep_the_value() {
     for (row, line) in
         run(&FIVE, &["sample", "100000", "--best-moves"]).ok().lines().skip(1).enumerate()
     {
-        let [fen, _, _, best, all] = line.split(',').collect::<Vec<_>>()[..] else {
+        let [fen, _, _, best, all, _] = line.split(',').collect::<Vec<_>>()[..] else {
             panic!("{line}")
         };
         let position: Position = fen.parse().unwrap();

@@ -44,7 +44,8 @@ fn probe_prove_and_sample_heed_the_counter() {
     );
 
     let sample = run(&LIMITED, &["sample", "50", "--table", "3-3"]).ok();
-    assert!(sample.starts_with("fen,outcome,plies,to_capture\n") && sample.contains(",win,,1\n"));
+    assert!(sample.starts_with("fen,outcome,plies,to_capture,class\n"));
+    assert!(sample.contains(",win,,1,"));
 }
 
 #[test]

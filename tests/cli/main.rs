@@ -17,6 +17,7 @@ mod rules;
 mod serve;
 mod site;
 mod solve;
+mod terms;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

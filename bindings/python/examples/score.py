@@ -12,7 +12,9 @@ def greedy(position: morris.Position) -> morris.Move:
 
 def score(tables: morris.Tables, choose: Callable[[morris.Position], morris.Move]) -> list[bool]:
     """Whether the choice keeps the outcome, in each sampled position where some move does not."""
-    sample, results = tables.sample(5_000, seed=1), []
+    # Whatever has learnt from split="train" has seen none of these, in any orientation.
+    sample = tables.sample(5_000, seed=1, split="test", from_games=True)
+    results = []
     for row in range(len(sample["outcome"])):
         position = morris.Position.from_row(sample, row, tables.rules)
         values = tables.moves(position)

@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use morris_board::{Outcome, Position, Side, Stones};
-use morris_db::{Column, Found, Query};
-use numpy::{Element, PyArray1, PyReadonlyArray1};
+use morris_board::{Outcome, Position, Rules, Side, Stones};
+use morris_db::{Arrays, Found, Pattern, Query, Split, Term};
+use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -12,7 +12,7 @@ use pyo3::types::PyDict;
 use crate::errors::{bad_input, choice, reading};
 use crate::rules::OneOrTwo;
 
-/// The most positions that a query returns. They take 2 GB, and more could end the process.
+/// The most positions that a query returns. They take 3 GB, and more could end the process.
 pub const MOST_ROWS: u64 = 100_000_000;
 
 const NAMES: [&str; 5] = ["mover", "opponent", "mover_hand", "opponent_hand", "counter"];
@@ -90,60 +90,35 @@ pub fn read_row(mapping: &Bound<'_, PyAny>, row: isize) -> PyResult<Position> {
     position(row, |array| entries.get(array).copied().unwrap_or(0))
 }
 
-/// An array of any type, while it is filled.
-pub trait Array: Send {
-    fn push(&mut self, found: &Found);
-    fn into_numpy(self: Box<Self>, py: Python<'_>) -> Bound<'_, PyAny>;
-}
-
-/// The entries of a column so far, and how each position gives the next.
-struct Entries<T> {
-    entries: Vec<T>,
-    of: fn(&Found) -> T,
-}
-
-impl<T: Element> Array for Entries<T> {
-    fn push(&mut self, found: &Found) {
-        self.entries.push((self.of)(found));
+/// The arrays by their names.
+pub fn into_numpy(py: Python<'_>, arrays: Arrays) -> PyResult<Bound<'_, PyDict>> {
+    let named = PyDict::new(py);
+    for array in arrays.each {
+        let bytes = PyArray1::from_vec(py, array.bytes);
+        named.set_item(array.name, bytes.call_method1("view", (array.kind,))?)?;
     }
-
-    fn into_numpy(self: Box<Self>, py: Python<'_>) -> Bound<'_, PyAny> {
-        PyArray1::from_vec(py, self.entries).into_any()
-    }
-}
-
-type Named = (&'static str, Box<dyn Array>);
-
-fn empty(column: Column) -> Named {
-    match column {
-        Column::U32(name, of) => (name, Box::new(Entries { entries: Vec::new(), of })),
-        Column::U8(name, of) => (name, Box::new(Entries { entries: Vec::new(), of })),
-        Column::I8(name, of) => (name, Box::new(Entries { entries: Vec::new(), of })),
-        Column::I16(name, of) => (name, Box::new(Entries { entries: Vec::new(), of })),
-    }
+    Ok(named)
 }
 
 /// Up to `limit` of the positions that `source` gives.
 pub fn gather(
-    columns: Vec<Column>,
+    mut arrays: Arrays,
     limit: Option<u64>,
     source: impl FnOnce(&mut dyn FnMut(Found) -> ControlFlow<()>) -> Result<(), morris_db::Error>,
-) -> PyResult<Vec<Named>> {
+) -> PyResult<Arrays> {
     let too_many = || {
         bad_input(format!(
             "a query returns at most {MOST_ROWS} positions: give a limit, or more filters"
         ))
     };
-    let mut arrays: Vec<_> = columns.into_iter().map(empty).collect();
+
     let mut rows = 0;
     let most = limit.unwrap_or(MOST_ROWS + 1);
     if limit.is_some_and(|limit| limit > MOST_ROWS) {
         return Err(too_many());
     }
     let mut visit = |found: Found| {
-        for (_, array) in &mut arrays {
-            array.push(&found);
-        }
+        arrays.push(&found);
         rows += 1;
         if rows < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
@@ -153,14 +128,36 @@ pub fn gather(
     if rows > MOST_ROWS { Err(too_many()) } else { Ok(arrays) }
 }
 
-pub fn query(filters: Option<&Bound<'_, PyDict>>) -> PyResult<Query> {
+/// Text, or a sequence of it, as a list.
+fn texts(value: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
+    value.extract().map(|text| vec![text]).or_else(|_: PyErr| value.extract())
+}
+
+/// The terms of `by`: a name, two with a comma between them, or a sequence of names.
+pub fn terms(by: &Bound<'_, PyAny>) -> PyResult<Vec<Term>> {
+    texts(by)?.join(",").split(',').map(|name| name.parse().map_err(bad_input)).collect()
+}
+
+pub fn query(filters: Option<&Bound<'_, PyDict>>, rules: Rules) -> PyResult<Query> {
+    const SPLITS: [(&str, Split); 3] =
+        [("train", Split::Train), ("validation", Split::Validation), ("test", Split::Test)];
     const PHASES: [(&str, bool); 2] = [("moving", true), ("placing", false)];
     const OUTCOMES: [(&str, Outcome); 3] =
         [("win", Outcome::Win), ("draw", Outcome::Draw), ("loss", Outcome::Loss)];
     let mut query = Query::default();
     for (name, value) in filters.into_iter().flatten() {
         match name.extract()? {
-            "table" | "phase" | "outcome" | "plies" if value.is_none() => {}
+            "table" | "phase" | "outcome" | "plies" | "where" | "pattern" | "split"
+                if value.is_none() => {}
+            "where" => {
+                for condition in texts(&value)? {
+                    query.conditions.push(condition.parse().map_err(bad_input)?);
+                }
+            }
+            "pattern" => {
+                query.pattern = Some(Pattern::parse(value.extract()?, rules).map_err(bad_input)?)
+            }
+            "split" => query.split = Some(choice("split", value.extract()?, &SPLITS)?),
             "table" => query.tables.push(value.extract::<&str>()?.parse().map_err(bad_input)?),
             "phase" => query.moving = Some(choice("phase", value.extract()?, &PHASES)?),
             "outcome" => query.outcomes.push(choice("outcome", value.extract()?, &OUTCOMES)?),

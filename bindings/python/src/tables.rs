@@ -2,8 +2,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use morris_board::{Ending, Outcome};
-use morris_db::{Answer, Query, RankedMove, Stop, Tablebase};
-use morris_stats::{Count, Phase, Report};
+use morris_db::{Answer, Arrays, Query, RankedMove, Stop, Tablebase};
+use morris_stats::{Breakdown, Count, Listing, Phase, Report};
 use numpy::PyArray1;
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
@@ -17,11 +17,19 @@ use crate::rules::Rules;
 use crate::value::Value;
 use crate::{arrays, job};
 
+const COUNTS: [(&str, Count); 4] = [
+    ("classes", Count::Classes),
+    ("raw", Count::Raw),
+    ("gasser", Count::Gasser),
+    ("reachable", Count::Reachable),
+];
+
 /// The solved tables of one game, from `morris.open` or `morris.solve`. Threads may share them,
 /// and they are pickled as their path.
 ///
 /// The filters of `count`, `find` and `sample` are `table="7-6"`, `phase`, `outcome`, `plies` (a
-/// number, or the lowest and the highest), `blocked`, `zugzwang`, `only_move` and `reachable`.
+/// number, or the lowest and the highest), `blocked`, `zugzwang`, `only_move`, `reachable`,
+/// `where="mills>=1"` (or a list of such), `pattern="mover b4 d6 empty g7"` and `split="train"`.
 #[pyclass(module = "morris", frozen)]
 pub struct Tables {
     /// Absolute, so that another process can open it again.
@@ -74,7 +82,7 @@ impl Tables {
         filters: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<(Arc<Tablebase>, Query)> {
         let tables = self.get()?;
-        let query = arrays::query(filters)?;
+        let query = arrays::query(filters, tables.rules())?;
         let missing: Vec<String> = query.missing(&tables).iter().map(ToString::to_string).collect();
         if !missing.is_empty() && query.tables.is_empty() {
             let message = format!(
@@ -90,23 +98,21 @@ impl Tables {
 
     /// The matches of a query, or with a seed a sample of them, as arrays.
     fn arrays<'py>(
-        &self,
         py: Python<'py>,
-        filters: Option<&Bound<'_, PyDict>>,
-        best_moves: bool,
+        tables: &Tablebase,
+        query: &Query,
         limit: Option<u64>,
         seed: Option<u64>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let (tables, mut query) = self.query(py, filters)?;
-        query.best_moves = best_moves;
-        let columns = query.columns(tables.rules());
         let gathered = job::quietly(py, &query.stop, || {
-            arrays::gather(columns, limit, |visit| match limit.zip(seed) {
-                Some((count, seed)) => tables.sample(&query, count, seed, visit),
-                None => tables.find(&query, visit),
+            arrays::gather(Arrays::new(query, tables.rules()), limit, |visit| {
+                match limit.zip(seed) {
+                    Some((count, seed)) => tables.sample(query, count, seed, visit),
+                    None => tables.find(query, visit),
+                }
             })
         })?;
-        gathered.into_iter().map(|(name, array)| (name, array.into_numpy(py))).into_py_dict(py)
+        arrays::into_numpy(py, gathered)
     }
 }
 
@@ -195,13 +201,7 @@ impl Tables {
             phase,
             &[("moving", Phase::Moving), ("placing", Phase::Placing), ("all", Phase::All)],
         )?;
-        let counts = [
-            ("classes", Count::Classes),
-            ("raw", Count::Raw),
-            ("gasser", Count::Gasser),
-            ("reachable", Count::Reachable),
-        ];
-        let report = Report::new(&*self.get()?, phase, choice("count", count, &counts)?)
+        let report = Report::new(&*self.get()?, phase, choice("count", count, &COUNTS)?)
             .map_err(reporting)?;
         Ok(pythonize(py, &report.fields())?)
     }
@@ -226,33 +226,99 @@ impl Tables {
     #[pyo3(signature = (**filters))]
     fn count(&self, py: Python<'_>, filters: Option<&Bound<'_, PyDict>>) -> PyResult<u64> {
         let tables = self.get()?;
-        let query = arrays::query(filters)?;
+        let query = arrays::query(filters, tables.rules())?;
         job::quietly(py, &query.stop, || tables.count(&query).map_err(reading))
     }
 
     /// A position of each class that passes the filters, in the order of the tables, as arrays.
-    #[pyo3(signature = (limit = None, *, best_moves = false, **filters))]
+    #[pyo3(signature = (limit = None, *, best_moves = false, all_moves = false, **filters))]
     fn find<'py>(
         &self,
         py: Python<'py>,
         limit: Option<u64>,
         best_moves: bool,
+        all_moves: bool,
         filters: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        self.arrays(py, filters, best_moves, limit, None)
+        let (tables, mut query) = self.query(py, filters)?;
+        query.best_moves = best_moves;
+        query.all_moves = all_moves;
+        Tables::arrays(py, &tables, &query, limit, None)
     }
 
     /// `n` random positions that pass the filters, as arrays. They are empty if none does.
-    #[pyo3(signature = (n, *, seed = 0, best_moves = false, **filters))]
+    ///
+    /// With `from_games` they come from games, in which a move is any legal one with the chance
+    /// `error_rate`, and otherwise keeps the outcome.
+    #[pyo3(signature = (n, *, seed = 0, best_moves = false, all_moves = false, from_games = false, error_rate = Query::USUAL_ERROR_RATE, **filters))]
+    #[allow(clippy::too_many_arguments, reason = "they are keywords")]
     fn sample<'py>(
         &self,
         py: Python<'py>,
         n: u64,
         seed: u64,
         best_moves: bool,
+        all_moves: bool,
+        from_games: bool,
+        error_rate: f64,
         filters: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        self.arrays(py, filters, best_moves, Some(n), Some(seed))
+        if !(0.0..=1.0).contains(&error_rate) {
+            return Err(bad_input(format!("error_rate is from 0 to 1, not {error_rate}")));
+        }
+        let (tables, mut query) = self.query(py, filters)?;
+        query.best_moves = best_moves;
+        query.all_moves = all_moves;
+        query.from_games = from_games.then_some(error_rate);
+        Tables::arrays(py, &tables, &query, Some(n), Some(seed))
+    }
+
+    /// Your own positions, given as to `outcomes`, with the arrays that `sample` has with `all_moves`.
+    fn label<'py>(&self, positions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+        /// So many are held with their moves at a time.
+        const BATCH: usize = 1 << 20;
+        let py = positions.py();
+        let tables = self.get()?;
+        let positions = arrays::read(positions)?;
+        let mut query = Query::default();
+        query.all_moves = true;
+        let labelled = job::quietly(py, &query.stop, || {
+            let mut labelled = Arrays::new(&query, tables.rules());
+            for batch in positions.chunks(BATCH) {
+                for found in query.label(&tables, batch).map_err(reading)? {
+                    labelled.push(&found);
+                }
+            }
+            Ok(labelled)
+        })?;
+        arrays::into_numpy(py, labelled)
+    }
+
+    /// A row for each number of the terms `by`, such as "mills" or ("mills", "opponent-slides"), with
+    /// the columns of `morris report --by`. It covers the positions that pass the filters.
+    #[pyo3(signature = (by, *, count = "classes", **filters))]
+    fn breakdown<'py>(
+        &self,
+        by: &Bound<'py, PyAny>,
+        count: &str,
+        filters: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let py = by.py();
+        let tables = self.get()?;
+        let query = arrays::query(filters, tables.rules())?;
+        let by = arrays::terms(by)?;
+        let count = choice("count", count, &COUNTS)?;
+        let breakdown = job::quietly(py, &query.stop, || {
+            Breakdown::new(&tables, &query, &by, count).map_err(reporting)
+        })?;
+        Ok(pythonize(py, &breakdown.listing.records())?)
+    }
+
+    /// A row for each position after up to so many plies, with the columns of `morris report --openings`.
+    fn openings<'py>(&self, py: Python<'py>, plies: usize) -> PyResult<Bound<'py, PyAny>> {
+        let tables = self.get()?;
+        let listing = py.detach(|| Listing::of_openings(&tables, plies)).map_err(reporting)?;
+        Ok(pythonize(py, &listing.records())?)
     }
 
     /// Frees the files and the cache. Asking anything after this raises ValueError.

@@ -251,3 +251,26 @@ def test_a_count_that_lacks_tables_is_an_error(tmp_path):
     part = morris.solve(tmp_path, stones=4, up_to="3-3")
     with pytest.raises(morris.TableError, match="missing"):
         part.count()
+
+
+def test_samples_have_every_move_and_splits_that_do_not_leak(tables):
+    train = tables.sample(3000, split="train", from_games=True, all_moves=True)
+    test = tables.sample(3000, split="test", from_games=True, seed=1)
+    assert train["class"].dtype == np.uint64 and not set(train["class"]) & set(test["class"])
+    for row in range(50):
+        moves = tables.moves(morris.Position.from_row(train, row, tables.rules))
+        own = slice(*train["move_start"][row : row + 2])
+        assert list(train["move_outcome"][own]) == [CODES[v.outcome] for v in moves.values()]
+    labelled = tables.label(train)
+    assert labelled.keys() == train.keys()
+    assert all((labelled[name] == train[name]).all() for name in train)
+
+
+def test_terms_filter_and_group(tables):
+    rows = pd.DataFrame(tables.breakdown("mills", table="4-4"))
+    with_mill = rows[rows.mills == 1][["wins", "draws", "losses"]].sum().sum()
+    assert with_mill == tables.count(table="4-4", where=["mills>=1", "mills<2"]) > 0
+    assert 0 < tables.count(table="4-4", pattern="mover a7 d7 g7") < with_mill
+    assert [row["moves"] for row in tables.openings(1)] == ["a1", "a4", "b2", "b4"]
+    with pytest.raises(ValueError, match="those are table, plies"):
+        tables.breakdown("mils")

@@ -19,7 +19,7 @@
 //! | The value of a position | [`Tablebase`] |
 //! | Its moves, and a game's mistakes | `Answer`, `Judgement`, `Explanation`, and `words` to say them |
 //! | An opponent | `Player`, `Level`, `Puzzle` |
-//! | Positions with some properties | `Query` |
+//! | Positions with some properties, and their numbers | `Query`, `Term`, `Pattern` |
 //! | Which tables there are, and their counts | [`Folder`], [`Summary`] |
 //! | Tables that are not on a disk | [`storage`] |
 //! | The files themselves | [`mod@format`] |
@@ -63,6 +63,9 @@ pub use metric::Metric;
 #[cfg(feature = "answers")]
 pub use play::{Level, Player, Puzzle};
 #[cfg(feature = "query")]
-pub use query::{Column, Found, Query};
+pub use query::{
+    Array, Arrays, Condition, Found, Groups, ParseQueryError, Pattern, Query, Split, Term,
+    ValuedMove, Weight,
+};
 pub use stop::Stop;
 pub use values::{Entries, Tablebase};

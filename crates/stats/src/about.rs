@@ -31,16 +31,13 @@ impl Report {
 
     /// What is counted, and what a percentage is of.
     pub(crate) fn meaning(&self) -> String {
-        let counted = match self.count {
-            Count::Classes => "Symmetric positions count once",
-            Count::Raw => "Every arrangement of the stones counts",
-            Count::Reachable => "Only the symmetry classes that legal play leads to count",
-            Count::Gasser => {
-                return "Only the classes that pass Gasser's filter count, and shares are of both tables of a \
-                        pair. With unequal stones, that is half the share that the side to move wins."
-                    .into();
-            }
-        };
+        let counted = self.count.in_words();
+        if self.count == Count::Gasser {
+            return format!(
+                "{counted}, and shares are of both tables of a pair. With unequal stones, that is half \
+                 the share that the side to move wins."
+            );
+        }
         let phase = match self.phase {
             Phase::Moving => "the moving phase",
             Phase::Placing => "the placing phase",

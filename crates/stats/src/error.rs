@@ -23,11 +23,24 @@ pub enum Error {
     /// A kind of table was asked for that the report's phase, count or tables do not have.
     #[error("this report has no such table to show")]
     NoSuchGrid,
+    /// More plies of openings were asked for than can be listed.
+    #[error("openings are listed for 1 to {} plies", crate::openings::MOST_PLIES)]
+    TooManyPlies,
+    /// A breakdown was asked for with no term or with over two.
+    #[error("a breakdown is by one term or by two")]
+    Terms,
 }
 
 impl Error {
     /// Whether the request is at fault, and not the tables.
     pub fn is_bad_request(&self) -> bool {
-        matches!(self, Error::NoGasserCount | Error::NoMovingPhase | Error::NoSuchGrid)
+        matches!(
+            self,
+            Error::NoGasserCount
+                | Error::NoMovingPhase
+                | Error::NoSuchGrid
+                | Error::TooManyPlies
+                | Error::Terms
+        )
     }
 }

@@ -1,15 +1,6 @@
-//! Gasser's filter, and the size of the state space as he counts it.
+//! The size of the state space as Gasser counts it.
 
-use morris_board::{Material, PerfectHash, Position, Rules, Side, Stones};
-
-/// Whether a position of the standard game has had enough captures to explain its mills.
-pub(crate) fn passes(position: &Position) -> bool {
-    let rules = Rules::default();
-    Side::BOTH.into_iter().all(|side| {
-        let taken = rules.stones().saturating_sub(position.stones(side.other()).len());
-        rules.captures_implied(position.stones(side)) <= usize::from(taken)
-    })
-}
+use morris_board::{Material, PerfectHash, Position, Side, Stones};
 
 pub(crate) fn classes_under_any_order_of_rings(material: Material) -> Option<u64> {
     let hash = PerfectHash::new(material)?;
@@ -38,5 +29,6 @@ fn three_against_three_has_gassers_size() {
 fn the_filter_leaves_out_mills_that_no_capture_explains() {
     let longest: Position = "O**@OOO@/@@***@*O/O**@*O@O w".parse().unwrap();
     let two_mills: Position = "OO*OOO*O/@*@*@*@*/*@*@*@*@ w".parse().unwrap();
+    let passes = |position: &Position| position.has_captures_for_its_mills(Default::default());
     assert!(passes(&longest) && !passes(&two_mills));
 }

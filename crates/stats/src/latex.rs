@@ -7,39 +7,43 @@ impl Report {
     /// The report's tables as LaTeX, to be put into a document. It needs no package. Each caption is
     /// true by itself, and the other sentences are comments.
     pub fn to_latex(&self) -> String {
-        let section = |section: &Section| match section {
-            Section::Paragraph(text) => {
-                text.lines().map(|line| format!("% {}\n", line.trim_matches('`'))).collect()
-            }
-            Section::Table(table) => self.float(table),
-        };
-        self.sections().iter().map(section).collect::<Vec<_>>().join("\n")
-    }
-
-    fn float(&self, table: &Table) -> String {
-        let head = line(&table.rows[0]);
-        let body: String = table.rows[1..].iter().map(|row| line(row)).collect();
-        let columns = "r".repeat(table.rows[0].len());
-        let about = [self.heading(), self.keys(&[table])].concat().join(" ");
-        let title = escaped(&table.title);
-        let caption = escaped(&format!("{}. {about}", table.title));
-        let label = self.label(table);
-        format!(
-            "\\begin{{table}}[htbp]\n\\centering\n\\caption[{title}]{{{caption}}}\n\\label{{tab:{label}}}\n\\medskip\n\
-             \\begin{{tabular}}{{{columns}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}\n\\end{{table}}\n",
-        )
-    }
-
-    /// Reports on other rules or counts can stand in the same document, so a label names those.
-    fn label(&self, table: &Table) -> String {
-        let mut label = format!("{} {} {}", table.name, self.count.name(), self.rules);
+        let mut subject = format!("{} {}", self.count.name(), self.rules);
         if let Some(other) = &self.other {
-            label += &format!(" against {}", other.rules);
+            subject += &format!(" against {}", other.rules);
         }
-        let label = label.to_lowercase().replace('\'', "");
-        let words = label.split(|c: char| !c.is_alphanumeric());
-        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+        as_latex(&self.sections(), &subject, |table| [self.heading(), self.keys(&[table])].concat())
     }
+}
+
+/// Tables on other subjects can stand in the same document, so a label names the `subject`. `about`
+/// gives the sentences of a table's caption.
+pub fn as_latex(
+    sections: &[Section],
+    subject: &str,
+    about: impl Fn(&Table) -> Vec<String>,
+) -> String {
+    let section = |section: &Section| match section {
+        Section::Paragraph(text) => {
+            text.lines().map(|line| format!("% {}\n", line.trim_matches('`'))).collect()
+        }
+        Section::Table(table) => float(table, subject, &about(table).join(" ")),
+    };
+    sections.iter().map(section).collect::<Vec<_>>().join("\n")
+}
+
+fn float(table: &Table, subject: &str, about: &str) -> String {
+    let head = line(&table.rows[0]);
+    let body: String = table.rows[1..].iter().map(|row| line(row)).collect();
+    let columns = "r".repeat(table.rows[0].len());
+    let title = escaped(&table.title);
+    let caption = escaped(&format!("{}. {about}", table.title));
+    let label = format!("{} {subject}", table.name).to_lowercase().replace('\'', "");
+    let words = label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let label = words.collect::<Vec<_>>().join("-");
+    format!(
+        "\\begin{{table}}[htbp]\n\\centering\n\\caption[{title}]{{{caption}}}\n\\label{{tab:{label}}}\n\\medskip\n\
+         \\begin{{tabular}}{{{columns}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}\n\\end{{table}}\n",
+    )
 }
 
 fn line(row: &[Cell]) -> String {

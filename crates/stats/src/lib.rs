@@ -1,5 +1,5 @@
-//! Counts, won-percentage tables and charts. Everything comes from the tables' headers, so a
-//! report on the whole game takes milliseconds.
+//! Counts, won-percentage tables and charts. A report comes from the tables' headers, so one
+//! on the whole game takes milliseconds.
 //!
 //! ```no_run
 //! use morris_db::Tablebase;
@@ -15,8 +15,12 @@
 //! A [`Report`] covers one [`Phase`] in one [`Count`], and has a [`Row`] for each solved table. It
 //! prints as text, Markdown, CSV, JSON or LaTeX, and draws each [`ChartKind`] as SVG, PNG or PDF.
 //! [`diagram_svg`] draws a single position.
+//!
+//! A [`Breakdown`] reads the tables themselves, and gives the outcomes by any terms. It prints as a
+//! [`Listing`], as [the openings](Listing::of_openings) do.
 
 mod about;
+mod breakdown;
 mod chart;
 mod comparison;
 mod data;
@@ -25,13 +29,17 @@ mod error;
 mod figure;
 mod gasser;
 mod latex;
+mod listing;
+mod openings;
 mod report;
 mod sections;
 mod table;
 mod text;
 
-pub use chart::ChartKind;
+pub use breakdown::Breakdown;
+pub use chart::{ChartKind, Image};
 pub use data::Fields;
 pub use diagram::diagram_svg;
 pub use error::Error;
+pub use listing::Listing;
 pub use report::{Count, Grid, Phase, Report, Row};

@@ -52,6 +52,15 @@ impl Count {
         }
     }
 
+    pub(crate) const fn in_words(self) -> &'static str {
+        match self {
+            Count::Classes => "Symmetric positions count once",
+            Count::Raw => "Every arrangement of the stones counts",
+            Count::Reachable => "Only the symmetry classes that legal play leads to count",
+            Count::Gasser => "Only the classes that pass Gasser's filter count",
+        }
+    }
+
     /// Whether it leaves some positions out.
     pub(crate) const fn filters(self) -> bool {
         matches!(self, Count::Gasser | Count::Reachable)
@@ -72,11 +81,13 @@ pub enum Grid {
     Longest,
     /// The sums of each phase.
     Totals,
+    /// Who wins the empty board, by both sides' stones. Only a game with all hands has it.
+    Handicap,
 }
 
 impl Grid {
-    pub(crate) const ALL: [Grid; 5] =
-        [Grid::Won, Grid::Drawn, Grid::Lost, Grid::Longest, Grid::Totals];
+    pub(crate) const ALL: [Grid; 6] =
+        [Grid::Won, Grid::Drawn, Grid::Lost, Grid::Longest, Grid::Totals, Grid::Handicap];
 }
 
 /// One solved table.
@@ -114,7 +125,9 @@ impl Row {
         let has_longest_win = match summary.longest_win() {
             _ if !count.filters() || counts.wins == all.wins => true,
             None => false,
-            Some(position) if count == Count::Gasser => gasser::passes(&position),
+            Some(position) if count == Count::Gasser => {
+                position.has_captures_for_its_mills(tables.rules())
+            }
             Some(position) => tables.is_reachable(&position)?,
         };
         let has_longest_loss = !count.filters() || counts.losses == all.losses;
@@ -156,6 +169,8 @@ pub struct Report {
     pub(crate) grids: Vec<Grid>,
     /// The value of the empty board, if it is known.
     pub(crate) opening: Option<Value>,
+    /// In a game with all hands, White's outcome on each empty board, if it is known.
+    pub(crate) handicaps: BTreeMap<Material, Option<Outcome>>,
     /// That of the outcomes of its solved tables.
     pub(crate) checksum: u64,
     /// What it is held against.
@@ -193,6 +208,7 @@ impl Report {
             has_titles: true,
             grids: Vec::new(),
             opening,
+            handicaps: handicaps(tables.folder())?,
             checksum,
             other: None,
         })
@@ -269,9 +285,24 @@ impl Report {
     }
 }
 
+/// An empty board is the one class of its table, so the header tells its outcome.
+fn handicaps(folder: &Folder) -> Result<BTreeMap<Material, Option<Outcome>>, Error> {
+    let mut handicaps = BTreeMap::new();
+    if folder.rules().switches().all_hands {
+        for start in folder.rules().starts() {
+            let value = folder.summary(start)?.and_then(|header| header.histogram().next());
+            handicaps.insert(start, value.map(|(value, _)| value.outcome()));
+        }
+    }
+    Ok(handicaps)
+}
+
 /// One checksum of the outcomes of some tables, as far as they are there. It is the same for a pack
 /// and its folder, with or without distances.
-fn checksum(folder: &Folder, tables: impl Iterator<Item = Material>) -> Result<u64, Error> {
+pub(crate) fn checksum(
+    folder: &Folder,
+    tables: impl Iterator<Item = Material>,
+) -> Result<u64, Error> {
     let mut bytes = Vec::new();
     for table in tables {
         if let Some(summary) = folder.summary_in(table, Metric::Outcome)? {

@@ -39,6 +39,7 @@ impl Report {
     pub(crate) fn tables_of(&self, grid: Grid) -> Vec<Table> {
         let is_gasser = self.count == Count::Gasser;
         match grid {
+            Grid::Handicap => self.handicap_grid().into_iter().collect(),
             // He drew only the wins, and the other shares make no sense in his count.
             _ if is_gasser && grid != Grid::Won => Vec::new(),
             Grid::Totals => self.totals(),
@@ -62,6 +63,26 @@ impl Report {
             }
             Grid::Longest => self.longest_wins().into_iter().collect(),
         }
+    }
+
+    fn handicap_grid(&self) -> Option<Table> {
+        self.handicaps.first_key_value()?;
+        let head: Vec<String> = ["White's \\ Black's".into()]
+            .into_iter()
+            .chain(self.stone_counts().map(|hand| hand.to_string()))
+            .collect();
+        let row = |white: u8| {
+            let winner = |black| {
+                let outcome =
+                    self.handicaps.get(&Material::empty_board(white, black)).copied().flatten();
+                outcome
+                    .map_or(MISSING, |outcome| ["Black", "draw", "White"][outcome as usize])
+                    .into()
+            };
+            [white.into()].into_iter().chain(self.stone_counts().map(winner)).collect()
+        };
+        let title = "Who wins the empty board, by the stones in each hand";
+        Some(Table::new("handicap", title.into(), &head, self.stone_counts().map(row)))
     }
 
     /// The grid of the longest wins, if any moving table has distances.

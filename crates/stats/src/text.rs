@@ -11,22 +11,26 @@ const WIDTH: usize = 80;
 impl Report {
     /// The whole report within 80 columns, with `colour` by a terminal's escape codes.
     pub fn to_text(&self, colour: bool) -> String {
-        text(&self.sections(), colour)
+        as_text(&self.sections(), colour)
     }
 
     /// One table in detail, with its histogram of distances; `None` if the report lacks it.
     pub fn table_text(&self, table: Material, colour: bool) -> Option<String> {
-        Some(text(&self.table_sections(self.row(table)?), colour))
+        Some(as_text(&self.table_sections(self.row(table)?), colour))
     }
 
     /// The whole report as Markdown.
     pub fn to_markdown(&self) -> String {
-        let section = |section: &Section| match section {
-            Section::Paragraph(text) => text.replace('\n', "\n\n") + "\n",
-            Section::Table(table) => markdown(table),
-        };
-        self.sections().iter().map(section).collect::<Vec<_>>().join("\n")
+        as_markdown(&self.sections())
     }
+}
+
+pub fn as_markdown(sections: &[Section]) -> String {
+    let section = |section: &Section| match section {
+        Section::Paragraph(text) => text.replace('\n', "\n\n") + "\n",
+        Section::Table(table) => markdown(table),
+    };
+    sections.iter().map(section).collect::<Vec<_>>().join("\n")
 }
 
 fn markdown(Table { title, rows, .. }: &Table) -> String {
@@ -39,7 +43,7 @@ fn markdown(Table { title, rows, .. }: &Table) -> String {
     format!("**{title}**\n\n{head}{rule}|\n{body}")
 }
 
-fn text(sections: &[Section], colour: bool) -> String {
+pub fn as_text(sections: &[Section], colour: bool) -> String {
     let section = |section: &Section| match section {
         Section::Paragraph(text) => text.lines().map(|line| wrapped(line) + "\n").collect(),
         Section::Table(table) => {

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, TypeAlias, TypedDict, final
 
@@ -36,6 +36,9 @@ class _Filters(TypedDict, total=False):
     zugzwang: bool
     only_move: bool
     reachable: bool
+    where: str | Sequence[str] | None
+    pattern: str | None
+    split: Literal["train", "validation", "test"] | None
 
 class TableError(Exception): ...
 
@@ -137,11 +140,33 @@ class Tables:
     def outcomes(self, positions: Mapping[str, ArrayLike]) -> NDArray[np.int8]: ...
     def count(self, **filters: Unpack[_Filters]) -> int: ...
     def find(
-        self, limit: int | None = None, *, best_moves: bool = False, **filters: Unpack[_Filters]
+        self,
+        limit: int | None = None,
+        *,
+        best_moves: bool = False,
+        all_moves: bool = False,
+        **filters: Unpack[_Filters],
     ) -> _Arrays: ...
     def sample(
-        self, n: int, *, seed: int = 0, best_moves: bool = False, **filters: Unpack[_Filters]
+        self,
+        n: int,
+        *,
+        seed: int = 0,
+        best_moves: bool = False,
+        all_moves: bool = False,
+        from_games: bool = False,
+        error_rate: float = ...,
+        **filters: Unpack[_Filters],
     ) -> _Arrays: ...
+    def label(self, positions: Mapping[str, ArrayLike]) -> _Arrays: ...
+    def breakdown(
+        self,
+        by: str | Sequence[str],
+        *,
+        count: Literal["classes", "raw", "gasser", "reachable"] = "classes",
+        **filters: Unpack[_Filters],
+    ) -> list[dict[str, Any]]: ...
+    def openings(self, plies: int) -> list[dict[str, Any]]: ...
     def close(self) -> None: ...
     def __enter__(self) -> Self: ...
     def __exit__(self, *exception: object) -> None: ...

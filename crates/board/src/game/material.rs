@@ -41,7 +41,8 @@ impl Material {
         Material::empty_board(rules.hand(Side::White), rules.hand(Side::Black))
     }
 
-    const fn empty_board(mover_hand: u8, opponent_hand: u8) -> Material {
+    /// That of the empty board with so many stones in White's hand and in Black's.
+    pub const fn empty_board(mover_hand: u8, opponent_hand: u8) -> Material {
         Material { mover: 0, opponent: 0, mover_hand, opponent_hand }
     }
 

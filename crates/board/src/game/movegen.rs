@@ -7,34 +7,54 @@ impl Position {
     /// turns are the captures. A finished game has none.
     #[inline]
     pub fn for_each_move(&self, rules: Rules, mut visit: impl FnMut(Move)) {
+        self.any_move(rules, |turn| {
+            visit(turn);
+            false
+        });
+    }
+
+    /// Whether some legal turn passes a test. The turns after it are not tried.
+    #[inline]
+    pub fn any_move(&self, rules: Rules, mut test: impl FnMut(Move) -> bool) -> bool {
         if self.pending_takes > 0 {
-            return self.for_each_capture(rules, Move::NOTHING, self.pending_takes, &mut visit);
+            return self.any_capture(rules, Move::NOTHING, self.pending_takes, &mut test);
         }
         if self.material().is_lost()
             || self.passed().material().is_lost()
             || self.is_out_of_plies(rules)
         {
-            return;
+            return false;
         }
         let mut land = |motion: Move, to: Point, others: Stones| {
             let mills = rules.mills_through(to, others.with(to));
             match mills.min(rules.most_takes()) {
-                0 => visit(motion),
-                owed => self.for_each_capture(rules, motion, owed, &mut visit),
+                0 => test(motion),
+                owed => self.any_capture(rules, motion, owed, &mut test),
             }
         };
-        if self.mover_hand > 0 {
-            for to in self.empty(rules).iter() {
-                land(Move::place(to), to, self.mover);
-            }
+        let empty = self.empty(rules);
+        if self.mover_hand > 0 && empty.iter().any(|to| land(Move::place(to), to, self.mover)) {
+            return true;
         }
-        if self.material().may_move(rules) {
-            for from in self.mover.iter() {
-                for to in (self.reach(rules, from) & self.empty(rules)).iter() {
-                    land(Move::shift(from, to), to, self.mover.without(from));
-                }
-            }
-        }
+        let shifts = |from: Point| {
+            let mut targets = (self.reach(rules, from) & empty).iter();
+            targets.any(|to| land(Move::shift(from, to), to, self.mover.without(from)))
+        };
+        self.material().may_move(rules) && self.mover.iter().any(shifts)
+    }
+
+    fn any_capture(
+        &self,
+        rules: Rules,
+        motion: Move,
+        owed: u8,
+        test: &mut impl FnMut(Move) -> bool,
+    ) -> bool {
+        let mut has_passed = false;
+        self.for_each_capture(rules, motion, owed, &mut |turn| {
+            has_passed = has_passed || test(turn)
+        });
+        has_passed
     }
 
     /// Every legal turn, as a list.

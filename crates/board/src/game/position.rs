@@ -181,4 +181,13 @@ impl Position {
             counter: self.counter,
         }
     }
+
+    /// Whether each side has taken enough stones to explain its mills, as Gasser's filter asks.
+    pub fn has_captures_for_its_mills(&self, rules: Rules) -> bool {
+        Side::BOTH.into_iter().all(|side| {
+            let other = side.other();
+            let taken = rules.stones().saturating_sub(self.stones(other).len() + self.hand(other));
+            rules.captures_implied(rules.in_mills(self.stones(side))) <= usize::from(taken)
+        })
+    }
 }

@@ -56,4 +56,28 @@ impl Position {
     pub fn canonical(&self) -> Position {
         Symmetry::all().map(|symmetry| self.transformed(symmetry)).fold(*self, Position::min)
     }
+
+    /// A number for the position's symmetry class, whatever its colours and its counter. It is the
+    /// least `mover + (opponent << 24)` of its images, with the two hands from the bits 48 and 52 on.
+    pub fn class_number(&self) -> u64 {
+        let number = |image: Position| {
+            u64::from(image.mover.bits()) | u64::from(image.opponent.bits()) << 24
+        };
+        let images = Symmetry::all().map(|symmetry| number(self.transformed(symmetry)));
+        images.fold(u64::MAX, u64::min)
+            | u64::from(self.mover_hand) << 48
+            | u64::from(self.opponent_hand) << 52
+    }
+
+    /// The number of different positions in its symmetry class.
+    pub fn class_size(&self) -> u8 {
+        let [mover, opponent] =
+            [self.mover, self.opponent].map(|stones| stones.bits().to_le_bytes()[1]);
+        // Most twists already change the middle ring.
+        let twists = Twist::all()
+            .filter(|twist| twist.places(mover) == mover && twist.places(opponent) == opponent);
+        let symmetries =
+            twists.flat_map(|twist| [false, true].map(|inside_out| Symmetry { twist, inside_out }));
+        16 / symmetries.filter(|&symmetry| self.transformed(symmetry) == *self).count() as u8
+    }
 }

@@ -114,7 +114,7 @@ fn move_numbers_are_checked_against_the_side_to_move() {
         ("[FEN \"<FEN>\"] 4. b6 d5 5. a1", &["fen b6 d5 a1"]),
         ("[FEN \"<FEN>\"] 1... b6", &["error"]),
         ("1.0,d6,f4\n2.0,b4,d2", &["d6 f4 b4 d2"]),
-("1,5,14\n2,11,20", &["d6 f4 b4 d2"]),
+        ("1,5,14\n2,11,20", &["d6 f4 b4 d2"]),
         ("1;5;14\n2;11;20\n3;1", &["d6 f4 b4 d2 a7"]),
         ("1 4\n2 5", &["a7 b6 d7 d6"]),
     ]);

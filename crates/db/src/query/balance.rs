@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use morris_board::{Material, Outcome};
 
-use super::filter::Scope;
 use super::sample::BATCH;
+use super::scope::Scope;
 use super::{Found, Query};
 use crate::{Error, Tablebase};
 

@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::filter::{Scope, Stretch};
-use super::{Found, Query};
-use crate::{Error, Metric, Tablebase, parallel};
+use super::scope::{Scope, Stretch};
+use super::{Found, Query, Weight};
+use crate::{Counts, Error, Tablebase, parallel};
 
 impl Tablebase {
     /// The number of classes that match.
@@ -12,12 +12,7 @@ impl Tablebase {
     /// # Errors
     /// If a table that the query covers is missing, or a file that it needs is missing or damaged.
     pub fn count(&self, query: &Query) -> Result<u64, Error> {
-        if let Some(&table) = query.missing(self).first() {
-            self.folder().require(table, Metric::Outcome)?;
-        }
-        let scopes = Scope::all(self, query)?;
-        let counts = count_each(&Scope::stretches(&scopes))?;
-        Ok(counts.iter().sum())
+        Ok(query.group(self, &[], Weight::Class)?.into_values().map(Counts::total).sum())
     }
 
     /// Calls `visit` with a position of each class that matches, in the order of the tables and of
@@ -31,13 +26,13 @@ impl Tablebase {
         mut visit: impl FnMut(Found) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let scopes = Scope::all(self, query)?;
-        for group in Scope::stretches(&scopes).chunks(4 * rayon::current_num_threads()) {
-            let matches = parallel::try_map(group, Stretch::matches)?;
+        for group in Scope::stretches(&scopes).chunks(8 * rayon::current_num_threads()) {
+            let matches = parallel::try_map(group, |stretch| Ok(stretch.matches()?.indexes))?;
             for (Stretch { scope, .. }, matches) in group.iter().zip(matches) {
                 // A little at a time, since the caller may want only the first few.
                 for indexes in matches.chunks(1 << 13) {
                     let found = parallel::try_map(indexes, |&index| {
-                        scope.label(scope.position(index, 0), index)
+                        query.found(self, scope.position(index, 0), index)
                     })?;
                     if found.into_iter().try_for_each(&mut visit).is_break() {
                         return Ok(());
@@ -47,15 +42,4 @@ impl Tablebase {
         }
         Ok(())
     }
-}
-
-/// The matches in each stretch.
-pub fn count_each(stretches: &[Stretch]) -> Result<Vec<u64>, Error> {
-    let count = |stretch: &Stretch| stretch.matches().map(|matches| matches.len() as u64);
-    let mut counts = Vec::new();
-    // In order, so that the threads share the blocks that their moves lead to.
-    for group in stretches.chunks(32 * rayon::current_num_threads()) {
-        counts.extend(parallel::try_map(group, count)?);
-    }
-    Ok(counts)
 }

@@ -1,11 +1,22 @@
-//! Finding the positions that have some properties: all of them, their number, or a sample.
+//! Asking about many positions at once: all that have some properties, their number by any
+//! [terms](Term), or a sample.
 
 mod arrays;
 mod balance;
-mod filter;
 mod find;
+mod found;
+mod games;
+mod group;
+mod pattern;
+mod rows;
 mod sample;
+mod scope;
+mod term;
 mod wanted;
 
-pub use arrays::Column;
-pub use wanted::{Found, Query};
+pub use arrays::{Array, Arrays};
+pub use found::{Found, ValuedMove};
+pub use group::{Groups, Weight};
+pub use pattern::Pattern;
+pub use term::{Condition, ParseQueryError, Term};
+pub use wanted::{Query, Split};

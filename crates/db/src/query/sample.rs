@@ -8,18 +8,21 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use morris_board::Symmetry;
 
-use super::filter::{Scope, Stretch};
-use super::find::count_each;
-use super::{Found, Query, balance};
+use super::scope::{Scope, Stretch};
+
+use super::{Found, Query, balance, games};
 use crate::{Error, Tablebase, parallel};
 
-/// The most draws in a batch, which take about 50 bytes each. That is all the memory that a sample
+/// The most draws in a batch, which take about 100 bytes each, and 300 with all their moves. That is all the memory that a sample
 /// of any size needs.
 pub const BATCH: u64 = 2 << 20;
 /// The draws that show whether matches are common enough to be found by drawing.
 const TRIAL: u64 = 1 << 14;
 /// With fewer matches than this among those, all the matches are counted, and drawn by their rank.
 const COMMON: u64 = 16;
+/// The games that are played at a time, and the most that are played for a first match.
+const GAMES: u64 = 32;
+const MOST_FRUITLESS: u64 = 64 * GAMES;
 /// The draws that one task looks up.
 const TASK: usize = 1 << 10;
 
@@ -34,6 +37,7 @@ struct Draw {
 }
 
 struct Sampler<'a> {
+    tables: &'a Tablebase,
     query: &'a Query,
     scopes: &'a [Scope<'a>],
     /// Of the scopes' classes.
@@ -46,6 +50,8 @@ struct Sampler<'a> {
 enum Method<'a> {
     /// By drawing any classes, of which so many in a [`TRIAL`] match.
     Trying { hits: u64 },
+    /// By playing games with this chance of a slip.
+    Playing { error_rate: f64 },
     /// By drawing their ranks, given how many each stretch has.
     Ranking { stretches: Vec<Stretch<'a>>, ranks: Totals },
 }
@@ -100,7 +106,7 @@ impl Tablebase {
             return balance::sample(self, query, count, seed, &mut visit);
         }
         let scopes = Scope::all(self, query)?;
-        let mut sampler = Sampler::new(query, &scopes, seed);
+        let mut sampler = Sampler::new(self, query, &scopes, seed);
         let Some(method) = sampler.choose_method()? else { return Ok(()) };
 
         // A stream too long for one batch starts with small ones, so that it shows at once.
@@ -121,8 +127,14 @@ impl Tablebase {
 }
 
 impl<'a> Sampler<'a> {
-    fn new(query: &'a Query, scopes: &'a [Scope<'a>], seed: u64) -> Sampler<'a> {
+    fn new(
+        tables: &'a Tablebase,
+        query: &'a Query,
+        scopes: &'a [Scope<'a>],
+        seed: u64,
+    ) -> Sampler<'a> {
         Sampler {
+            tables,
             query,
             scopes,
             totals: Totals::of(scopes.iter().map(|scope| scope.hash.classes())),
@@ -136,8 +148,17 @@ impl<'a> Sampler<'a> {
         if self.totals.all() == 0 {
             return Ok(None);
         }
+        if let Some(error_rate) = self.query.from_games {
+            for _ in 0..MOST_FRUITLESS / GAMES {
+                let trial = self.played(error_rate, 1)?;
+                if !self.matching(trial)?.is_empty() {
+                    return Ok(Some(Method::Playing { error_rate }));
+                }
+            }
+            return Ok(None);
+        }
         let mut hits = TRIAL;
-        if self.query.filters_classes() {
+        if self.scopes[0].filters() {
             let trial = self.draw(TRIAL, self.totals.all());
             hits = self.matching(trial)?.len() as u64;
         }
@@ -145,7 +166,13 @@ impl<'a> Sampler<'a> {
             return Ok(Some(Method::Trying { hits }));
         }
         let stretches = Scope::stretches(self.scopes);
-        let ranks = Totals::of(count_each(&stretches)?);
+        let mut counts = Vec::new();
+        Stretch::each(
+            &stretches,
+            |stretch| Ok(stretch.matches()?.len() as u64),
+            |count| counts.push(count),
+        )?;
+        let ranks = Totals::of(counts);
         Ok((ranks.all() > 0).then_some(Method::Ranking { stretches, ranks }))
     }
 
@@ -155,6 +182,10 @@ impl<'a> Sampler<'a> {
             Method::Trying { hits } => {
                 let tries = (wanted * TRIAL).div_ceil(*hits).min(most);
                 let draws = self.draw(tries, self.totals.all());
+                self.matching(draws)
+            }
+            Method::Playing { error_rate } => {
+                let draws = self.played(*error_rate, wanted)?;
                 self.matching(draws)
             }
             Method::Ranking { stretches, ranks } => {
@@ -177,9 +208,44 @@ impl<'a> Sampler<'a> {
         draws
     }
 
+    /// The positions of whole games, sorted, until those have had at least so many. Their places are
+    /// shuffled, so that the first draws are from any part of any game.
+    fn played(&mut self, error_rate: f64, least: u64) -> Result<Vec<Draw>, Error> {
+        let mut draws = Vec::new();
+        let mut positions = 0;
+        while positions < least {
+            self.query.stop.check()?;
+            let seeds: Vec<u64> = (0..GAMES).map(|_| self.classes.u64(..)).collect();
+            let played =
+                parallel::try_map(&seeds, |&seed| games::positions(self.tables, error_rate, seed))?;
+            for position in played.into_iter().flatten() {
+                positions += 1;
+                let Ok(at) =
+                    self.scopes.binary_search_by_key(&position.material(), |scope| scope.table)
+                else {
+                    continue;
+                };
+                let index =
+                    self.scopes[at].hash.index(&position).expect("it is the position's own table");
+                draws.push(Draw {
+                    index: self.totals.before(at) + index,
+                    place: 0,
+                    symmetry: self.classes.u8(..16),
+                    side: self.sides.u8(..2),
+                });
+            }
+        }
+        self.classes.shuffle(&mut draws);
+        for (place, draw) in (0..).zip(&mut draws) {
+            draw.place = place;
+        }
+        draws.sort_unstable_by_key(|draw| draw.index);
+        Ok(draws)
+    }
+
     /// The draws that match.
     fn matching(&self, draws: Vec<Draw>) -> Result<Vec<Draw>, Error> {
-        if !self.query.filters_classes() {
+        if !self.scopes[0].filters() {
             return Ok(draws);
         }
         let tasks: Vec<_> =
@@ -187,7 +253,7 @@ impl<'a> Sampler<'a> {
         let kept = parallel::try_map::<_, Vec<Draw>, Error>(&tasks, |draws| {
             let at = self.totals.run_of(draws[0].index);
             let within = |draw: &Draw| draw.index - self.totals.before(at);
-            let matches = self.scopes[at].matches(draws.iter().map(within).collect())?;
+            let matches = self.scopes[at].matches(draws.iter().map(within).collect())?.indexes;
             let is_match = |draw: &&Draw| matches.binary_search(&within(draw)).is_ok();
             Ok(draws.iter().filter(is_match).copied().collect())
         })?;
@@ -207,7 +273,7 @@ impl<'a> Sampler<'a> {
             let table = stretches[at].scope.table;
             let start =
                 self.totals.before(self.scopes.partition_point(|other| other.table < table));
-            let matches = stretches[at].matches()?;
+            let matches = stretches[at].matches()?.indexes;
             let class = |draw: &Draw| start + matches[(draw.index - ranks.before(at)) as usize];
             Ok(draws.iter().map(|draw| Draw { index: class(draw), ..*draw }).collect())
         })?;
@@ -226,7 +292,7 @@ impl<'a> Sampler<'a> {
                 let scope = &self.scopes[at];
                 let position = scope.position(draw.index - self.totals.before(at), draw.side);
                 let shown = position.transformed(symmetries[usize::from(draw.symmetry)]);
-                scope.label(shown, draw.index << 24 ^ u64::from(draw.place))
+                self.query.found(self.tables, shown, draw.index << 24 ^ u64::from(draw.place))
             })?;
             for (draw, found) in group.iter().zip(found) {
                 placed[draw.place as usize] = Some(found);

@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use morris_board::{Material, Move, Outcome, Position, Value};
-use serde::Serialize;
+use morris_board::{Material, Outcome, Rules};
 
-use crate::answers::json;
+use super::{Condition, Pattern, Term};
+use crate::values::slot;
 use crate::{Metric, Stop, Tablebase};
 
 /// Which symmetry classes are wanted. The default is all of them; under a limit, their counter is 0.
@@ -41,9 +41,20 @@ pub struct Query {
     pub only_move: bool,
     /// Legal play from the empty board leads to it.
     pub reachable: bool,
-    /// Not a filter: gives each position its [best move](Found::best_move).
+    /// Every one of these holds.
+    pub conditions: Vec<Condition>,
+    /// Some orientation has this pattern. A position is shown in one that does.
+    pub pattern: Option<Pattern>,
+    /// Its class is in this share.
+    pub split: Option<Split>,
+    /// Not a filter: a sample comes from games, in which a move keeps the outcome or, with this chance,
+    /// is any legal one. Otherwise every class is as likely as another.
+    pub from_games: Option<f64>,
+    /// Not a filter: gives each position [all its moves](super::Found::moves), with their values.
+    pub all_moves: bool,
+    /// Not a filter: gives each position its [best move](super::Found::best_move).
     pub best_moves: bool,
-    /// Not a filter: with `best_moves`, gives [all of them](Found::best_moves) too, which takes longer.
+    /// Not a filter: with `best_moves`, gives [all of them](super::Found::best_moves) too, which takes longer.
     pub all_best_moves: bool,
     /// Not a filter: chooses among equally good moves.
     pub tie_seed: u64,
@@ -56,6 +67,9 @@ pub struct Query {
 }
 
 impl Query {
+    /// The usual chance of a slip, for a sample [from games](Query::from_games).
+    pub const USUAL_ERROR_RATE: f64 = 0.1;
+
     /// The tables that the query would look through, but that are not there. [`Tablebase::find`] and
     /// [`Tablebase::sample`] pass them over, and [`Tablebase::count`] fails.
     pub fn missing(&self, tables: &Tablebase) -> Vec<Material> {
@@ -67,26 +81,77 @@ impl Query {
     }
 
     pub(super) fn covers(&self, table: Material) -> bool {
+        let mut on_tables =
+            self.conditions.iter().filter(|condition| condition.term == Term::TABLE);
         (self.tables.is_empty() || self.tables.contains(&table))
+            && on_tables.all(|condition| condition.numbers.contains(&(slot(table) as u16)))
             && self.moving.is_none_or(|moving| moving == table.is_moving())
             && (table.is_moving() || !self.zugzwang)
             && (table.mover_hand == 0 || !self.blocked)
     }
+
+    /// Whether a class with this outcome can match, which is quicker to tell than any term.
+    pub(super) fn allows(&self, outcome: Outcome, rules: Rules) -> bool {
+        (self.outcomes.is_empty() || self.outcomes.contains(&outcome))
+            && match outcome {
+                _ if self.blocked && outcome != rules.switches().blocked.into() => false,
+                Outcome::Win => !self.zugzwang,
+                Outcome::Draw => self.plies.is_none(),
+                // Every move keeps a loss.
+                Outcome::Loss => !self.only_move,
+            }
+    }
+
+    /// The conditions, with those that its other filters stand for, the cheapest first.
+    pub(super) fn all_conditions(&self) -> Vec<Condition> {
+        let parts = self.split.map(|split| [0..=7, 8..=8, 9..=9][split as usize].clone());
+        let named = [
+            ("plies", self.plies.clone()),
+            ("reachable", self.reachable.then_some(1..=1)),
+            ("zugzwang", self.zugzwang.then_some(1..=1)),
+            ("blocked", self.blocked.then_some(1..=1)),
+            ("keeping", self.only_move.then_some(1..=1)),
+            ("moves", self.only_move.then_some(2..=u16::MAX)),
+            ("part", parts),
+        ];
+        let mut all = self.conditions.clone();
+        all.extend(
+            named
+                .into_iter()
+                .filter_map(|(name, numbers)| Some(Condition::new(Term::named(name), numbers?))),
+        );
+        all.sort_by_key(|condition| condition.term);
+        all
+    }
+
+    /// Which positions it takes, in words: "table 7-6, with mills at least 1".
+    pub fn in_words(&self) -> String {
+        let list = |words: Vec<String>, joint| words.join(joint);
+        let tables = list(self.tables.iter().map(ToString::to_string).collect(), ", ");
+        let mut words = vec![match (self.tables.len(), self.moving) {
+            (1, _) => format!("table {tables}"),
+            (2.., _) => format!("the tables {tables}"),
+            (_, Some(true)) => "the moving phase".into(),
+            (_, Some(false)) => "the placing phase".into(),
+            (_, None) => "both phases".into(),
+        }];
+        let outcomes = list(self.outcomes.iter().map(ToString::to_string).collect(), " or ");
+        words.extend((!outcomes.is_empty()).then(|| format!("with the outcome {outcomes}")));
+        words.extend(self.all_conditions().iter().map(|condition| format!("with {condition}")));
+        words.extend(
+            self.pattern.iter().map(|pattern| format!("with {pattern} in some orientation")),
+        );
+        words.join(", ")
+    }
 }
 
-/// A position that a query has found.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Found {
-    /// One position of the class. It serialises as `fen` and `turn`.
-    #[serde(flatten, serialize_with = "json::fen_and_turn")]
-    pub position: Position,
-    /// Its value for the side to move.
-    #[serde(flatten)]
-    pub value: Value,
-    /// One of its best moves, each as likely as another, if that was asked for and there is one.
-    pub best_move: Option<Move>,
-    /// All of them, in alphabetical order, if that was asked for.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub best_moves: Option<Box<[Move]>>,
+/// A fixed share of all classes, for training or for testing. No class is in two of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Split {
+    /// Eight tenths.
+    Train,
+    /// One tenth.
+    Validation,
+    /// Another.
+    Test,
 }

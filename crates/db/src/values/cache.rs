@@ -20,6 +20,14 @@ pub fn slot(material: Material) -> usize {
     counts.into_iter().fold(0, |slot, count| slot * SIDES + usize::from(count))
 }
 
+/// The table with a [slot].
+#[cfg(feature = "query")]
+pub fn table_in(slot: usize) -> Material {
+    let [mover, opponent, mover_hand, opponent_hand] =
+        [3, 2, 1, 0].map(|power| (slot / SIDES.pow(power) % SIDES) as u8);
+    Material { mover, opponent, mover_hand, opponent_hand }
+}
+
 /// The key of something in a table.
 pub fn key(table: Material, number: u64) -> u64 {
     (slot(table) as u64) << 32 | number

@@ -14,6 +14,8 @@ pub struct Cursor<'a> {
     metric: Metric,
     is_walk: bool,
     block: Option<(usize, Arc<[u8]>)>,
+    /// Unless it walks, the blocks that it has had, by their number. Those take no lock to find.
+    held: Vec<Option<Arc<[u8]>>>,
     /// A pack has no such file, and finds each value by its position.
     search: Option<Search<'a>>,
 }
@@ -31,7 +33,7 @@ impl<'a> Cursor<'a> {
         if search.is_none() {
             blocks.file(table, metric)?;
         }
-        Ok(Cursor { blocks, table, metric, is_walk: false, block: None, search })
+        Ok(Cursor { blocks, table, metric, is_walk: false, block: None, held: Vec::new(), search })
     }
 
     /// A cursor for rising indexes. It passes the cache by, as it would push everything else out.
@@ -48,6 +50,9 @@ impl<'a> Cursor<'a> {
         let (block, within) = self.metric.locate(index);
         match &self.block {
             Some((held, packed)) if *held == block => Ok(self.metric.code_at(packed, within)),
+            _ if let Some(Some(packed)) = self.held.get(block) => {
+                Ok(self.metric.code_at(packed, within))
+            }
             _ if let Some(search) = &self.search => self.code_by_search(search, index),
             _ => self.code_of_another_block(block, within),
         }
@@ -75,7 +80,12 @@ impl<'a> Cursor<'a> {
         let read = if self.is_walk { Blocks::decode } else { Blocks::cached };
         let packed = read(self.blocks, self.table, self.metric, block)?;
         let code = self.metric.code_at(&packed, within);
-        self.block = Some((block, packed));
+        if self.is_walk {
+            self.block = Some((block, packed));
+        } else {
+            self.held.resize(self.held.len().max(block + 1), None);
+            self.held[block] = Some(packed);
+        }
         Ok(code)
     }
 }

@@ -11,7 +11,7 @@ mod search;
 mod tablebase;
 
 #[cfg(feature = "query")]
-pub(crate) use cache::key;
+pub(crate) use cache::{key, slot, table_in};
 #[cfg(feature = "query")]
 pub(crate) use cursor::Cursor;
 pub use entries::Entries;

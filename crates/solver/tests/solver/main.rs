@@ -9,3 +9,4 @@ mod pack;
 mod queries;
 mod repetition;
 mod solve;
+mod terms;

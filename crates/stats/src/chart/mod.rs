@@ -2,6 +2,7 @@
 //! a dark page, and only the SVG needs a font.
 
 mod bars;
+mod breakdown;
 mod distances;
 mod heat;
 pub(crate) mod palette;
@@ -13,7 +14,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use self::palette::{FAINT_INK, INK, PAPER};
-use crate::{Count, Error, Phase, Report};
+use crate::{Breakdown, Count, Error, Phase, Report};
 
 const WIDTH: f64 = 960.0;
 const HEIGHT: f64 = 660.0;
@@ -35,25 +36,81 @@ pub enum ChartKind {
     Distances,
 }
 
+/// The formats of a chart's file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Image {
+    Svg,
+    Png,
+    Pdf,
+}
+
+/// What a chart shows.
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    Report(&'a Report, ChartKind),
+    Breakdown(&'a Breakdown),
+}
+
+struct Chart<'a> {
+    subject: Subject<'a>,
+    has_titles: bool,
+}
+
 impl Report {
+    /// A chart as the bytes of a file.
+    ///
+    /// # Errors
+    /// If the report lacks what that kind of chart shows.
+    pub fn chart(&self, kind: ChartKind, image: Image) -> Result<Vec<u8>, Error> {
+        if kind != ChartKind::Distances && self.phase == Phase::Placing {
+            return Err(Error::NoMovingPhase);
+        }
+        Chart { subject: Subject::Report(self, kind), has_titles: self.has_titles }.bytes(image)
+    }
+
     /// A chart as the text of an SVG file.
     ///
     /// # Errors
-    /// If the report lacks what that kind of chart shows.
+    /// As [`Report::chart`].
     pub fn chart_svg(&self, kind: ChartKind) -> Result<String, Error> {
-        let mut svg = String::new();
-        self.draw(kind, SVGBackend::with_string(&mut svg, self.size(1.0)), 1.0)?;
-        Ok(svg)
+        String::from_utf8(self.chart(kind, Image::Svg)?).map_err(drawing)
     }
+}
 
-    /// A chart as the bytes of a PNG file.
+impl Breakdown {
+    /// A chart as the bytes of a file: bars for one term, and a heat map for two.
     ///
     /// # Errors
-    /// If the report lacks what that kind of chart shows.
-    pub fn chart_png(&self, kind: ChartKind) -> Result<Vec<u8>, Error> {
+    /// If the plotting library fails.
+    pub fn chart(&self, image: Image, has_titles: bool) -> Result<Vec<u8>, Error> {
+        Chart { subject: Subject::Breakdown(self), has_titles }.bytes(image)
+    }
+}
+
+impl Chart<'_> {
+    fn bytes(&self, image: Image) -> Result<Vec<u8>, Error> {
+        match image {
+            Image::Svg => {
+                let mut svg = String::new();
+                self.draw(SVGBackend::with_string(&mut svg, self.size(1.0)), 1.0)?;
+                Ok(svg.into_bytes())
+            }
+            Image::Png => self.png(),
+            Image::Pdf => {
+                let font =
+                    ab_glyph::FontRef::try_from_slice(dejavu::sans::regular()).map_err(drawing)?;
+                let mut page = pdf::Page::new(self.size(1.0), font);
+                self.draw(&mut page, 1.0)?;
+                Ok(page.finish())
+            }
+        }
+    }
+
+    fn png(&self) -> Result<Vec<u8>, Error> {
         let (width, height) = self.size(PNG_SCALE);
         let mut pixels = vec![0; (3 * width * height) as usize];
-        self.draw(kind, BitMapBackend::with_buffer(&mut pixels, (width, height)), PNG_SCALE)?;
+        self.draw(BitMapBackend::with_buffer(&mut pixels, (width, height)), PNG_SCALE)?;
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height);
         encoder.set_color(png::ColorType::Rgb);
@@ -66,34 +123,16 @@ impl Report {
         Ok(file)
     }
 
-    /// A chart as the bytes of a PDF file.
-    ///
-    /// # Errors
-    /// If the report lacks what that kind of chart shows.
-    pub fn chart_pdf(&self, kind: ChartKind) -> Result<Vec<u8>, Error> {
-        let font = ab_glyph::FontRef::try_from_slice(dejavu::sans::regular()).map_err(drawing)?;
-        let mut page = pdf::Page::new(self.size(1.0), font);
-        self.draw(kind, &mut page, 1.0)?;
-        Ok(page.finish())
-    }
-
-    fn draw<B: DrawingBackend>(
-        &self,
-        kind: ChartKind,
-        backend: B,
-        scale: f64,
-    ) -> Result<(), Error> {
-        if kind != ChartKind::Distances && self.phase == Phase::Placing {
-            return Err(Error::NoMovingPhase);
-        }
+    fn draw<B: DrawingBackend>(&self, backend: B, scale: f64) -> Result<(), Error> {
         plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
             .map_err(|_| drawing("the built-in font is unreadable"))?;
         let canvas = Canvas { area: backend.into_drawing_area(), scale, cut: self.cut() };
         canvas.area.fill(&PAPER).map_err(drawing)?;
-        match kind {
-            ChartKind::Bars => bars::draw(self, &canvas)?,
-            ChartKind::Heat => heat::draw(self, &canvas)?,
-            ChartKind::Distances => distances::draw(self, &canvas)?,
+        match self.subject {
+            Subject::Report(report, ChartKind::Bars) => bars::draw(report, &canvas)?,
+            Subject::Report(report, ChartKind::Heat) => heat::draw(report, &canvas)?,
+            Subject::Report(report, ChartKind::Distances) => distances::draw(report, &canvas)?,
+            Subject::Breakdown(own) => breakdown::draw(own, &canvas)?,
         }
         canvas.area.present().map_err(drawing)
     }
@@ -200,11 +239,13 @@ impl<B: DrawingBackend> Canvas<B> {
         if self.cut > 0.0 {
             return Ok(());
         }
-        self.text(title, (WIDTH / 2.0, 28.0), HPos::Center, 26.0, INK)?;
-        // Two games with many switches make a long line.
-        let size = (1900.0 / lines[0].len() as f64).min(17.0);
-        self.text(lines[0], (WIDTH / 2.0, 56.0), HPos::Center, size, FAINT_INK)?;
-        self.text(lines[1], (WIDTH / 2.0, 76.0), HPos::Center, 17.0, FAINT_INK)
+        // Many switches, filters or terms make a long line.
+        let fitting = |line: &str, size: f64| (1900.0 / line.len() as f64).min(size);
+        self.text(title, (WIDTH / 2.0, 28.0), HPos::Center, fitting(title, 26.0), INK)?;
+        for (line, height) in lines.into_iter().zip([56.0, 76.0]) {
+            self.text(line, (WIDTH / 2.0, height), HPos::Center, fitting(line, 17.0), FAINT_INK)?;
+        }
+        Ok(())
     }
 
     /// The titles of a chart of won percentages.

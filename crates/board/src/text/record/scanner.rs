@@ -125,6 +125,20 @@ impl<'a> Cursor<'a, '_> {
         self.take(kind, self.rest.len());
     }
 
+    /// Passes over a gap. If that starts the fourth cell of a row, any words there are a remark.
+    fn skip_gap(&mut self, len: usize, may_be_row: bool) {
+        let (gap, after) = self.rest.split_at(len);
+        self.rest = after;
+        let before = self.cells;
+        self.cells = before.map(|cells| cells + gap.matches(['\t', ',', '|']).count());
+        if may_be_row && before < Some(3) && self.cells >= Some(3) {
+            let cell = after.split(['\t', ',', '|', '{', '(', ';']).next().unwrap_or_default();
+            if lexer::words(cell).any(lexer::is_prose) {
+                self.take_rest(Kind::Comment);
+            }
+        }
+    }
+
     fn refuse(&mut self, doubt: Doubt) {
         self.take_rest(Kind::Broken(doubt.about(self.rest)));
     }
@@ -229,20 +243,7 @@ impl Scanner {
         let is_outside = self.depth == 0;
         let is_prose = is_outside && !self.is_list && lexer::is_prose((lexeme, word));
         match lexeme {
-            Lexeme::Gap | Lexeme::Check => {
-                cursor.rest = after;
-                let before = cursor.cells;
-                cursor.cells = before.map(|cells| cells + word.matches(['\t', ',', '|']).count());
-                let fourth_cell =
-                    || after.split(['\t', ',', '|', '{', '(', ';']).next().unwrap_or_default();
-                if is_outside
-                    && before < Some(3)
-                    && cursor.cells >= Some(3)
-                    && lexer::words(fourth_cell()).any(lexer::is_prose)
-                {
-                    cursor.take_rest(Kind::Comment);
-                }
-            }
+            Lexeme::Gap | Lexeme::Check => cursor.skip_gap(len, is_outside),
             Lexeme::Brace => self.scan_comment(cursor, len),
             Lexeme::Semicolon => self.scan_semicolon(cursor, len),
             Lexeme::Square => match tag::read(rest) {
@@ -271,10 +272,13 @@ impl Scanner {
                 cursor.take(number(word), len + 1)
             }
             // A spreadsheet may save a row's number as `3.0`.
-Lexeme::Number if cursor.is_at_start && after.strip_prefix('0').is_some_and(starts_with_letters) => {
-    cursor.take(number(word), len + 1);
-}
-Lexeme::Digits if cursor.is_at_start && line::is_first_row(rest) => {
+            Lexeme::Number
+                if cursor.is_at_start
+                    && after.strip_prefix('0').is_some_and(starts_with_letters) =>
+            {
+                cursor.take(number(word), len + 1);
+            }
+            Lexeme::Digits if cursor.is_at_start && line::is_first_row(rest) => {
                 cursor.take(Kind::FirstRow, len)
             }
             _ if is_prose && line::is_farewell(rest) => {
