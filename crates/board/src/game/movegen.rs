@@ -59,7 +59,8 @@ impl Position {
 
     /// Every legal turn, as a list.
     pub fn moves(&self, rules: Rules) -> Vec<Move> {
-        let mut moves = Vec::new();
+        // Few positions have more, so the list seldom grows.
+        let mut moves = Vec::with_capacity(32);
         self.for_each_move(rules, |turn| moves.push(turn));
         moves
     }

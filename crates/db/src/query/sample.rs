@@ -13,9 +13,9 @@ use super::scope::{Scope, Stretch};
 use super::{Found, Query, balance, games};
 use crate::{Error, Tablebase, parallel};
 
-/// The most draws in a batch, which take about 100 bytes each, and 300 with all their moves. That is all the memory that a sample
-/// of any size needs.
-pub const BATCH: u64 = 2 << 20;
+/// The most draws in a batch, which take about 100 bytes each, and 300 with all their moves. That
+/// is all the memory that a sample of any size needs.
+pub const BATCH: u64 = 4 << 20;
 /// The draws that show whether matches are common enough to be found by drawing.
 const TRIAL: u64 = 1 << 14;
 /// With fewer matches than this among those, all the matches are counted, and drawn by their rank.
@@ -109,7 +109,7 @@ impl Tablebase {
         let mut sampler = Sampler::new(self, query, &scopes, seed);
         let Some(method) = sampler.choose_method()? else { return Ok(()) };
 
-        // A stream too long for one batch starts with small ones, so that it shows at once.
+        // A stream too long for one batch starts with a small one, so that it shows at once.
         let mut most = if count > BATCH { TRIAL } else { BATCH };
         let mut left = count;
         while left > 0 {
@@ -120,7 +120,7 @@ impl Tablebase {
                     return Ok(());
                 }
             }
-            most = BATCH.min(8 * most);
+            most = BATCH;
         }
         Ok(())
     }

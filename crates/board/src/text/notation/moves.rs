@@ -17,8 +17,22 @@ impl Move {
         let second = self.from.and(self.to);
         // A name comes before an `x`, and a dash after the end of the text but before an `x`.
         let then = if second.is_some() { 1 } else { 2 * u8::from(self.takes[0].is_some()) };
-        let name = |point: Option<Point>| point.map(Point::coordinates);
-        (first.is_none(), name(first), then, name(second), self.takes.map(name))
+        let name = |point: Option<Point>| {
+            point.map(Point::coordinates).map_or(0, |(file, rank)| 1 + 8 * file + rank)
+        };
+        let [take, next_take] = self.takes.map(name);
+        let is_capture_alone = u8::from(first.is_none());
+        // One number compares much faster than its parts.
+        u64::from_be_bytes([
+            0,
+            0,
+            is_capture_alone,
+            name(first),
+            then,
+            name(second),
+            take,
+            next_take,
+        ])
     }
 
     fn text(self, name: impl Fn(Point) -> String + Copy) -> String {
