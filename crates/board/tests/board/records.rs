@@ -407,6 +407,7 @@ fn a_game_is_read_as_a_forum_shows_it() {
         ("[code]1. d6 f4[/code]", &["d6 f4"]),
         ("- d6\n- f4", &["d6 f4"]),
         ("1. a7 b6*", &["a7 b6"]),
+        ("1. d6\n{\"Best by test\"} f4", &["d6 f4"]),
         ("(;FF[4];W[d6];B[f4])", &["error: line 1: this is SGF"]),
         ("{\"moves\": [\"d6\", \"f4\"]}", &["error: line 1: this is JSON"]),
     ]);
@@ -452,6 +453,25 @@ fn sanmills_games_of_the_same_name_are_other_games_and_ours_read_back() {
         let record = Record::read_all(&text, Dialect::from(rules).of_any_variant()).remove(0);
         let ours = Record::new(record.game).to_string();
         assert_eq!(Record::read_all(&ours, rules)[0].error, None, "{ours}");
+    }
+}
+
+#[test]
+fn a_comment_with_a_brace_and_several_lines_is_read_back_as_it_is_written() {
+    for text in ["1. d6 {a {b\n\nthe end} f4 *", "1. d6 1-0 {a {b\nthe end}"] {
+        let written = Record::read_all(text, Rules::default())[0].to_pgn().unwrap();
+        assert!(written.contains("a {b") && written.contains("the end"), "{written}");
+        assert_eq!(Record::read_all(&written, Rules::default())[0].to_string(), written);
+    }
+}
+
+#[test]
+fn a_comment_is_not_written_as_another_format_starts() {
+    for comment in ["\"key\": value", "\\rtf"] {
+        let text = format!("1. {{{comment}}} d6 f4 *");
+        let written = Record::read_all(&text, Rules::default())[0].to_pgn().unwrap();
+        let again = Record::read_all(&written, Rules::default()).remove(0);
+        assert_eq!((again.game.turns().len(), again.to_string()), (2, written));
     }
 }
 

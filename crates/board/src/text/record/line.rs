@@ -139,14 +139,13 @@ pub fn other_format(line: &str) -> Option<&'static str> {
         let rest = rest.trim_start().trim_start_matches(|c: char| c.is_ascii_uppercase());
         rest.is_empty() || rest.starts_with('[')
     });
-    let starts = [
-        ("{\"", "JSON"),
-        ("[{\"", "JSON"),
-        ("<?xml", "XML"),
-        ("<!", "HTML"),
-        ("<html", "HTML"),
-        ("{\\rtf", "RTF"),
-    ];
+    // A comment may start with a quotation too, but that has no colon after it.
+    let key = line.strip_prefix('[').unwrap_or(line).strip_prefix("{\"");
+    let after_key = key.and_then(|key| key.split_once('"'));
+    if after_key.is_some_and(|(_, after)| after.trim_start().starts_with(':')) {
+        return Some("JSON");
+    }
+    let starts = [("<?xml", "XML"), ("<!", "HTML"), ("<html", "HTML"), ("{\\rtf", "RTF")];
     let named = starts.into_iter().find(|(start, _)| line.starts_with(start));
     named.map(|(_, format)| format).or(is_sgf.then_some("SGF"))
 }

@@ -158,14 +158,13 @@ impl Record {
     }
 
     /// Adds to what stands after so many turns.
-    pub fn add_note(&mut self, turns: usize, mut note: Note) {
-        if let Note::Comment(text) = &mut note {
-            *text = tidied(text);
-            if text.is_empty() {
-                return;
-            }
+    pub fn add_note(&mut self, turns: usize, note: Note) {
+        let mut add =
+            |note| self.notes.entry(turns).or_insert_with(|| Vec::with_capacity(1)).push(note);
+        match note {
+            Note::Comment(text) => comments(&text).map(Note::Comment).for_each(add),
+            _ => add(note),
         }
-        self.notes.entry(turns).or_insert_with(|| Vec::with_capacity(1)).push(note);
     }
 
     pub(super) fn last_comment(&mut self, turns: usize) -> Option<&mut String> {
@@ -176,7 +175,7 @@ impl Record {
     }
 
     pub(super) fn add_closing_comment(&mut self, text: &str) {
-        self.closing_comments.extend(Some(tidied(text)).filter(|text| !text.is_empty()));
+        self.closing_comments.extend(comments(text));
     }
 
     /// Reads a variation that stands after so many turns. It replaces the last of them. If its first
@@ -328,4 +327,12 @@ fn tidied(text: &str) -> String {
         tidied.extend([if tidied.is_empty() { "" } else { "\n" }, line]);
     }
     tidied
+}
+
+/// The comments that a text makes. One with a brace is written after a semicolon, which reaches
+/// only to the end of a line, so each of its lines is a comment.
+fn comments(text: &str) -> impl Iterator<Item = String> {
+    let has_brace = text.contains(['{', '}']);
+    let parts = text.split(move |letter| has_brace && matches!(letter, '\n' | '\r'));
+    parts.map(tidied).filter(|part| !part.is_empty())
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::tag::{self, ROSTER};
-use super::{Note, Record, RecordFault, RecordReader, variants};
+use super::{Note, Record, RecordFault, RecordReader, line, variants};
 use crate::{Dialect, Position, Side};
 
 const LINE_WIDTH: usize = 79;
@@ -34,17 +34,17 @@ impl Paragraph {
         self.width = text.rfind('\n').map_or(self.width + text.len(), |at| text.len() - at - 1);
     }
 
-    /// Braces cannot hold braces, so such a comment has lines of its own, after a semicolon.
+    /// Braces cannot hold braces, so such a comment has a line of its own, after a semicolon.
     fn push_comment(&mut self, text: &str) {
         if !text.contains(['{', '}']) {
-            return self.push(&format!("{{{text}}}"));
+            // A space keeps it from looking like the start of JSON or RTF.
+            let gap = if line::other_format(&format!("{{{text}")).is_some() { " " } else { "" };
+            return self.push(&format!("{{{gap}{text}}}"));
         }
         if self.width > 0 {
             self.glue("\n");
         }
-        for line in text.lines() {
-            self.glue(&format!("; {line}\n"));
-        }
+        self.glue(&format!("; {text}\n"));
     }
 }
 
