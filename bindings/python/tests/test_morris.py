@@ -241,8 +241,10 @@ def test_a_game_is_answered_with_its_repetitions(tables, tmp_path):
         game.push(move)
     assert tables.value(game.position).outcome == "loss"
     assert tables.value(game) == tables.moves(game)[morris.Move("d5-f4")] == morris.Value("draw")
-    for _ in range(3):
-        game.pop()
+    # Without distances, nothing shows that this long win avoids the repetition.
+    game = morris.Game(tables.position(FIGURE_9))
+    for move in ["d5-a7", "g1-c3", "a7-d5", "c3-g1"]:
+        game.push(move)
     assert tables.value(game).proved
     assert not morris.solve(tmp_path, stones=4).value(game).proved
 
