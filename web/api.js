@@ -83,6 +83,7 @@ import * as backend from "./backend.js";
  * @property {number} fetched The bytes that have come from the host.
  * @property {() => Promise<{ bytes: number, kept: boolean, isLasting: boolean }>} status
  * @property {(progress: (share: number) => void, signal: AbortSignal) => Promise<unknown>} keep
+ * @property {() => Promise<unknown>} drop Removes the copy.
  * @property {(file: File) => Promise<unknown>} open
  * @property {() => void} onCleared Called when a piece of the kept copy proves to be gone.
  */

@@ -8,11 +8,11 @@ import { Explorer, MODES } from "./explorer.js";
 import { startGame } from "./modes/play.js";
 import { startPuzzle } from "./modes/puzzle.js";
 import { startSetup } from "./modes/setup.js";
-import { ROOT, blank, end, game } from "./outline.js";
+import { blank, isBlank } from "./outline.js";
 import { offerPack } from "./pack.js";
 import { enqueue } from "./queue.js";
 import { ANALYSING, stored } from "./session.js";
-import { adopt, copy, download } from "./sharing.js";
+import { copy, download, follow } from "./sharing.js";
 
 /** @typedef {(explorer: Explorer) => Promise<unknown> | void} Action */
 
@@ -22,25 +22,23 @@ let explorer;
 /** @param {Explorer} explorer A failure that may pass leaves the address as it is, for another try. */
 async function openAddress(explorer) {
   const query = new URLSearchParams(location.search);
-  const [side, level] = [query.get("play"), Number(query.get("level"))];
+  
   const text = query.has("fen") || query.has("moves") ? location.href : "?moves=";
   const read = await ask("read", { text }).catch((error) => (error.isRefusal ? String(error.message) : Promise.reject(error)));
   if (typeof read === "string") await explorer.start(await blank(), {}, "replaceState");
-  else if (explorer.rules.distances_advice || read.fault) await adopt(explorer, read, "replaceState");
-  else if (query.has("puzzle")) await startPuzzle(explorer, read.outline.fen ?? undefined, "replaceState");
-  else if (side === "white" || side === "black") {
-    const line = { ...game(read.outline, end(read.outline, ROOT)), begun: read.begun };
-    await startGame(explorer, { side, ...(Number.isInteger(level) && level >= 1 && level <= 10 && { level }) }, line, "replaceState");
-  } else await adopt(explorer, read, "replaceState");
+  else await follow(explorer, read, query, "replaceState");
+  if (query.has("stats")) await explorer.change({ showsStats: true });
   const fault = typeof read === "string" ? `${read}.` : read.fault;
   if (fault) complain(fault);
 }
 
 /** Shows the present entry of the browser's history, or else its address. */
 async function resume() {
-  const session = stored();
+  const entry = stored();
   if (!explorer) return;
-  if (!session) return openAddress(explorer);
+  if (!entry) return openAddress(explorer);
+  const { session, last } = entry;
+  explorer.recall(last);
   // A game under other rules keeps its entry, for when its pack is open again.
   return session.rules === explorer.rules.key ? explorer.show(session) : explorer.start(await blank());
 }
@@ -60,22 +58,27 @@ async function open() {
 /** @type {(work: () => Promise<void>) => void} Without this work there is no page, so its failure offers a reload. */
 const attempt = (work) => enqueue(() => work().catch((error) => complain(error.message, { label: "Try again", act: () => location.reload() })));
 
-/** @type {Record<import("./session.js").Mode["name"], Action>} How each mode is entered from another. */
+/** @type {Action} Analyses the game that is being played. */
+const review = ({ session, returnTo }) => returnTo({ ...session, mode: ANALYSING });
+
+/** @type {Record<import("./session.js").Mode["name"], Action>} How each mode is entered from another: at the work that was left there. */
 const ENTRANCES = {
-  analyse({ session, scene, start }) {
-    const begun = scene.position.pending > 0 ? session.begun : null;
-    return start(session.outline, { ...session, begun, mode: ANALYSING });
+  async analyse(explorer) {
+    const { analyse } = explorer.last;
+    if (analyse && !isBlank(analyse.outline)) return explorer.returnTo(analyse);
+    return explorer.session.mode.name === "play" ? review(explorer) : explorer.start(await blank());
   },
-  play: (explorer) => (explorer.last.play ? explorer.start(explorer.last.play.outline, explorer.last.play) : startGame(explorer)),
-  puzzle: (explorer) => startPuzzle(explorer),
+  play: (explorer) => (explorer.last.play ? explorer.returnTo(explorer.last.play) : startGame(explorer)),
+  puzzle: (explorer) => (explorer.last.puzzle ? explorer.returnTo(explorer.last.puzzle) : startPuzzle(explorer)),
   setup: startSetup,
 };
 
 /** @type {Record<string, Action>} */
 const BUTTONS = {
-  "show-stats": (explorer) => explorer.change({ showsStats: true }),
-  review: ENTRANCES.analyse,
-  retry: (explorer) => explorer.change({}),
+  "show-stats": (explorer) => explorer.cover(true),
+  review,
+  "review-now": review,
+  retry: (explorer) => explorer.retry(),
   copy,
   save: download,
 };
@@ -95,7 +98,7 @@ function control(name, id) {
 
 for (const [name, { controls }] of Object.entries(MODES)) {
   const enter = ENTRANCES[/** @type {keyof MODES} */ (name)];
-  onPress(byId(`show-${name}`), () => act((own) => (own.session.mode.name === name ? own.change({ showsStats: false }) : enter(own))));
+  onPress(byId(`show-${name}`), () => act((own) => (own.session.mode.name === name ? own.cover(false) : enter(own))));
   for (const id of Object.keys(controls)) {
     if (byId(id) instanceof HTMLSelectElement) byId(id).onchange = () => control(name, id);
     else if (byId(id) instanceof HTMLInputElement) byId(id).oninput = () => control(name, id);
@@ -108,7 +111,7 @@ for (const form of document.forms) form.onsubmit = (event) => event.preventDefau
 onPress(byId("dismiss"), () => complain(null));
 onPress(byId("stop"), () => explorer?.halt());
 byId("archive").ontoggle = window.onstorage = () => act(drawEarlier);
-window.ononline = () => act((own) => (own.scene.isHalted ? own.change({}) : undefined));
+window.ononline = () => act((own) => own.retry());
 document.onkeydown = (event) => {
   const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
   if (event.key === "Escape") complain(null);

@@ -5,7 +5,7 @@
 // ways from one game keep both.
 
 import { ask } from "./api.js";
-import { ROOT, end, game, path, size } from "./outline.js";
+import { ROOT, end, game, isBlank, path } from "./outline.js";
 import { ANALYSING, begin, newId } from "./session.js";
 
 /** @import { Rules } from "./api.js" */
@@ -90,7 +90,8 @@ const holding = ({ rules, outline }) => parsed(stored(prefix(rules)).filter(([, 
  */
 export function remember(session, shown) {
   const { outline, mode } = session;
-  if (mode.name === "setup" || (size(outline) === 0 && !outline.fen)) return;
+  const isUntried = mode.name === "puzzle" && !session.begun;
+  if (mode.name === "setup" || isUntried || isBlank(outline) || session.deleted === outline.pgn) return;
   const [entry, same] = [entryOf(session, Date.now()), holding(session)];
   const isOurs = (/** @type {[string, Entry]} */ [, own]) => own.mode.name === mode.name;
   const [own, before] = [same.find(isOurs), shown.id === session.id ? holding(shown).find(isOurs) : undefined];

@@ -32,6 +32,7 @@ function item(explorer, key, entry) {
   const redraw = () => enqueue(() => drawEarlier(explorer));
   onPress(drop, () => {
     remove(key);
+    explorer.forget(entry.pgn);
     byId("archive").querySelector("summary")?.focus({ preventScroll: true });
     complain("The game is deleted.", { label: "Undo", act: () => (put(key, entry), complain(null), redraw()) });
     redraw();

@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { remember } from "./archive.js";
 import { Board } from "./board.js";
-import { complain, focusHeading } from "./dom.js";
+import { byId, complain, focusHeading } from "./dom.js";
 import { drawEarlier } from "./earlier.js";
 import { analyse } from "./modes/analyse.js";
 import { play } from "./modes/play.js";
@@ -13,10 +13,10 @@ import { ROOT, blank, end, game, path } from "./outline.js";
 import { enqueue, track } from "./queue.js";
 import { begin, forgetOwed, save } from "./session.js";
 import { drawStats } from "./stats.js";
-import { drawFrame, stepTo } from "./view.js";
+import { drawFrame, refusalAt, stepTo } from "./view.js";
 
 /** @import { Outline, Rules } from "./api.js" */
-/** @import { How, Mode, Session } from "./session.js" */
+/** @import { How, Mode, Session, Sessions } from "./session.js" */
 /** @import { Scene } from "./view.js" */
 
 /**
@@ -29,6 +29,8 @@ import { drawFrame, stepTo } from "./view.js";
  * @property {Record<string, (explorer: Explorer, mode: M, value: string) => Promise<unknown> | void>} controls By the element's id.
  */
 
+/** @typedef {(signal: AbortSignal) => Promise<unknown> | void} Asking */
+
 export const MODES = /** @type {Record<Mode["name"], Conduct<Mode>>} */ (/** @type {unknown} */ ({ analyse, play, puzzle, setup }));
 
 export class Explorer {
@@ -36,7 +38,9 @@ export class Explorer {
   #asking = new AbortController();
   /** How often the browser has gone to another entry. */
   #jumps = 0;
-  /** @type {Partial<Record<Mode["name"], Session>>} The last session of each mode. */
+  /** @type {Set<Asking>} What has been asked about this position, and has no answer yet. */
+  #unanswered = new Set();
+  /** @type {Sessions} */
   last = {};
 
   /** @type {(rules: Rules) => Promise<Explorer>} It holds a new game, and has shown nothing yet. */
@@ -64,6 +68,13 @@ export class Explorer {
     enqueue(() => (id === this.session.id ? action(this.session.mode) : undefined));
   }
 
+  /** @type {(signal: AbortSignal, action: () => Promise<unknown>) => void} Acts on an answer. A failure is offered again, like the question's own. */
+  actOn(signal, action) {
+    this.act(async () => {
+      if (!signal.aborted) await action().catch((error) => this.#fail(error));
+    });
+  }
+
   /** @type {(session: Session, how?: How) => Promise<void>} One whose position cannot be had changes nothing. */
   async show(session, how = "replaceState") {
     const [{ outline, at, begun }, jumps] = [session, this.#jumps];
@@ -75,18 +86,50 @@ export class Explorer {
     session.tip = end(outline, isOnLine ? session.tip : at);
     const judgements = session.id === this.session.id ? this.scene.judgements : new Map();
     remember(session, this.session);
-    save(session, how);
-    this.last[session.mode.name] = session;
+    this.#keep(session, how);
     this.scene = { rules: this.rules, session, position, judgements, values: null, selected: null, isHalted: false };
     complain(null);
     const hadFocus = document.activeElement !== document.body;
     this.#asking.abort();
     this.#asking = new AbortController();
+    this.#unanswered.clear();
     this.draw();
     const focus = document.activeElement;
     if (hadFocus && (focus === document.body || !focus?.getClientRects().length)) focusHeading();
-    this.inquire((signal) => MODES[session.mode.name].inquire(this, session.mode, signal));
+    this.inquire(this.#needs);
     await drawEarlier(this);
+  }
+
+  /** @type {Asking} */
+  #needs = (signal) => MODES[this.session.mode.name].inquire(this, this.session.mode, signal);
+
+  /** @type {(session: Session, how: How) => void} */
+  #keep(session, how) {
+    this.last[session.mode.name] = session;
+    save(session, { ...this.last, [session.mode.name]: undefined }, how);
+  }
+
+  /** @param {Sessions} [last] What an entry of the history knows of the other modes. What the page knows is newer. */
+  recall(last = {}) {
+    for (const session of Object.values(last)) {
+      if (session?.rules === this.rules.key) this.last[session.mode.name] ??= session;
+    }
+  }
+
+  /** @type {(session: Session, how?: How) => Promise<void>} Shows a session again, in an entry of its own. */
+  returnTo = (session, how) => this.start(session.outline, { ...session, showsStats: false }, how);
+
+  /** @param {boolean} showsStats */
+  async cover(showsStats) {
+    if (showsStats !== this.session.showsStats) await this.start(this.session.outline, { ...this.session, showsStats });
+  }
+
+  /** @param {string} pgn A record that is not to be stored again, though a mode may still show it. */
+  forget(pgn) {
+    for (const session of Object.values(this.last)) {
+      if (session.outline.pgn === pgn) session.deleted = pgn;
+    }
+    this.#keep(this.session, "replaceState");
   }
 
   /** @type {(changes: Partial<Session>) => Promise<void>} */
@@ -98,7 +141,7 @@ export class Explorer {
   /** @param {Mode} mode A change that is on the screen already. */
   note(mode) {
     this.scene.session = { ...this.session, mode };
-    save(this.session, "replaceState");
+    this.#keep(this.session, "replaceState");
   }
 
   draw() {
@@ -106,11 +149,32 @@ export class Explorer {
     MODES[this.session.mode.name].draw(this, this.session.mode);
   }
 
-  /** @param {(signal: AbortSignal) => Promise<unknown> | void} asking It ends when another position is shown. */
+  /** @param {Asking} asking It ends when another position is shown. */
   inquire(asking) {
+    this.#unanswered.add(asking);
+    if (this.scene.isHalted) return this.retry();
     const { signal } = this.#asking;
-    const run = async () => asking(signal);
-    track(run().catch((error) => signal.aborted || (this.halt(), complain(error.message))));
+    const run = async () => {
+      await asking(signal);
+      if (!signal.aborted) this.#unanswered.delete(asking);
+    };
+    track(run().catch((error) => signal.aborted || this.#fail(error)));
+  }
+
+  /** Asks again for all that failed or was stopped. */
+  retry() {
+    if (!this.scene.isHalted) return;
+    this.scene.isHalted = false;
+    complain(null);
+    this.draw();
+    if (document.activeElement === document.body || document.activeElement === byId("retry")) focusHeading();
+    for (const asking of this.#unanswered.size > 0 ? [...this.#unanswered] : [this.#needs]) this.inquire(asking);
+  }
+
+  /** @param {Error} error */
+  #fail(error) {
+    this.halt();
+    complain(error.message);
   }
 
   /** Stops asking the tables, and offers to try again. */
@@ -135,9 +199,9 @@ export class Explorer {
    */
   async pick(point, finish) {
     const { scene } = this;
-    const [step, refusal] = [stepTo(scene, point), scene.position.protected[point]];
+    const step = stepTo(scene, point);
     if (step) return this.step(step.move, finish);
-    complain(refusal ? `${refusal}.` : null);
+    complain(refusalAt(scene.position, point));
     scene.selected = point !== scene.selected && scene.position.steps.some(({ from }) => from === point) ? point : null;
     this.draw();
   }

@@ -56,11 +56,11 @@ export function drawHistory(game, mistake, visit) {
   byId("next-mistake").ariaDisabled = String(nextMistake(game, mistake) === undefined);
 }
 
-/** @type {(game: Scene, after: string | null) => string | undefined} In the line in hand, round and round. */
-export function nextMistake({ session, judgements }, after) {
+/** @type {(game: Scene, mistake: string | null) => string | undefined} After that one, or else after the shown move. It goes round the line in hand. */
+export function nextMistake({ session, judgements }, mistake) {
   const line = path(session.outline, session.tip);
   const mistakes = line.filter((id) => judgements.get(id)?.mistake);
-  return mistakes.find((id) => line.indexOf(id) > line.indexOf(after ?? ROOT)) ?? mistakes[0];
+  return mistakes.find((id) => line.indexOf(id) > line.indexOf(mistake ?? session.at)) ?? mistakes[0];
 }
 
 /** @type {(game: Scene) => string} How each side did in the line in hand. There is no tally until all of it is judged. */

@@ -12,6 +12,9 @@ export const blank = async (fen) => (await ask("extend", { fen: fen ?? null })).
 /** @type {(outline: Outline) => number} Its moves, in all its lines. */
 export const size = (outline) => Object.keys(outline.nodes).length - 1;
 
+/** @type {(outline: Outline) => boolean} Whether it is the empty board, with no move. */
+export const isBlank = (outline) => size(outline) === 0 && !outline.fen;
+
 /** @type {(outline: Outline, id: string) => string[]} The moves from the start to a node. */
 export function path({ nodes }, id) {
   const ids = [];

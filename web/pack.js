@@ -20,6 +20,7 @@ export function offerPack(store, reopen) {
     [wasKept, isCleared] = [kept, !kept && (wasKept || isCleared)];
     keep.textContent = kept ? "Kept offline" : `Keep offline (${megabytes(bytes)})`;
     keep.ariaDisabled = String(kept);
+    byId("unkeep").hidden = !kept;
     progress.value = Number(kept);
     const caution = isLasting ? "" : " The browser may clear it when space is short, or after a week without a visit.";
     const online = `${isCleared ? "The browser has cleared the copy. " : ""}Values are fetched as they are needed.`;
@@ -38,9 +39,16 @@ export function offerPack(store, reopen) {
     if (keeping) return keeping.abort();
     const { signal } = (keeping = new AbortController());
     keep.textContent = "Stop";
+    complain(null);
     await store.keep(drawProgress, signal).catch((error) => signal.aborted || complain(error.message));
     keeping = null;
     await look();
+  });
+
+  onPress(byId("unkeep"), () => {
+    wasKept = false;
+    keep.focus();
+    track(store.drop().then(look));
   });
 
   onPress(byId("open-pack"), () => file.click());

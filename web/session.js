@@ -1,6 +1,7 @@
 // What the page is showing, and its place in the browser's history.
 //
-// Each game is one entry, which holds all of it. So Back and Reload need nothing else.
+// Each game is one entry, which holds all of it, and what was left in the other modes. So Back and
+// Reload need nothing else.
 
 import { ROOT, game, path } from "./outline.js";
 
@@ -9,10 +10,18 @@ import { ROOT, game, path } from "./outline.js";
 /**
  * The page is in exactly one mode, and what belongs to that is nowhere else.
  * @typedef {{ name: "analyse", mistake: string | null }} Analysing A mistake is a move from the shown node that is being explained.
- * @typedef {{ name: "play", side: Side, level: number }} Playing The side is the user's.
+ * @typedef {{ name: "play", side: Side, level: number, met?: number[] }} Playing The side is the user's. `met` has the levels that have moved.
  * @typedef {{ name: "puzzle", puzzle: Puzzle | null, least: number }} Solving It has no puzzle while one is being found.
- * @typedef {{ name: "setup", stones: Record<string, Side>, fields: Record<string, string>, hands: number[] }} SettingUp
  * @typedef {Analysing | Playing | Solving | SettingUp} Mode
+ *
+ * @typedef {object} SettingUp
+ * @property {"setup"} name
+ * @property {Record<string, Side>} stones
+ * @property {Record<string, string>} fields
+ * @property {number[]} hands The most that each hand may have.
+ * @property {"analyse" | "play" | "puzzle"} from Where Cancel leads.
+ * @property {boolean} [isEdited]
+ * @property {boolean} [isTurnChosen]
  *
  * @typedef {object} Session
  * @property {string} id
@@ -23,7 +32,9 @@ import { ROOT, game, path } from "./outline.js";
  * @property {string | null} begun A move from there that is not in the record: it lacks a capture, or answers a puzzle.
  * @property {Mode} mode
  * @property {boolean} showsStats Whether the statistics cover the mode.
+ * @property {string} [deleted] A record that the user has deleted from the earlier games, so that it stays out of them.
  *
+ * @typedef {Partial<Record<Mode["name"], Session>>} Sessions The last of each mode.
  * @typedef {"pushState" | "replaceState"} How
  */
 
@@ -36,10 +47,10 @@ export const ANALYSING = { name: "analyse", mistake: null };
 export const newId = () => Math.random().toString(36).slice(2);
 
 /** @type {(rules: string, outline: Outline, more?: Partial<Session>) => Session} */
-export const begin = (rules, outline, more) => ({ rules, outline, at: ROOT, tip: ROOT, begun: null, mode: ANALYSING, ...more, showsStats: false, id: newId() });
+export const begin = (rules, outline, more) => ({ rules, outline, at: ROOT, tip: ROOT, begun: null, mode: ANALYSING, showsStats: false, ...more, id: newId() });
 
 /** @type {(session: Session) => string} An address that shows the same to anyone. */
-function address({ outline, at, tip, begun, mode }) {
+function address({ outline, at, tip, begun, mode, showsStats }) {
   const { fen, moves } = begun && mode.name !== "puzzle" ? game(outline, at, begun) : game(outline, tip);
   const query = new URLSearchParams({
     ...(fen && { fen }),
@@ -47,6 +58,7 @@ function address({ outline, at, tip, begun, mode }) {
     ...(!begun && at !== tip && { at: String(path(outline, at).length) }),
     ...(mode.name === "play" && { play: mode.side, level: String(mode.level) }),
     ...(mode.name === "puzzle" && mode.puzzle && { puzzle: "1" }),
+    ...(showsStats && { stats: "1" }),
   });
   return String(query) ? `?${query}` : location.pathname;
 }
@@ -60,17 +72,21 @@ export function forgetOwed() {
   owed = null;
 }
 
-/** @type {(session: Session, how: How) => void} */
-export function save(session, how) {
+/** @type {(session: Session, last: Sessions, how: How) => void} */
+export function save(session, last, how) {
   const [way, stamp] = [owed?.how === "pushState" ? owed.how : how, newId()];
   forgetOwed();
   try {
-    history[way]({ ...session, stamp }, "", address(session));
+    history[way]({ ...session, last, stamp }, "", address(session));
   } catch {
     // Some refuse aloud, and some in silence.
   }
-  if (history.state?.stamp !== stamp) owed = { how: way, timer: setTimeout(() => save(session, way), RETRY) };
+  if (history.state?.stamp !== stamp) owed = { how: way, timer: setTimeout(() => save(session, last, way), RETRY) };
 }
 
-/** @returns {Session | null} The present entry's session. */
-export const stored = () => (history.state?.mode ? history.state : null);
+/** @returns {{ session: Session, last?: Sessions } | null} What the present entry holds. */
+export function stored() {
+  if (!history.state?.mode) return null;
+  const { last, ...session } = history.state;
+  return { session, last };
+}

@@ -2,8 +2,11 @@
 
 import { ask } from "./api.js";
 import { complain, make, typed } from "./dom.js";
-import { ROOT, end, path, size } from "./outline.js";
+import { startGame } from "./modes/play.js";
+import { startPuzzle } from "./modes/puzzle.js";
+import { ROOT, end, game, isBlank, path, size } from "./outline.js";
 import { enqueue } from "./queue.js";
+import { revealBoard } from "./view.js";
 
 /** @import { Explorer } from "./explorer.js" */
 
@@ -19,13 +22,38 @@ export function adopt(explorer, { outline, begun, at }, how) {
   return explorer.start(outline, { at: shown ?? tip, tip, begun: shown === undefined ? begun : null }, how);
 }
 
+/**
+ * Starts the game of an address, in the mode that this names.
+ * @param {Explorer} explorer
+ * @param {import("./api.js").Read} read
+ * @param {URLSearchParams} query
+ * @param {import("./session.js").How} [how]
+ */
+export function follow(explorer, read, query, how) {
+  const { outline, begun } = read;
+  if (explorer.rules.distances_advice || read.fault) return adopt(explorer, read, how);
+  if (query.has("puzzle")) return startPuzzle(explorer, outline.fen ?? undefined, how);
+  const side = query.get("play");
+  if (side !== "white" && side !== "black") return adopt(explorer, read, how);
+  const level = Number(query.get("level"));
+  const isLevel = Number.isInteger(level) && level >= 1 && level <= 10;
+  const opponent = isLevel ? { level, met: size(outline) > 0 ? [level] : [] } : {};
+  return startGame(explorer, { side, ...opponent }, { ...game(outline, end(outline, ROOT)), begun }, how);
+}
+
 /** @type {(explorer: Explorer, anyVariant?: boolean) => Promise<void>} */
 export async function paste(explorer, anyVariant = false) {
-  const read = await ask("read", { text: typed("pasted", HTMLTextAreaElement).value, any_variant: anyVariant });
+  const text = typed("pasted", HTMLTextAreaElement).value;
+  const read = await ask("read", { text, any_variant: anyVariant });
+  const query = new URLSearchParams(text.trim().match(/^[^\s?]*\?(\S*)$/)?.[1]);
   const load = async () => {
-    await adopt(explorer, read);
+    await follow(explorer, read, query);
+    revealBoard();
     if (read.games > 1) complain(`This is the first of ${read.games} games.`);
   };
+  if (!read.fault && isBlank(read.outline) && !query.has("play")) {
+    return complain("That has no move, and no position but the empty board, so your game is kept.");
+  }
   if (!read.fault) return load();
   if (read.waivable) return complain(read.fault, { label: "Read it under these rules", act: () => enqueue(() => paste(explorer, true)) });
   complain(read.fault, size(read.outline) > 0 ? { label: "Load the part before it", act: () => enqueue(load) } : undefined);

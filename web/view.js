@@ -29,6 +29,17 @@ export function stepsAt(scene, point) {
   return step ? [step] : scene.selected ? [] : scene.position.steps.filter(({ from }) => from === point);
 }
 
+/** @type {(position: Position, point: string) => string | null} Why a stone cannot be taken, or cannot move. */
+export function refusalAt(position, point) {
+  if (position.protected[point]) return `${position.protected[point]}.`;
+  const starts = position.steps.flatMap(({ from }) => from ?? []);
+  const isBlocked = position[position.turn].points.includes(point) && starts.length > 0 && !starts.includes(point);
+  return isBlocked ? `The stone on ${point} has no empty neighbour to go to.` : null;
+}
+
+/** On a narrow screen, the panels are far below the board and its words. */
+export const revealBoard = () => byId("status").scrollIntoView({ block: "nearest" });
+
 /** @param {Scene} scene */
 export function drawFrame({ session: { mode, showsStats }, isHalted }) {
   [byId("explorer").hidden, byId("stats").hidden] = [showsStats, !showsStats];

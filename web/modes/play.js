@@ -22,9 +22,18 @@ export function requirePlay({ distances_advice }) {
   if (distances_advice) throw new Error(`This page only analyses. To play, it needs distances; ${distances_advice}.`);
 }
 
+/** @type {(mode: Playing) => number[]} The levels that have moved. A game that does not list them has had only one. */
+const metIn = ({ level, met }) => met ?? [level];
+
+/** @type {(mode: Playing) => string} The program's name, with every level that has moved. */
+function opponent(mode) {
+  const met = metIn(mode);
+  return met.length > 1 ? `morris, levels ${new Intl.ListFormat("en").format(met.map(String))}` : `morris, level ${met[0] ?? mode.level}`;
+}
+
 /** A played game has one line, so its record is made anew from that. */
-const recordOf = (/** @type {Game} */ line, /** @type {Playing} */ { side, level }) =>
-  ask("extend", { ...line, [side]: "Player", [other(side)]: `morris, level ${level}` });
+const recordOf = (/** @type {Game} */ line, /** @type {Playing} */ mode) =>
+  ask("extend", { ...line, [mode.side]: "Player", [other(mode.side)]: opponent(mode) });
 
 /** @type {(explorer: Explorer, line: Game, mode: Playing) => Promise<void>} */
 const become = async (explorer, line, mode) => explorer.change({ ...(await recordOf(line, mode)), begun: null, mode });
@@ -41,7 +50,7 @@ const adding = (explorer, mode) => (move) => become(explorer, game(explorer.sess
  */
 export async function startGame(explorer, choices, { begun = null, ...line } = { fen: null, moves: "" }, how) {
   requirePlay(explorer.rules);
-  const mode = /** @type {Playing} */ ({ ...USUAL, ...explorer.last.play?.mode, ...choices });
+  const mode = /** @type {Playing} */ ({ ...USUAL, ...explorer.last.play?.mode, met: [], ...choices });
   const { outline, at } = await recordOf(line, mode);
   await explorer.start(outline, { at, begun, mode }, how);
 }
@@ -67,18 +76,22 @@ function movesBeforeOwn({ scene: { session: { outline, at, begun }, position } }
 
 /** @type {import("../explorer.js").Conduct<Playing>} */
 export const play = {
-  draw(explorer, { side, level }) {
+  draw(explorer, mode) {
+    const { side, level } = mode;
     const { scene } = explorer;
     const { position, values } = scene;
+    const best = (values?.steps ?? []).filter((step) => step.best).map(({ move }) => move);
+    const isHinted = (/** @type {string} */ point) => stepsAt(scene, point).some(({ move }) => best.includes(move));
+    const hint = scene.rules.points.some(isHinted) ? values?.hint : null;
+    const reply = metIn(mode).length > 0 ? news(position) : "";
     const isOpen = position.turn === side && !position.ending;
     const left = (position.limit ?? Infinity) - position.counter;
     const limit = left <= NEAR_LIMIT ? ` A draw comes after ${left} more turns without a capture.` : "";
     if (position.ending) drawWords(position.winner ? (position.winner === side ? "You win" : "morris wins") : "A draw", `${position.ending}.`);
     else if (!isOpen) drawWords(scene.isHalted ? "morris could not move" : "morris is thinking", "");
-    else drawWords("Your turn", values?.hint ?? news(position) + invitation(scene) + limit);
+    else drawWords("Your turn", hint ?? reply + invitation(scene) + limit);
     drawPlayers(position, { [side]: "You", [other(side)]: "morris" });
-    const best = (values?.steps ?? []).filter((step) => step.best).map(({ move }) => move);
-    explorer.board.draw((point) => ({ ...lookOf(scene, point, isOpen), isHinted: stepsAt(scene, point).some(({ move }) => best.includes(move)) }));
+    explorer.board.draw((point) => ({ ...lookOf(scene, point, isOpen), isHinted: isHinted(point) }));
     [byId("hint").hidden, byId("review").hidden] = [Boolean(position.ending), !position.ending];
     byId("hint").ariaDisabled = String(!isOpen);
     byId("take-back").ariaDisabled = String(movesBeforeOwn(explorer, side) === null);
@@ -94,7 +107,8 @@ export const play = {
     const { session: { outline, at, begun }, position } = explorer.scene;
     if (position.ending || position.turn === mode.side) return;
     const { move } = await ask("reply", { ...game(outline, at, begun), level: mode.level, seed: seed() }, signal);
-    if (move) explorer.act(() => (signal.aborted ? undefined : explorer.step(move, adding(explorer, mode))));
+    const met = [...new Set([...metIn(mode), mode.level])];
+    if (move) explorer.actOn(signal, () => explorer.step(move, adding(explorer, { ...mode, met })));
   },
 
   controls: {
@@ -114,7 +128,7 @@ export const play = {
       return explorer.scene.position.ending ? startGame(explorer, mode, line) : become(explorer, line, mode);
     },
     restart: (explorer) => startGame(explorer),
-    level: (explorer, mode, level) => explorer.change({ mode: { ...mode, level: Number(level) } }),
+    level: (explorer, mode, level) => explorer.change({ mode: { ...mode, met: metIn(mode), level: Number(level) } }),
     side: (explorer, _, side) => startGame(explorer, { side: /** @type {Side} */ (side) }),
   },
 };

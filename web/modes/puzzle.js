@@ -58,7 +58,8 @@ export const puzzle = {
     if (!mode.puzzle) {
       const puzzle = await ask("puzzle", { fen: outline.fen, least: mode.least, seed: seed() }, signal);
       const found = await blank(puzzle.fen);
-      explorer.act(() => (signal.aborted ? undefined : explorer.start(found, { mode: { ...mode, puzzle } }, "replaceState")));
+      const { showsStats } = scene.session;
+      explorer.actOn(signal, () => explorer.start(found, { mode: { ...mode, puzzle }, showsStats }, "replaceState"));
     } else if (isAnswered(scene)) {
       scene.judgements.set(String(begun), await ask("judge", game(outline, ROOT, begun), signal));
       explorer.draw();

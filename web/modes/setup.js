@@ -4,7 +4,7 @@ import { ask } from "../api.js";
 import { byId, typed } from "../dom.js";
 import { ANALYSING } from "../session.js";
 import { adopt } from "../sharing.js";
-import { SIDES, drawWords } from "../view.js";
+import { SIDES, drawWords, revealBoard } from "../view.js";
 
 /** @import { Rules, Side } from "../api.js" */
 /** @import { Explorer } from "../explorer.js" */
@@ -20,15 +20,18 @@ const typedFields = () => Object.fromEntries(FIELDS.map((id) => [id, field(id).v
 /** @type {(stones: Record<string, Side>, side: Side) => number} */
 const count = (stones, side) => Object.values(stones).filter((stone) => stone === side).length;
 
-/** @param {Explorer} explorer It starts from the position that is shown. */
+/** @param {Explorer} explorer It goes on with a draft that was left, or else starts from the position that is shown. */
 export function startSetup(explorer) {
   const { position, session } = explorer.scene;
+  const from = /** @type {SettingUp["from"]} */ (session.mode.name);
+  const draft = explorer.last.setup;
+  if (draft?.mode.name === "setup" && draft.mode.isEdited) return explorer.returnTo({ ...draft, mode: { ...draft.mode, from } });
   const stones = Object.fromEntries(SIDES.flatMap((side) => position[side].points.map((point) => [point, side])));
   const hands = SIDES.map((side) => position[side].hand);
   const values = [...hands, position.turn, position.pending, position.counter];
   const fields = Object.fromEntries(FIELDS.map((id, at) => [id, String(values[at])]));
   const begun = position.pending > 0 ? session.begun : null;
-  return explorer.start(session.outline, { ...session, begun, mode: { name: "setup", stones, fields, hands } });
+  return explorer.returnTo({ ...session, begun, mode: { name: "setup", stones, fields, hands, from } });
 }
 
 /** @type {(rules: Rules, stones: Record<string, Side>) => string} */
@@ -52,13 +55,14 @@ function fenOf(rules, stones) {
 }
 
 /** @type {(explorer: Explorer, mode: SettingUp, changes: Partial<SettingUp>) => Promise<void>} */
-const edit = (explorer, mode, changes) => explorer.change({ mode: { ...mode, ...changes } });
+const edit = (explorer, mode, changes) => explorer.change({ mode: { ...mode, ...changes, isEdited: true } });
 
 /** Notes what was typed. The form is not drawn again, since more may be typed meanwhile. */
 const noteFields = (/** @type {Explorer} */ explorer, /** @type {SettingUp} */ mode) => {
   const fields = typedFields();
   const handOf = (/** @type {Side} */ side, /** @type {number} */ at) => (fields[`${side}-hand`] === mode.fields[`${side}-hand`] ? mode.hands[at] : Number(fields[`${side}-hand`]));
-  explorer.note({ ...mode, fields, hands: SIDES.map(handOf) });
+  const isTurnChosen = mode.isTurnChosen || fields["setup-turn"] !== mode.fields["setup-turn"];
+  explorer.note({ ...mode, fields, hands: SIDES.map(handOf), isTurnChosen, isEdited: true });
 };
 
 /** @type {import("../explorer.js").Conduct<SettingUp>} */
@@ -78,19 +82,29 @@ export const setup = {
     const stones = stone === "black" ? others : { ...others, [point]: stone ? "black" : "white" };
     const [white, black] = SIDES.map((side, at) => Math.max(0, Math.min(mode.hands[at], explorer.rules.stones - count(stones, side))));
     const fields = { ...mode.fields, "white-hand": String(white), "black-hand": String(black) };
-    // While stones are being placed, the hands tell whose turn it is.
+    // While stones are being placed, the hands tell whose turn it is, unless the user has said.
     const haveChanged = SIDES.some((side) => Reflect.get(fields, `${side}-hand`) !== mode.fields[`${side}-hand`]);
-    return edit(explorer, mode, { stones, fields: haveChanged ? { ...fields, "setup-turn": white < black ? "black" : "white" } : fields });
+    const turn = haveChanged && !mode.isTurnChosen ? { "setup-turn": white < black ? "black" : "white" } : null;
+    return edit(explorer, mode, { stones, fields: { ...fields, ...turn } });
   },
 
   inquire() {},
 
   controls: {
     ...Object.fromEntries(FIELDS.map((id) => [id, noteFields])),
-    "setup-done": async (explorer, { stones }) => adopt(explorer, await ask("read", { text: fenOf(explorer.rules, stones) }), "replaceState"),
+    async "setup-done"(explorer, { stones }) {
+      const read = await ask("read", { text: fenOf(explorer.rules, stones) });
+      delete explorer.last.setup;
+      await adopt(explorer, read, "replaceState");
+      revealBoard();
+    },
     "setup-hands": (explorer, mode) => edit(explorer, mode, { hands: [0, 0], fields: { ...mode.fields, ...NO_HANDS } }),
     "setup-clear": (explorer, mode) =>
       edit(explorer, mode, { stones: {}, hands: [0, 0], fields: { ...mode.fields, ...NO_HANDS, "setup-takes": "0", "setup-counter": "0" } }),
-    "setup-cancel": (explorer) => explorer.change({ mode: ANALYSING }),
+    async "setup-cancel"(explorer, { from }) {
+      delete explorer.last.setup;
+      await explorer.returnTo(explorer.last[from] ?? { ...explorer.session, mode: ANALYSING }, "replaceState");
+      revealBoard();
+    },
   },
 };

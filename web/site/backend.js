@@ -55,6 +55,7 @@ export const store = {
   fetched: 0,
   onCleared: () => {},
   open: (file) => call("open", { file }),
+  drop: () => call("drop", {}),
   async status() {
     const { bytes, kept } = /** @type {{ bytes: number, kept: boolean }} */ (await call("status", {}));
     const isLasting = Boolean(await navigator.storage?.persisted?.().catch(() => false));

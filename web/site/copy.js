@@ -33,7 +33,12 @@ export const isKept = (manifest) => hasPage(manifest).then(async (has) => has &&
 /** @param {Manifest} manifest Every file is checked before any is stored, and the index comes last. */
 async function keepPage({ files }) {
   /** @type {(address: URL, type: string, isRight: (bytes: Uint8Array) => boolean) => Promise<[URL, Response]>} */
-  const copy = async (address, type, isRight) => [address, new Response(await download(address, isRight, { cache: "reload" }), { headers: { "content-type": type } })];
+  const copy = async (address, type, isRight) => {
+    // Some hosts refuse the address of a folder.
+    const source = address === ROOT ? new URL("index.html", ROOT) : address;
+    const bytes = await download(source, isRight, { cache: "reload" });
+    return [address, new Response(bytes, { headers: { "content-type": type } })];
+  };
   const copies = await Promise.all([
     ...Object.entries({ ...files, [MANIFEST]: ID }).map(([name, sum]) => copy(addressOf(name), TYPES[name.split(".")[1]], matches(sum))),
     copy(ROOT, "text/html", (bytes) => idIn(new TextDecoder().decode(bytes)) === ID),
@@ -60,6 +65,12 @@ export async function keep(manifest, progress, signal) {
   await Promise.all(Array.from({ length: LANES / 2 }, lane));
   signal.throwIfAborted();
   await keepPage(manifest);
+}
+
+/** Removes the copy, and every other piece that the browser has of this site. */
+export async function drop() {
+  await caches.delete(CACHE);
+  await dropPieces([...(await storedNames())]);
 }
 
 /** @param {Manifest} manifest Takes over a pack that is stored in long parts, under `[pack, "", number]`. */

@@ -2,6 +2,8 @@
 
 /** The pauses before each further try, in milliseconds. */
 const PAUSES = [300, 1200];
+/** The longest pause that a host may ask for. */
+const LONGEST_PAUSE = 60_000;
 /** A request has stalled once no request has had a byte for so many milliseconds. */
 const PATIENCE = 8000;
 
@@ -10,6 +12,19 @@ export const ROOT = new URL("../../", import.meta.url);
 /** What the page is told of its traffic. */
 export const traffic = { bytes: 0, heardAt: 0, onBytes: () => {} };
 
+/** A host's answer in place of a file. */
+class Refusal extends Error {
+  /**
+   * @param {URL} address
+   * @param {Response} response
+   */
+  constructor(address, { status, headers }) {
+    super(`The host answers ${status} for ${shortName(address)}.`);
+    /** How many milliseconds the host asks us to wait. */
+    this.pause = Math.min(1000 * Number(headers.get("retry-after")) || 0, LONGEST_PAUSE);
+  }
+}
+
 /** @type {(address: URL, cache: RequestCache) => Promise<Uint8Array<ArrayBuffer>>} */
 async function attempt(address, cache) {
   const [controller, startedAt] = [new AbortController(), Date.now()];
@@ -17,7 +32,7 @@ async function attempt(address, cache) {
   const lost = () => Promise.reject(new Error(controller.signal.aborted ? "The host has stopped answering." : "The network failed."));
   try {
     const response = await fetch(address, { cache, signal: controller.signal }).catch(lost);
-    if (!response.ok || !response.body) throw new Error(`The host answers ${response.status} for ${shortName(address)}.`);
+    if (!response.ok || !response.body) throw new Refusal(address, response);
     const [reader, parts] = [response.body.getReader(), /** @type {Uint8Array[]} */ ([])];
     for (let part; (part = (await reader.read().catch(lost)).value); ) {
       parts.push(part);
@@ -30,7 +45,7 @@ async function attempt(address, cache) {
 }
 
 /** @type {(address: URL) => string} */
-const shortName = (address) => address.href.slice(ROOT.href.length) || "its index page";
+const shortName = (address) => address.href.slice(ROOT.href.length);
 
 /** @type {(parts: Uint8Array[]) => Uint8Array<ArrayBuffer>} */
 export function joined(parts) {
@@ -54,7 +69,8 @@ export async function download(address, isRight, { cache = "default", isWanted =
       throw new Error(`The host sends something else in place of ${shortName(address)}. Is all of the site there?`);
     } catch (error) {
       if (tries === PAUSES.length || !isWanted()) throw error;
-      await new Promise((done) => setTimeout(done, PAUSES[tries]));
+      const pause = Math.max(PAUSES[tries], error instanceof Refusal ? error.pause : 0);
+      await new Promise((done) => setTimeout(done, pause));
     }
   }
 }

@@ -1,6 +1,6 @@
 // Answers the page from the WebAssembly, away from its thread.
 
-import { PACK, isKept, keep, renew } from "./copy.js";
+import { PACK, drop, isKept, keep, renew } from "./copy.js";
 import { traffic } from "./download.js";
 import { openEdition, requireCurrent } from "./edition.js";
 import { Morris } from "./morris.js";
@@ -53,6 +53,7 @@ const METHODS = {
     return { bytes: manifest.data[PACK].size, kept: (wasKept = await isKept(manifest)) };
   },
   keep: async ({ id, signal }) => keep((await ready()).manifest, (progress) => postMessage({ id, progress }), signal),
+  drop,
   open: async ({ file }) => void (opened = await Morris.open(Morris.blob(file, file.name))),
 };
 

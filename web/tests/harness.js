@@ -36,6 +36,8 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
  * @property {boolean} [compresses] Whether it compresses every file.
  * @property {boolean} [fallsBack] Whether it answers a missing file with the index page.
  * @property {number} [age] How long browsers may use their copies unasked, in seconds.
+ * @property {boolean} [refusesFolder] Whether it answers the folder's own address with 403.
+ * @property {number} [retryAfter] The seconds that it asks to wait after a fault's status.
  * @property {(name: string) => number | Buffer | "stall" | undefined} [fault] A status or other bytes in place of a file.
  */
 
@@ -51,7 +53,8 @@ export async function host(folder, options) {
     if (manners.delay) await new Promise((done) => setTimeout(done, manners.delay));
     const { pathname } = new URL(request.url ?? "", "http://localhost");
     let name = pathname.slice(manners.place.length) || "index.html";
-    const fault = manners.fault?.(name);
+    const fault = manners.refusesFolder && pathname === manners.place ? 403 : manners.fault?.(name);
+    if (manners.retryAfter) response.setHeader("retry-after", manners.retryAfter);
     if (fault === "stall") return;
     if (typeof fault === "number") return void response.writeHead(fault).end("Not now");
     if (!pathname.startsWith(manners.place) || !existsSync(join(manners.folder, name))) {

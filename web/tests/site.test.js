@@ -106,6 +106,39 @@ test("wrong bytes are not kept offline, in place of a piece or of the page", asy
   }
 });
 
+test("it waits as long as a host asks", async (context) => {
+  let until;
+  const fault = (name) => (isPiece(name) && Date.now() < (until ??= Date.now() + 2500) ? 429 : undefined);
+  const { user } = await hosted(context, { fault, retryAfter: 3 });
+  assert.deepEqual([await user.count("#board .chip"), await user.page.isVisible("#problem")], [24, false]);
+});
+
+test("it is kept from a host that refuses a folder's address, and the copy can be removed", async (context) => {
+  const { server, user } = await hosted(context);
+  server.manners.refusesFolder = true;
+  await user.open("index.html");
+  await keep(user);
+  server.stop();
+  await user.open(`index.html${query({ fen: MOVING })}`);
+  assert.ok((await user.count("#moves .chip")) > 0);
+  await server.start();
+  await user.press("#unkeep");
+  assert.match(await user.text("#pack"), /^Keep offline \([^]*\nValues are fetched/);
+  const left = async () => [await caches.keys(), (await (await import(new URL("store.js", document.scripts[0].src))).storedNames()).size];
+  assert.deepEqual(await user.page.evaluate(left), [[], 0]);
+});
+
+test("Try again after a hint gives the hint, and takes the message away", async (context) => {
+  const { server, user } = await hosted(context);
+  await user.open(query({ fen: MOVING, play: "white" }));
+  server.manners.fault = failing(503);
+  await user.press("#hint");
+  assert.match(await user.text("#problem"), /503/);
+  server.manners.fault = undefined;
+  await user.press("#retry");
+  assert.deepEqual([(await user.count(".star")) > 0, await user.page.isVisible("#problem"), await user.page.isVisible("#retry")], [true, false, false]);
+});
+
 test("a second tab fetches nothing that the first has kept", async (context) => {
   const { server, user } = await hosted(context);
   const second = await inTab(user.page.context(), server.address);
