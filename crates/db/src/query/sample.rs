@@ -15,7 +15,9 @@ use crate::{Error, Tablebase, parallel};
 
 /// The most draws in a batch, which take about 100 bytes each, and 300 with all their moves. That
 /// is all the memory that a sample of any size needs.
-pub const BATCH: u64 = 4 << 20;
+pub const BATCH: u64 = 2 << 20;
+/// With all their moves, any batch decodes most of the tables, so fewer batches repay their memory.
+const BATCH_WITH_MOVES: u64 = 2 * BATCH;
 /// The draws that show whether matches are common enough to be found by drawing.
 const TRIAL: u64 = 1 << 14;
 /// With fewer matches than this among those, all the matches are counted, and drawn by their rank.
@@ -110,7 +112,8 @@ impl Tablebase {
         let Some(method) = sampler.choose_method()? else { return Ok(()) };
 
         // A stream too long for one batch starts with a small one, so that it shows at once.
-        let mut most = if count > BATCH { TRIAL } else { BATCH };
+        let batch = if query.all_moves { BATCH_WITH_MOVES } else { BATCH };
+        let mut most = if count > batch { TRIAL } else { batch };
         let mut left = count;
         while left > 0 {
             let draws = sampler.batch(&method, left.min(most), most)?;
@@ -120,7 +123,7 @@ impl Tablebase {
                     return Ok(());
                 }
             }
-            most = BATCH;
+            most = batch;
         }
         Ok(())
     }
