@@ -22,7 +22,6 @@ let explorer;
 /** @param {Explorer} explorer A failure that may pass leaves the address as it is, for another try. */
 async function openAddress(explorer) {
   const query = new URLSearchParams(location.search);
-  
   const text = query.has("fen") || query.has("moves") ? location.href : "?moves=";
   const read = await ask("read", { text }).catch((error) => (error.isRefusal ? String(error.message) : Promise.reject(error)));
   if (typeof read === "string") await explorer.start(await blank(), {}, "replaceState");

@@ -9,14 +9,14 @@ use fastrand::Rng;
 use morris_board::Symmetry;
 
 use super::scope::{Scope, Stretch};
-
 use super::{Found, Query, balance, games};
 use crate::{Error, Tablebase, parallel};
 
-/// The most draws in a batch, which take about 100 bytes each, and 300 with all their moves. That
-/// is all the memory that a sample of any size needs.
+/// The most draws in a batch, which take about 100 bytes each. That is all the memory that a
+/// sample of any size needs.
 pub const BATCH: u64 = 2 << 20;
-/// With all their moves, any batch decodes most of the tables, so fewer batches repay their memory.
+/// With all their moves they take about 300. Any batch then decodes most of the tables, so fewer
+/// batches repay their memory.
 const BATCH_WITH_MOVES: u64 = 2 * BATCH;
 /// The draws that show whether matches are common enough to be found by drawing.
 const TRIAL: u64 = 1 << 14;
