@@ -87,6 +87,13 @@ impl Lines {
         if self.is_lossy { failure.hint(hint) } else { failure }
     }
 
+    /// Whether a whole line has already arrived.
+    pub fn has_one_ready(&self) -> bool {
+        // The first byte may be the second half of the last line's ending.
+        let rest = self.reader.buffer().get(1..).unwrap_or_default();
+        !self.is_skipping && rest.iter().any(|&byte| byte == b'\n' || byte == b'\r')
+    }
+
     /// The next line, or `None` at the end. It waits for no input beyond the line's end.
     pub fn next(&mut self) -> Result<Option<std::result::Result<String, LongLine>>> {
         let mut line = Vec::new();

@@ -76,15 +76,14 @@ fn chance(text: &str) -> std::result::Result<f64, &'static str> {
         .ok_or("expected a number from 0 to 1, such as 0.1")
 }
 
-/// The tables, and the query for what is to be exported.
-fn open(folder: &Path, filters: &Filters, export: &ExportOptions) -> Result<(Tablebase, Query)> {
-    let tables = open_for_queries(folder)?;
+/// The query for what is to be exported.
+fn query(tables: &Tablebase, filters: &Filters, export: &ExportOptions) -> Result<Query> {
     let mut query = filters.query(tables.rules())?;
     query.best_moves = export.best_moves;
     query.all_moves = export.all_moves;
     query.all_best_moves = export.lists_best_moves();
     query.tie_seed = export.seed;
-    Ok((tables, query))
+    Ok(query)
 }
 
 /// Names the tables that a query will pass over. One that it names itself is an error instead.
@@ -134,7 +133,8 @@ fn count(tables: &Tablebase, query: &Query, by: &[Term], limit: u64) -> Result {
 
 impl Find {
     pub fn run(self, folder: &Path) -> Result {
-        let (tables, query) = open(folder, &self.filters, &self.export)?;
+        let tables = open_for_queries(folder)?;
+        let query = query(&tables, &self.filters, &self.export)?;
         let limit = self.limit.unwrap_or(u64::MAX);
         if self.count {
             return count(&tables, &query, &self.by, limit);
@@ -146,7 +146,13 @@ impl Find {
 
 impl Sample {
     pub fn run(self, folder: &Path) -> Result {
-        let (tables, mut query) = open(folder, &self.filters, &self.export)?;
+        // Only with all their moves do the draws come back to enough pages to repay a large cache.
+        let tables = if self.export.all_moves {
+            open_for_queries(folder)?
+        } else {
+            Tablebase::open(folder)?
+        };
+        let mut query = query(&tables, &self.filters, &self.export)?;
         query.balances_tables = self.balance.contains(&Balance::Table);
         query.balances_outcomes = self.balance.contains(&Balance::Outcome);
         query.from_games = self.from_games.then_some(self.error_rate);

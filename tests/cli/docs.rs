@@ -167,8 +167,13 @@ fn the_rust_examples_run_and_heed_the_counter() {
     };
     assert!(won(0).starts_with("White to move: win") && won(30) == "White to move: draw\n");
 
-    // The page shows lines of those programs, and of the crate's front page, which runs as a test.
-    let run = ["src/lib.rs", "examples/from_memory.rs", "examples/from_masks.rs"];
+    // The page shows lines of those programs, and of the crate's docs, which run as tests.
+    let run = [
+        "src/lib.rs",
+        "src/storage/mapped.rs",
+        "examples/from_memory.rs",
+        "examples/from_masks.rs",
+    ];
     let run = run.map(|file| read(&format!("crates/db/{file}"))).concat();
     let page = read("docs/library.md");
     let blocks = page.split("```rust\n").skip(1).map(|rest| rest.split("```").next().unwrap());

@@ -2,7 +2,7 @@
 
 use morris_board::{Material, PerfectHash, Position, Record, Rules};
 use morris_db::format::checksum;
-use morris_db::storage::Memory;
+use morris_db::storage::Mapped;
 use morris_db::{Counts, Metric, Tablebase};
 use morris_solver::files::{Encoder, TableImage};
 
@@ -33,8 +33,9 @@ pub fn game(input: &[u8]) {
     }
 }
 
-/// A sound table gives its values, and one that has been edited gives an error. If the edits also
-/// mend its checksums it may give other values, but still nothing panics.
+/// A sound table gives its values. One that has been edited gives them or an error, and cannot be
+/// walked to its end. If the edits also mend its checksums it may give other values, but still
+/// nothing panics.
 ///
 /// The first byte of the input holds switches, and each four after it are an edit.
 pub fn table(input: &[u8]) {
@@ -43,58 +44,64 @@ pub fn table(input: &[u8]) {
     let metric = Metric::ALL[usize::from(switches & 1)];
     let mends = switches & 2 != 0;
     let hash = PerfectHash::new(TABLE).unwrap();
-    let code = |index: u64| (index * index / 999 % 3) as u8 + u8::from(metric == Metric::Distance);
+    // The second page of outcomes is even.
+    let outcome = |index: u64| if index < 4096 { index * index / 999 % 3 } else { 0 };
+    let code = |index| outcome(index) as u8 + u8::from(metric == Metric::Distance);
 
-    let runs = vec![
-        Encoder::new()
-            .unwrap()
-            .encode(metric, &(0..hash.classes()).map(code).collect::<Vec<_>>())
-            .unwrap(),
-    ];
-    let mut bytes = Vec::new();
-    TableImage::new(TABLE, metric, runs, Counts::default(), None)
-        .write(Rules::default(), &mut bytes)
+    let codes: Vec<u8> = (0..hash.classes()).map(code).collect();
+    let stretches = vec![Encoder::new().unwrap().encode(metric, &codes).unwrap()];
+    let mut sound = Vec::new();
+    TableImage::new(TABLE, metric, stretches, Counts::default(), None)
+        .write(Rules::default(), &mut sound)
         .unwrap();
-    let sound = bytes.clone();
-    let mut bytes = edited(bytes, edits);
+    let mut bytes = edited(sound.clone(), edits);
     if mends {
-        mend_checksums(&mut bytes, metric);
+        mend_checksums(&mut bytes, metric, codes.len().div_ceil(metric.page_len()));
     }
     let is_sound = bytes == sound;
-    let mut files = Memory::new();
-    files.insert(&format!("{TABLE}.{}", metric.extension()), bytes);
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(format!("{TABLE}.{}", metric.extension())), bytes).unwrap();
 
-    let Ok(tables) = Tablebase::from_storage(files) else {
-        return assert!(!is_sound, "a sound file does not open");
-    };
-    if let Ok(Some(summary)) = tables.folder().summary(TABLE) {
-        assert_eq!(summary.classes().total(), hash.classes());
-        assert!(summary.longest_win().is_none_or(|position| position.material() == TABLE));
-    }
-    for index in (0..hash.classes()).step_by(401) {
-        let value = tables.value_in(&hash.position(index).unwrap(), metric).ok();
-        if is_sound || !mends {
-            assert_eq!(value, metric.value(code(index)).filter(|_| is_sound));
+    for opened in [Tablebase::open(&folder), Tablebase::from_storage(Mapped::new(folder.path()))] {
+        let Ok(tables) = opened else {
+            assert!(!is_sound, "a sound file does not open");
+            continue;
+        };
+        if let Ok(Some(summary)) = tables.folder().summary(TABLE) {
+            assert_eq!(summary.classes().total(), hash.classes());
+            assert!(summary.longest_win().is_none_or(|position| position.material() == TABLE));
         }
+        let indexes = (0..hash.classes()).step_by(101);
+        let positions = indexes.clone().map(|index| hash.position(index).unwrap());
+        for (index, value) in indexes.zip(tables.values_in(positions, metric)) {
+            let is_right =
+                value.map_or(!is_sound, |value| Some(value) == metric.value(code(index)));
+            assert!(is_right || mends && !is_sound);
+        }
+        let is_whole = tables.entries(TABLE).is_ok_and(|mut walk| walk.all(|entry| entry.is_ok()));
+        assert!(is_whole == is_sound || mends && !is_sound);
     }
 }
 
-/// Recomputes the checksums of a file of one block, as `docs/file-format.md` gives them.
-fn mend_checksums(bytes: &mut [u8], metric: Metric) {
+/// Recomputes the lengths and the checksums of a file, as `docs/file-format.md` gives them.
+fn mend_checksums(bytes: &mut [u8], metric: Metric, pages: usize) {
     let header = 120 + (8 << metric.bits());
-    if bytes.len() >= header + 16 {
-        let block = (bytes.len() - header - 16) as u64;
-        bytes[header..][..8].copy_from_slice(&block.to_le_bytes());
-        let sums = [
-            (header + 16..bytes.len(), header + 8, 8),
-            (header..header + 16, 104, 8),
-            (0..12, 12, 4),
-            (0..header - 8, header - 8, 8),
-        ];
-        for (covered, at, len) in sums {
-            let sum = checksum(&bytes[covered]).to_le_bytes();
-            bytes[at..][..len].copy_from_slice(&sum[..len]);
+    let Some(stored) = bytes.len().checked_sub(header + 8 * pages + 4) else { return };
+    let first_page = bytes.len() - stored;
+    let number = |bytes: &[u8], at: usize| u32::from_le_bytes(*bytes[at..].first_chunk().unwrap());
+    bytes[104..112].copy_from_slice(&(stored as u64).to_le_bytes());
+    bytes[first_page - 4..first_page].copy_from_slice(&(stored as u32).to_le_bytes());
+    for page in 0..pages {
+        let entry = header + 8 * page;
+        let own = number(bytes, entry) as usize..number(bytes, entry + 8) as usize;
+        if let Some(own) = bytes[first_page..].get(own).filter(|own| !own.is_empty()) {
+            let sum = checksum(own) as u32 ^ number(bytes, 96) ^ page as u32;
+            bytes[entry + 4..entry + 8].copy_from_slice(&sum.to_le_bytes());
         }
+    }
+    for (covered, at, len) in [(0..12, 12, 4), (0..header - 8, header - 8, 8)] {
+        let sum = checksum(&bytes[covered]).to_le_bytes();
+        bytes[at..][..len].copy_from_slice(&sum[..len]);
     }
 }
 

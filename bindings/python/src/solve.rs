@@ -65,5 +65,5 @@ pub fn solve(
             progress.as_ref().map_or(Ok(()), |progress| progress.call1(arguments).map(drop))
         },
     )?;
-    open(py, path)
+    open(py, path, false)
 }

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use morris_board::{Ending, Outcome};
+use morris_board::Ending;
+use morris_db::storage::Mapped;
 use morris_db::{Answer, Arrays, Query, RankedMove, Stop, Tablebase};
 use morris_stats::{Breakdown, Count, Listing, Phase, Report};
 use numpy::PyArray1;
@@ -34,14 +35,23 @@ const COUNTS: [(&str, Count); 4] = [
 pub struct Tables {
     /// Absolute, so that another process can open it again.
     path: PathBuf,
+    is_mapped: bool,
     open: Mutex<Option<Arc<Tablebase>>>,
 }
 
 /// Opens a folder of solved tables, or a pack. Raises TableError if there are none.
+///
+/// With `mapped`, the files are mapped into memory. That is several times as fast for `outcomes`,
+/// and processes share the memory. But a file that is cut or changed while it is mapped can end
+/// the process, or give a wrong value.
 #[pyfunction]
-pub fn open(py: Python<'_>, path: PathBuf) -> PyResult<Tables> {
-    let tables = py.detach(|| Tablebase::open(&path)).map_err(reading)?;
-    Ok(Tables { path: std::path::absolute(path)?, open: Mutex::new(Some(Arc::new(tables))) })
+#[pyo3(signature = (path, mapped = false))]
+pub fn open(py: Python<'_>, path: PathBuf, mapped: bool) -> PyResult<Tables> {
+    let open = || {
+        if mapped { Tablebase::from_storage(Mapped::new(&path)) } else { Tablebase::open(&path) }
+    };
+    let open = Mutex::new(Some(Arc::new(py.detach(open).map_err(reading)?)));
+    Ok(Tables { path: std::path::absolute(path)?, is_mapped: mapped, open })
 }
 
 impl Tables {
@@ -119,13 +129,14 @@ impl Tables {
 #[pymethods]
 impl Tables {
     #[new]
-    fn new(py: Python<'_>, path: PathBuf) -> PyResult<Tables> {
-        open(py, path)
+    #[pyo3(signature = (path, mapped = false))]
+    fn new(py: Python<'_>, path: PathBuf, mapped: bool) -> PyResult<Tables> {
+        open(py, path, mapped)
     }
 
-    fn __getnewargs__(&self) -> PyResult<(PathBuf,)> {
+    fn __getnewargs__(&self) -> PyResult<(PathBuf, bool)> {
         self.get()?;
-        Ok((self.path.clone(),))
+        Ok((self.path.clone(), self.is_mapped))
     }
 
     /// The rules that the tables were built for.
@@ -217,7 +228,7 @@ impl Tables {
         let positions = arrays::read(positions)?;
         let outcomes =
             job::quietly(py, &stop, || tables.outcomes(&positions, &stop).map_err(reading))?;
-        let signs = outcomes.iter().map(|outcome| outcome.cmp(&Outcome::Draw) as i8);
+        let signs = outcomes.iter().map(|outcome| outcome.sign());
         Ok(PyArray1::from_iter(py, signs).into_any())
     }
 

@@ -222,6 +222,14 @@ def test_tables_keep_working_when_the_working_folder_changes(folder, monkeypatch
         assert pickle.loads(pickle.dumps(tables)).value(FIGURE_9).plies == 26
 
 
+def test_mapped_tables_give_the_same_outcomes_and_stay_mapped_when_pickled(folder, tables):
+    sample = tables.sample(20_000)
+    mapped = morris.open(folder, mapped=True)
+    assert (mapped.outcomes(sample) == sample["outcome"]).all()
+    assert mapped.value(FIGURE_9).plies == 26
+    assert pickle.loads(pickle.dumps(mapped)).__getnewargs__()[1] is True
+
+
 def test_values_games_and_tables_go_to_other_processes(tables):
     text = '[White "Anna"]\n1. a7 {a comment} d6 (1... d5) 2. d7 b4 3. g7'
     (game,) = morris.read_games(text, tables.rules)

@@ -47,6 +47,7 @@ mod metric;
 pub mod parallel;
 #[cfg(feature = "answers")]
 mod play;
+pub mod prefetch;
 #[cfg(feature = "query")]
 mod query;
 mod stop;

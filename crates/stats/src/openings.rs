@@ -65,10 +65,8 @@ fn judge(tables: &Tablebase, openings: Vec<Opening>) -> Result<Vec<Judged>, Erro
     let verdicts = parallel::try_map(&openings, |Opening { position, .. }| {
         let replies = position.moves(tables.rules());
         let mut losing = 0;
-        for &reply in &replies {
-            losing += usize::from(
-                tables.move_value(position, reply, Metric::Outcome)?.outcome() == Outcome::Loss,
-            );
+        for (_, value) in tables.move_values(*position, replies.iter().copied(), Metric::Outcome) {
+            losing += usize::from(value?.outcome() == Outcome::Loss);
         }
         Ok::<_, Error>((tables.outcome(position)?, losing, replies.len()))
     })?;

@@ -22,6 +22,11 @@ impl Outcome {
             Outcome::Win => Outcome::Loss,
         }
     }
+
+    /// 1 for a win, 0 for a draw and -1 for a loss.
+    pub const fn sign(self) -> i8 {
+        self as i8 - Outcome::Draw as i8
+    }
 }
 
 impl fmt::Display for Outcome {

@@ -39,7 +39,7 @@ impl PerfectHash {
     }
 
     /// The index of a position's class, if the position has this table's material and board.
-    #[inline]
+    #[inline(always)]
     pub fn index(&self, position: &Position) -> Option<u64> {
         let belongs =
             position.material() == self.material && self.rules.points().covers(position.occupied());

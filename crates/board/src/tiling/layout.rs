@@ -221,9 +221,8 @@ impl Layout {
         // Each use of a lazy table checks that it is ready, so the catalogue is fetched once.
         let catalogue = &*CATALOGUE;
         let (middle, board_twist) = catalogue.shape_of(ring(1));
-        let one = catalogue.shape_of(ring(0).twisted(board_twist.inverse()));
-        let other = catalogue.shape_of(ring(2).twisted(board_twist.inverse()));
-        let ((outer, a), (inner, b)) = if one <= other { (one, other) } else { (other, one) };
+        let rings = [ring(0), ring(2)].map(|ring| ring.twisted(board_twist.inverse()));
+        let [(outer, a), (inner, b)] = catalogue.shapes_in_order(rings);
         let (first, pattern) = self.first_class(catalogue, middle, outer, inner);
         u64::from(first + u32::from(pattern.rank_of_cell[8 * a.index() + b.index()]))
     }
@@ -247,14 +246,17 @@ impl Layout {
         let column = of_inner.rank(inner);
         let middle_group = usize::from(of_middle.stabiliser);
         let outer_group = usize::from(of_outer.stabiliser);
-        let rows = offsets.rows[middle_group * Family::COUNT + sheet.inner.index()]
-            [offset_slot(sheet.outer, row)];
-        let diagonal = (sheet.outer.index() == sheet.inner.index()).then_some(row);
+        // The sheet has these families too, but this way nothing waits for its memory.
+        let outer_family = of_outer.family;
+        let inner_family = of_inner.family;
+        let rows = offsets.rows[middle_group * Family::COUNT + inner_family.index()]
+            [offset_slot(outer_family, row)];
+        let diagonal = (outer_family.index() == inner_family.index()).then_some(row);
         let columns = classes_in_row(
             &offsets.columns,
             middle_group,
             outer_group,
-            sheet.inner,
+            inner_family,
             diagonal,
             column,
         );

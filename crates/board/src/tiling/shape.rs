@@ -217,8 +217,14 @@ pub(super) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
 impl Catalogue {
     #[inline]
     pub fn shape_of(&self, ring: Ring) -> (Shape, Twist) {
-        let entry = self.by_ring[ring.key()];
-        (Shape(entry >> 3), Twist::from_index(usize::from(entry)))
+        shape_and_twist(self.by_ring[ring.key()])
+    }
+
+    /// The same for two rings, the lower first. Which one that is is a coin toss, so there is no branch.
+    #[inline]
+    pub fn shapes_in_order(&self, rings: [Ring; 2]) -> [(Shape, Twist); 2] {
+        let [one, other] = rings.map(|ring| self.by_ring[ring.key()]);
+        [one.min(other), one.max(other)].map(shape_and_twist)
     }
 
     #[inline]
@@ -239,6 +245,12 @@ impl Catalogue {
         }
         self.shapes.push(Entry { ring, family, stabiliser });
     }
+}
+
+/// The parts of an entry of [`Catalogue::by_ring`].
+#[inline]
+const fn shape_and_twist(entry: u16) -> (Shape, Twist) {
+    (Shape(entry >> 3), Twist::from_index(entry as usize))
 }
 
 #[cfg(test)]

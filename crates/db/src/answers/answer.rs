@@ -69,8 +69,7 @@ impl Replies {
     ) -> Result<Replies, Error> {
         let next = from.after(rules, draw.turn);
         let moves = if draw.repetition { Vec::new() } else { next.moves(rules) };
-        let rank = |reply| repetitions.rank(&next, reply, Metric::Outcome);
-        let replies = gather::all(moves.into_iter().map(rank))?;
+        let replies = gather::all(repetitions.rank(next, moves, Metric::Outcome))?;
         let loses = |reply: &&RankedMove| reply.proved && reply.value.outcome() == Outcome::Loss;
         let losing = replies.iter().filter(loses).count();
         Ok(Replies { all: replies.len(), losing, chances: None })
@@ -79,22 +78,17 @@ impl Replies {
 
 impl RankedMove {
     /// A legal turn with the tables' value, which knows of no repetition.
-    pub(super) fn stored(
-        tables: &Tablebase,
-        from: &Position,
-        turn: Move,
-        metric: Metric,
-    ) -> Result<RankedMove, Error> {
-        Ok(RankedMove {
+    pub(super) const fn stored(turn: Move, value: Value) -> RankedMove {
+        RankedMove {
             turn,
-            value: tables.move_value(from, turn, metric)?,
+            value,
             proved: true,
             repetition: false,
             allows_repetition: false,
             forces_repetition: false,
             look: 0,
             replies: None,
-        })
+        }
     }
 
     /// Whether nothing ranks it above or below another move.
@@ -189,11 +183,16 @@ impl Answer {
         let own = tables.value_in(&position, metric);
         let best = own.as_ref().ok().copied();
         let mut has_best = false;
-        let stored = gather::all(moves.into_iter().map_while(|turn| {
+        // A batch would look at moves that may never be wanted.
+        let batches = moves.chunks(if wants_more() { moves.len().max(1) } else { 1 });
+        let mut valued =
+            batches.flat_map(|moves| tables.move_values(position, moves.iter().copied(), metric));
+        let stored = gather::all(std::iter::from_fn(|| {
             if has_best && repetitions.is_empty() && !wants_more() {
                 return None;
             }
-            let ranked = RankedMove::stored(tables, &position, turn, metric);
+            let (turn, value) = valued.next()?;
+            let ranked = value.map(|value| RankedMove::stored(turn, value));
             // A move without a value may be the best, for all that is known.
             has_best |= ranked.as_ref().map_or(true, |ranked| Some(ranked.value) == best);
             Some(ranked)

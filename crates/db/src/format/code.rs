@@ -1,6 +1,5 @@
 //! How a value is stored: its *code*, and the packing of codes into blocks.
 
-use bitvec::prelude::*;
 use morris_board::{Outcome, Plies, Value};
 
 use crate::Metric;
@@ -31,6 +30,13 @@ pub const fn of_outcome(outcome: Outcome) -> u8 {
     }
 }
 
+/// The outcome of a two-bit code, unless no table holds that code.
+#[inline(always)]
+pub fn outcome(code: u8) -> Option<Outcome> {
+    const _: () = assert!(DRAW == 0 && WIN == 1 && LOSS == 2);
+    [Outcome::Draw, Outcome::Win, Outcome::Loss].get(usize::from(code)).copied()
+}
+
 /// How a metric's values are stored.
 impl Metric {
     /// The length of a header's histogram.
@@ -49,12 +55,25 @@ impl Metric {
         }
     }
 
-    /// The values in a block: enough to compress well, and few enough to decode in microseconds.
+    /// The values in a block, which is what the checksum of a file's contents is taken over.
     pub const fn block_len(self) -> usize {
         match self {
             Metric::Outcome | Metric::Reachable => 1 << 16,
             Metric::Distance | Metric::ToCapture => 1 << 15,
         }
+    }
+
+    /// The values in a page. Where zstd decodes them, they are enough to repay its tables.
+    pub const fn page_len(self) -> usize {
+        match self {
+            Metric::Outcome | Metric::Reachable => super::planes::CLASSES,
+            Metric::Distance | Metric::ToCapture => 1 << 13,
+        }
+    }
+
+    /// The bytes of so many packed codes.
+    pub const fn packed_len(self, codes: usize) -> usize {
+        (codes * self.bits()).div_ceil(8)
     }
 
     /// The block of the class with this index, and its place in that block.
@@ -68,9 +87,8 @@ impl Metric {
     #[inline]
     pub fn value(self, code: u8) -> Option<Value> {
         match (self, code) {
-            (Metric::Outcome, DRAW) | (Metric::Distance, DRAW_SCORE) => Some(Value::DRAW),
-            (Metric::Outcome, WIN) => Some(Outcome::Win.into()),
-            (Metric::Outcome, LOSS) => Some(Outcome::Loss.into()),
+            (Metric::Outcome, _) => outcome(code).map(Value::from),
+            (Metric::Distance, DRAW_SCORE) => Some(Value::DRAW),
             (Metric::Distance, 1..=126) => Some(Value::after(Plies(2 * u16::from(code) - 1))),
             (Metric::Distance, 130..) => Some(Value::after(Plies(2 * u16::from(!code)))),
             _ => None,
@@ -80,12 +98,12 @@ impl Metric {
     /// The code at an index of a packed block.
     #[inline]
     pub fn code_at(self, packed: &[u8], index: usize) -> u8 {
-        match self {
-            Metric::Outcome | Metric::Reachable => {
-                let bits = packed[index / 4].view_bits::<Lsb0>();
-                u8::from(bits[index % 4 * 2]) | u8::from(bits[index % 4 * 2 + 1]) << 1
-            }
-            Metric::Distance | Metric::ToCapture => packed[index],
-        }
+        self.code_in_byte(packed[index * self.bits() / 8], index)
+    }
+
+    /// The same, given the byte that has it.
+    #[inline]
+    pub(crate) const fn code_in_byte(self, byte: u8, index: usize) -> u8 {
+        if self.bits() == 8 { byte } else { byte >> (index % 4 * 2) & 3 }
     }
 }

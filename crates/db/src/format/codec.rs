@@ -1,39 +1,67 @@
-//! Decoding a block, with zstd's C library or in plain Rust.
+//! Decoding a page. zstd is its C library, or a decoder in plain Rust.
 
 use std::cell::RefCell;
 
+use fearless_simd::{Level, dispatch};
+
+use super::planes;
 use super::thin::{self, GRAIN};
 use crate::Metric;
 
-/// The bytes of the largest block.
+/// The bytes of the largest page, which is a whole block of a file from before version 5.
 pub const LARGEST: usize = Metric::Distance.block_len();
 
-/// How a file's blocks are stored. A header has its place in [`Codec::ALL`].
+/// How a file's pages are stored. A header has its place in [`Codec::ALL`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Codec {
     /// The file has counts alone.
     None,
-    /// A block is one zstd frame.
+    /// A page is one zstd frame.
     Zstd,
-    /// A block is [thinned](thin), and what is left of it is one zstd frame.
+    /// A page is [thinned](thin), and what is left of it is one zstd frame.
     Thinned,
+    /// A page is two [`planes`] of bits.
+    Planes,
 }
 
 impl Codec {
-    pub const ALL: [Codec; 3] = [Codec::None, Codec::Zstd, Codec::Thinned];
+    pub const ALL: [Codec; 4] = [Codec::None, Codec::Zstd, Codec::Thinned, Codec::Planes];
 
-    /// Whether `stored` decodes to exactly as many bytes as `packed` holds.
-    pub fn decode(self, metric: Metric, stored: &[u8], packed: &mut [u8]) -> bool {
-        if self != Codec::Thinned {
-            return decompress(stored, packed);
+    /// How a metric is written. Distances have too few even stretches for thinning to pay.
+    pub const fn of(metric: Metric) -> Codec {
+        match metric {
+            Metric::Outcome | Metric::Reachable => Codec::Planes,
+            Metric::Distance => Codec::Zstd,
+            Metric::ToCapture => Codec::Thinned,
         }
-        if packed.len().is_multiple_of(GRAIN) {
-            return decode_thinned(metric, stored, packed).is_some();
+    }
+
+    /// The bytes that a table's last page is padded to a multiple of.
+    pub const fn grain(self) -> usize {
+        match self {
+            Codec::None | Codec::Zstd => 1,
+            Codec::Thinned => GRAIN,
+            Codec::Planes => planes::PACKED,
         }
-        let mut padded = vec![0; packed.len().next_multiple_of(GRAIN)];
-        let is_sound = decode_thinned(metric, stored, &mut padded).is_some();
-        packed.copy_from_slice(&padded[..packed.len()]);
-        is_sound
+    }
+
+    /// Whether a checked page decodes to exactly as many bytes as `packed` holds.
+    pub fn decode(self, level: Level, metric: Metric, page: &[u8], packed: &mut [u8]) -> bool {
+        if !packed.len().is_multiple_of(self.grain()) {
+            let mut padded = vec![0; packed.len().next_multiple_of(self.grain())];
+            let is_sound = self.decode(level, metric, page, &mut padded);
+            packed.copy_from_slice(&padded[..packed.len()]);
+            return is_sound;
+        }
+        match self {
+            Codec::None | Codec::Zstd => decompress(page, packed),
+            Codec::Thinned => decode_thinned(metric, page, packed).is_some(),
+            Codec::Planes => {
+                let Some(packed) = packed.as_mut_array() else { return false };
+                dispatch!(level, simd => planes::decode(simd, page, packed));
+                true
+            }
+        }
     }
 }
 

@@ -1,54 +1,97 @@
 //! Reading one table file.
 
-use std::cmp::Ordering;
+mod in_place;
 
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+
+use bitvec::prelude::*;
+use fearless_simd::{Level, dispatch};
 use morris_board::Material;
 
+pub use self::in_place::InPlace;
 use super::codec::Codec;
-use super::header::Header;
-use super::{FileName, Folder, Metric, Summary, checksum};
+use super::header::{Header, Pages};
+use super::index::{self, Entry};
+use super::{FileName, Folder, Metric, Summary, checksum, planes};
 use crate::Error;
 use crate::storage::ReadAt;
 
-/// An entry of the index: where a block ends, and its checksum.
-type Entry = [[u8; 8]; 2];
+/// The pages whose entries are read together.
+const PART: usize = 256;
 
-/// An open table file whose header and index have been checked. Each block is checked as it is
-/// read, so a file that changes later gives an error and never a wrong value.
+/// An open table file whose header has been checked. Each page is checked as it is read, so a file
+/// that changes later gives an error and never a wrong value.
 pub struct TableFile {
     folder: Folder,
     name: FileName,
     summary: Summary,
     codec: Codec,
     classes: usize,
-    index: Vec<Entry>,
+    page_len: usize,
+    /// Where the first page starts.
+    first_page: u64,
+    index: Index,
     bytes: Box<dyn ReadAt>,
+    level: Level,
+}
+
+enum Index {
+    /// That of a file from before version 5, which is read and checked whole.
+    OfBlocks(Vec<u8>),
+    /// Each part is read when it is first needed.
+    InParts(Box<[OnceLock<Box<[u8]>>]>),
+    /// The file is in memory. There is a bit for each page, which is set once it has been checked.
+    InPlace(BitBox<AtomicU64>),
 }
 
 impl TableFile {
     /// Opens the values of a table.
     ///
     /// # Errors
-    /// If the file is missing, or its header, its index or its length is wrong.
+    /// If the file is missing, or its header or its length is wrong.
     pub fn open(folder: &Folder, table: Material, metric: Metric) -> Result<TableFile, Error> {
         let name = FileName::values(table, metric);
         let bytes = folder.open_file(name)?;
-        let Header { summary, codec, index_checksum, .. } = folder.checked_header(name, &*bytes)?;
+        let Header { summary, codec, pages, .. } = folder.checked_header(name, &*bytes)?;
         let classes = summary.size() as usize;
-        let mut index = vec![Entry::default(); classes.div_ceil(metric.block_len())];
-        let index_bytes = index.as_flattened_mut().as_flattened_mut();
-        folder.read(name, &*bytes, Header::len(metric) as u64, index_bytes)?;
-        if checksum(index_bytes) != index_checksum {
-            return Err(folder.damaged(name, "has an index that fails its checksum"));
+        let page_len = pages.len(metric);
+        let count = classes.div_ceil(page_len);
+        let (index, index_len, stored) = match pages {
+            Pages::Blocks { index_checksum } => {
+                let mut index = vec![0; count * index::BLOCK_ENTRY];
+                folder.read(name, &*bytes, Header::len(metric) as u64, &mut index)?;
+                if checksum(&index) != index_checksum {
+                    return Err(folder.damaged(name, "has an index that fails its checksum"));
+                }
+                let stored = index::block_entry(&index, count - 1).bytes.end;
+                (Index::OfBlocks(index), count * index::BLOCK_ENTRY, stored)
+            }
+            Pages::Small { stored } => {
+                (Index::unread(count, &*bytes), index::span(0..count).end, stored)
+            }
+        };
+        let first_page = (Header::len(metric) + index_len) as u64;
+        match bytes.size().cmp(&first_page.saturating_add(stored)) {
+            Ordering::Less => return Err(folder.damaged(name, "is cut short")),
+            Ordering::Greater => return Err(folder.damaged(name, "has bytes after its last page")),
+            Ordering::Equal => {}
         }
-
-        let file =
-            TableFile { folder: folder.clone(), name, summary, codec, classes, index, bytes };
-        match file.bytes.size().cmp(&file.start_of(file.blocks())) {
-            Ordering::Less => Err(file.damaged("is cut short")),
-            Ordering::Greater => Err(file.damaged("has bytes after its last block")),
-            Ordering::Equal => Ok(file),
-        }
+        Ok(TableFile {
+            folder: folder.clone(),
+            name,
+            summary,
+            codec,
+            classes,
+            page_len,
+            first_page,
+            index,
+            bytes,
+            level: Level::new(),
+        })
     }
 
     /// What its header says.
@@ -63,7 +106,7 @@ impl TableFile {
 
     /// The number of blocks.
     pub const fn blocks(&self) -> usize {
-        self.index.len()
+        self.classes.div_ceil(self.name.metric.block_len())
     }
 
     /// The number of values.
@@ -73,29 +116,20 @@ impl TableFile {
 
     /// The number of values in a block.
     pub fn block_len(&self, block: usize) -> usize {
-        let full = self.summary.metric.block_len();
-        full.min(self.classes - block * full)
+        self.classes_in(self.pages_of(block)).len()
     }
 
     /// The number of bytes in a block once it is decoded.
     pub fn packed_len(&self, block: usize) -> usize {
-        (self.block_len(block) * self.summary.metric.bits()).div_ceil(8)
+        self.name.metric.packed_len(self.block_len(block))
     }
 
-    /// A block's compressed bytes.
+    /// Reads a block, but does not decode it.
     ///
     /// # Errors
-    /// If they cannot be read, or fail their checksum.
-    pub fn checked_block(&self, block: usize) -> Result<Vec<u8>, Error> {
-        let fails = || self.damaged(&format!("fails the checksum of block {block}"));
-        let start = self.start_of(block);
-        // Compression never adds this much, and the bound keeps a false index from filling memory.
-        let most = 2 * self.packed_len(block) as u64 + 1024;
-        let len = self.start_of(block + 1).checked_sub(start).filter(|&len| len <= most);
-        let mut compressed = vec![0; len.ok_or_else(fails)? as usize];
-        self.folder.read(self.name, &*self.bytes, start, &mut compressed)?;
-        let holds = checksum(&compressed).to_le_bytes() == self.index[block][1];
-        if holds { Ok(compressed) } else { Err(fails()) }
+    /// If it cannot be read, or fails a checksum.
+    pub fn check(&self, block: usize) -> Result<(), Error> {
+        self.each_page(self.pages_of(block), &mut |_, _| Ok(()))
     }
 
     /// Decodes a block into the first [`TableFile::packed_len`] bytes of `packed`.
@@ -103,13 +137,7 @@ impl TableFile {
     /// # Errors
     /// If the block cannot be read, or is damaged.
     pub fn decode(&self, block: usize, packed: &mut [u8]) -> Result<(), Error> {
-        let stored = self.checked_block(block)?;
-        let packed = &mut packed[..self.packed_len(block)];
-        if self.codec.decode(self.name.metric, &stored, packed) {
-            Ok(())
-        } else {
-            Err(self.damaged(&format!("cannot be decoded at block {block}")))
-        }
+        self.decode_into(self.pages_of(block), packed)
     }
 
     /// The error for damage to this file; `damage` continues a sentence that begins with its path.
@@ -117,15 +145,162 @@ impl TableFile {
         self.folder.damaged(self.name, damage)
     }
 
-    /// Where in the file a block starts, or with one past the last, where the file ends.
-    fn start_of(&self, block: usize) -> u64 {
-        let first = TableFile::first_block(self.summary.metric, self.blocks());
-        let end_of = |previous: usize| u64::from_le_bytes(self.index[previous][0]);
-        block.checked_sub(1).map_or(0, end_of).saturating_add(first)
+    /// The page of the class with this index, and its place in that page.
+    #[inline]
+    pub(crate) const fn locate(&self, index: u64) -> (usize, usize) {
+        ((index >> self.page_len.trailing_zeros()) as usize, index as usize & (self.page_len - 1))
     }
 
-    /// Where the first of a file's blocks starts: after the header and the index.
-    pub(super) fn first_block(metric: Metric, blocks: usize) -> u64 {
-        (Header::len(metric) + blocks * size_of::<Entry>()) as u64
+    /// The pages of a block.
+    pub(crate) fn pages_of(&self, block: usize) -> Range<usize> {
+        let per_block = self.name.metric.block_len() / self.page_len;
+        block * per_block..self.classes.div_ceil(self.page_len).min((block + 1) * per_block)
+    }
+
+    /// The classes of some pages.
+    pub(crate) fn classes_in(&self, pages: Range<usize>) -> Range<usize> {
+        pages.start * self.page_len..self.classes.min(pages.end * self.page_len)
+    }
+
+    /// The packed codes of some pages.
+    pub(crate) fn decoded(&self, pages: Range<usize>) -> Result<Vec<u8>, Error> {
+        let mut packed = vec![0; self.name.metric.packed_len(self.classes_in(pages.clone()).len())];
+        self.decode_into(pages, &mut packed)?;
+        Ok(packed)
+    }
+
+    /// Whether its pages are read without being decoded.
+    #[inline]
+    pub(crate) fn has_planes(&self) -> bool {
+        self.codec == Codec::Planes
+    }
+
+    /// The code of one class of such a file.
+    pub(crate) fn code_in_planes(&self, index: u64) -> Result<u8, Error> {
+        let (number, place) = self.locate(index);
+        let entry = self.entry(number)?;
+        let mut room = [0; planes::LONGEST];
+        let stored = self.length(&entry.bytes, 1).and_then(|len| room.get_mut(..len));
+        let stored = stored.ok_or_else(|| self.fails(number))?;
+        if !stored.is_empty() {
+            let start = self.first_page + entry.bytes.start;
+            self.folder.read(self.name, &*self.bytes, start, stored)?;
+        }
+        let page = self.checked(number, &entry, stored)?;
+        Ok(dispatch!(self.level, _ => planes::code_at(page, place)))
+    }
+
+    /// The file as it lies in memory, if its codes can be read there.
+    #[inline(always)]
+    pub(crate) fn in_place(&self) -> Option<InPlace<'_>> {
+        let Index::InPlace(checked) = &self.index else { return None };
+        let bytes = self.bytes.in_memory().filter(|_| self.has_planes())?;
+        Some(InPlace { file: self, bytes, checked })
+    }
+
+    fn decode_into(&self, pages: Range<usize>, packed: &mut [u8]) -> Result<(), Error> {
+        let metric = self.name.metric;
+        let first = pages.start;
+        self.each_page(pages, &mut |number, page| {
+            let start = metric.packed_len((number - first) * self.page_len);
+            let len = metric.packed_len(self.classes_in(number..number + 1).len());
+            if self.codec.decode(self.level, metric, page, &mut packed[start..start + len]) {
+                Ok(())
+            } else {
+                Err(self.damaged(&format!("cannot be decoded at page {number}")))
+            }
+        })
+    }
+
+    /// Fetches some pages in one read, and visits each once it is checked.
+    fn each_page(&self, pages: Range<usize>, visit: &mut Visit) -> Result<(), Error> {
+        let start = self.entry(pages.start)?.bytes.start;
+        let end = self.entry(pages.end - 1)?.bytes.end;
+        let len = self.length(&(start..end), pages.len()).ok_or_else(|| self.fails(pages.start))?;
+        let all = self.read(self.first_page + start, len)?;
+        for page in pages {
+            let entry = self.entry(page)?;
+            let within = |offset: u64| usize::try_from(offset.checked_sub(start)?).ok();
+            let own = within(entry.bytes.start).zip(within(entry.bytes.end));
+            let stored = own.and_then(|(start, end)| all.get(start..end));
+            visit(page, self.checked(page, &entry, stored.ok_or_else(|| self.fails(page))?)?)?;
+        }
+        Ok(())
+    }
+
+    /// The length of the bytes of so many pages, if they can be where the index says.
+    fn length(&self, bytes: &Range<u64>, pages: usize) -> Option<usize> {
+        // Compression never adds this much, and the bound keeps a false index from filling memory.
+        let most = pages * (2 * self.name.metric.packed_len(self.page_len) + 1024);
+        let is_within = bytes.end <= self.size() - self.first_page;
+        let len = bytes.end.checked_sub(bytes.start)?;
+        (is_within && len <= most as u64).then_some(len as usize)
+    }
+
+    /// The page that some stored bytes stand for.
+    #[inline]
+    fn checked<'a>(&self, page: usize, entry: &Entry, stored: &'a [u8]) -> Result<&'a [u8], Error> {
+        let is_whole = !self.has_planes()
+            || stored.is_empty()
+            || dispatch!(self.level, _ => planes::is_whole(stored));
+        entry.checksum.page(stored).filter(|_| is_whole).ok_or_else(|| self.fails(page))
+    }
+
+    #[cold]
+    fn fails(&self, page: usize) -> Error {
+        self.damaged(&format!("fails the checksum of page {page}"))
+    }
+
+    fn entry(&self, page: usize) -> Result<Entry, Error> {
+        let seal = index::seal(self.summary.checksum, page);
+        match &self.index {
+            Index::OfBlocks(index) => Ok(index::block_entry(index, page)),
+            Index::InPlace(_) => Ok(index::entry(&self.entries(page..page + 1)?, seal)),
+            Index::InParts(parts) => {
+                let within = page % PART;
+                let part = match parts[page / PART].get() {
+                    Some(part) => part,
+                    None => {
+                        let first = page - within;
+                        let end = self.classes.div_ceil(self.page_len).min(first + PART);
+                        let read = self.entries(first..end)?;
+                        parts[page / PART].get_or_init(|| read.into())
+                    }
+                };
+                Ok(index::entry(&part[index::span(within..within + 1)], seal))
+            }
+        }
+    }
+
+    /// The bytes of the index for some pages.
+    fn entries(&self, pages: Range<usize>) -> Result<Cow<'_, [u8]>, Error> {
+        let span = index::span(pages);
+        self.read((Header::len(self.name.metric) + span.start) as u64, span.len())
+    }
+
+    /// Bytes that are within the length that the file had when it was opened.
+    fn read(&self, start: u64, len: usize) -> Result<Cow<'_, [u8]>, Error> {
+        if let Some(bytes) = self.bytes.in_memory() {
+            return Ok(bytes[start as usize..][..len].into());
+        }
+        let mut bytes = vec![0; len];
+        if len > 0 {
+            self.folder.read(self.name, &*self.bytes, start, &mut bytes)?;
+        }
+        Ok(bytes.into())
+    }
+}
+
+/// What is done with a page, given its number.
+type Visit<'a> = dyn FnMut(usize, &[u8]) -> Result<(), Error> + 'a;
+
+impl Index {
+    /// The index of so many small pages.
+    fn unread(pages: usize, file: &dyn ReadAt) -> Index {
+        if file.in_memory().is_some() {
+            Index::InPlace(BitVec::repeat(false, pages).into())
+        } else {
+            Index::InParts((0..pages.div_ceil(PART)).map(|_| OnceLock::new()).collect())
+        }
     }
 }

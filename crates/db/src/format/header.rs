@@ -10,7 +10,7 @@ use crate::Error;
 
 const MAGIC: &[u8; 8] = b"MORRISDB";
 /// The latest version. A header has the first that can hold it, which the most programs can read.
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 /// The magic, the version and their checksum: the same in every version, so that damage is never
 /// mistaken for a later format.
 const PREAMBLE_LEN: usize = 16;
@@ -34,12 +34,31 @@ fn damaged<T>(damage: &str) -> Result<T, Fault> {
     Err(Fault::Damaged(damage.to_owned()))
 }
 
+/// How a file is cut into pages.
+#[derive(Clone, Copy)]
+pub enum Pages {
+    /// Before version 5, each is a whole block.
+    Blocks { index_checksum: u64 },
+    /// They have so many bytes in all.
+    Small { stored: u64 },
+}
+
+impl Pages {
+    /// The values in each.
+    pub const fn len(self, metric: Metric) -> usize {
+        match self {
+            Pages::Blocks { .. } => metric.block_len(),
+            Pages::Small { .. } => metric.page_len(),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Header {
     pub rules: Rules,
     pub codec: Codec,
     pub summary: Summary,
-    pub index_checksum: u64,
+    pub pages: Pages,
 }
 
 impl Header {
@@ -57,25 +76,37 @@ impl Header {
         FileName { table, metric, content }
     }
 
+    /// The first version that can hold it.
+    fn version(&self) -> u32 {
+        let of_pages = match self.pages {
+            Pages::Small { .. } => 5,
+            Pages::Blocks { .. } if self.codec == Codec::Thinned => 4,
+            Pages::Blocks { .. } => 1,
+        };
+        of_pages.max(version_for(self.rules, self.summary.metric))
+    }
+
     #[cfg(feature = "write")]
     pub fn to_bytes(&self) -> Vec<u8> {
         let Header { rules, summary, .. } = self;
         let Summary { material, metric, .. } = *summary;
-        let mut bytes = preamble(MAGIC, version_for(*rules, metric, self.codec));
+        let mut bytes = preamble(MAGIC, self.version());
         bytes.extend(rules::to_bytes(*rules));
         bytes.push(summary.filtered.is_some().into());
         bytes.extend([material.mover, material.opponent]);
         bytes.extend([material.mover_hand, material.opponent_hand]);
         bytes.extend(metric_and_width(metric));
-        bytes.extend([self.codec as u8, metric.block_len().ilog2() as u8]);
+        bytes.extend([self.codec as u8, self.pages.len(metric).ilog2() as u8]);
 
+        let (Pages::Blocks { index_checksum: of_pages } | Pages::Small { stored: of_pages }) =
+            self.pages;
         let triple = |counts: Counts| [counts.wins, counts.draws, counts.losses];
         let words = [summary.histogram.iter().sum()]
             .into_iter()
             .chain(triple(summary.raw))
             .chain(triple(summary.filtered.unwrap_or_default()))
             .chain([summary.longest_win.unwrap_or(NO_POSITION), summary.checksum])
-            .chain([self.index_checksum])
+            .chain([of_pages])
             .chain(summary.histogram.iter().copied());
         bytes.extend(words.flat_map(u64::to_le_bytes));
         bytes.extend(checksum(&bytes).to_le_bytes());
@@ -91,7 +122,7 @@ impl Header {
         let material = Material { mover, opponent, mover_hand, opponent_hand };
         let is_named = |&metric: &Metric| {
             fixed[28..30] == metric_and_width(metric)
-                && version_for(Rules::default(), metric, Codec::None) <= version
+                && version_for(Rules::default(), metric) <= version
         };
         let Some(metric) = Metric::ALL.into_iter().find(is_named) else {
             return Err(unknown_metric(file, material));
@@ -102,14 +133,12 @@ impl Header {
         }
 
         let rules = rules::parse(&fixed[16..23])
-            .filter(|&rules| version_for(rules, metric, Codec::None) <= version)
+            .filter(|&rules| version_for(rules, metric) <= version)
             .ok_or(Fault::TooNew("a set of rules".into()))?;
-        let has_our_blocks = u32::from(fixed[31]) == metric.block_len().ilog2();
-        let codec = match Codec::ALL.get(usize::from(fixed[30])) {
-            Some(&codec) if has_our_blocks && version_for(rules, metric, codec) <= version => codec,
-            _ => return Err(Fault::TooNew("an encoding".into())),
-        };
         let word = |offset| word(header, offset);
+        let unknown_encoding = || Fault::TooNew("an encoding".into());
+        let (codec, pages) =
+            encoding(metric, fixed[30], fixed[31], word(104)).ok_or_else(unknown_encoding)?;
         let counts = |at| Counts { wins: word(at), draws: word(at + 8), losses: word(at + 16) };
         let summary = Summary {
             material,
@@ -123,7 +152,8 @@ impl Header {
         if !is_plausible(&summary, rules, word(32)) {
             return damaged("has counts that do not fit its table");
         }
-        Ok(Header { rules, codec, summary, index_checksum: word(104) })
+        let header = Header { rules, codec, summary, pages };
+        if header.version() <= version { Ok(header) } else { Err(unknown_encoding()) }
     }
 }
 
@@ -167,14 +197,21 @@ fn unknown_metric(file: &[u8], material: Material) -> Fault {
     Fault::TooNew(format!("metric {} with {} bits to a value", file[28], file[29]))
 }
 
-/// The first version that can hold such a table.
-fn version_for(rules: Rules, metric: Metric, codec: Codec) -> u32 {
-    let own = match codec {
-        Codec::Thinned => 4,
-        _ if metric > Metric::Distance => 2,
-        _ => 1,
-    };
-    own.max(rules::version(rules))
+/// The first version that has these rules and this metric.
+fn version_for(rules: Rules, metric: Metric) -> u32 {
+    let of_metric = if metric > Metric::Distance { 2 } else { 1 };
+    rules::version(rules).max(of_metric)
+}
+
+/// The codec and the pages that a header's fields stand for, if some release writes them.
+fn encoding(metric: Metric, codec: u8, len_log2: u8, of_pages: u64) -> Option<(Codec, Pages)> {
+    let codec = *Codec::ALL.get(usize::from(codec))?;
+    let len = 1_usize.checked_shl(len_log2.into())?;
+    if len == metric.block_len() && codec != Codec::Planes {
+        return Some((codec, Pages::Blocks { index_checksum: of_pages }));
+    }
+    let is_ours = len == metric.page_len() && codec == Codec::of(metric);
+    is_ours.then_some((codec, Pages::Small { stored: of_pages }))
 }
 
 #[cfg(feature = "write")]

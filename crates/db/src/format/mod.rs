@@ -5,23 +5,26 @@
 //! moves that lead from it.
 //!
 //! A [`Folder`] has a [`TableFile`] for each table and metric. The file holds a [`code`] for each
-//! symmetry class, in *blocks* that are compressed and checked one by one. A [`pack`] holds a whole
-//! game in one file.
+//! symmetry class, in *pages* that are stored and checked one by one. Whole tables are read and
+//! written in *blocks* of several pages. A [`pack`] holds a whole game in one file.
 
 pub mod code;
 mod codec;
 mod file;
 mod folder;
 mod header;
+mod index;
 mod inventory;
 mod name;
 pub mod pack;
+mod planes;
 mod rules;
 mod summary;
 mod thin;
 #[cfg(feature = "write")]
 mod write;
 
+pub(crate) use file::InPlace;
 pub use file::TableFile;
 pub use folder::Folder;
 pub use header::is_table;
@@ -29,7 +32,7 @@ pub use name::{Content, FileName};
 pub use rules::to_bytes as rules_bytes;
 pub use summary::{Counts, Summary};
 #[cfg(feature = "write")]
-pub use write::{BlockEncoder, StoredBlock, front, front_len};
+pub use write::{BlockEncoder, StoredPage, front, front_len};
 
 use crate::Metric;
 

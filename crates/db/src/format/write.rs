@@ -1,44 +1,55 @@
-//! The bytes of a table file: each of its blocks, and the front that goes before them.
+//! The bytes of a table file: each of its pages, and the front that goes before them.
 
 use std::borrow::Cow;
 use std::io;
 
+use fearless_simd::{Level, dispatch};
 use morris_board::Rules;
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::{CParameter, ParamSwitch};
 
-use super::codec::{Codec, LARGEST};
-use super::header::Header;
+use super::codec::Codec;
+use super::header::{Header, Pages};
 use super::thin::{GRAIN, thin};
-use super::{Summary, TableFile, checksum};
+use super::{Summary, checksum, index, planes};
 use crate::Metric;
 
-/// What a file's index needs to know of a block.
+/// The bytes of a page that is thinned.
+const THINNED: usize = Metric::ToCapture.page_len();
+
+/// What a file's index needs to know of a page.
 #[derive(Clone, Copy, Debug)]
-pub struct StoredBlock {
-    len: u64,
-    checksum: u64,
+pub struct StoredPage {
+    len: u32,
+    checksum: u32,
 }
 
-/// One thread's means to compress blocks.
+/// One thread's means to turn blocks into pages.
 pub struct BlockEncoder {
-    /// By metric.
-    compressors: Vec<Compressor<'static>>,
-    /// Room for the words of a block that are kept.
+    level: Level,
+    planes: planes::Room,
+    distances: Compressor<'static>,
+    plies: Compressor<'static>,
+    /// Room for the words of a thinned page that are kept.
     kept: Vec<[u8; 4]>,
 }
 
 impl BlockEncoder {
-    /// An encoder for every metric.
+    /// An encoder for every metric, which uses these vector instructions.
     ///
     /// # Errors
     /// If zstd gets no memory.
-    pub fn new() -> io::Result<BlockEncoder> {
-        let compressors = Metric::ALL.into_iter().map(compressor).collect::<Result<_, _>>()?;
-        Ok(BlockEncoder { compressors, kept: vec![[0; 4]; LARGEST / 4] })
+    pub fn new(level: Level) -> io::Result<BlockEncoder> {
+        Ok(BlockEncoder {
+            level,
+            planes: planes::Room::new(),
+            distances: compressor(128)?,
+            plies: compressor(8)?,
+            kept: vec![[0; 4]; THINNED / 4],
+        })
     }
 
-    /// Compresses one block of packed codes onto the end of `out`.
+    /// Adds the pages of one block of packed codes to `out`, and their entries to `pages`.
     ///
     /// # Errors
     /// As [`BlockEncoder::new`].
@@ -47,57 +58,78 @@ impl BlockEncoder {
         metric: Metric,
         packed: &[u8],
         out: &mut Vec<u8>,
-    ) -> io::Result<StoredBlock> {
+        pages: &mut Vec<StoredPage>,
+    ) -> io::Result<()> {
+        let codec = Codec::of(metric);
+        for packed in packed.chunks(metric.packed_len(metric.page_len())) {
+            let mut padded = Cow::from(packed);
+            if !packed.len().is_multiple_of(codec.grain()) {
+                padded.to_mut().resize(packed.len().next_multiple_of(codec.grain()), 0);
+            }
+            pages.push(self.encode_page(codec, &padded, out)?);
+        }
+        Ok(())
+    }
+
+    fn encode_page(
+        &mut self,
+        codec: Codec,
+        packed: &[u8],
+        out: &mut Vec<u8>,
+    ) -> io::Result<StoredPage> {
         let start = out.len();
-        let rest = match codec(metric) {
-            Codec::Thinned => write_maps(metric, packed, out, &mut self.kept),
-            _ => packed,
-        };
-        out.reserve(zstd::compress_bound(rest.len()));
-        let mut end = io::Cursor::new(&mut *out);
-        end.set_position(end.get_ref().len() as u64);
-        self.compressors[metric as usize].compress_to_buffer(rest, &mut end)?;
+        match codec {
+            Codec::Planes => {
+                let packed = packed.as_array().expect("a page of planes is padded");
+                let room = &mut self.planes;
+                match dispatch!(self.level, simd => planes::encode(simd, packed, room)) {
+                    &[code] => return Ok(StoredPage { len: 0, checksum: index::of_even(code) }),
+                    page => out.extend_from_slice(page),
+                }
+            }
+            Codec::Thinned => {
+                let kept = write_maps(packed, out, &mut self.kept);
+                compress(&mut self.plies, kept, out)?;
+            }
+            Codec::Zstd | Codec::None => compress(&mut self.distances, packed, out)?,
+        }
         let stored = &out[start..];
-        Ok(StoredBlock { len: stored.len() as u64, checksum: checksum(stored) })
+        Ok(StoredPage { len: stored.len() as u32, checksum: checksum(stored) as u32 })
     }
 }
 
-/// The header and the index of a file with these blocks. With no block, that is the whole of a
-/// file of counts.
-pub fn front(rules: Rules, summary: Summary, blocks: &[StoredBlock]) -> Vec<u8> {
-    let mut index = Vec::new();
-    let mut end = 0;
-    for block in blocks {
-        end += block.len;
-        index.extend(end.to_le_bytes());
-        index.extend(block.checksum.to_le_bytes());
+/// The header and the index of a file with these pages. With no page, that is the whole of a file
+/// of counts, which every release can read.
+pub fn front(rules: Rules, summary: Summary, pages: &[StoredPage]) -> Vec<u8> {
+    if pages.is_empty() {
+        let pages = Pages::Blocks { index_checksum: checksum(&[]) };
+        return Header { rules, codec: Codec::None, summary, pages }.to_bytes();
     }
-    let codec = if blocks.is_empty() { Codec::None } else { codec(summary.metric) };
-    let header = Header { rules, codec, summary, index_checksum: checksum(&index) };
+    // The largest table has under 600 million classes, and no class takes two bytes.
+    let mut end = 0_u32;
+    let mut index = Vec::from(end.to_le_bytes());
+    for (number, page) in pages.iter().enumerate() {
+        end += page.len;
+        index.extend((page.checksum ^ index::seal(summary.checksum, number)).to_le_bytes());
+        index.extend(end.to_le_bytes());
+    }
+    let codec = Codec::of(summary.metric);
+    let header = Header { rules, codec, summary, pages: Pages::Small { stored: end.into() } };
     [header.to_bytes(), index].concat()
 }
 
 /// The length of the [`front`] of a table with so many classes.
 pub fn front_len(metric: Metric, classes: u64) -> u64 {
-    TableFile::first_block(metric, classes.div_ceil(metric.block_len() as u64) as usize)
+    let pages = classes.div_ceil(metric.page_len() as u64) as usize;
+    (Header::len(metric) + index::span(0..pages).end) as u64
 }
 
-/// How a metric's blocks are written. Distances have too few even stretches for thinning to pay.
-const fn codec(metric: Metric) -> Codec {
-    if matches!(metric, Metric::Distance) { Codec::Zstd } else { Codec::Thinned }
-}
-
-/// A compressor at level 1: higher levels gain under 5% in size at seven times the time.
-fn compressor(metric: Metric) -> io::Result<Compressor<'static>> {
-    // Looking for matches takes most of zstd's time, so it looks only every so many bytes. Thinned
-    // outcomes have next to none. A small table of hashes leaves the cache to the blocks.
-    let (step, hash_log) = match metric {
-        Metric::ToCapture => (8, 12),
-        Metric::Distance => (128, 12),
-        _ => (LARGEST as u32, 6),
-    };
+/// A compressor at level 1: higher levels gain under 5% in size at seven times the time. Looking
+/// for matches takes most of its time, so it looks only every `step` bytes.
+fn compressor(step: u32) -> io::Result<Compressor<'static>> {
     let mut compressor = Compressor::new(1)?;
-    compressor.set_parameter(CParameter::HashLog(hash_log))?;
+    // A small table of hashes leaves the cache to the pages.
+    compressor.set_parameter(CParameter::HashLog(10))?;
     compressor.set_parameter(CParameter::MinMatch(7))?;
     compressor.set_parameter(CParameter::TargetLength(step))?;
     // A step would otherwise turn off the entropy coding.
@@ -105,20 +137,19 @@ fn compressor(metric: Metric) -> io::Result<Compressor<'static>> {
     Ok(compressor)
 }
 
-/// Thins a block, adds its maps to `out`, and returns the words that are kept.
-fn write_maps<'a>(
-    metric: Metric,
-    packed: &[u8],
-    out: &mut Vec<u8>,
-    room: &'a mut [[u8; 4]],
-) -> &'a [u8] {
-    let mut padded = Cow::from(packed);
-    if !packed.len().is_multiple_of(GRAIN) {
-        padded.to_mut().resize(packed.len().next_multiple_of(GRAIN), 0);
-    }
-    let [first, second, third, first_room, second_room] = &mut [[0; LARGEST / 32]; 5];
-    let len = padded.len() / GRAIN;
-    let kept = thin(padded.as_chunks().0, metric.bits() as u32, first, room);
+/// Adds one zstd frame to `out`.
+fn compress(compressor: &mut Compressor, bytes: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
+    out.reserve(zstd::compress_bound(bytes.len()));
+    let mut end = io::Cursor::new(out);
+    end.set_position(end.get_ref().len() as u64);
+    compressor.compress_to_buffer(bytes, &mut end).map(drop)
+}
+
+/// Thins a page of plies, adds its maps to `out`, and returns the words that are kept.
+fn write_maps<'a>(packed: &[u8], out: &mut Vec<u8>, room: &'a mut [[u8; 4]]) -> &'a [u8] {
+    let [first, second, third, first_room, second_room] = &mut [[0; THINNED / 32]; 5];
+    let len = packed.len() / GRAIN;
+    let kept = thin(packed.as_chunks().0, Metric::ToCapture.bits() as u32, first, room);
     let of_first = thin(&first[..64 * len], 1, second, first_room);
     let of_second = thin(&second[..8 * len], 1, third, second_room);
     out.extend_from_slice(&third[..len]);

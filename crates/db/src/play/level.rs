@@ -61,8 +61,9 @@ impl Level {
         });
         let position = game.position();
         let mut repetitions = Repetitions::of(tables, game);
-        for turn in moves.into_iter().take_while(|_| !is_late()) {
-            let ranked = repetitions.rank(&position, turn, tables.best_metric(&position))?;
+        let in_time = moves.into_iter().take_while(|_| !is_late());
+        for ranked in repetitions.rank(position, in_time, tables.best_metric(&position)) {
+            let ranked = ranked?;
             if ranked.value.outcome() != Outcome::Loss || !sees_through(ranked)? {
                 return Ok(ranked);
             }

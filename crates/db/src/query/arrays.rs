@@ -30,7 +30,7 @@ fn plies(plies: Option<Plies>) -> i64 {
 }
 
 fn sign(value: Value) -> i64 {
-    value.outcome().cmp(&Outcome::Draw) as i64
+    value.outcome().sign().into()
 }
 
 fn best(found: &Found, part: fn(Move) -> Option<Point>) -> i64 {
@@ -168,7 +168,8 @@ impl Query {
         // The threads keep close together, so that they share the blocks that moves lead to.
         for group in order.chunks(TASK * rayon::current_num_threads()) {
             found.extend(parallel::try_map(group, |&at| {
-                Ok::<_, Error>((at, labels.found(tables, positions[at], at as u64)?))
+                let stored = || tables.value(&positions[at]);
+                Ok::<_, Error>((at, labels.found(tables, positions[at], at as u64, stored)?))
             })?);
         }
         found.sort_unstable_by_key(|&(at, _)| at);
@@ -204,12 +205,29 @@ impl Address {
 }
 
 impl Tablebase {
-    /// The outcome of each position. They are looked up in the order of their tables and blocks,
-    /// on all cores, so that a block is decoded once for all that it holds.
+    /// The outcome of each position, on all cores. Unless the tables are in memory, they are looked
+    /// up in the order of their tables and pages, so that a page is read once for all that it holds.
     ///
     /// # Errors
     /// As [`Tablebase::outcome`], for any of them.
     pub fn outcomes(&self, positions: &[Position], stop: &Stop) -> Result<Vec<Outcome>, Error> {
+        if !positions.first().is_some_and(|first| self.reads_in_place(first)) {
+            return self.outcomes_in_order(positions, stop);
+        }
+        let tasks: Vec<&[Position]> = positions.chunks(TASK).collect();
+        let found = parallel::try_map::<_, Vec<Outcome>, Error>(&tasks, |task| {
+            stop.check()?;
+            let values = self.values_in(task.iter().copied(), Metric::Outcome);
+            values.map(|value| Ok(value?.outcome())).collect()
+        })?;
+        Ok(found.concat())
+    }
+
+    fn outcomes_in_order(
+        &self,
+        positions: &[Position],
+        stop: &Stop,
+    ) -> Result<Vec<Outcome>, Error> {
         let (addresses, order) = in_order_of_blocks(self, positions);
         let by_table = order.chunk_by(|&a, &b| addresses[a].table == addresses[b].table);
         let tasks: Vec<&[usize]> = by_table.flat_map(|own| own.chunks(TASK)).collect();

@@ -32,7 +32,8 @@ impl Tablebase {
                 // A little at a time, since the caller may want only the first few.
                 for indexes in matches.chunks(1 << 13) {
                     let found = parallel::try_map(indexes, |&index| {
-                        query.found(self, scope.position(index, 0), index)
+                        let position = scope.position(index, 0);
+                        query.found(self, position, index, || self.value(&position))
                     })?;
                     if found.into_iter().try_for_each(&mut visit).is_break() {
                         return Ok(());

@@ -34,8 +34,8 @@ fn first_keeping(
     moves: Vec<Move>,
     least: Outcome,
 ) -> Result<Option<(Move, Outcome)>, Error> {
-    for turn in moves {
-        let outcome = tables.move_value(position, turn, Metric::Outcome)?.outcome();
+    for (turn, value) in tables.move_values(*position, moves, Metric::Outcome) {
+        let outcome = value?.outcome();
         if outcome >= least {
             return Ok(Some((turn, outcome)));
         }

@@ -1,7 +1,7 @@
 //! Random matches of a query.
 //!
-//! A probe costs a hundred times less if its block is already decoded. So a whole batch of classes
-//! is drawn first, looked up in order, and only then given out in the order of the draws.
+//! A lookup costs far less if its page has just been read. So a whole batch of classes is drawn
+//! first, looked up in order, and only then given out in the order of the draws.
 
 use std::ops::ControlFlow;
 
@@ -10,12 +10,13 @@ use morris_board::Symmetry;
 
 use super::scope::{Scope, Stretch};
 use super::{Found, Query, balance, games};
+use crate::values::Walk;
 use crate::{Error, Tablebase, parallel};
 
 /// The most draws in a batch, which take about 100 bytes each. That is all the memory that a
 /// sample of any size needs.
 pub const BATCH: u64 = 2 << 20;
-/// With all their moves they take about 300. Any batch then decodes most of the tables, so fewer
+/// With all their moves they take about 300. Any batch then reads most of the tables, so fewer
 /// batches repay their memory.
 const BATCH_WITH_MOVES: u64 = 2 * BATCH;
 /// The draws that show whether matches are common enough to be found by drawing.
@@ -84,8 +85,11 @@ impl Totals {
     }
 
     /// Sorted draws, run by run.
-    fn split<'d>(&self, draws: &'d [Draw]) -> impl Iterator<Item = &'d [Draw]> {
-        draws.chunk_by(|a, b| self.run_of(a.index) == self.run_of(b.index))
+    fn split<'d>(&self, mut draws: &'d [Draw]) -> impl Iterator<Item = &'d [Draw]> {
+        std::iter::from_fn(move || {
+            let end = self.before(self.run_of(draws.first()?.index) + 1);
+            draws.split_off(..draws.partition_point(|draw| draw.index < end))
+        })
     }
 }
 
@@ -285,22 +289,36 @@ impl<'a> Sampler<'a> {
 
     /// The position and the value of each draw, at its place.
     fn labelled(&self, draws: &[Draw]) -> Result<Vec<Option<Found>>, Error> {
-        let symmetries: Vec<Symmetry> = Symmetry::all().collect();
         let places = draws.iter().map(|draw| draw.place as usize + 1).max().unwrap_or(0);
         let mut placed = vec![None; places];
-        // The threads keep close together, so that they share the blocks that moves lead to.
-        for group in draws.chunks(4 * TASK * rayon::current_num_threads()) {
-            let found = parallel::try_map(group, |draw| {
-                let at = self.totals.run_of(draw.index);
-                let scope = &self.scopes[at];
-                let position = scope.position(draw.index - self.totals.before(at), draw.side);
-                let shown = position.transformed(symmetries[usize::from(draw.symmetry)]);
-                self.query.found(self.tables, shown, draw.index << 24 ^ u64::from(draw.place))
-            })?;
-            for (draw, found) in group.iter().zip(found) {
-                placed[draw.place as usize] = Some(found);
+        let tasks: Vec<_> =
+            self.totals.split(draws).flat_map(|draws| draws.chunks(TASK / 16)).collect();
+        // The threads keep close together, so that they share the pages that moves lead to.
+        for group in tasks.chunks(128 * rayon::current_num_threads()) {
+            let found = parallel::try_map(group, |draws| self.found(draws))?;
+            for (draws, found) in group.iter().zip(found) {
+                for (draw, found) in draws.iter().zip(found) {
+                    placed[draw.place as usize] = Some(found);
+                }
             }
         }
         Ok(placed)
+    }
+
+    /// Labels sorted draws of one table.
+    fn found(&self, draws: &[Draw]) -> Result<Vec<Found>, Error> {
+        let symmetries: Vec<Symmetry> = Symmetry::all().collect();
+        let at = self.totals.run_of(draws[0].index);
+        let scope = &self.scopes[at];
+        let mut walk = Walk::new(self.tables, scope.table)?;
+        let mut found = Vec::with_capacity(draws.len());
+        for draw in draws {
+            let index = draw.index - self.totals.before(at);
+            let position = scope.position(index, draw.side);
+            let shown = position.transformed(symmetries[usize::from(draw.symmetry)]);
+            let lot = draw.index << 24 ^ u64::from(draw.place);
+            found.push(self.query.found(self.tables, shown, lot, || walk.value(index))?);
+        }
+        Ok(found)
     }
 }

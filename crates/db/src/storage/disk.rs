@@ -52,6 +52,10 @@ impl Directory {
     pub fn new(path: impl Into<PathBuf>) -> Directory {
         Directory(FixedPath::new(path.into()))
     }
+
+    pub(super) fn absolute(&self, name: &str) -> PathBuf {
+        self.0.absolute.join(name)
+    }
 }
 
 impl Storage for Directory {
@@ -69,7 +73,7 @@ impl Storage for Directory {
     }
 
     fn open(&self, name: &str) -> io::Result<Box<dyn ReadAt>> {
-        DiskFile::open(self.0.absolute.join(name))
+        DiskFile::open(self.absolute(name))
     }
 }
 
@@ -81,6 +85,13 @@ impl OneFile {
     /// The file at `path`. Nothing is read yet.
     pub fn new(path: impl Into<PathBuf>) -> OneFile {
         OneFile(FixedPath::new(path.into()))
+    }
+
+    pub(super) fn absolute(&self, name: &str) -> io::Result<PathBuf> {
+        match self.path().file_name() {
+            Some(own) if own == name => Ok(self.0.absolute.clone()),
+            _ => Err(io::ErrorKind::NotFound.into()),
+        }
     }
 }
 
@@ -94,10 +105,7 @@ impl Storage for OneFile {
     }
 
     fn open(&self, name: &str) -> io::Result<Box<dyn ReadAt>> {
-        match self.path().file_name() {
-            Some(own) if own == name => DiskFile::open(self.0.absolute.clone()),
-            _ => Err(io::ErrorKind::NotFound.into()),
-        }
+        DiskFile::open(self.absolute(name)?)
     }
 
     fn path_of(&self, name: &str) -> PathBuf {

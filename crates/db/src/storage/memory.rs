@@ -19,11 +19,13 @@ use super::{ReadAt, Storage};
 /// ```
 #[derive(Clone, Default)]
 pub struct Memory {
-    files: BTreeMap<String, Bytes>,
+    files: BTreeMap<String, Arc<AnyBytes>>,
 }
 
-#[derive(Clone)]
-struct Bytes(Arc<dyn AsRef<[u8]> + Send + Sync>);
+/// A file in memory.
+pub(super) struct Bytes<B: ?Sized>(pub Arc<B>);
+
+type AnyBytes = dyn AsRef<[u8]> + Send + Sync;
 
 impl Memory {
     /// No files.
@@ -33,7 +35,7 @@ impl Memory {
 
     /// Adds a file, in place of any other of that name.
     pub fn insert(&mut self, name: &str, bytes: impl AsRef<[u8]> + Send + Sync + 'static) {
-        self.files.insert(name.to_owned(), Bytes(Arc::new(bytes)));
+        self.files.insert(name.to_owned(), Arc::new(bytes));
     }
 }
 
@@ -53,11 +55,12 @@ impl Storage for Memory {
     }
 
     fn open(&self, name: &str) -> io::Result<Box<dyn ReadAt>> {
-        Ok(Box::new(self.files.get(name).ok_or(io::ErrorKind::NotFound)?.clone()))
+        let bytes = self.files.get(name).ok_or(io::ErrorKind::NotFound)?;
+        Ok(Box::new(Bytes(bytes.clone())))
     }
 }
 
-impl ReadAt for Bytes {
+impl<B: AsRef<[u8]> + Send + Sync + ?Sized> ReadAt for Bytes<B> {
     fn size(&self) -> u64 {
         (*self.0).as_ref().len() as u64
     }
@@ -65,5 +68,9 @@ impl ReadAt for Bytes {
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         let rest = usize::try_from(offset).ok().and_then(|at| (*self.0).as_ref().get(at..));
         io::Read::read_exact(&mut rest.unwrap_or_default(), buffer)
+    }
+
+    fn in_memory(&self) -> Option<&[u8]> {
+        Some((*self.0).as_ref())
     }
 }

@@ -5,6 +5,8 @@
 
 #[cfg(feature = "fs")]
 mod disk;
+#[cfg(feature = "fs")]
+mod mapped;
 mod memory;
 
 use std::io;
@@ -12,6 +14,8 @@ use std::path::{Path, PathBuf};
 
 #[cfg(feature = "fs")]
 pub use disk::{Directory, OneFile};
+#[cfg(feature = "fs")]
+pub use mapped::Mapped;
 pub use memory::Memory;
 
 /// Files with names.
@@ -49,4 +53,10 @@ pub trait ReadAt: Send + Sync {
     /// may give [`io::ErrorKind::WouldBlock`]: a question then goes on to ask for what else it
     /// needs before it fails, so that all can be fetched together and the question put again.
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+
+    /// All its bytes, if they are in memory and never change. Outcomes are then read where they
+    /// lie, and each page is checked only once.
+    fn in_memory(&self) -> Option<&[u8]> {
+        None
+    }
 }

@@ -1,20 +1,21 @@
-//! Which files are there, which are open, and the blocks that were decoded last.
+//! The files of a game's tables, and the code of any of their classes.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
 
 use morris_board::{Material, PerfectHash, Position, Rules, Value};
 
-use super::cache::{self, Cache, SLOTS, slot};
-use crate::format::{Content, FileName, Folder, TableFile};
+use super::cache::{SLOTS, slot};
+use super::opened::{Held, LazyFile, Opened};
+use super::recent::Recent;
+use crate::format::{Content, FileName, Folder, TableFile, code};
 use crate::{Error, Metric};
 
 pub struct Blocks {
     pub folder: Folder,
     /// By [`slot`]; `None` outside the game's tables.
     tables: Vec<Option<Box<Table>>>,
-    /// By slot, metric and block.
-    decoded: Cache<Arc<[u8]>>,
+    pub recent: Recent,
 }
 
 /// One of the game's tables.
@@ -23,14 +24,7 @@ pub struct Table {
     rules: Rules,
     hash: OnceLock<PerfectHash>,
     /// By metric.
-    files: [File; Metric::ALL.len()],
-}
-
-#[derive(Default)]
-struct File {
-    /// Whether it was there at the last look.
-    is_there: AtomicBool,
-    open: RwLock<Option<Arc<TableFile>>>,
+    files: [LazyFile; Metric::ALL.len()],
 }
 
 impl Table {
@@ -42,7 +36,7 @@ impl Table {
     }
 
     /// The class of one of the table's own positions.
-    #[inline]
+    #[inline(always)]
     pub fn index(&self, position: &Position) -> u64 {
         self.hash().index(position).expect("it is the position's own table")
     }
@@ -56,10 +50,22 @@ impl Table {
     fn set_seen(&self, metric: Metric, is_there: bool) {
         self.files[metric as usize].is_there.store(is_there, Relaxed);
     }
+
+    /// The file of its outcomes, if that is open and has never failed.
+    #[inline(always)]
+    pub fn open_outcomes(&self) -> Option<&Opened> {
+        self.files[Metric::Outcome as usize].first()
+    }
+
+    /// Passes on the result of reading a file. After an error, the file is opened afresh.
+    #[inline]
+    pub fn noting<T>(&self, metric: Metric, result: Result<T, Error>) -> Result<T, Error> {
+        result.inspect_err(|error| self.files[metric as usize].note(error))
+    }
 }
 
 impl Blocks {
-    /// Keeps up to `cache` bytes of decoded blocks.
+    /// Keeps up to `cache` bytes of codes.
     pub fn new(folder: Folder, cache: u64) -> Result<Blocks, Error> {
         let rules = folder.rules();
         let mut tables: Vec<_> = (0..SLOTS).map(|_| None).collect();
@@ -67,7 +73,7 @@ impl Blocks {
             let table = Table { material, rules, hash: OnceLock::new(), files: Default::default() };
             tables[slot(material)] = Some(Box::new(table));
         }
-        let blocks = Blocks { folder, tables, decoded: cache::new(cache, 1 << 14) };
+        let blocks = Blocks { folder, tables, recent: Recent::new(cache) };
         blocks.look_for_files()?;
         Ok(blocks)
     }
@@ -91,7 +97,7 @@ impl Blocks {
     }
 
     /// The table that holds a position.
-    #[inline]
+    #[inline(always)]
     pub fn table_of(&self, position: &Position) -> Result<&Table, Error> {
         let rules = self.folder.rules();
         match (position.occupied() - rules.points()).iter().next() {
@@ -103,8 +109,44 @@ impl Blocks {
     /// The code of the class with this index.
     #[inline]
     pub fn code(&self, table: &Table, metric: Metric, index: u64) -> Result<u8, Error> {
-        let (block, within) = metric.locate(index);
-        Ok(metric.code_at(&self.cached(table, metric, block)?, within))
+        let opened = self.file(table, metric)?;
+        if let Some(in_place) = opened.file.in_place() {
+            return table.noting(metric, in_place.checked_code(index));
+        }
+        match self.recent_code(&opened, metric, index) {
+            Some(code) => Ok(code),
+            None => table.noting(metric, self.read(&opened, metric, index)),
+        }
+    }
+
+    /// The code of a class, if it was read lately.
+    #[inline(always)]
+    pub fn recent_code(&self, file: &Opened, metric: Metric, index: u64) -> Option<u8> {
+        let byte = self.recent.get(file.address(metric, index))?;
+        Some(metric.code_in_byte(byte, index as usize))
+    }
+
+    /// The code of a class, from its page.
+    fn read(&self, opened: &Opened, metric: Metric, index: u64) -> Result<u8, Error> {
+        let file = &opened.file;
+        // Most pages are wanted only once. Keeping one is dearer than reading a code where it lies.
+        if file.has_planes() && !self.recent.is_missed_again(opened.address(metric, index)) {
+            return file.code_in_planes(index);
+        }
+        let (page, _) = file.locate(index);
+        let first = file.classes_in(page..page + 1).start;
+        let packed = file.decoded(page..page + 1)?;
+        self.recent.put(opened.address(metric, first as u64), &packed);
+        Ok(metric.code_at(&packed, index as usize - first))
+    }
+
+    /// Whether the outcomes say that a class is drawn, where that is quicker than asking for its
+    /// distance.
+    #[inline]
+    pub fn is_plain_draw(&self, table: &Table, index: u64) -> bool {
+        let has_planes = table.was_seen(Metric::Outcome)
+            && self.file(table, Metric::Outcome).is_ok_and(|opened| opened.file.has_planes());
+        has_planes && matches!(self.code(table, Metric::Outcome, index), Ok(code::DRAW))
     }
 
     /// The value of the class with this index.
@@ -114,50 +156,18 @@ impl Blocks {
         metric.value(code).ok_or_else(|| self.unknown_code(table, metric, index))
     }
 
-    /// A block's packed codes.
     #[inline]
-    pub fn cached(&self, table: &Table, metric: Metric, block: usize) -> Result<Arc<[u8]>, Error> {
-        let file = Metric::ALL.len() * slot(table.material) + metric as usize;
-        let key = (file as u64) << 32 | block as u64;
-        if let Some(packed) = self.decoded.get(&key) {
-            return Ok(packed);
-        }
-        let packed = self.decode(table, metric, block)?;
-        self.decoded.insert(key, packed.clone());
-        Ok(packed)
-    }
-
-    /// A block's packed codes, past the cache.
-    #[cold]
-    pub fn decode(&self, table: &Table, metric: Metric, block: usize) -> Result<Arc<[u8]>, Error> {
-        let file = self.file(table, metric)?;
-        let mut packed: Arc<[u8]> = std::iter::repeat_n(0, file.packed_len(block)).collect();
-        // A file that fails is opened afresh next time, since a solve may have rebuilt it by then.
-        file.decode(block, Arc::make_mut(&mut packed)).inspect_err(|error| {
-            if !error.is_awaited() {
-                let open = &table.files[metric as usize].open;
-                *open.write().unwrap_or_else(PoisonError::into_inner) = None;
-            }
-        })?;
-        Ok(packed)
-    }
-
-    pub fn file(&self, table: &Table, metric: Metric) -> Result<Arc<TableFile>, Error> {
-        let open = &table.files[metric as usize].open;
-        if let Some(file) = &*open.read().unwrap_or_else(PoisonError::into_inner) {
-            return Ok(file.clone());
-        }
-        let file = TableFile::open(&self.folder, table.material, metric);
-        table.set_seen(metric, !matches!(file, Err(Error::Missing { .. })));
-        let file = Arc::new(file?);
-        *open.write().unwrap_or_else(PoisonError::into_inner) = Some(file.clone());
-        Ok(file)
+    pub fn file<'a>(&self, table: &'a Table, metric: Metric) -> Result<Held<'a>, Error> {
+        table.files[metric as usize].get(|| {
+            let file = TableFile::open(&self.folder, table.material, metric)?;
+            Ok(Opened { start: self.recent.reserve(metric.packed_len(file.classes())), file })
+        })
     }
 
     /// The error for a code that stands for no value.
     #[cold]
     pub fn unknown_code(&self, table: &Table, metric: Metric, index: u64) -> Error {
         let damage = format!("has an unknown value in block {}", metric.locate(index).0);
-        self.file(table, metric).map_or_else(|error| error, |file| file.damaged(&damage))
+        self.file(table, metric).map_or_else(|error| error, |opened| opened.file.damaged(&damage))
     }
 }

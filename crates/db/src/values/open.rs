@@ -1,5 +1,7 @@
 //! Opening tables.
 
+use fearless_simd::Level;
+
 use super::blocks::Blocks;
 use super::packed::Packed;
 use crate::format::FileName;
@@ -31,7 +33,7 @@ impl Tablebase {
         Folder::open(folder)?.try_into()
     }
 
-    /// Opens a folder with another bound, in bytes, on the cache of decoded blocks.
+    /// Opens a folder with another bound, in bytes, on the cache of pages.
     ///
     /// # Errors
     /// As [`Tablebase::open`].
@@ -70,7 +72,7 @@ impl Tablebase {
         let packed = folder.pack().map(|file| Box::new(Packed::new(file.clone(), cache)));
         // The only blocks of a pack are those of any tables beside it.
         let for_blocks = if folder.is_pack() { cache / 8 } else { cache };
-        Ok(Tablebase { blocks: Blocks::new(folder, for_blocks)?, packed })
+        Ok(Tablebase { blocks: Blocks::new(folder, for_blocks)?, packed, level: Level::new() })
     }
 
     /// Looks again at which files there are. Whether a table has distances is otherwise decided

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use fearless_simd::Level;
 use morris_board::{Move, Outcome, Plies, Position, Rules, Value};
 
 use super::blocks::Blocks;
@@ -8,12 +9,14 @@ use super::search::Search;
 use crate::format::code::REACHED;
 use crate::{Error, Folder, Metric};
 
-/// The tables of one game, from a folder or a pack. Files open when they are first needed, decoded
-/// blocks are cached within a bound, and any number of threads can ask at once.
+/// The tables of one game, from a folder or a pack. Files open when they are first needed, their
+/// pages are cached within a bound, and any number of threads can ask at once.
 pub struct Tablebase {
     pub(crate) blocks: Blocks,
     /// For a pack, `blocks` has only its counts and any tables beside it.
     pub(super) packed: Option<Box<Packed>>,
+    /// The instructions that the processor has.
+    pub(super) level: Level,
 }
 
 // A panic in a storage leaves nothing half done here: a file or a block is either kept or not.
@@ -48,7 +51,10 @@ impl Tablebase {
     /// or damaged.
     #[inline]
     pub fn outcome(&self, position: &Position) -> Result<Outcome, Error> {
-        Ok(self.value_in(position, Metric::Outcome)?.outcome())
+        match self.outcome_at_hand(position) {
+            Some(outcome) => Ok(outcome),
+            None => Ok(self.value_in(position, Metric::Outcome)?.outcome()),
+        }
     }
 
     /// [`Tablebase::outcome`] with whichever distance the tables have.
@@ -150,10 +156,14 @@ impl Tablebase {
         }
         let metric = if has_distance { Metric::Distance } else { Metric::Outcome };
         let table = self.blocks.table_of(position)?;
-        match self.search(metric) {
-            Some(search) => search.outcome(position).map(Value::from),
-            None => self.blocks.value(table, metric, table.index(position)),
+        if let Some(search) = self.search(metric) {
+            return search.outcome(position).map(Value::from);
         }
+        let index = table.index(position);
+        if has_distance && table.was_seen(metric) && self.blocks.is_plain_draw(table, index) {
+            return Ok(Value::DRAW);
+        }
+        self.blocks.value(table, metric, index)
     }
 
     /// The plies to the next capture of a position that is not drawn, under a limit.

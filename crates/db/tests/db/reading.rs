@@ -68,6 +68,25 @@ fn a_folder_of_format_4_opens_whole() {
 }
 
 #[test]
+fn a_folder_of_format_5_opens_whole() {
+    let tables = Tablebase::from_storage(in_memory("format-5")).unwrap();
+    let rules = tables.rules();
+    assert_eq!(rules.draw_after(), Some(12));
+    for table in rules.tables() {
+        let mut reachable = 0;
+        for (position, value) in tables.entries(table).unwrap().map(Result::unwrap) {
+            let valued = tables.move_values(position, position.moves(rules), Metric::ToCapture);
+            let best = valued.map(|(_, value)| value.unwrap()).max();
+            assert_eq!(best.map_or(Outcome::Loss, Value::outcome), value.outcome());
+            assert_eq!(tables.value(&position).unwrap(), value);
+            reachable += u64::from(tables.is_reachable(&position).unwrap());
+        }
+        let header = tables.folder().summary_in(table, Metric::Reachable).unwrap().unwrap();
+        assert_eq!(header.classes().total(), reachable);
+    }
+}
+
+#[test]
 fn a_folder_of_format_2_opens_whole() {
     let tables = Tablebase::from_storage(in_memory("format-2")).unwrap();
     assert_eq!(tables.rules().draw_after(), Some(12));

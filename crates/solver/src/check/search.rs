@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use fearless_simd::{Level, dispatch};
 use morris_board::guess::promise;
 use morris_board::{Material, Move, Outcome, Position, Rules};
-use morris_db::{Tablebase, parallel};
+use morris_db::{Metric, Tablebase, parallel};
 
 use super::transpositions::{Question, Transpositions};
 use crate::Error;
@@ -174,8 +174,31 @@ impl Search<'_> {
             if is_shared && index > first {
                 return self.prover.any_fails(&self.stack[index..], denied);
             }
+            if index == first + 1 && self.stack[index..].iter().all(|next| self.is_in_tables(next))
+            {
+                return self.tables_deny(index, denied);
+            }
             let next = self.stack[index];
             if !self.reaches(&next, denied)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_in_tables(&self, node: &Node) -> bool {
+        node.question.is_none()
+            && !node.position.is_out_of_plies(self.rules)
+            && self.prover.may_read(node.position.material())
+    }
+
+    /// The same for successors that are all in the tables, as a batch.
+    fn tables_deny(&mut self, first: usize, denied: Outcome) -> Result<bool, Error> {
+        let positions = self.stack[first..].iter().map(|next| next.position);
+        let values = self.prover.tables.values_in(positions.clone(), Metric::Outcome);
+        for (position, value) in positions.zip(values) {
+            self.probes += u64::from(!position.material().is_lost());
+            if value?.outcome() < denied {
                 return Ok(true);
             }
         }

@@ -7,7 +7,7 @@ use morris_board::{Outcome, Position};
 
 use crate::Error;
 use crate::memory::Atomics;
-use crate::vector::prefetch;
+use morris_db::prefetch::prefetch;
 
 /// 128 MiB.
 const MOST_ENTRIES_LOG2: u8 = 24;

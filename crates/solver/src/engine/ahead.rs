@@ -5,9 +5,7 @@
 
 use std::ops::Range;
 
-use crate::vector::prefetch_far;
-
-const CACHE_LINE: usize = 64;
+use morris_db::prefetch::{CACHE_LINE, prefetch_far};
 
 /// The addresses that will be wanted next. They are only ever hints, and are never read.
 #[derive(Default)]

@@ -7,7 +7,7 @@ use super::pool::{Sheets, SheetsMut};
 use super::source::value_of;
 use crate::moves::BATCH;
 use crate::tile::{Scores, Tile};
-use crate::vector::prefetch;
+use morris_db::prefetch::prefetch;
 
 /// Where a tile is among the sheets of a run, in four bytes.
 #[derive(Clone, Copy, Default)]

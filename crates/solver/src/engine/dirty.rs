@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use morris_board::tiling::Sheet;
 
 use super::changes::Slot;
-use crate::vector::prefetch;
+use morris_db::prefetch::prefetch;
 
 /// A set of tiles that any thread can add to. It is read only in later parallel regions, so the
 /// additions need no ordering among themselves.

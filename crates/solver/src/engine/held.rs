@@ -12,7 +12,7 @@ use crate::Error;
 use crate::memory::Buffer;
 use crate::parallel::task_size;
 use crate::tile::Tile;
-use crate::vector::{prefetch, prefetch_at};
+use morris_db::prefetch::{prefetch, prefetch_at};
 
 /// Which of 64 tiles have exits here, and the index of the first of those.
 #[derive(Clone, Copy, Default)]

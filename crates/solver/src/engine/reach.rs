@@ -22,8 +22,8 @@ use crate::files::{Job, TableImage, Writer};
 use crate::moves::{BATCH, Batch, Links, Motion, Route};
 use crate::plan::{self, Unit};
 use crate::tile::{Planes, SHUFFLES, Tile, inverse};
-use crate::vector::prefetch_at;
 use crate::{Error, Progress, VectorPath};
+use morris_db::prefetch::prefetch_at;
 
 /// A set of cells for each tile of a table, which any thread can add to. A cell that is missed by
 /// a reader while it is added is found by the next sweep, so the additions need no ordering.

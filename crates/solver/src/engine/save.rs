@@ -16,7 +16,7 @@ use crate::Error;
 use crate::files::{Encoded, Encoder, Job, TableImage, Writer, codes};
 use crate::gasser::GasserFilter;
 use crate::tile::{Picks, Scores, Tile};
-use crate::vector::prefetch_at;
+use morris_db::prefetch::prefetch_at;
 
 /// The classes that one task encodes: whole blocks in either metric.
 const TASK_CLASSES: usize = 4 * Metric::Outcome.block_len();
@@ -78,7 +78,7 @@ impl<T: Tile> TileEngine<T> {
         for wave in tasks.chunks(tasks.len().div_ceil(waves)) {
             // A tile has about 32 classes' worth of this work.
             let tiles = wave.iter().map(|classes| classes.len() / 32).sum();
-            let scratch = || (Encoder::new(), solved.room_for_codes());
+            let scratch = || (Encoder::on(level), solved.room_for_codes());
             let results =
                 self.regions.run(tiles, wave.to_vec(), scratch, |(encoder, codes), classes| {
                     let encoder = encoder.as_mut().map_err(|error| error.kind())?;

@@ -6,7 +6,7 @@ use morris_board::tiling::Cells;
 use super::pool::Table;
 use crate::moves::{Link, Links};
 use crate::tile::{SHUFFLES, Tile};
-use crate::vector::prefetch_at;
+use morris_db::prefetch::prefetch_at;
 
 /// Some links, and the table that they lead into.
 #[derive(Clone, Copy)]

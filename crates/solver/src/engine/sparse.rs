@@ -13,7 +13,7 @@ use super::pool::Sheets;
 use super::source::{Source, value_of};
 use crate::moves::{BATCH, Batch, Link};
 use crate::tile::{Tile, inverse};
-use crate::vector::prefetch;
+use morris_db::prefetch::prefetch;
 
 /// How many links ahead to prefetch.
 const AHEAD: usize = 32;

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use fearless_simd::Level;
 use morris_board::{Material, Rules};
-use morris_db::format::{self, BlockEncoder, FileName, StoredBlock};
+use morris_db::format::{self, BlockEncoder, FileName, StoredPage};
 use morris_db::{Counts, Metric, Summary};
 
 use super::{Tally, codes};
@@ -12,14 +13,14 @@ use super::{Tally, codes};
 pub struct Encoded {
     tally: Tally,
     bytes: Vec<u8>,
-    blocks: Vec<StoredBlock>,
+    pages: Vec<StoredPage>,
 }
 
 impl Encoded {
     /// With room for what most stretches make of their `packed` bytes, so that they are never moved.
     fn new(metric: Metric, packed: usize) -> Encoded {
         let bytes = Vec::with_capacity(packed * 5 / 8);
-        Encoded { tally: Tally::new(metric), bytes, blocks: Vec::new() }
+        Encoded { tally: Tally::new(metric), bytes, pages: Vec::new() }
     }
 
     /// Takes the blocks out, to be written ahead of their [`TableImage`].
@@ -37,7 +38,12 @@ impl Encoder {
     /// # Errors
     /// If zstd gets no memory.
     pub fn new() -> io::Result<Encoder> {
-        BlockEncoder::new().map(Encoder)
+        Encoder::on(Level::new())
+    }
+
+    /// One that keeps to a vector path.
+    pub(crate) fn on(level: Level) -> io::Result<Encoder> {
+        BlockEncoder::new(level).map(Encoder)
     }
 
     /// Encodes outcomes or scores, given one to a byte.
@@ -68,7 +74,7 @@ impl Encoder {
         let full = metric.block_len();
         for (index, block) in packed.chunks(full * metric.bits() / 8).enumerate() {
             encoded.tally.add_block(block, full.min(len - index * full));
-            encoded.blocks.push(self.0.encode(metric, block, &mut encoded.bytes)?);
+            self.0.encode(metric, block, &mut encoded.bytes, &mut encoded.pages)?;
         }
         Ok(encoded)
     }
@@ -84,7 +90,7 @@ impl Encoder {
         let full = metric.block_len();
         for (plies, outcomes) in plies.chunks(full).zip(outcomes.chunks(full)) {
             encoded.tally.add_plies(plies, outcomes);
-            encoded.blocks.push(self.0.encode(metric, plies, &mut encoded.bytes)?);
+            self.0.encode(metric, plies, &mut encoded.bytes, &mut encoded.pages)?;
         }
         Ok(encoded)
     }
@@ -145,8 +151,8 @@ impl TableImage {
     /// # Errors
     /// If writing fails.
     pub fn write(&self, rules: Rules, out: &mut impl Write) -> io::Result<()> {
-        let blocks: Vec<_> = self.stretches.iter().flat_map(|own| &own.blocks).copied().collect();
-        out.write_all(&format::front(rules, self.summary.clone(), &blocks))?;
+        let pages: Vec<_> = self.stretches.iter().flat_map(|own| &own.pages).copied().collect();
+        out.write_all(&format::front(rules, self.summary.clone(), &pages))?;
         for stretch in &self.stretches {
             out.write_all(&stretch.bytes)?;
         }

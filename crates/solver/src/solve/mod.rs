@@ -213,9 +213,9 @@ impl Solve {
 
     fn new_bytes(&self, table: Material) -> u64 {
         let per_thousand = |metric| match metric {
-            Metric::Outcome => 80,
-            Metric::ToCapture => 230,
-            _ => 410,
+            Metric::Outcome => 95,
+            Metric::ToCapture => 245,
+            _ => 420,
         };
         let bytes = |metric| 4096 + self.classes(table) * per_thousand(metric) / 1000;
         self.missing_metrics(table).map(bytes).sum()

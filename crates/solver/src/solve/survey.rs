@@ -97,6 +97,6 @@ impl Survey {
 fn check_blocks(folder: &Folder, name: FileName) -> Result<(), Error> {
     let file = TableFile::open(folder, name.table, name.metric)?;
     let blocks: Vec<usize> = (0..file.blocks()).collect();
-    parallel::try_map(&blocks, |&block| file.checked_block(block).map(drop))?;
+    parallel::try_map(&blocks, |&block| file.check(block))?;
     Ok(())
 }

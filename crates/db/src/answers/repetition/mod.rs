@@ -43,16 +43,18 @@ impl<'a> Repetitions<'a> {
         self.spent.is_empty()
     }
 
-    /// A move from the end of the game, or from the position after a move that draws.
+    /// Some moves from the end of the game, or from the position after a move that draws.
     pub fn rank(
         &mut self,
-        from: &Position,
-        turn: Move,
+        from: Position,
+        moves: impl IntoIterator<Item = Move>,
         metric: Metric,
-    ) -> Result<RankedMove, Error> {
-        let mut ranked = RankedMove::stored(self.tables, from, turn, metric)?;
-        self.correct(from, &mut ranked)?;
-        Ok(ranked)
+    ) -> impl Iterator<Item = Result<RankedMove, Error>> {
+        self.tables.move_values(from, moves, metric).map(move |(turn, value)| {
+            let mut ranked = RankedMove::stored(turn, value?);
+            self.correct(&from, &mut ranked)?;
+            Ok(ranked)
+        })
     }
 
     /// Corrects the tables' values of some moves, the best first. Once none of the others can be

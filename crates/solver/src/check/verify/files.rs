@@ -239,8 +239,10 @@ fn disagreement(tables: &Tablebase, other: &TableFile, index: usize) -> Option<F
         let error = other.damaged(&format!("and the outcomes disagree on {position}"));
         return Some(Failure::File(error));
     }
-    let value_in = |metric| tables.value_in(&position, metric);
-    Some(match (value_in(Metric::Outcome), value_in(Metric::Distance)) {
+    // A lookup takes a draw from the outcomes, but a walk reads every distance.
+    let distance = tables.entries(position.material()).map(|mut walk| walk.nth(index));
+    let distance = distance.transpose()?.flatten().map(|(_, value)| value);
+    Some(match (tables.value_in(&position, Metric::Outcome), distance) {
         (Ok(stored), Ok(expected)) => {
             Failure::Value { position, metric: Metric::Outcome, stored, expected }
         }

@@ -1,20 +1,18 @@
+mod stream;
+
 use std::path::{Path, PathBuf};
 
-use morris_board::{Game, LineKind, Move, Side};
+use morris_board::{Game, Move, Side};
 use morris_db::words;
 use morris_db::{Answer, Tablebase};
 use serde::Serialize;
 
-use crate::failure::{ErrorJson, Failure, Failures, Result};
-use crate::input::{self, Lines};
+use crate::failure::{Failure, Result};
 use crate::options::Start;
-use crate::{diagram, output, points, show};
+use crate::{diagram, input, output, points, show};
 
 /// Sanmill's limit on plies without a capture.
 const USUAL_LIMIT: usize = 100;
-
-/// The most lines that may stand above a header.
-const MOST_TITLES: usize = 20;
 
 /// Give the value of a position and of each move
 ///
@@ -68,7 +66,7 @@ impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let tables = Tablebase::open(folder)?;
         match (self.start.position.as_deref(), &self.diagram) {
-            (Some("-"), None) => self.stream(&tables),
+            (Some("-"), None) => stream::run(|position| self.line_for(&tables, position)),
             (Some("-"), _) => Err(Failure::bad_input("--diagram draws one position, not a stream")),
             (_, diagram) => {
                 let game = self.start.game(tables.rules())?;
@@ -98,55 +96,6 @@ impl Args {
         let verdict = words::answer(&game, &answer);
         Ok(format!("{verdict}{}; in {}{after}", best.unwrap_or_default(), game.position()))
     }
-
-    /// Answers each line that is not blank or a header with one line.
-    fn stream(&self, tables: &Tablebase) -> Result {
-        let mut lines = Lines::stdin()?;
-        let mut failures = Failures::default();
-        let mut total = 0;
-        let mut reply = |line: Result<String>| {
-            total += 1;
-            match line.and_then(|line| self.line_for(tables, &line)) {
-                Ok(line) => show::print(line),
-                Err(failure) => {
-                    failures.add(&failure);
-                    show::json(&ErrorJson { error: &failure.line() })
-                }
-            }
-        };
-        // The first lines of words are titles if a header follows them, so they wait for the next line.
-        let mut titles = Vec::new();
-        let mut is_at_top = true;
-        let mut header: Option<Header> = None;
-        while !show::is_closed()
-            && let Some(line) = lines.next()?
-        {
-            let (kind, text) = line.as_deref().map_or((LineKind::Play, ""), LineKind::of);
-            match kind {
-                LineKind::Blank | LineKind::Fence | LineKind::Comment => {}
-                _ if let Some(own) = Header::of(text) => {
-                    header = Some(own);
-                    titles.clear();
-                }
-                LineKind::Title if is_at_top && titles.len() < MOST_TITLES => {
-                    titles.push(text.to_owned())
-                }
-                _ => {
-                    is_at_top = false;
-                    for title in titles.drain(..) {
-                        reply(Ok(title))?;
-                    }
-                    let cell = header.as_ref().and_then(|header| header.position(text));
-                    let text = cell.unwrap_or_else(|| text.to_owned());
-                    reply(line.map(|_| text).map_err(Failure::from))?;
-                }
-            }
-        }
-        for title in titles {
-            reply(Ok(title))?;
-        }
-        failures.finish(total, "positions have no answer").map_err(|failure| lines.explain(failure))
-    }
 }
 
 fn draw(game: &Game, path: &Path) -> Result {
@@ -173,34 +122,6 @@ fn answer(tables: &Tablebase, game: &Game) -> Result<Answer> {
         }
         failure
     })
-}
-
-fn cells(row: &str) -> impl Iterator<Item = &str> {
-    row.split([',', ';', '\t']).map(|cell| cell.trim_matches(['"', ' ']))
-}
-
-/// A row that names columns, as the first that `sample` prints does.
-struct Header {
-    columns: usize,
-    /// The one that has the positions.
-    position: usize,
-}
-
-impl Header {
-    fn of(row: &str) -> Option<Header> {
-        let is_name = |cell: &str| cell.chars().all(|c| c.is_alphabetic() || "_ ".contains(c));
-        let position =
-            cells(row).position(|cell| ["fen", "position"].contains(&&*cell.to_lowercase()))?;
-        cells(row).all(is_name).then(|| Header { columns: cells(row).count(), position })
-    }
-
-    /// The position in a row that has these columns.
-    fn position(&self, row: &str) -> Option<String> {
-        cells(row)
-            .nth(self.position)
-            .filter(|_| cells(row).count() == self.columns)
-            .map(str::to_owned)
-    }
 }
 
 fn print_answer(tables: &Tablebase, game: &Game) -> Result {
