@@ -1,5 +1,6 @@
 //! A table of the folder, as a pack holds it.
 
+use std::array::from_fn;
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -8,8 +9,8 @@ use morris_db::format::pack::{Alphabet, Blocking, Share};
 use morris_db::format::{TableFile, code};
 use morris_db::{Error, Folder, Metric};
 
-use crate::files::codes;
-
+/// In place of the rank of a value that the header does not have.
+const NO_RANK: u16 = u16::MAX;
 /// The classes that one task reads: whole blocks of the folder, and whole pages of the pack.
 pub const STRETCH: u64 = 1 << 18;
 
@@ -21,6 +22,10 @@ pub struct Input {
     plies: Option<TableFile>,
     /// The values that occur, and how often, in the order of [`Input::alphabet`].
     pub histogram: Vec<(Value, u64)>,
+    /// By the code of an outcome and by plies, the rank in that order.
+    rank_of: Box<[[u16; 256]; 4]>,
+    /// The same for each byte of four outcomes without plies.
+    ranks_of_byte: Box<[[u16; 4]; 256]>,
 }
 
 impl Input {
@@ -39,7 +44,22 @@ impl Input {
             let place = totals.iter().position(|(total, _)| total.outcome() == value.outcome());
             (place, Reverse(classes))
         });
-        Ok(Input { table, rules: folder.rules(), share: Share::All, outcomes, plies, histogram })
+        let mut rank_of = Box::new([[NO_RANK; 256]; 4]);
+        for (rank, (value, _)) in (0..).zip(&histogram) {
+            let plies = value.to_capture().map_or(0, |plies| plies.0);
+            rank_of[usize::from(code::of_outcome(value.outcome()))][usize::from(plies)] = rank;
+        }
+        let of_byte = |byte: usize| from_fn(|at| rank_of[byte >> (2 * at) & 3][0]);
+        Ok(Input {
+            table,
+            rules: folder.rules(),
+            share: Share::All,
+            outcomes,
+            plies,
+            histogram,
+            ranks_of_byte: Box::new(from_fn(of_byte)),
+            rank_of,
+        })
     }
 
     pub fn alphabet(&self) -> Alphabet {
@@ -78,29 +98,56 @@ impl Input {
             .collect()
     }
 
-    /// The rank in the alphabet of each value of a stretch.
-    pub fn ranks(&self, stretch: Range<u64>) -> Result<Vec<u16>, Error> {
-        let mut rank_of = [[u16::MAX; 256]; 4];
-        for (rank, (value, _)) in self.histogram.iter().enumerate() {
-            let plies = value.to_capture().map_or(0, |plies| plies.0);
-            rank_of[usize::from(code::of_outcome(value.outcome()))][usize::from(plies)] =
-                rank as u16;
+    /// The values of a stretch.
+    pub fn values(&self, stretch: &Range<u64>) -> Result<Values<'_>, Error> {
+        let plies = self.plies.as_ref().map(|file| decoded(file, stretch)).transpose()?;
+        let outcomes = decoded(&self.outcomes, stretch)?;
+        Ok(Values { input: self, start: stretch.start, outcomes, plies })
+    }
+}
+
+/// The codes of a stretch.
+pub struct Values<'a> {
+    input: &'a Input,
+    start: u64,
+    outcomes: Vec<u8>,
+    plies: Option<Vec<u8>>,
+}
+
+impl Values<'_> {
+    /// The rank in the alphabet of the value of each class of a block.
+    pub fn ranks(&self, classes: Range<u64>) -> Result<Vec<u16>, Error> {
+        let first = (classes.start - self.start) as usize;
+        let mut ranks = vec![0; (classes.end - classes.start) as usize];
+        let (fours, _) =
+            if self.plies.is_some() { Default::default() } else { ranks.as_chunks_mut() };
+        // Outcomes alone are looked up a byte at a time.
+        for (four, &byte) in fours.iter_mut().zip(&self.outcomes[first / 4..]) {
+            *four = self.input.ranks_of_byte[usize::from(byte)];
         }
-        let len = (stretch.end - stretch.start) as usize;
-        let mut outcomes = vec![0; len.next_multiple_of(4)];
-        codes::unpack_outcomes(&decoded(&self.outcomes, &stretch)?, &mut outcomes);
-        let plies = match &self.plies {
-            Some(file) => decoded(file, &stretch)?,
-            None => vec![0; len],
-        };
-        let rank =
-            |(outcome, plies): (u8, u8)| rank_of[usize::from(outcome % 4)][usize::from(plies)];
-        let ranks: Vec<_> = outcomes.into_iter().zip(plies).map(rank).collect();
-        if ranks.contains(&u16::MAX) {
-            Err(self.outcomes.damaged("has values that do not match its header"))
-        } else {
-            Ok(ranks)
+        let done = 4 * fours.len();
+        for (place, rank) in (first + done..).zip(&mut ranks[done..]) {
+            *rank = self.rank_or_none(place);
         }
+        if ranks.contains(&NO_RANK) { Err(self.mismatch()) } else { Ok(ranks) }
+    }
+
+    /// That of the class at one place in the stretch.
+    pub fn rank(&self, place: usize) -> Result<u16, Error> {
+        Some(self.rank_or_none(place))
+            .filter(|&rank| rank != NO_RANK)
+            .ok_or_else(|| self.mismatch())
+    }
+
+    #[inline(always)]
+    fn rank_or_none(&self, place: usize) -> u16 {
+        let outcome = Metric::Outcome.code_at(&self.outcomes, place);
+        let plies = self.plies.as_ref().map_or(0, |plies| plies[place]);
+        self.input.rank_of[usize::from(outcome)][usize::from(plies)]
+    }
+
+    fn mismatch(&self) -> Error {
+        self.input.outcomes.damaged("has values that do not match its header")
     }
 }
 

@@ -14,13 +14,13 @@ use morris_board::Material;
 use morris_db::format::pack::{Block, Blocking, Model, PackWriter, SectionImage, Share};
 use morris_db::{Folder, Metric, Stop, Summary, Tablebase, parallel};
 
-use self::input::Input;
+use self::input::{Input, Values};
 use crate::files::WholeFile;
 use crate::parallel::{locked, with_threads};
 use crate::{Error, Needs, Progress};
 
 /// How many classes can be coded while a model learns from one. For progress only.
-const TRAINING_COST: u64 = 6;
+const TRAINING_COST: u64 = 4;
 /// The most models that are trained at once, since each holds its sample.
 const TRAINERS: usize = 6;
 
@@ -140,9 +140,8 @@ impl Pack {
         let mut file = WholeFile::create(out).map_err(failed)?;
         file.clear_neighbours();
 
-        // Each stored class is coded twice: to write it, and to read it back.
         let work =
-            |input: &Input| TRAINING_COST * train::sample_size(input) + 2 * input.stored_classes();
+            |input: &Input| TRAINING_COST * train::sample_size(input) + input.stored_classes();
         let total = self.inputs.iter().map(work).sum();
         let meter = Mutex::new((0, report));
         let advance = |table: Material, more: u64| {
@@ -153,7 +152,7 @@ impl Pack {
         with_threads(self.options.threads, || {
             let models = self.train(&advance)?;
             self.write(&models, &mut file, &advance, &failed)?;
-            self.prove(&Tablebase::open(file.draft())?, &advance)
+            self.prove(&Tablebase::open(file.draft())?)
         })?;
         file.finish().map_err(failed)?;
         Ok(out.metadata().map_err(failed)?.len())
@@ -185,8 +184,9 @@ impl Pack {
     ) -> Result<(), Error> {
         let mut writer = PackWriter::new(&mut file.out).map_err(failed)?;
         for (input, model) in self.inputs.iter().zip(models) {
-            let pages = self.by_stretch(input, advance, |stretch, ranks| {
-                Ok(encode(input, model, stretch, ranks))
+            let pages = self.by_stretch(input, |stretch, values| {
+                advance(input.table, input.stored(stretch.end - stretch.start));
+                encode(input, model, stretch, values)
             })?;
             let section = SectionImage::new(
                 input.table,
@@ -201,17 +201,15 @@ impl Pack {
         Ok(())
     }
 
-    /// Works through a table on all threads. `work` gets each stretch and the ranks of its values.
+    /// Works through a table on all threads. `work` gets each stretch and its values.
     fn by_stretch<R: Send>(
         &self,
         input: &Input,
-        advance: Advance,
-        work: impl Fn(Range<u64>, &[u16]) -> Result<R, Error> + Sync,
+        work: impl Fn(&Range<u64>, &Values) -> Result<R, Error> + Sync,
     ) -> Result<Vec<R>, Error> {
         parallel::try_map(&input.stretches(), |stretch| {
             self.options.stop.check()?;
-            advance(input.table, input.stored(stretch.end - stretch.start));
-            work(stretch.clone(), &input.ranks(stretch.clone())?)
+            work(stretch, &input.values(stretch)?)
         })
     }
 }
@@ -221,14 +219,24 @@ fn pages_of(blocking: Blocking, stretch: &Range<u64>) -> std::ops::RangeInclusiv
     page(stretch.start)..=page(stretch.end - 1)
 }
 
-/// The pages of a stretch.
-fn encode(input: &Input, model: &Model, stretch: Range<u64>, ranks: &[u16]) -> Vec<Vec<u8>> {
+/// The pages of a stretch. Each block is decoded again as it is made.
+fn encode(
+    input: &Input,
+    model: &Model,
+    stretch: &Range<u64>,
+    values: &Values,
+) -> Result<Vec<Vec<u8>>, Error> {
     let blocking = input.blocking();
+    let table = input.table;
     let encode = |block| {
         let classes = blocking.classes_of(block);
-        let ranks = &ranks[(classes.start - stretch.start) as usize..];
-        Block::new(input.table, input.share, classes).encode(model, ranks)
+        let mut ranks = values.ranks(classes.clone())?;
+        let bytes = Block::new(table, input.share, classes).encode(model, &mut ranks);
+        bytes.ok_or(Error::PackDiffers { table })
     };
-    let page = |number| SectionImage::page(number, blocking.blocks_of(number).map(encode));
-    pages_of(blocking, &stretch).map(page).collect()
+    let page = |number| {
+        let blocks = blocking.blocks_of(number).map(encode).collect::<Result<Vec<_>, _>>()?;
+        Ok(SectionImage::page(number, blocks.into_iter()))
+    };
+    pages_of(blocking, stretch).map(page).collect()
 }

@@ -6,23 +6,23 @@ use morris_board::{Material, PerfectHash};
 use morris_db::format::pack::{PackFile, Section};
 use morris_db::{Metric, Tablebase, parallel};
 
-use super::input::Input;
-use super::{Advance, Pack, pages_of};
+use super::input::{Input, Values};
+use super::{Pack, pages_of};
 use crate::Error;
 
 /// The positions of each table that are searched for before a pack is trusted.
 const TRIALS: usize = 16;
 
 impl Pack {
-    /// Decodes every stored value as a reader does, and searches for a few of the others.
-    pub(super) fn prove(&self, packed: &Tablebase, advance: Advance) -> Result<(), Error> {
+    /// Reads every page as a reader does, and searches for a few of the values that are left out.
+    pub(super) fn prove(&self, packed: &Tablebase) -> Result<(), Error> {
         let Some(file) = packed.folder().pack() else {
             return Err(Error::PackDiffers { table: self.inputs[0].table });
         };
         for input in &self.inputs {
             let section = file.section(input.table)?;
-            self.by_stretch(input, advance, |stretch, ranks| {
-                compare(file, &section, input, stretch, ranks)
+            self.by_stretch(input, |stretch, values| {
+                compare(file, &section, input, stretch, values)
             })?;
         }
         let tables: Vec<Material> = self.tables.rules().tables().into_iter().collect();
@@ -45,28 +45,28 @@ impl Pack {
     }
 }
 
-/// Compares the stored values of a stretch with the folder's, which have these `ranks`.
+/// Compares the last block of each page of a stretch with the folder's `values`. Every block was
+/// decoded as it was made, and the last is found only by way of all the others' lengths.
 fn compare(
     file: &PackFile,
     section: &Section,
     input: &Input,
-    stretch: Range<u64>,
-    ranks: &[u16],
+    stretch: &Range<u64>,
+    values: &Values,
 ) -> Result<(), Error> {
     let blocking = input.blocking();
-    let values = section.model().alphabet.values();
-    for number in pages_of(blocking, &stretch) {
+    let alphabet = section.model().alphabet.values();
+    for number in pages_of(blocking, stretch) {
         let page = file.page(section, number)?;
-        for block in blocking.blocks_of(number) {
-            let ranks = &ranks[(blocking.classes_of(block).start - stretch.start) as usize..];
-            let (block, decoded) = file.decode(section, &page, block, usize::MAX)?;
-            let differs = |at: usize| {
-                let (expected, _) = input.histogram[usize::from(ranks[at])];
-                values[usize::from(decoded[at])] != expected
-            };
-            if block.places().any(differs) {
-                return Err(Error::PackDiffers { table: input.table });
-            }
+        let last = blocking.blocks_of(number).end - 1;
+        let ranks = values.ranks(blocking.classes_of(last))?;
+        let (block, decoded) = file.decode(section, &page, last, usize::MAX)?;
+        let differs = |at: usize| {
+            let (expected, _) = input.histogram[usize::from(ranks[at])];
+            alphabet[usize::from(decoded[at])] != expected
+        };
+        if block.places().any(differs) {
+            return Err(Error::PackDiffers { table: input.table });
         }
     }
     Ok(())

@@ -9,8 +9,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 use morris_board::tiling::{KeptCells, Layout};
 use morris_db::format::pack::{
-    Alphabet, BATCH, BothSides, CERTAIN, DOUBLING, Head, Model, Row, Rows, TIERS, WIDTH,
-    both_sides, chance, find_rows,
+    Alphabet, BATCH, BothSides, CERTAIN, DOUBLING, Head, Model, Row, TIERS, WIDTH, both_sides,
+    chance, find_rows,
 };
 use morris_db::{Error, Stop, parallel};
 
@@ -19,11 +19,13 @@ use super::input::Input;
 /// The rates of learning: of a row that has not been seen yet, and of the other weights.
 const ROW_RATE: f32 = 0.1;
 const HEAD_RATE: f32 = 0.003;
+/// A position with a smaller squared gradient than this has nothing to teach the rows.
+const LEAST_EFFORT: f32 = 1e-5;
 /// A row's weights are rounded to so many parts of one. Finer ones cost more than they save.
 const PARTS: f32 = 20.0;
 /// The bytes in the folder from which each further tier of features pays for its weights.
 const TIER_BYTES: [u64; 3] = [30_000, 400_000, 3_000_000];
-const MOST_SAMPLES: u64 = 20_000_000;
+const MOST_SAMPLES: u64 = 15_000_000;
 
 /// A position's [`BothSides`], with the rank of its value in the two spare bytes.
 #[derive(Clone, Copy)]
@@ -50,7 +52,7 @@ fn tier(input: &Input) -> usize {
 
 /// How many positions a table's model learns from.
 pub fn sample_size(input: &Input) -> u64 {
-    let size = (input.stored_bytes() / 2 + 500_000).min(MOST_SAMPLES).min(input.stored_classes());
+    let size = (input.stored_bytes() / 3 + 300_000).min(MOST_SAMPLES).min(input.stored_classes());
     if tier(input) == 0 { 0 } else { size }
 }
 
@@ -69,7 +71,8 @@ fn sample(input: &Input, stop: &Stop) -> Result<Vec<Sample>, Error> {
 
 /// About one in every `gap` of a stretch's stored classes.
 fn sample_stretch(input: &Input, stretch: Range<u64>, gap: usize) -> Result<Vec<Sample>, Error> {
-    let ranks = input.ranks(stretch.clone())?;
+    let values = input.values(&stretch)?;
+    let len = (stretch.end - stretch.start) as usize;
     let mut random = Rng::with_seed(stretch.start);
     let mut samples = Vec::new();
     // The first class of the tile in hand, and the next to take, both within the stretch.
@@ -78,15 +81,15 @@ fn sample_stretch(input: &Input, stretch: Range<u64>, gap: usize) -> Result<Vec<
     for KeptCells { sheet, row, column, cells } in
         Layout::of(input.table, input.rules).tiles_from(stretch.start)
     {
-        while next < ranks.len().min(first + cells.len()) {
+        while next < len.min(first + cells.len()) {
             let (mover, opponent) = sheet.stones(row, column, cells[next - first].into());
             if input.share.holds(mover | opponent) {
-                samples.push(Sample::new(both_sides(mover, opponent), ranks[next]));
+                samples.push(Sample::new(both_sides(mover, opponent), values.rank(next)?));
             }
             next += random.usize(1..2 * gap);
         }
         first += cells.len();
-        if first >= ranks.len() {
+        if first >= len {
             break;
         }
     }
@@ -98,15 +101,14 @@ pub fn train(input: &Input, stop: &Stop) -> Result<Model, Error> {
     let mut network = Network::new(input);
     let batches = samples.len().div_ceil(BATCH);
     dispatch!(Level::new(), simd => {
-        let mut rows: Rows = [[0; _]; _];
         for (done, batch) in samples.chunks(BATCH).enumerate() {
             stop.check()?;
             let boards: [BothSides; BATCH] = std::array::from_fn(|at| batch[at % batch.len()].board());
-            find_rows(&boards, TIERS[network.tier].features, &mut rows);
+            let rows = find_rows(&boards);
             // Full speed for the first third, and then slowing to a halt.
             let pace = (1.5 * (1.0 - done as f32 / batches as f32)).min(1.0);
-            for (at, sample) in batch.iter().enumerate() {
-                network.learn(simd, &rows, at, sample.rank(), pace);
+            for (rows, sample) in rows.iter().zip(batch) {
+                network.learn(simd, rows, sample.rank(), pace);
             }
         }
         Ok::<(), Error>(())
@@ -173,12 +175,12 @@ impl Network {
     }
 
     #[inline(always)]
-    fn learn<S: Simd>(&mut self, simd: S, rows: &Rows, at: usize, rank: usize, pace: f32) {
+    fn learn<S: Simd>(&mut self, simd: S, rows: &[u16], rank: usize, pace: f32) {
         let rows = &rows[..TIERS[self.tier].features];
         let zero = f32x16::splat(simd, 0.0);
         let mut sum = self.bias.load(simd);
-        for feature in rows {
-            sum += self.rows[usize::from(feature[at])].load(simd);
+        for &row in rows {
+            sum += self.rows[usize::from(row)].load(simd);
         }
         let hidden = sum.max(zero);
         let mut slope = zero;
@@ -198,7 +200,10 @@ impl Network {
         let slope = sum.simd_gt(zero).select(slope, zero);
         let effort = (slope * slope).reduce_sum() / WIDTH as f32;
         self.bias.add(slope, HEAD_RATE / 4.0 * pace);
-        for row in rows.iter().map(|feature| usize::from(feature[at])) {
+        if effort < LEAST_EFFORT {
+            return;
+        }
+        for row in rows.iter().map(|&row| usize::from(row)) {
             self.effort[row] += effort;
             self.rows[row].add(slope, ROW_RATE * pace / self.effort[row].sqrt());
         }
@@ -210,12 +215,13 @@ impl Network {
             bias: (bias * DOUBLING as f32) as i32,
         };
         let row = |row: &Weights| Row(row.scaled(PARTS).map(|weight| weight.clamp(-128, 127)));
-        Model {
-            rows: self.rows.iter().map(row).collect(),
-            bias: self.bias.scaled(PARTS),
-            heads: self.heads.iter().map(head).collect(),
-            alphabet: self.alphabet,
-            tier: self.tier,
-        }
+        let heads = self.heads.iter().map(head).collect();
+        Model::new(
+            self.alphabet,
+            self.tier,
+            self.rows.iter().map(row),
+            self.bias.scaled(PARTS),
+            heads,
+        )
     }
 }

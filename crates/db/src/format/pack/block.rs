@@ -3,185 +3,165 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i16x16};
-use morris_board::tiling::{KeptCells, Layout, Shape, Twist};
+use fearless_simd::{Level, dispatch};
+use morris_board::tiling::{KeptCells, Layout};
 use morris_board::{Material, Rules};
 
 use super::coder::{CERTAIN, Coder, Decoder};
-use super::features::{BATCH, BothSides, Rows, TIERS, both_sides, find_rows};
-use super::model::{Model, chance};
+use super::features::BATCH;
+use super::layer::TileLayers;
+use super::model::{Model, Step, chance};
 use super::share::Share;
 
-/// A stored class.
-#[derive(Clone, Copy)]
-struct Class {
-    /// Where in the block it is.
-    place: u32,
-    cell: u8,
-    /// Whether it is the first of its tile, and the first of its row of tiles.
-    starts_tile: bool,
+/// A stored tile, with those of its classes that are in the block.
+struct Tile {
+    kept: KeptCells,
+    /// Where in the block the first of them is.
+    first: usize,
+    /// Whether it is the block's first of its row of tiles.
     starts_row: bool,
 }
 
 /// The stored classes of a stretch of a table.
 pub struct Block {
     len: usize,
-    classes: Vec<Class>,
-    boards: Vec<BothSides>,
+    tiles: Vec<Tile>,
 }
 
 impl Block {
     /// Lists the classes of a stretch that a share holds.
     pub fn new(table: Material, share: Share, stretch: Range<u64>) -> Block {
         let len = (stretch.end - stretch.start) as usize;
-        let mut block =
-            Block { len, classes: Vec::with_capacity(len), boards: Vec::with_capacity(len) };
+        let mut tiles = Vec::with_capacity(64);
         let mut first = 0;
         let mut last_row = None;
         // The classes of two rings are the first of three.
-        for mut tile in Layout::of(table, Rules::default()).tiles_from(stretch.start) {
-            tile.cells = &tile.cells[..tile.cells.len().min(len - first)];
-            let (mover, opponent) = tile.sheet.stones(tile.row, tile.column, 0);
-            if share.holds(mover | opponent) {
-                let row = Some(tile.sheet.tile(tile.row, 0));
-                let middle = both_sides(mover, opponent) & 0xFF00_0000_FF00;
-                block.add_tile(tile, middle, first, row != last_row);
+        for mut kept in Layout::of(table, Rules::default()).tiles_from(stretch.start) {
+            kept.cells = &kept.cells[..kept.cells.len().min(len - first)];
+            let occupied = || {
+                let (mover, opponent) = kept.sheet.stones(kept.row, kept.column, 0);
+                mover | opponent
+            };
+            if share == Share::All || share.holds(occupied()) {
+                let row = Some(kept.sheet.tile(kept.row, 0));
+                tiles.push(Tile { kept, first, starts_row: row != last_row });
                 last_row = row;
             }
-            first += tile.cells.len();
+            first += kept.cells.len();
             if first == len {
                 break;
             }
         }
-        block
-    }
-
-    /// Adds a tile that has these stones on its middle ring, and whose `first` class is there.
-    #[inline]
-    fn add_tile(&mut self, tile: KeptCells, middle: BothSides, first: usize, starts_row: bool) {
-        let outer = twists(tile.sheet.outer.shape(tile.row), 2);
-        let inner = twists(tile.sheet.inner.shape(tile.column), 0);
-        self.classes.extend(tile.cells.iter().enumerate().map(|(rank, &cell)| Class {
-            place: (first + rank) as u32,
-            cell,
-            starts_tile: rank == 0,
-            starts_row: rank == 0 && starts_row,
-        }));
-        self.boards.extend(
-            tile.cells.iter().map(|&cell| {
-                middle | outer[usize::from(cell / 8 % 8)] | inner[usize::from(cell % 8)]
-            }),
-        );
+        Block { len, tiles }
     }
 
     /// The rank in the alphabet of the value at each place. Those of classes that are not stored
     /// mean nothing.
     pub(super) fn decode(&self, model: &Model, bytes: &[u8]) -> Vec<u16> {
         let mut ranks = vec![0; self.len];
-        self.code(model, &mut Decoder::new(bytes), |_| 0, |at, rank| ranks[at] = rank as u16);
+        self.code(model, Decoder::new(bytes), &mut ranks);
         ranks
     }
 
-    /// The bytes of the block, given the rank in the alphabet of the value at each place.
+    /// The bytes of the block, given the rank in the alphabet of the value at each place. They are
+    /// decoded again, and there are none unless that gives every answer back.
     #[cfg(feature = "write")]
-    pub fn encode(&self, model: &Model, ranks: &[u16]) -> Vec<u8> {
-        let mut encoder = super::coder::Encoder::new();
-        self.code(model, &mut encoder, |at| ranks[at].into(), |_, _| ());
-        encoder.finish()
+    pub fn encode(&self, model: &Model, ranks: &mut [u16]) -> Option<Vec<u8>> {
+        self.code(model, super::coder::Encoder::new(4 * self.len), ranks).finish()
     }
 
     /// The places of the stored classes.
     pub fn places(&self) -> impl Iterator<Item = usize> {
-        self.classes.iter().map(|class| class.place as usize)
+        self.tiles.iter().flat_map(|tile| tile.first..tile.first + tile.kept.cells.len())
     }
 
-    fn code(
-        &self,
-        model: &Model,
-        coder: &mut impl Coder,
-        rank_at: impl Fn(usize) -> usize,
-        mut found: impl FnMut(usize, usize),
-    ) {
+    /// Puts each class's questions to a coder, and sets its rank to what the answers say.
+    fn code<C: Coder>(&self, model: &Model, coder: C, ranks: &mut [u16]) -> C {
+        // A table with one value has nothing to ask.
+        let Step::Question(first) = model.alphabet.first else { return coder };
         dispatch!(Level::new(), simd => {
-            let mut rows: Rows = [[0; _]; _];
-            let mut drift = Drift::default();
-            for (classes, boards) in self.classes.chunks(BATCH).zip(self.boards.chunks(BATCH)) {
-                find_rows(boards, TIERS[model.tier].features, &mut rows);
-                // The layers first, since their loads overlap; the answers wait on each other.
-                let mut hidden = [i16x16::splat(simd, 0); BATCH];
-                for (at, hidden) in hidden.iter_mut().enumerate().take(boards.len()) {
-                    *hidden = model.hidden(simd, &rows, at);
+            let mut questions = Questions { model, first: first.into(), coder, drifts: Default::default() };
+            let mut layers = TileLayers::new(simd, model);
+            for tile in &self.tiles {
+                layers.enter(&tile.kept, tile.starts_row);
+                for drift in questions.drifts.iter_mut().take(model.heads.len()) {
+                    drift.enter(tile.starts_row);
                 }
-                for (class, &hidden) in classes.iter().zip(&hidden) {
-                    drift.enter(class);
-                    let place = class.place as usize;
-                    let cell = usize::from(class.cell);
-                    let rank = rank_at(place);
-                    let rank = model.alphabet.ask(
-                        #[inline(always)]
-                        |question| {
-                            let logit = model.heads[question].logit(hidden);
-                            let chance = chance(logit.wrapping_add(drift.at(question, cell)));
-                            let answer = coder.code(chance, rank <= question);
-                            let surprise = (u32::from(answer) * CERTAIN) as i32 - chance as i32;
-                            drift.learn(question, cell, surprise);
-                            answer
-                        },
-                    );
-                    found(place, rank);
+                let batches = tile.kept.cells.chunks(BATCH);
+                for (cells, ranks) in batches.zip(ranks[tile.first..].chunks_mut(BATCH)) {
+                    questions.ask(&layers, cells, ranks);
                 }
             }
-        });
+            questions.coder
+        })
     }
-}
-
-/// The stones of a shape on one of the rings, by its twist.
-#[inline]
-fn twists(shape: Shape, ring: u32) -> [BothSides; 8] {
-    let own = shape.ring();
-    std::array::from_fn(|twist| {
-        let turned = own.twisted(Twist::from_index(twist));
-        (u64::from(turned.mover) | u64::from(turned.opponent) << 32) << (8 * ring)
-    })
 }
 
 /// Questions share this many sets of corrections.
 const SLOTS: usize = 16;
 
-/// Corrections to the model that are learnt on the way, since positions with two rings in common
-/// are often alike in ways that it does not see. They save a twelfth of the bytes.
+/// What a block's questions carry on from class to class.
+struct Questions<'a, C> {
+    model: &'a Model,
+    /// The one that every class is asked.
+    first: usize,
+    coder: C,
+    drifts: [Drift; SLOTS],
+}
+
+impl<C: Coder> Questions<'_, C> {
+    /// Finds the ranks of up to a batch of a tile's cells. An encoder is given them.
+    #[inline(always)]
+    fn ask<S: Simd>(&mut self, tile: &TileLayers<S>, cells: &[u8], ranks: &mut [u16]) {
+        let Model { alphabet, heads, .. } = self.model;
+        let first = self.first;
+        let first_head = &heads[first];
+        let after_first = alphabet.after[first];
+        // The answers wait on each other, and meanwhile the processor sums the next layers.
+        let layers = tile.batch(cells);
+        for (at, (&cell, rank)) in (0..BATCH).zip(cells.iter().zip(ranks)) {
+            let layer = layers.of(at, cell);
+            let known = usize::from(*rank);
+            let is_yes = self.answer(first, first_head.logit(layer), cell, known);
+            *rank = alphabet.ask_from(
+                after_first[usize::from(is_yes)],
+                #[inline(always)]
+                |question| self.answer(question, heads[question].logit(layer), cell, known),
+            );
+        }
+    }
+
+    /// Codes the answer to one question about a cell, whose `rank` only an encoder knows.
+    #[inline(always)]
+    fn answer(&mut self, question: usize, logit: i32, cell: u8, rank: usize) -> bool {
+        let drift = &mut self.drifts[question % SLOTS];
+        let outer = &mut drift.outer[usize::from(cell / 8 % 8)];
+        let inner = &mut drift.inner[usize::from(cell % 8)];
+        let chance = chance(logit.wrapping_add(*outer + *inner).wrapping_add(drift.tile));
+        let is_yes = self.coder.code(chance, rank <= question);
+        let surprise = (u32::from(is_yes) * CERTAIN) as i32 - chance as i32;
+        *outer += surprise >> 2;
+        *inner += (3 * surprise) >> 3;
+        drift.tile += surprise >> 3;
+        is_yes
+    }
+}
+
+/// Corrections to a question's logit that are learnt on the way, since positions with two rings in
+/// common are often alike in ways that the model does not see. They save a twelfth of the bytes.
 #[derive(Default)]
 struct Drift {
     /// By the outer ring's twist. It lasts for a row of tiles, and the others for one tile.
-    outer: [[i32; SLOTS]; 8],
+    outer: [i32; 8],
     /// By the inner ring's twist.
-    inner: [[i32; SLOTS]; 8],
-    tile: [i32; SLOTS],
+    inner: [i32; 8],
+    tile: i32,
 }
 
 impl Drift {
     #[inline(always)]
-    fn enter(&mut self, class: &Class) {
-        if class.starts_row {
-            self.outer = Default::default();
-        }
-        if class.starts_tile {
-            self.inner = Default::default();
-            self.tile = Default::default();
-        }
-    }
-
-    #[inline(always)]
-    fn at(&self, question: usize, cell: usize) -> i32 {
-        let slot = question % SLOTS;
-        self.outer[cell / 8 % 8][slot] + self.inner[cell % 8][slot] + self.tile[slot]
-    }
-
-    #[inline(always)]
-    fn learn(&mut self, question: usize, cell: usize, surprise: i32) {
-        let slot = question % SLOTS;
-        self.outer[cell / 8 % 8][slot] += surprise >> 2;
-        self.inner[cell % 8][slot] += (3 * surprise) >> 3;
-        self.tile[slot] += surprise >> 3;
+    fn enter(&mut self, starts_row: bool) {
+        let outer = if starts_row { [0; 8] } else { self.outer };
+        *self = Drift { outer, ..Drift::default() };
     }
 }

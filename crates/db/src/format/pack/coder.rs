@@ -3,6 +3,8 @@
 //! A block takes a few dozen bytes, so it matters that this one ends a block in a single byte.
 //! The crates that we know of spend a word or two on that.
 
+use std::hint::select_unpredictable;
+
 /// Chances are in parts of this.
 pub const CERTAIN: u32 = 1 << 16;
 
@@ -46,8 +48,8 @@ impl Coder for Decoder<'_> {
     fn code(&mut self, chance: u32, _: bool) -> bool {
         let split = self.range / u64::from(CERTAIN) * u64::from(chance);
         let answer = self.offset < split;
-        self.offset = if answer { self.offset } else { self.offset - split };
-        self.range = if answer { split } else { self.range - split };
+        self.offset -= select_unpredictable(answer, 0, split);
+        self.range = select_unpredictable(answer, split, self.range - split);
         while self.range < NARROW {
             self.widen();
         }
@@ -60,34 +62,32 @@ pub struct Encoder {
     bytes: Vec<u8>,
     low: u64,
     range: u64,
+    /// Each answer so far, as twice its chance and 1 more for a yes.
+    answers: Vec<u32>,
 }
 
 #[cfg(feature = "write")]
 impl Encoder {
-    pub const fn new() -> Encoder {
-        Encoder { bytes: Vec::new(), low: 0, range: WIDE }
+    /// An encoder with room for about so many answers.
+    pub fn new(answers: usize) -> Encoder {
+        let bytes = Vec::with_capacity(answers / 8);
+        Encoder { bytes, low: 0, range: WIDE, answers: Vec::with_capacity(answers) }
     }
 
-    /// The shortest bytes that lie in the range, given that a decoder reads zeros after them.
-    pub fn finish(mut self) -> Vec<u8> {
-        self.low = self.low.next_multiple_of(NARROW);
-        self.widen();
+    /// The fewest bytes that lie in the range, given that a decoder reads zeros after them.
+    ///
+    /// They are decoded, and there are none unless that gives every answer back. Each chance follows
+    /// from the answers before it, so a reader that works the chances out gets the same answers.
+    pub fn finish(mut self) -> Option<Vec<u8>> {
+        push_top_byte(self.low.next_multiple_of(NARROW), &mut self.bytes);
         while self.bytes.pop_if(|byte| *byte == 0).is_some() {}
-        self.bytes
-    }
 
-    fn widen(&mut self) {
-        if self.low >= WIDE {
-            for byte in self.bytes.iter_mut().rev() {
-                *byte = byte.wrapping_add(1);
-                if *byte != 0 {
-                    break;
-                }
-            }
+        let mut decoder = Decoder::new(&self.bytes);
+        let mut differs = false;
+        for answer in self.answers {
+            differs |= decoder.code(answer / 2, false) != (answer % 2 == 1);
         }
-        self.bytes.push((self.low / NARROW) as u8);
-        self.low = (self.low % NARROW) << 8;
-        self.range <<= 8;
+        (!differs).then_some(self.bytes)
     }
 }
 
@@ -95,14 +95,32 @@ impl Encoder {
 impl Coder for Encoder {
     #[inline(always)]
     fn code(&mut self, chance: u32, answer: bool) -> bool {
+        self.answers.push(2 * chance + u32::from(answer));
         let split = self.range / u64::from(CERTAIN) * u64::from(chance);
-        self.low = if answer { self.low } else { self.low + split };
-        self.range = if answer { split } else { self.range - split };
+        self.low += select_unpredictable(answer, 0, split);
+        self.range = select_unpredictable(answer, split, self.range - split);
         while self.range < NARROW {
-            self.widen();
+            push_top_byte(self.low, &mut self.bytes);
+            self.low = (self.low % NARROW) << 8;
+            self.range <<= 8;
         }
         answer
     }
+}
+
+/// Adds the top byte of the range's low end, and carries what is above it into the bytes before.
+#[cfg(feature = "write")]
+#[cold]
+fn push_top_byte(low: u64, bytes: &mut Vec<u8>) {
+    if low >= WIDE {
+        for byte in bytes.iter_mut().rev() {
+            *byte = byte.wrapping_add(1);
+            if *byte != 0 {
+                break;
+            }
+        }
+    }
+    bytes.push((low / NARROW) as u8);
 }
 
 #[cfg(feature = "write")]
@@ -113,13 +131,13 @@ fn any_answers_come_back_in_little_more_than_their_entropy() {
         let chances = [1, CERTAIN - 1, random.u32(1..CERTAIN), random.u32(1..CERTAIN)];
         let mut ask = |_| (chances[random.usize(..4)], random.bool());
         let answers: Vec<_> = (0..length).map(&mut ask).collect();
-        let mut encoder = Encoder::new();
+        let mut encoder = Encoder::new(length);
         let mut bits = 0.0;
         for &(chance, answer) in &answers {
             encoder.code(chance, answer);
             bits += 16.0 - f64::from(if answer { chance } else { CERTAIN - chance }).log2();
         }
-        let bytes = encoder.finish();
+        let bytes = encoder.finish().unwrap();
         assert!(bytes.len() as f64 <= bits / 8.0 + 1.01);
         let mut decoder = Decoder::new(&bytes);
         assert!(answers.iter().all(|&(chance, answer)| decoder.code(chance, !answer) == answer));

@@ -6,16 +6,24 @@
 use std::sync::LazyLock;
 
 use morris_board::Stones;
-use morris_board::tiling::{Ring, Shape, Twist};
+use morris_board::tiling::{Ring, Shape};
 
-/// Features are worked out for this many positions at once, which the compiler vectorises.
-pub const BATCH: usize = 64;
+/// Counts are worked out for this many positions at once, which the compiler vectorises.
+pub const BATCH: usize = 16;
 
-const COUNTS: usize = 6;
+/// The features that count things, those that are a ring, and those that are a sector.
+pub const COUNTS: usize = 6;
+const RINGS: usize = 3;
+pub const SECTORS: usize = 8;
 const FIRST_RING: usize = 256 * COUNTS;
 const FIRST_SECTOR: usize = FIRST_RING + 2 * Shape::COUNT;
 /// The states of nine points, up to the two reflections of their square.
 const SECTOR_CLASSES: usize = 5346;
+/// The first row for the sectors of even places, and for those of odd ones.
+pub const FIRST_SECTORS: [usize; 2] = [FIRST_SECTOR, FIRST_SECTOR + SECTOR_CLASSES];
+/// With so many rows from each of those, a mask does in place of a check of their bounds.
+pub const SECTOR_ROWS: usize = SECTOR_CLASSES.next_power_of_two();
+pub const SPARE_ROWS: usize = SECTOR_ROWS - SECTOR_CLASSES;
 
 /// How many of the features a model has.
 #[derive(Clone, Copy, Debug)]
@@ -30,12 +38,9 @@ pub struct Tier {
 pub const TIERS: [Tier; 4] = [
     Tier { features: 0, rows: 0 },
     Tier { features: COUNTS, rows: FIRST_RING },
-    Tier { features: COUNTS + 3, rows: FIRST_SECTOR },
-    Tier { features: COUNTS + 11, rows: FIRST_SECTOR + 2 * SECTOR_CLASSES },
+    Tier { features: COUNTS + RINGS, rows: FIRST_SECTOR },
+    Tier { features: COUNTS + RINGS + SECTORS, rows: FIRST_SECTOR + 2 * SECTOR_CLASSES },
 ];
-
-/// For each feature, the row of each position.
-pub type Rows = [[u16; BATCH]; TIERS[3].features];
 
 /// The stones of a position: the mover's in the low half, and the opponent's in the high half.
 pub type BothSides = u64;
@@ -46,131 +51,129 @@ pub const fn both_sides(mover: Stones, opponent: Stones) -> BothSides {
     mover.bits() as u64 | (opponent.bits() as u64) << 32
 }
 
-/// Fills in the first `features` of `rows`, for up to [`BATCH`] positions.
+/// The row of every feature of each of some positions, which need have nothing in common.
 #[inline(always)]
-pub fn find_rows(boards: &[BothSides], features: usize, rows: &mut Rows) {
-    let (counts, rest) = rows.split_at_mut(COUNTS);
-    let (rings, sectors) = rest.split_at_mut(3);
-    if features > 0 {
-        find_count_rows(boards, counts);
-    }
-    if features > COUNTS {
-        find_ring_rows(boards, rings);
-    }
-    if features > COUNTS + 3 {
-        find_sector_rows(boards, sectors);
-    }
-}
-
-/// Each of these features is a digit of the mover's prospects, and the same of the opponent's.
-#[inline(always)]
-fn find_count_rows(boards: &[BothSides], counts: &mut [[u16; BATCH]]) {
-    let mut padded = [0; BATCH];
-    padded[..boards.len()].copy_from_slice(boards);
-    let sides = [padded.map(|board| board as u32), padded.map(|board| (board >> 32) as u32)];
-    let mut digits = [[[0; BATCH]; COUNTS]; 2];
-    for (side, digits) in digits.iter_mut().enumerate() {
-        for at in 0..BATCH {
-            let found = count_digits(sides[side][at], sides[1 - side][at]);
-            for feature in 0..COUNTS {
-                digits[feature][at] = found[feature];
-            }
-        }
-    }
-    for (feature, rows) in counts.iter_mut().enumerate() {
-        for (at, row) in rows.iter_mut().enumerate() {
-            let digits = 16 * digits[0][feature][at] + digits[1][feature][at];
-            *row = (256 * feature as u32 + digits) as u16;
-        }
-    }
-}
-
-/// Each of these is the shape of one ring.
-#[inline(always)]
-fn find_ring_rows(boards: &[BothSides], rings: &mut [[u16; BATCH]]) {
-    let shapes = &SHAPES[..];
-    for (ring, rows) in rings.iter_mut().enumerate() {
-        let first = FIRST_RING + if ring == 1 { 0 } else { Shape::COUNT };
-        for (row, board) in rows.iter_mut().zip(boards) {
-            let bytes = board.to_le_bytes();
-            *row = first as u16 + shapes[state_of(bytes[ring], bytes[4 + ring])];
-        }
-    }
-}
-
-/// Each of these is a *sector*: one place and its two neighbours, on all three rings.
-#[inline(always)]
-fn find_sector_rows(boards: &[BothSides], sectors: &mut [[u16; BATCH]]) {
-    let classes = &SECTORS[..];
-    for (at, board) in boards.iter().enumerate() {
+pub fn find_rows(boards: &[BothSides; BATCH]) -> [[u16; TIERS[3].features]; BATCH] {
+    let sides = [boards.map(|board| board as u32), boards.map(|board| (board >> 32) as u32)];
+    let counts = find_counts(&sides);
+    let classes = sector_classes();
+    let mut all = [[0; _]; BATCH];
+    for (at, (rows, board)) in all.iter_mut().zip(boards).enumerate() {
         let bytes = board.to_le_bytes();
-        let ring = |ring: usize| {
-            WINDOWS[usize::from(bytes[ring])] + 2 * WINDOWS[usize::from(bytes[4 + ring])]
-        };
-        let states = (27 * ring(0) + ring(1)) * 27 + ring(2);
-        for (place, rows) in sectors.iter_mut().enumerate() {
-            let class = classes[usize::from((states >> (16 * place)) as u16)];
-            rows[at] = (FIRST_SECTOR + place % 2 * SECTOR_CLASSES) as u16 + class;
+        let mut sectors = Part::default();
+        for ring in 0..RINGS {
+            let stones = Ring { mover: bytes[ring], opponent: bytes[4 + ring] };
+            rows[COUNTS + ring] = ring_row(ring, stones.shape().0) as u16;
+            sectors = sectors.with(&Part::of(ring, stones));
         }
+        for feature in 0..COUNTS {
+            rows[feature] = (256 * feature) as u16 + u16::from(counts[feature][at]);
+        }
+        for place in 0..SECTORS {
+            let row = FIRST_SECTORS[place % 2] + sectors.class(classes, place);
+            rows[COUNTS + RINGS + place] = row as u16;
+        }
+    }
+    all
+}
+
+/// For each feature that counts, which of its 256 rows each position picks. That is a digit of the
+/// mover's prospects, and the same of the opponent's. The movers' stones come first.
+#[inline(always)]
+pub fn find_counts(sides: &[[u32; BATCH]; 2]) -> [[u8; BATCH]; COUNTS] {
+    let mut counts = [[0; BATCH]; COUNTS];
+    for at in 0..BATCH {
+        let of_mover = count_digits(sides[0][at], sides[1][at]);
+        let of_opponent = count_digits(sides[1][at], sides[0][at]);
+        for feature in 0..COUNTS {
+            counts[feature][at] = (16 * of_mover[feature] + of_opponent[feature]) as u8;
+        }
+    }
+    counts
+}
+
+/// The row for the shape of one ring, counted from the inner one. A tile's cells all have the same.
+#[inline(always)]
+pub const fn ring_row(ring: usize, shape: Shape) -> usize {
+    FIRST_RING + shape.index() + if ring == 1 { 0 } else { Shape::COUNT }
+}
+
+/// What some rings add to a position's sectors. A *sector* is one place and its two neighbours, on all three
+/// rings. Its *state* is a sum over the rings, so the 64 cells of a tile need only 17 such parts.
+#[derive(Clone, Copy, Default)]
+pub struct Part {
+    states: [u16; SECTORS],
+}
+
+impl Part {
+    /// That of one ring, counted from the inner one.
+    #[inline(always)]
+    pub fn of(ring: usize, stones: Ring) -> Part {
+        let of_mover = &WINDOWS[usize::from(stones.mover)];
+        let of_opponent = &WINDOWS[usize::from(stones.opponent)];
+        // Exchanging the inner and the outer ring changes no class. With the inner ring in the
+        // lowest digits, the classes that a row of tiles needs lie close together.
+        let weight = [1, 27, 729][ring];
+        let mut states = [0; SECTORS];
+        for place in 0..SECTORS {
+            states[place] =
+                (of_mover[place].wrapping_add(of_opponent[place] << 1)).wrapping_mul(weight);
+        }
+        Part { states }
+    }
+
+    /// The sum of two parts that have no ring in common.
+    #[inline(always)]
+    pub fn with(mut self, other: &Part) -> Part {
+        for (state, &more) in self.states.iter_mut().zip(&other.states) {
+            *state = state.wrapping_add(more);
+        }
+        self
+    }
+
+    /// The class of one sector of a whole position.
+    #[inline(always)]
+    pub fn class(&self, classes: &SectorClasses, place: usize) -> usize {
+        usize::from(classes[usize::from(self.states[place])]) % SECTOR_ROWS
     }
 }
 
-/// For a set of a ring's places, in 16 bits for each place: that place and its two neighbours, as
-/// a number in base 3.
-static WINDOWS: [u128; 256] = {
-    let mut windows = [0; 256];
+/// For a set of a ring's places, and for each place: that place and its two neighbours, as a number
+/// in base 3.
+static WINDOWS: [[u16; SECTORS]; 256] = {
+    let mut windows = [[0; SECTORS]; 256];
     let mut at = 0;
     while at < 256 * 8 {
-        let three = ((at / 8) as u8).rotate_left(1).rotate_right(at as u32 % 8) as u128;
-        windows[at / 8] |=
-            ((three & 1) + 3 * (three >> 1 & 1) + 9 * (three >> 2 & 1)) << (at % 8 * 16);
+        let three = ((at / 8) as u8).rotate_left(1).rotate_right(at as u32 % 8) as u16;
+        windows[at / 8][at % 8] = (three & 1) + 3 * (three >> 1 & 1) + 9 * (three >> 2 & 1);
         at += 1;
     }
     windows
 };
 
-/// A ring as a number in base 3.
+/// For each state of a sector, its class. It is longer than it need be, so that no lookup needs a
+/// check of its bounds.
+pub type SectorClasses = [u16; 1 << 16];
+
+/// Classes are numbered in the order of their least states.
 #[inline(always)]
-fn state_of(mover: u8, opponent: u8) -> usize {
-    static DIGITS: [u16; 256] = {
-        let mut digits = [0; 256];
-        let mut set = 1;
-        while set < 256 {
-            digits[set] = 3 * digits[set / 2] + set as u16 % 2;
-            set += 1;
+pub fn sector_classes() -> &'static SectorClasses {
+    static CLASSES: LazyLock<Box<SectorClasses>> = LazyLock::new(|| {
+        let mut classes: Box<SectorClasses> = bytemuck::zeroed_box();
+        let mut count = 0;
+        for state in 0..27 * 27 * 27 {
+            let rings = [state / 729, state / 27 % 27, state % 27];
+            let mirrored = rings.map(|ring| ring % 3 * 9 + ring / 3 % 3 * 3 + ring / 9);
+            let images = [rings, mirrored].map(|[a, b, c]| 729 * a.min(c) + 27 * b + a.max(c));
+            let least = images[0].min(images[1]);
+            classes[state] = if least == state { count } else { classes[least] };
+            count += u16::from(least == state);
         }
-        digits
-    };
-    usize::from(DIGITS[usize::from(mover)] + 2 * DIGITS[usize::from(opponent)])
+        debug_assert_eq!(usize::from(count), SECTOR_CLASSES);
+        classes
+    });
+    &CLASSES
 }
-
-/// The shape of each state of a ring. Unlike the hash's own table, this fits the nearest cache.
-static SHAPES: LazyLock<Vec<u16>> = LazyLock::new(|| {
-    let mut shapes = vec![0; 3usize.pow(8)];
-    for shape in Shape::all() {
-        for twist in Twist::all() {
-            let Ring { mover, opponent } = shape.ring().twisted(twist);
-            shapes[state_of(mover, opponent)] = shape.index() as u16;
-        }
-    }
-    shapes
-});
-
-/// For each state of a sector, its class. Classes are numbered in the order of their least states.
-static SECTORS: LazyLock<Vec<u16>> = LazyLock::new(|| {
-    let mut classes = Vec::new();
-    let mut count = 0;
-    for state in 0..27 * 27 * 27 {
-        let rings = [state / 729, state / 27 % 27, state % 27];
-        let mirrored = rings.map(|ring| ring % 3 * 9 + ring / 3 % 3 * 3 + ring / 9);
-        let images = [rings, mirrored].map(|[a, b, c]| 729 * a.min(c) + 27 * b + a.max(c));
-        let least = images[0].min(images[1]);
-        classes.push(if least == state { count } else { classes[least] });
-        count += u16::from(least == state);
-    }
-    debug_assert_eq!(usize::from(count), SECTOR_CLASSES);
-    classes
-});
 
 /// Six numbers below 16 that tell of one side's prospects.
 #[inline(always)]
@@ -218,10 +221,9 @@ fn the_features_are_those_of_format_3_and_heed_no_symmetry() {
         let image =
             |symmetry: Symmetry| both_sides(symmetry.stones(sides[0]), symmetry.stones(sides[1]));
         let boards: Vec<_> = Symmetry::all().map(image).collect();
-        let mut rows: Rows = [[0; _]; _];
-        find_rows(&boards, TIERS[3].features, &mut rows);
+        let rows = find_rows(boards.as_array().unwrap());
         let sorted = |at: usize| {
-            let mut own = rows.map(|feature| feature[at]);
+            let mut own = rows[at];
             own.sort_unstable();
             own
         };

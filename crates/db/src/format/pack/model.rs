@@ -1,6 +1,6 @@
 //! A table's model: a network with one hidden layer, in integers, that says how likely each value is.
 
-use std::ops::Range;
+use std::hint::select_unpredictable;
 
 use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
@@ -8,7 +8,7 @@ use morris_board::{Outcome, Plies, Value};
 
 use super::Fields;
 use super::coder::CERTAIN;
-use super::features::{Rows, TIERS};
+use super::features::{SPARE_ROWS, TIERS};
 use crate::Metric;
 
 /// The size of the hidden layer. Twice this saves 4% of the bytes, and spends them on weights.
@@ -30,19 +30,39 @@ pub struct Head {
 #[derive(Clone)]
 pub struct Alphabet {
     values: Vec<Value>,
-    /// For each rank, the last rank with its outcome.
-    last_alike: Vec<usize>,
+    pub(super) first: Step,
+    /// By question, what follows a no and a yes.
+    pub(super) after: Vec<[Step; 2]>,
+}
+
+/// Where the questions about a value have got to.
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    Question(u16),
+    Rank(u16),
 }
 
 impl Alphabet {
     /// The values of each outcome must stand together.
     pub fn new(values: Vec<Value>) -> Alphabet {
-        let mut last_alike = Vec::new();
-        for alike in values.chunk_by(|a, b| a.outcome() == b.outcome()) {
-            let end = last_alike.len() + alike.len();
-            last_alike.resize(end, end - 1);
+        // From the last value back, `rest` tells apart all that come after the one in hand.
+        let mut after = vec![[Step::Rank(0); 2]; values.len().saturating_sub(1)];
+        let mut join = |last: usize, own: Step, rest: Option<Step>| {
+            let Some(rest) = rest else { return own };
+            after[last] = [rest, own];
+            Step::Question(last as u16)
+        };
+        let mut end = values.len();
+        let mut outcomes = None;
+        for alike in values.chunk_by(|a, b| a.outcome() == b.outcome()).rev() {
+            let mut plies = None;
+            for rank in (end - alike.len()..end).rev() {
+                plies = Some(join(rank, Step::Rank(rank as u16), plies));
+            }
+            outcomes = plies.map(|plies| join(end - 1, plies, outcomes));
+            end -= alike.len();
         }
-        Alphabet { values, last_alike }
+        Alphabet { values, first: outcomes.unwrap_or(Step::Rank(0)), after }
     }
 
     /// The values, by their rank.
@@ -52,14 +72,21 @@ impl Alphabet {
 
     /// Asks questions until one rank is left, and returns it.
     #[inline(always)]
-    pub fn ask(&self, mut answer: impl FnMut(usize) -> bool) -> usize {
-        let mut left: Range<usize> = 0..self.values.len();
-        while left.start + 1 < left.end {
-            let last = self.last_alike[left.start];
-            let question = if last + 1 < left.end { last } else { left.start };
-            if answer(question) { left.end = question + 1 } else { left.start = question + 1 }
+    pub fn ask(&self, answer: impl FnMut(usize) -> bool) -> u16 {
+        self.ask_from(self.first, answer)
+    }
+
+    #[inline(always)]
+    pub(super) fn ask_from(&self, mut step: Step, mut answer: impl FnMut(usize) -> bool) -> u16 {
+        loop {
+            match step {
+                Step::Rank(rank) => return rank,
+                Step::Question(question) => {
+                    let question = usize::from(question);
+                    step = self.after[question][usize::from(answer(question))];
+                }
+            }
         }
-        left.start
     }
 }
 
@@ -68,6 +95,13 @@ impl Alphabet {
 #[repr(align(32))]
 pub struct Row(pub [i16; WIDTH]);
 
+impl Row {
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(&self, simd: S) -> i16x16<S> {
+        i16x16::load_array_ref(simd, &self.0)
+    }
+}
+
 /// What is known of a table's values before any is decoded.
 pub struct Model {
     /// The values that occur.
@@ -75,7 +109,7 @@ pub struct Model {
     /// An index into [`TIERS`].
     pub tier: usize,
     /// The hidden layer is the sum of the rows that a position's features pick, and of the bias.
-    pub rows: Vec<Row>,
+    pub(super) rows: Vec<Row>,
     /// That bias.
     pub bias: [i16; WIDTH],
     /// By question.
@@ -97,8 +131,23 @@ impl Model {
             heads.push(Head { weights, bias: i32::from_le_bytes(fields.array()?) });
         }
         let rows = fields.take(TIERS.get(tier)?.rows * WIDTH)?.as_chunks::<WIDTH>().0;
-        let rows = rows.iter().map(|row| Row(row.map(|byte| byte.cast_signed().into()))).collect();
-        Some(Model { alphabet: Alphabet::new(values), tier, rows, bias, heads })
+        let rows = rows.iter().map(|row| Row(row.map(|byte| byte.cast_signed().into())));
+        Some(Model::new(Alphabet::new(values), tier, rows, bias, heads))
+    }
+
+    /// A model with the rows of a tier, and a head for each question.
+    pub fn new(
+        alphabet: Alphabet,
+        tier: usize,
+        of_tier: impl Iterator<Item = Row>,
+        bias: [i16; WIDTH],
+        heads: Vec<Head>,
+    ) -> Model {
+        let len = TIERS[tier].rows + if tier == 3 { SPARE_ROWS } else { 0 };
+        let mut rows = Vec::with_capacity(len);
+        rows.extend(of_tier);
+        rows.resize(len, Row([0; WIDTH]));
+        Model { alphabet, tier, rows, bias, heads }
     }
 
     #[cfg(feature = "write")]
@@ -115,18 +164,9 @@ impl Model {
             bytes.extend(head.weights.into_iter().flat_map(i16::to_le_bytes));
             bytes.extend(head.bias.to_le_bytes());
         }
-        bytes.extend(self.rows.iter().flat_map(|row| row.0.map(|weight| weight as u8)));
+        let rows = &self.rows[..TIERS[self.tier].rows];
+        bytes.extend(rows.iter().flat_map(|row| row.0.map(|weight| weight as u8)));
         bytes
-    }
-
-    /// The hidden layer of one position of a batch.
-    #[inline(always)]
-    pub(super) fn hidden<S: Simd>(&self, simd: S, rows: &Rows, at: usize) -> i16x16<S> {
-        let mut sum = i16x16::load_array_ref(simd, &self.bias);
-        for feature in &rows[..TIERS[self.tier].features] {
-            sum += i16x16::load_array_ref(simd, &self.rows[usize::from(feature[at])].0);
-        }
-        sum.max(0)
     }
 }
 
@@ -175,8 +215,12 @@ static CHANCES: [u16; 2 * REACH + 1] = {
 /// The chance of a yes, in parts of [`CERTAIN`].
 #[inline(always)]
 pub fn chance(logit: i32) -> u32 {
-    let step = (logit >> (DOUBLING / STEPS).ilog2()).clamp(-(REACH as i32), REACH as i32);
-    CHANCES[(step + REACH as i32) as usize].into()
+    let step = (logit >> (DOUBLING / STEPS).ilog2()) + REACH as i32;
+    // Many logits lie near the ends of the table, so a branch would often be guessed wrong.
+    let nearest_end = select_unpredictable(step < 0, 0, 2 * REACH);
+    CHANCES
+        [select_unpredictable(step as u32 <= 2 * REACH as u32, step as u32 as usize, nearest_end)]
+    .into()
 }
 
 #[test]
