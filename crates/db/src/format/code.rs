@@ -73,7 +73,7 @@ impl Metric {
 
     /// The bytes of so many packed codes.
     pub const fn packed_len(self, codes: usize) -> usize {
-        (codes * self.bits()).div_ceil(8)
+        codes.div_ceil(8 / self.bits())
     }
 
     /// The block of the class with this index, and its place in that block.

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::AtomicU32;
 
 use bitvec::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -45,7 +45,7 @@ enum Index {
     /// Each part is read when it is first needed.
     InParts(Box<[OnceLock<Box<[u8]>>]>),
     /// The file is in memory. There is a bit for each page, which is set once it has been checked.
-    InPlace(BitBox<AtomicU64>),
+    InPlace(BitBox<AtomicU32>),
 }
 
 impl TableFile {

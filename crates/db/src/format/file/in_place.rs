@@ -1,7 +1,7 @@
 //! Reading a file of planes that is in memory. It takes no lock, no copy and no cache.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bitvec::prelude::*;
 use fearless_simd::dispatch;
@@ -21,7 +21,7 @@ pub struct InPlace<'a> {
     pub(super) file: &'a TableFile,
     pub(super) bytes: &'a [u8],
     /// The pages that have been checked.
-    pub(super) checked: &'a BitBox<AtomicU64>,
+    pub(super) checked: &'a BitBox<AtomicU32>,
 }
 
 impl InPlace<'_> {
@@ -65,7 +65,7 @@ impl InPlace<'_> {
 
     #[inline(always)]
     fn is_checked(&self, page: usize) -> bool {
-        self.checked.as_raw_slice()[page / 64].load(Relaxed) >> (page % 64) & 1 == 1
+        self.checked.as_raw_slice()[page / 32].load(Relaxed) >> (page % 32) & 1 == 1
     }
 
     #[inline(always)]
