@@ -1,6 +1,6 @@
 //! Positions with their values, for other programs: CSV, lines of JSON, or NumPy's arrays.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -81,15 +81,17 @@ impl ExportOptions {
     pub fn write(
         &self,
         tables: &Tablebase,
-        query: &Query,
+        mut query: Query,
         limit: u64,
-        source: impl FnOnce(Visit) -> Result,
+        source: impl FnOnce(&Query, Visit) -> Result,
     ) -> Result {
         let format = self.format();
         let file = self.out.as_deref().map(OutputFile::create).transpose()?;
-        let meter = file.is_some().then(|| Meter::spinner_saying("writing"));
+        // A bar would be drawn among rows that go to the same screen.
+        let has_room = file.is_some() || !io::stdout().is_terminal();
+        let meter = has_room.then(|| Meter::watching(&mut query));
         let mut written = Ok(0);
-        let rows = |write: Row| drain(source, limit, write, &mut written);
+        let rows = |write: Row| drain(|visit| source(&query, visit), limit, write, &mut written);
         let has_limit = tables.rules().has_limit();
         match (format, file) {
             (Format::Npz, None) => {
@@ -102,7 +104,7 @@ impl ExportOptions {
                 let scratch = file.scratch_folder();
                 file.write(|out| match format {
                     Format::Npz => {
-                        npz::write(out, Arrays::new(query, tables.rules()), &scratch, rows)
+                        npz::write(out, Arrays::new(&query, tables.rules()), &scratch, rows)
                     }
                     _ => self.write_text(out, format, has_limit, rows),
                 })?;

@@ -1,10 +1,11 @@
 //! Progress on stderr: a bar on a terminal, and a plain line now and then anywhere else.
 
 use std::io::IsTerminal;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use morris_solver::Progress;
+use morris_db::{Progress, Query, Watcher};
 
 use crate::show;
 
@@ -22,6 +23,18 @@ impl Meter {
     /// For work whose end is known.
     pub fn bar() -> Meter {
         Meter::new("{spinner} [{bar:30}] {wide_msg}")
+    }
+
+    /// A bar that follows a query, until it is dropped.
+    pub fn watching(query: &mut Query) -> Arc<Mutex<Meter>> {
+        let meter = Arc::new(Mutex::new(Meter::bar()));
+        let watched = Arc::downgrade(&meter);
+        query.watcher = Watcher::new(move |progress| {
+            if let Some(meter) = watched.upgrade() {
+                meter.lock().unwrap_or_else(PoisonError::into_inner).advance(progress);
+            }
+        });
+        meter
     }
 
     pub fn spinner() -> Meter {

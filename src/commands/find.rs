@@ -111,12 +111,12 @@ pub fn uncountable(tables: &Tablebase, query: &Query, error: &morris_db::Error) 
     }
 }
 
-fn count(tables: &Tablebase, query: &Query, by: &[Term], limit: u64) -> Result {
+fn count(tables: &Tablebase, mut query: Query, by: &[Term], limit: u64) -> Result {
     check_terms(by)?;
-    let meter = Meter::spinner_saying("counting");
+    let meter = Meter::watching(&mut query);
     let groups = query
         .group(tables, by, Weight::Class)
-        .map_err(|error| uncountable(tables, query, &error))?;
+        .map_err(|error| uncountable(tables, &query, &error))?;
     drop(meter);
     if by.is_empty() {
         return show::print(groups.into_values().map(Counts::total).sum::<u64>().min(limit));
@@ -137,10 +137,10 @@ impl Find {
         let query = query(&tables, &self.filters, &self.export)?;
         let limit = self.limit.unwrap_or(u64::MAX);
         if self.count {
-            return count(&tables, &query, &self.by, limit);
+            return count(&tables, query, &self.by, limit);
         }
         tell_of_missing(&tables, &query);
-        self.export.write(&tables, &query, limit, |visit| Ok(tables.find(&query, visit)?))
+        self.export.write(&tables, query, limit, |query, visit| Ok(tables.find(query, visit)?))
     }
 }
 
@@ -165,8 +165,8 @@ impl Sample {
         self.export.check_room(&tables, &query, self.count)?;
         tell_of_missing(&tables, &query);
         let mut has_any = self.count == 0;
-        self.export.write(&tables, &query, self.count, |visit| {
-            tables.sample(&query, self.count, self.export.seed, |found| {
+        self.export.write(&tables, query, self.count, |query, visit| {
+            tables.sample(query, self.count, self.export.seed, |found| {
                 has_any = true;
                 visit(found)
             })?;

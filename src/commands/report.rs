@@ -145,10 +145,10 @@ impl Args {
         check_terms(&self.by)?;
         let moving =
             [Some(true), Some(false), None][self.phase as usize].filter(|_| self.table.is_empty());
-        let query = self.filters.query(tables.rules(), &self.table, moving)?;
+        let mut query = self.filters.query(tables.rules(), &self.table, moving)?;
         // A chart that cannot be written must not cost the count.
         let file = self.chart.as_deref().map(OutputFile::create).transpose()?;
-        let meter = Meter::spinner_saying("counting");
+        let meter = Meter::watching(&mut query);
         let breakdown = Breakdown::new(tables, &query, &self.by, self.count()).map_err(
             |error| match error {
                 morris_stats::Error::Tables(error) => find::uncountable(tables, &query, &error),

@@ -48,6 +48,7 @@ pub mod parallel;
 #[cfg(feature = "answers")]
 mod play;
 pub mod prefetch;
+mod progress;
 #[cfg(feature = "query")]
 mod query;
 mod stop;
@@ -63,6 +64,7 @@ pub use format::{Counts, Folder, Summary};
 pub use metric::Metric;
 #[cfg(feature = "answers")]
 pub use play::{Level, Player, Puzzle};
+pub use progress::{Progress, Watcher};
 #[cfg(feature = "query")]
 pub use query::{
     Array, Arrays, Condition, Found, Groups, ParseQueryError, Pattern, Query, Split, Term,

@@ -45,7 +45,6 @@ mod moves;
 mod pack;
 mod parallel;
 mod plan;
-mod progress;
 mod room;
 mod solve;
 mod tile;
@@ -56,9 +55,9 @@ pub use check::{
 };
 pub use error::{Error, Resource};
 pub use kernels::Kernels;
+pub use morris_db::Progress;
 pub use pack::{Pack, PackOptions};
 pub use parallel::{Timings, most_threads};
-pub use progress::Progress;
 pub use room::{Needs, free_disk, free_memory, spare_address_space};
 pub use solve::{Solve, SolveOptions};
 pub use vector::{UnknownVectorPath, VectorPath};

@@ -8,7 +8,7 @@ use morris_board::{Material, Outcome};
 use super::sample::BATCH;
 use super::scope::Scope;
 use super::{Found, Query};
-use crate::{Error, Tablebase};
+use crate::{Error, Progress, Tablebase, Watcher};
 
 /// [`Tablebase::sample`] for a balanced query.
 pub fn sample(
@@ -23,7 +23,9 @@ pub fn sample(
     let mut left = count;
     while left > 0 && !parts.is_empty() {
         random.shuffle(&mut parts);
-        let mut batch = round(tables, &mut parts, left.min(BATCH), &mut random)?;
+        let report =
+            |table, drawn| query.watcher.tell(Progress::new(table, count - left + drawn, count));
+        let mut batch = round(tables, &mut parts, left.min(BATCH), &mut random, report)?;
         left -= batch.len() as u64;
         random.shuffle(&mut batch);
         if batch.into_iter().try_for_each(&mut *visit).is_break() {
@@ -40,6 +42,7 @@ fn round(
     parts: &mut Vec<Query>,
     count: u64,
     random: &mut Rng,
+    report: impl Fn(Material, u64),
 ) -> Result<Vec<Found>, Error> {
     let many = parts.len() as u64;
     let mut batch = Vec::new();
@@ -48,6 +51,9 @@ fn round(
         let before = batch.len();
         if share > 0 {
             tables.sample(&part, share, random.u64(..), |found| {
+                if batch.len().is_multiple_of(1 << 12) {
+                    report(found.position.material(), batch.len() as u64);
+                }
                 batch.push(found);
                 ControlFlow::Continue(())
             })?;
@@ -61,7 +67,12 @@ fn round(
 
 /// A query for each table or outcome that is to have a share, and whose headers allow a match.
 fn parts(tables: &Tablebase, query: &Query) -> Result<Vec<Query>, Error> {
-    let whole = Query { balances_tables: false, balances_outcomes: false, ..query.clone() };
+    let whole = Query {
+        balances_tables: false,
+        balances_outcomes: false,
+        watcher: Watcher::default(),
+        ..query.clone()
+    };
     let mut by_outcome = Vec::new();
     if query.balances_outcomes {
         for outcome in [Outcome::Win, Outcome::Draw, Outcome::Loss] {

@@ -26,7 +26,7 @@ impl Tablebase {
         mut visit: impl FnMut(Found) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let scopes = Scope::all(self, query)?;
-        for group in Scope::stretches(&scopes).chunks(8 * rayon::current_num_threads()) {
+        for group in Stretch::groups(&Scope::stretches(&scopes), 8) {
             let matches = parallel::try_map(group, |stretch| Ok(stretch.matches()?.indexes))?;
             for (Stretch { scope, .. }, matches) in group.iter().zip(matches) {
                 // A little at a time, since the caller may want only the first few.

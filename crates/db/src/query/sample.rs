@@ -6,12 +6,12 @@
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use morris_board::Symmetry;
+use morris_board::{Material, Symmetry};
 
 use super::scope::{Scope, Stretch};
 use super::{Found, Query, balance, games};
 use crate::values::Walk;
-use crate::{Error, Tablebase, parallel};
+use crate::{Error, Progress, Tablebase, parallel};
 
 /// The most draws in a batch, which take about 100 bytes each. That is all the memory that a
 /// sample of any size needs.
@@ -121,7 +121,10 @@ impl Tablebase {
         let mut left = count;
         while left > 0 {
             let draws = sampler.batch(&method, left.min(most), most)?;
-            for found in sampler.labelled(&draws)?.into_iter().flatten() {
+            let report = |table, labelled: u64| {
+                query.watcher.tell(Progress::new(table, count - left + labelled.min(left), count));
+            };
+            for found in sampler.labelled(&draws, report)?.into_iter().flatten() {
                 left -= 1;
                 if visit(found).is_break() || left == 0 {
                     return Ok(());
@@ -287,14 +290,21 @@ impl<'a> Sampler<'a> {
         Ok(located.concat())
     }
 
-    /// The position and the value of each draw, at its place.
-    fn labelled(&self, draws: &[Draw]) -> Result<Vec<Option<Found>>, Error> {
+    /// The position and the value of each draw, at its place. `report` hears how many are done.
+    fn labelled(
+        &self,
+        draws: &[Draw],
+        report: impl Fn(Material, u64),
+    ) -> Result<Vec<Option<Found>>, Error> {
         let places = draws.iter().map(|draw| draw.place as usize + 1).max().unwrap_or(0);
         let mut placed = vec![None; places];
         let tasks: Vec<_> =
             self.totals.split(draws).flat_map(|draws| draws.chunks(TASK / 16)).collect();
+        let mut done = 0;
         // The threads keep close together, so that they share the pages that moves lead to.
         for group in tasks.chunks(128 * rayon::current_num_threads()) {
+            report(self.scopes[self.totals.run_of(group[0][0].index)].table, done);
+            done += group.iter().map(|draws| draws.len() as u64).sum::<u64>();
             let found = parallel::try_map(group, |draws| self.found(draws))?;
             for (draws, found) in group.iter().zip(found) {
                 for (draw, found) in draws.iter().zip(found) {

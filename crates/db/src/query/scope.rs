@@ -8,7 +8,7 @@ use morris_board::{Material, Outcome, PerfectHash, Position, Side, Value};
 use super::rows::Rows;
 use super::term::NO_PLIES;
 use super::{Condition, Query, Term};
-use crate::{Error, Metric, Tablebase, parallel};
+use crate::{Error, Metric, Progress, Tablebase, parallel};
 
 /// The classes that one task looks through: whole blocks in every metric.
 const STRETCH: u64 = 1 << 16;
@@ -39,14 +39,31 @@ impl<'a> Stretch<'a> {
         self.scope.matches(self.classes.clone().collect())
     }
 
-    /// Does some work for each stretch. They go in order, so that the threads share the blocks that
+    /// Some stretches in groups, with a report on the progress before each.
+    pub fn groups<'s>(
+        stretches: &'s [Stretch<'a>],
+        for_each_thread: usize,
+    ) -> impl Iterator<Item = &'s [Stretch<'a>]> {
+        let len = for_each_thread * rayon::current_num_threads();
+        stretches.chunks(len).enumerate().map(move |(earlier, group)| {
+            let Scope { query, table, .. } = *group[0].scope;
+            query.watcher.tell(Progress::new(
+                table,
+                (earlier * len) as u64,
+                stretches.len() as u64,
+            ));
+            group
+        })
+    }
+
+    /// Does some work for each stretch. They go in order, so that the threads share the pages that
     /// their moves lead to.
     pub fn each<T: Send>(
         stretches: &[Stretch],
         work: impl Fn(&Stretch) -> Result<T, Error> + Sync,
         mut take: impl FnMut(T),
     ) -> Result<(), Error> {
-        for group in stretches.chunks(64 * rayon::current_num_threads()) {
+        for group in Stretch::groups(stretches, 64) {
             for result in parallel::try_map(group, &work)? {
                 take(result);
             }

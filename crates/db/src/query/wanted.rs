@@ -6,7 +6,7 @@ use morris_board::{Material, Outcome, Rules};
 
 use super::{Condition, Pattern, Term};
 use crate::values::slot;
-use crate::{Metric, Stop, Tablebase};
+use crate::{Metric, Stop, Tablebase, Watcher};
 
 /// Which symmetry classes are wanted. The default is all of them; under a limit, their counter is 0.
 ///
@@ -64,6 +64,8 @@ pub struct Query {
     pub balances_outcomes: bool,
     /// Not a filter: ends the query early.
     pub stop: Stop,
+    /// Not a filter: hears how far the query is.
+    pub watcher: Watcher,
 }
 
 impl Query {

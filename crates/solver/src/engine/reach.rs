@@ -112,7 +112,7 @@ pub(crate) fn reachable(
             }
             continue;
         }
-        report(Progress { table: unit.tables[0], done, total });
+        report(Progress::new(unit.tables[0], done, total));
         for reached in engine.spread(&unit, &mut sets) {
             if wanted.contains(&reached.table) {
                 let image = engine.image(&reached, writer)?;

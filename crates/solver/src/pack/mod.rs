@@ -146,7 +146,7 @@ impl Pack {
         let meter = Mutex::new((0, report));
         let advance = |table: Material, more: u64| {
             let (done, report) = &mut *locked(&meter);
-            report(Progress { table, done: *done, total });
+            report(Progress::new(table, *done, total));
             *done += more;
         };
         with_threads(self.options.threads, || {

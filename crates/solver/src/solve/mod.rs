@@ -121,7 +121,7 @@ impl Solve {
         let total = self.stages.iter().map(|stage| stage.unit.work(rules)).sum();
         let mut done = 0;
         for (index, Stage { unit, last_use_of }) in self.stages.iter().enumerate() {
-            report(Progress { table: unit.tables[0], done, total });
+            report(Progress::new(unit.tables[0], done, total));
             if let Some(next) = self.stages.get(index + 1) {
                 self.read_ahead(unit, &next.unit, &*engine, writer)?;
             }

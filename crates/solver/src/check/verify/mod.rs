@@ -163,7 +163,7 @@ fn check_folder(
     let total = (2 + slowness) * order.iter().map(|&table| work(table)).sum::<u64>();
     let mut done = 0;
     let mut advance = |table: Material, times: u64| {
-        report(Progress { table, done, total });
+        report(Progress::new(table, done, total));
         done += times * work(table);
     };
 

@@ -30,7 +30,7 @@ pub fn check(
     // Any search may run into damage, so a sample would only name it again and again.
     if result.failures.is_empty() {
         for (done, &table) in (0..).zip(sampled) {
-            report(Progress { table, done, total: sampled.len() as u64 });
+            report(Progress::new(table, done, sampled.len() as u64));
             let sample = values::sample(table, rules, options);
             result.covered(metric).sampled += sample.len() as u64;
             result.failures.extend(values::check(tables, table, metric, &[], &sample));
