@@ -14,7 +14,7 @@ macro_rules! files {
 /// The page as `morris serve` has it.
 pub const FILES: &[File] = files!["web":
     "index.html", "style.css", "icon.svg", "api.js", "app.js", "archive.js", "backend.js",
-    "board.js", "dom.js", "earlier.js", "explorer.js", "history.js", "moves.js", "outline.js",
+    "board.js", "dom.js", "earlier.js", "explorer.js", "history.js", "lines.js", "moves.js", "outline.js",
     "pack.js", "queue.js", "session.js", "sharing.js", "stats.js", "view.js",
     "modes/analyse.js", "modes/play.js", "modes/puzzle.js", "modes/setup.js",
 ];
@@ -24,6 +24,9 @@ pub const SITE_FILES: &[File] = files!["web/site":
     "backend.js", "copy.js", "download.js", "edition.js", "morris.js", "offline.js", "pieces.js",
     "store.js", "worker.js",
 ];
+
+/// The script that stands in a site's index.
+pub const RECOVERY: &str = include_str!("../web/site/recovery.js");
 
 impl File {
     pub fn kind(&self) -> &'static str {

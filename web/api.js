@@ -42,7 +42,8 @@ import * as backend from "./backend.js";
  * @typedef {Ranked & { losing_replies?: number, replies?: number, ends: boolean, best: boolean, words: string | null }} Valued
  * @typedef {{ verdict: string | null, hint: string | null, steps: Valued[], problem: string | null }} Values Steps come best first.
  * @typedef {{ best_outcome: Outcome, best_plies: number | null, best_to_capture: number | null, best_moves: string[] }} Best
- * @typedef {Ranked & Best & { turn: Side, mistake: string | null, critical: boolean, ends: boolean, reasons: string[] }} Judgement
+ * @typedef {Ranked & Best & { turn: Side, mistake: string | null, critical: boolean, ends: boolean, reasons: string[],
+ *   punishment: string[], missed_win: string[] }} Judgement
  * @typedef {{ fen: string, task: string, distance: number }} Puzzle
  * @typedef {{ mover: number, opponent: number, wins: number, won_percent: number,
  *   longest_win: number | null, longest_win_fen: string | null }} Table
@@ -68,6 +69,7 @@ import * as backend from "./backend.js";
  * @property {Values} values
  * @property {Values} traps The same, with the draws in the order of their chances.
  * @property {Judgement} judge Of the last move.
+ * @property {{ moves: string[] }} line Best play until the game is won.
  * @property {{ move: string | null }} reply
  * @property {Puzzle} puzzle That of the position in `fen`, or else a new one.
  * @property {Read} read
@@ -81,12 +83,23 @@ import * as backend from "./backend.js";
  *
  * @typedef {object} PackStore What a static site can do with its pack.
  * @property {number} fetched The bytes that have come from the host.
- * @property {() => Promise<{ bytes: number, kept: boolean, isLasting: boolean }>} status
+ * @property {(signal: AbortSignal) => Promise<{ bytes: number, share: number, kept: boolean, isLasting: boolean }>} status
  * @property {(progress: (share: number) => void, signal: AbortSignal) => Promise<unknown>} keep
  * @property {() => Promise<unknown>} drop Removes the copy.
  * @property {(file: File) => Promise<unknown>} open
  * @property {() => void} onCleared Called when a piece of the kept copy proves to be gone.
  */
+
+let stopper = new AbortController();
+
+/** @type {() => AbortSignal} That of all the work that has no signal of its own. */
+export const untilStopped = () => stopper.signal;
+
+/** Calls that work off. */
+export function stopAsking() {
+  stopper.abort(new Error("You have stopped that."));
+  stopper = new AbortController();
+}
 
 /**
  * @template {keyof Answers} Topic
@@ -95,7 +108,7 @@ import * as backend from "./backend.js";
  * @param {AbortSignal} [signal]
  * @returns {Promise<Answers[Topic]>}
  */
-export const ask = (topic, question = {}, signal) => /** @type {Promise<Answers[Topic]>} */ (backend.ask(topic, question, signal));
+export const ask = (topic, question = {}, signal = untilStopped()) => /** @type {Promise<Answers[Topic]>} */ (backend.ask(topic, question, signal));
 
 /** @type {() => number} */
 export const seed = () => Math.floor(Math.random() * 2 ** 32);

@@ -1,6 +1,6 @@
 // Starting the page, and which button or key does what.
 
-import { ask } from "./api.js";
+import { ask, stopAsking } from "./api.js";
 import { store } from "./backend.js";
 import { byId, complain, isPlain, make, onPress, withCode } from "./dom.js";
 import { drawEarlier } from "./earlier.js";
@@ -108,7 +108,10 @@ for (const [name, { controls }] of Object.entries(MODES)) {
 for (const [id, action] of Object.entries(BUTTONS)) onPress(byId(id), () => act(action));
 for (const form of document.forms) form.onsubmit = (event) => event.preventDefault();
 onPress(byId("dismiss"), () => complain(null));
-onPress(byId("stop"), () => explorer?.halt());
+onPress(byId("stop"), () => {
+  stopAsking();
+  explorer?.halt();
+});
 byId("archive").ontoggle = window.onstorage = () => act(drawEarlier);
 window.ononline = () => act((own) => own.retry());
 document.onkeydown = (event) => {
@@ -126,3 +129,4 @@ window.onpopstate = () => {
 
 if (store) offerPack(store, (opening) => enqueue(() => opening.then(open)));
 attempt(open);
+document.documentElement.dataset.started = "yes";

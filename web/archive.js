@@ -1,8 +1,8 @@
 // Every game that the user has had, in the browser's storage. The browser's own history forgets
 // what lies ahead as soon as something new is started.
 //
-// A game is found by its content. So reopening one stores no copy, and two tabs that go different
-// ways from one game keep both.
+// A game writes only over its own entry, and only while that is as the game left it. So a new game
+// with the same moves swallows no other, and two tabs that go different ways from one game keep both.
 
 import { ask } from "./api.js";
 import { ROOT, end, game, isBlank, path } from "./outline.js";
@@ -17,7 +17,8 @@ import { ANALYSING, begin, newId } from "./session.js";
  * @property {string} pgn
  * @property {string | null} fen
  * @property {string} line The moves that the user was on.
- * @property {number} moves How many they are.
+ * @property {string} [main] Those of the main line, unless they are the same.
+ * @property {number} moves How many the main line has.
  * @property {string} title
  * @property {Mode} mode
  */
@@ -77,11 +78,20 @@ export function remove(key) {
 function entryOf({ outline, tip, mode }, time) {
   const { fen, moves } = game(outline, tip);
   const title = [mode.name === "puzzle" && "Puzzle", outline.names, outline.setting].filter(Boolean).join(": ");
-  return { time, pgn: outline.pgn, fen, line: moves, moves: path(outline, tip).length, title, mode: mode.name === "analyse" ? ANALYSING : mode };
+  const last = end(outline, ROOT);
+  const main = last === tip ? undefined : game(outline, last).moves;
+  return { time, pgn: outline.pgn, fen, line: moves, main, moves: path(outline, last).length, title, mode: mode.name === "analyse" ? ANALYSING : mode };
 }
 
 /** @type {(session: Session) => [string, Entry][]} The entries with its record. */
 const holding = ({ rules, outline }) => parsed(stored(prefix(rules)).filter(([, text]) => text.includes(JSON.stringify(outline.pgn))));
+
+/** @type {(session: Session, shown: Session) => Entry | undefined} Its entry, unless another tab or mode has gone on with that. */
+function ownEntry(session, shown) {
+  const states = shown.id === session.id ? [session, shown] : [session];
+  const isOwn = (/** @type {[string, Entry]} */ [key, { mode }]) => key === session.entry && mode.name === session.mode.name;
+  return states.flatMap(holding).find(isOwn)?.[1];
+}
 
 /**
  * Stores a game, in place of what it was before.
@@ -92,14 +102,18 @@ export function remember(session, shown) {
   const { outline, mode } = session;
   const isUntried = mode.name === "puzzle" && !session.begun;
   if (mode.name === "setup" || isUntried || isBlank(outline) || session.deleted === outline.pgn) return;
-  const [entry, same] = [entryOf(session, Date.now()), holding(session)];
-  const isOurs = (/** @type {[string, Entry]} */ [, own]) => own.mode.name === mode.name;
-  const [own, before] = [same.find(isOurs), shown.id === session.id ? holding(shown).find(isOurs) : undefined];
-  if (own) {
-    if (own[1].line !== entry.line) put(own[0], entry);
-    if (before && before[0] !== own[0]) remove(before[0]);
-  } else if (before || same.length === 0 || mode.name !== "analyse") {
-    put(before?.[0] ?? prefix(session.rules) + newId(), entry);
+  const entry = entryOf(session, Date.now());
+  const own = ownEntry(session, shown);
+  // Looking at a game in analysis makes no copy of it.
+  const isTwin = (/** @type {[string, Entry]} */ [, other]) => [other.mode.name, "analyse"].includes(mode.name);
+  if (own?.pgn === entry.pgn) {
+    if (own.line !== entry.line) put(String(session.entry), entry);
+  } else if (holding(session).some(isTwin)) {
+    if (own) remove(String(session.entry));
+    session.entry = undefined;
+  } else {
+    session.entry = own ? String(session.entry) : prefix(session.rules) + newId();
+    put(session.entry, entry);
   }
 }
 

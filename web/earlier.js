@@ -11,22 +11,22 @@ import { enqueue } from "./queue.js";
 /** Whether the user knows that games are not being stored. */
 let isWarned = false;
 
-/** @type {(explorer: Explorer, entry: Entry) => Promise<void>} */
-async function reopen(explorer, { pgn, fen, line, mode }) {
+/** @type {(explorer: Explorer, key: string, entry: Entry) => Promise<void>} */
+async function reopen(explorer, key, { pgn, fen, line, mode }) {
   const { outline, at } = await ask("extend", { text: pgn, fen, moves: line });
-  await explorer.start(outline, { at, tip: at, mode });
+  await explorer.start(outline, { at, tip: at, mode, entry: key });
   byId("board").scrollIntoView({ block: "nearest" });
 }
 
 /** @type {(explorer: Explorer, key: string, entry: Entry) => HTMLElement} */
 function item(explorer, key, entry) {
   const when = new Date(entry.time).toLocaleString([], { dateStyle: "short", timeStyle: "medium" });
-  const lines = [entry.title, entry.line].filter(Boolean).map((text) => make("span", "", text));
+  const lines = [entry.title, entry.main ?? entry.line].filter(Boolean).map((text) => make("span", "", text));
   const open = make("button", "game", ...lines, make("small", "", `${counted(entry.moves, "move")}, ${when}`));
   onPress(open, () => {
     typed("archive", HTMLDetailsElement).open = false;
     byId("archive").querySelector("summary")?.focus({ preventScroll: true });
-    enqueue(() => reopen(explorer, entry));
+    enqueue(() => reopen(explorer, key, entry));
   });
   const drop = make("button", "", "Delete");
   const redraw = () => enqueue(() => drawEarlier(explorer));

@@ -5,6 +5,7 @@ import { remember } from "./archive.js";
 import { Board } from "./board.js";
 import { byId, complain, focusHeading } from "./dom.js";
 import { drawEarlier } from "./earlier.js";
+import { showBestLine } from "./lines.js";
 import { analyse } from "./modes/analyse.js";
 import { play } from "./modes/play.js";
 import { puzzle } from "./modes/puzzle.js";
@@ -79,7 +80,7 @@ export class Explorer {
   async show(session, how = "replaceState") {
     const [{ outline, at, begun }, jumps] = [session, this.#jumps];
     const position = await ask("board", game(outline, at, begun));
-    if (session.showsStats) await drawStats(this.rules, (fen) => enqueue(async () => this.start(await blank(fen))));
+    if (session.showsStats) await drawStats(this.rules, (fen) => enqueue(() => this.#showWin(fen)));
     // Back or Forward may have come meanwhile, and another game's entry must not be written over.
     if (jumps !== this.#jumps) return;
     const isOnLine = session.tip in outline.nodes && [ROOT, ...path(outline, session.tip)].includes(at);
@@ -98,6 +99,12 @@ export class Explorer {
     if (hadFocus && (focus === document.body || !focus?.getClientRects().length)) focusHeading();
     this.inquire(this.#needs);
     await drawEarlier(this);
+  }
+
+  /** @param {string} fen */
+  async #showWin(fen) {
+    await this.start(await blank(fen));
+    showBestLine(this);
   }
 
   /** @type {Asking} */
@@ -174,7 +181,7 @@ export class Explorer {
   /** @param {Error} error */
   #fail(error) {
     this.halt();
-    complain(error.message);
+    complain(error.message, { label: "Try again", act: () => enqueue(() => this.retry()) });
   }
 
   /** Stops asking the tables, and offers to try again. */

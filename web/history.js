@@ -52,6 +52,8 @@ export function drawHistory(game, mistake, visit) {
 
   byId("names").textContent = names;
   byId("remark").textContent = [...(judgements.get(marked)?.reasons ?? []), nodes[marked].comment].filter(Boolean).join(" ");
+  byId("punishment").ariaDisabled = String(!judgements.get(marked)?.punishment.length);
+  byId("missed-win").ariaDisabled = String(!judgements.get(marked)?.missed_win.length);
   byId("summary").textContent = summary(game);
   byId("next-mistake").ariaDisabled = String(nextMistake(game, mistake) === undefined);
 }

@@ -1,5 +1,6 @@
 // A static site's pack: keeping it for use offline, and opening another from the disk.
 
+import { untilStopped } from "./api.js";
 import { byId, complain, megabytes, onPress, typed } from "./dom.js";
 import { track } from "./queue.js";
 
@@ -15,13 +16,13 @@ export function offerPack(store, reopen) {
 
   /** The browser may clear the copy, and another tab may make it, so the answer is never remembered. */
   async function drawStatus() {
-    const { bytes, kept, isLasting } = await store.status();
+    const { bytes, share, kept, isLasting } = await store.status(untilStopped());
     if (keeping) return;
     [wasKept, isCleared] = [kept, !kept && (wasKept || isCleared)];
     keep.textContent = kept ? "Kept offline" : `Keep offline (${megabytes(bytes)})`;
     keep.ariaDisabled = String(kept);
     byId("unkeep").hidden = !kept;
-    progress.value = Number(kept);
+    progress.value = share;
     const caution = isLasting ? "" : " The browser may clear it when space is short, or after a week without a visit.";
     const online = `${isCleared ? "The browser has cleared the copy. " : ""}Values are fetched as they are needed.`;
     byId("pack-status").textContent = kept ? `This page now works without a network.${caution}` : online;
@@ -40,7 +41,7 @@ export function offerPack(store, reopen) {
     const { signal } = (keeping = new AbortController());
     keep.textContent = "Stop";
     complain(null);
-    await store.keep(drawProgress, signal).catch((error) => signal.aborted || complain(error.message));
+    await store.keep(drawProgress, signal).catch((error) => signal.aborted || complain(error.message, { label: "Try again", act: () => keep.click() }));
     keeping = null;
     await look();
   });

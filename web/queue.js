@@ -1,5 +1,6 @@
 // The order in which the page does things, and what it shows while it is busy.
 
+import { untilStopped } from "./api.js";
 import { store } from "./backend.js";
 import { byId, complain, megabytes } from "./dom.js";
 
@@ -38,9 +39,10 @@ export async function track(work, signal) {
 
 /**
  * Runs actions one after another, so that each sees the position that the last one left. None of
- * them waits for a value, so the board never does.
+ * them waits for a value, so the board never does. Stop drops those that are still waiting.
  * @param {() => Promise<unknown> | void} action
  */
 export function enqueue(action) {
-  queue = track(queue.then(action));
+  const signal = untilStopped();
+  queue = track(queue.then(() => (signal.aborted ? undefined : action())));
 }

@@ -10,9 +10,16 @@ import { ROOT, game, path } from "./outline.js";
 /**
  * The page is in exactly one mode, and what belongs to that is nowhere else.
  * @typedef {{ name: "analyse", mistake: string | null }} Analysing A mistake is a move from the shown node that is being explained.
- * @typedef {{ name: "play", side: Side, level: number, met?: number[] }} Playing The side is the user's. `met` has the levels that have moved.
  * @typedef {{ name: "puzzle", puzzle: Puzzle | null, least: number }} Solving It has no puzzle while one is being found.
  * @typedef {Analysing | Playing | Solving | SettingUp} Mode
+ *
+ * @typedef {object} Playing
+ * @property {"play"} name
+ * @property {Side} side The user's.
+ * @property {number} level
+ * @property {number[]} [met] The levels that have moved.
+ * @property {boolean} [warns] Whether the program stops at a move that gives something away.
+ * @property {string | null} [allowed] The last such move that the user has let stand.
  *
  * @typedef {object} SettingUp
  * @property {"setup"} name
@@ -32,6 +39,7 @@ import { ROOT, game, path } from "./outline.js";
  * @property {string | null} begun A move from there that is not in the record: it lacks a capture, or answers a puzzle.
  * @property {Mode} mode
  * @property {boolean} showsStats Whether the statistics cover the mode.
+ * @property {string} [entry] The key of the earlier game that is this one.
  * @property {string} [deleted] A record that the user has deleted from the earlier games, so that it stays out of them.
  *
  * @typedef {Partial<Record<Mode["name"], Session>>} Sessions The last of each mode.
@@ -51,11 +59,14 @@ export const begin = (rules, outline, more) => ({ rules, outline, at: ROOT, tip:
 
 /** @type {(session: Session) => string} An address that shows the same to anyone. */
 function address({ outline, at, tip, begun, mode, showsStats }) {
-  const { fen, moves } = begun && mode.name !== "puzzle" ? game(outline, at, begun) : game(outline, tip);
+  // A puzzle's answer is nobody else's business.
+  const half = mode.name === "puzzle" ? null : begun;
+  const { fen, moves } = game(outline, tip, at === tip ? half : null);
   const query = new URLSearchParams({
     ...(fen && { fen }),
     ...(moves && { moves }),
-    ...(!begun && at !== tip && { at: String(path(outline, at).length) }),
+    ...(at !== tip && { at: String(path(outline, at).length) }),
+    ...(at !== tip && half && { begun: half }),
     ...(mode.name === "play" && { play: mode.side, level: String(mode.level) }),
     ...(mode.name === "puzzle" && mode.puzzle && { puzzle: "1" }),
     ...(showsStats && { stats: "1" }),

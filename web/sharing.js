@@ -29,8 +29,11 @@ export function adopt(explorer, { outline, begun, at }, how) {
  * @param {URLSearchParams} query
  * @param {import("./session.js").How} [how]
  */
-export function follow(explorer, read, query, how) {
+export async function follow(explorer, read, query, how) {
   const { outline, begun } = read;
+  const half = query.get("begun");
+  // A move that lacks its capture, in the middle of a game. Anything else in its place is passed over.
+  if (half && !read.fault) return adopt(explorer, read, how).then(() => explorer.step(half, async () => {}));
   if (explorer.rules.distances_advice || read.fault) return adopt(explorer, read, how);
   if (query.has("puzzle")) return startPuzzle(explorer, outline.fen ?? undefined, how);
   const side = query.get("play");

@@ -40,6 +40,11 @@ export function refusalAt(position, point) {
 /** On a narrow screen, the panels are far below the board and its words. */
 export const revealBoard = () => byId("status").scrollIntoView({ block: "nearest" });
 
+/** The same, but where the board stays in view by itself, nothing moves under the pointer. */
+export function keepBoardInView() {
+  if (byId("board").getBoundingClientRect().top < 0) revealBoard();
+}
+
 /** @param {Scene} scene */
 export function drawFrame({ session: { mode, showsStats }, isHalted }) {
   [byId("explorer").hidden, byId("stats").hidden] = [showsStats, !showsStats];

@@ -28,6 +28,43 @@ fn a_position_gets_its_value_its_moves_and_its_line() {
 }
 
 #[test]
+fn the_best_line_is_written_as_a_game_without_a_mistake() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("line.pgn");
+    let path = path.to_str().unwrap();
+    run(&FIVE, &["probe", FIGURE_9, "--moves", "d5-a7", "--pgn", path]).ok();
+    let pgn = std::fs::read_to_string(path).unwrap();
+    assert!(
+        pgn.contains("d5-a7 {White to move wins in 25 plies.}") && pgn.contains("1-0"),
+        "{pgn}"
+    );
+    let game = &json_lines(&run(&FIVE, &["analyze", path, "--json"]).ok())[0];
+    let moves = game["moves"].as_array().unwrap();
+    assert!(moves.len() == 26 && moves.iter().all(|judged| judged["mistake"].is_null()));
+
+    assert!(run(&FIVE, &["probe", "--moves", "d6", "--pgn", path]).err.contains("no best line"));
+    run(&FIVE, &["probe", "-", "--pgn", path]).fails(2, "not a stream");
+}
+
+#[test]
+fn an_answer_never_waits_for_a_line_that_is_still_to_come() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    let mut probe = crate::command(&FIVE, &["probe", "-"]);
+    let mut probe = probe.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut answers = BufReader::new(probe.stdout.take().unwrap()).lines();
+    let mut questions = probe.stdin.take().unwrap();
+    for (text, count) in [("{}\r\n{}\r\n\r\n", 2), ("{}\r", 1), ("\n{}\n@**", 1)] {
+        questions.write_all(text.replace("{}", FIGURE_9).as_bytes()).unwrap();
+        assert!(answers.by_ref().take(count).all(|answer| answer.unwrap().contains("26 plies")));
+    }
+    drop(questions);
+    assert!(answers.next().unwrap().unwrap().contains("error"));
+    assert!(!probe.wait().unwrap().success());
+}
+
+#[test]
 fn a_pending_capture_has_the_value_of_the_turn_that_it_completes() {
     let answers = ["a7 b6 d7 d6", "a7 b6 d7 d6 g7"]
         .map(|moves| json_lines(&run(&FIVE, &["probe", "--json", "--moves", moves]).ok()));

@@ -104,3 +104,37 @@ fn what_cannot_work_is_refused_before_anything_is_written() {
     fs::write(home.path("site/index.html"), "mine").unwrap();
     home.site(&pack, &[]).fails(2, "has other files in it");
 }
+
+#[test]
+fn it_keeps_within_a_hosts_limits_or_names_the_least_that_would_do() {
+    let home = Home::new();
+    let pack = home.path("five.pack");
+    run(&FIVE, &["pack", pack.to_str().unwrap()]).ok();
+    let least = |limit: &[&str]| {
+        let refused = home.site(&pack, limit);
+        let rest = refused.err.split_once(&format!("give {} ", limit[0])).unwrap().1;
+        let least = rest.split(' ').next().unwrap().to_owned();
+        refused.fails(2, "no site fits these limits");
+        least
+    };
+    let files = least(&["--max-files", "20"]);
+    let size = least(&["--max-size", "100kB"]);
+    home.site("new", &["--max-size", "50MB"]).fails(2, "the least takes about 2");
+    home.site("new", &["--max-size", "500"]).fails(2, "with its unit");
+    assert!(!home.path("site").exists() && !home.path("new").exists());
+
+    let limits = ["--max-files", &files, "--max-size", &size, "--tables", FIVE.to_str().unwrap()];
+    home.site(&pack, &limits).ok();
+    assert_eq!(home.pack().rules().stones(), 5);
+    let sizes = sizes_within(&home.path("site"));
+    assert!(sizes.len() <= files.parse().unwrap());
+    let megabytes: u64 = size.strip_suffix("MB").unwrap().parse().unwrap();
+    assert!(sizes.iter().sum::<u64>() <= megabytes * 1_000_000);
+}
+
+fn sizes_within(path: &Path) -> Vec<u64> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| sizes_within(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.metadata().unwrap().len()],
+    }
+}

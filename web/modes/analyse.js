@@ -3,11 +3,12 @@
 import { ask } from "../api.js";
 import { byId, complain, typed } from "../dom.js";
 import { drawHistory, nextMistake } from "../history.js";
+import { showBestLine, showLine } from "../lines.js";
 import { drawMoves } from "../moves.js";
 import { ROOT, blank, game, path } from "../outline.js";
 import { ANALYSING } from "../session.js";
 import { paste } from "../sharing.js";
-import { counterOf, drawPlayers, drawWords, invitation, lookOf, stepsAt } from "../view.js";
+import { counterOf, drawPlayers, drawWords, invitation, keepBoardInView, lookOf, stepsAt } from "../view.js";
 import { playFromHere } from "./play.js";
 
 /** @import { Explorer } from "../explorer.js" */
@@ -78,7 +79,10 @@ export const analyse = {
     const { position, values, session: { at, tip, begun } } = scene;
     const isBlind = scene.rules.distances_advice && values?.steps[0]?.outcome === "win" && position.steps.some(({ from }) => from);
     const warning = "These tables have no distances: every ▲ keeps the win, but following them may go round for ever.";
-    drawWords(position.ending ?? values?.verdict ?? `${position.turn === "white" ? "White" : "Black"} to move`, isBlind ? warning : invitation(scene));
+    // On a phone, the list of moves that explains a mistake is far below the board.
+    const reason = mistake && !scene.selected ? scene.judgements.get(mistake)?.reasons[0] : undefined;
+    const prompt = reason ?? (isBlind ? warning : invitation(scene));
+    drawWords(position.ending ?? values?.verdict ?? `${position.turn === "white" ? "White" : "Black"} to move`, prompt);
     drawPlayers(position);
     explorer.board.draw((point) => {
       const steps = stepsAt(scene, point);
@@ -89,6 +93,8 @@ export const analyse = {
     for (const id of ["first", "back"]) byId(id).ariaDisabled = String(at === ROOT && !begun);
     for (const id of ["forward", "last"]) byId(id).ariaDisabled = String(at === tip);
     byId("play-on").ariaDisabled = String(Boolean(position.ending));
+    const isDecided = (values?.steps[0]?.outcome ?? "draw") !== "draw";
+    byId("best-line").ariaDisabled = String(!isDecided || Boolean(scene.rules.distances_advice));
     drawRecord(explorer, mistake);
   },
 
@@ -123,7 +129,20 @@ export const analyse = {
     last: (explorer) => goTo(explorer, explorer.session.tip),
     new: async (explorer) => explorer.start(await blank()),
     "play-on": playFromHere,
-    "next-mistake": (explorer, { mistake }) => visit(explorer, nextMistake(explorer.scene, mistake)),
+    async "next-mistake"(explorer, { mistake }) {
+      await visit(explorer, nextMistake(explorer.scene, mistake));
+      keepBoardInView();
+    },
+    "best-line": showBestLine,
+    punishment(explorer, { mistake }) {
+      const id = mistake ?? explorer.session.at;
+      return showLine(explorer, id, explorer.scene.judgements.get(id)?.punishment.join(" ") ?? "");
+    },
+    "missed-win"(explorer, { mistake }) {
+      const id = mistake ?? explorer.session.at;
+      const { parent } = explorer.session.outline.nodes[id];
+      return showLine(explorer, parent, explorer.scene.judgements.get(id)?.missed_win.join(" ") ?? "");
+    },
     traps: (explorer, { mistake }) => explorer.inquire((signal) => value(explorer, "traps", signal).then(() => drawList(explorer, mistake))),
     load: (explorer) => paste(explorer),
   },

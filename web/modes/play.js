@@ -2,10 +2,11 @@
 
 import { ask, seed } from "../api.js";
 import { byId, typed } from "../dom.js";
-import { game, path } from "../outline.js";
+import { ROOT, game, path } from "../outline.js";
 import { drawPlayers, drawWords, invitation, lookOf, stepsAt } from "../view.js";
 
-/** @import { Game, Position, Rules, Side } from "../api.js" */
+/** @import { Game, Judgement, Position, Rules, Side } from "../api.js" */
+/** @import { Scene } from "../view.js" */
 /** @import { Explorer } from "../explorer.js" */
 /** @import { How, Playing } from "../session.js" */
 
@@ -50,7 +51,7 @@ const adding = (explorer, mode) => (move) => become(explorer, game(explorer.sess
  */
 export async function startGame(explorer, choices, { begun = null, ...line } = { fen: null, moves: "" }, how) {
   requirePlay(explorer.rules);
-  const mode = /** @type {Playing} */ ({ ...USUAL, ...explorer.last.play?.mode, met: [], ...choices });
+  const mode = /** @type {Playing} */ ({ ...USUAL, ...explorer.last.play?.mode, met: [], allowed: null, ...choices });
   const { outline, at } = await recordOf(line, mode);
   await explorer.start(outline, { at, begun, mode }, how);
 }
@@ -74,6 +75,19 @@ function movesBeforeOwn({ scene: { session: { outline, at, begun }, position } }
   return moves >= 0 ? moves : null;
 }
 
+/** @type {(scene: Scene, mode: Playing) => boolean} Whether the user has just moved, and wants to hear if that was a mistake. */
+const isWatched = ({ session: { at, begun }, position }, { side, warns, allowed }) =>
+  Boolean(warns) && position.turn !== side && !position.ending && at !== ROOT && !begun && at !== allowed;
+
+/** @type {(scene: Scene, mode: Playing) => Judgement | undefined} Such a mistake, for which the program waits. */
+function slipIn(scene, mode) {
+  const judgement = isWatched(scene, mode) ? scene.judgements.get(scene.session.at) : undefined;
+  return judgement?.mistake ? judgement : undefined;
+}
+
+/** @type {(slip: Judgement) => string} */
+const warning = ({ move, outcome }) => (outcome === "loss" ? `${move} loses against perfect play` : `${move} gives the win away`);
+
 /** @type {import("../explorer.js").Conduct<Playing>} */
 export const play = {
   draw(explorer, mode) {
@@ -85,14 +99,19 @@ export const play = {
     const hint = scene.rules.points.some(isHinted) ? values?.hint : null;
     const reply = metIn(mode).length > 0 ? news(position) : "";
     const isOpen = position.turn === side && !position.ending;
+    const slip = slipIn(scene, mode);
     const left = (position.limit ?? Infinity) - position.counter;
     const limit = left <= NEAR_LIMIT ? ` A draw comes after ${left} more turns without a capture.` : "";
     if (position.ending) drawWords(position.winner ? (position.winner === side ? "You win" : "morris wins") : "A draw", `${position.ending}.`);
+    else if (slip) drawWords(warning(slip), "Take it back, or play on.");
     else if (!isOpen) drawWords(scene.isHalted ? "morris could not move" : "morris is thinking", "");
     else drawWords("Your turn", hint ?? reply + invitation(scene) + limit);
     drawPlayers(position, { [side]: "You", [other(side)]: "morris" });
     explorer.board.draw((point) => ({ ...lookOf(scene, point, isOpen), isHinted: isHinted(point) }));
-    [byId("hint").hidden, byId("review").hidden] = [Boolean(position.ending), !position.ending];
+    byId("hint").hidden = Boolean(position.ending || slip);
+    byId("review").hidden = !position.ending;
+    byId("play-anyway").hidden = !slip;
+    typed("warns", HTMLInputElement).checked = Boolean(mode.warns);
     byId("hint").ariaDisabled = String(!isOpen);
     byId("take-back").ariaDisabled = String(movesBeforeOwn(explorer, side) === null);
     typed("level", HTMLSelectElement).value = String(level);
@@ -104,8 +123,13 @@ export const play = {
   },
 
   async inquire(explorer, mode, signal) {
-    const { session: { outline, at, begun }, position } = explorer.scene;
+    const { scene } = explorer;
+    const { session: { outline, at, begun }, position } = scene;
     if (position.ending || position.turn === mode.side) return;
+    if (isWatched(scene, mode)) {
+      scene.judgements.set(at, await ask("judge", game(outline, at), signal));
+      if (slipIn(scene, mode)) return explorer.draw();
+    }
     const { move } = await ask("reply", { ...game(outline, at, begun), level: mode.level, seed: seed() }, signal);
     const met = [...new Set([...metIn(mode), mode.level])];
     if (move) explorer.actOn(signal, () => explorer.step(move, adding(explorer, { ...mode, met })));
@@ -127,6 +151,8 @@ export const play = {
       // A finished game stays among the earlier ones.
       return explorer.scene.position.ending ? startGame(explorer, mode, line) : become(explorer, line, mode);
     },
+    "play-anyway": (explorer, mode) => explorer.change({ mode: { ...mode, allowed: explorer.session.at } }),
+    warns: (explorer, mode) => explorer.change({ mode: { ...mode, warns: !mode.warns } }),
     restart: (explorer) => startGame(explorer),
     level: (explorer, mode, level) => explorer.change({ mode: { ...mode, met: metIn(mode), level: Number(level) } }),
     side: (explorer, _, side) => startGame(explorer, { side: /** @type {Side} */ (side) }),

@@ -20,6 +20,7 @@ worker.onmessage = (/** @type {MessageEvent} */ { data: { id, result, error, isR
 worker.onerror = () => {
   failure = new Error("The page's reader could not be loaded. Check the connection, and reload.");
   for (const { reject } of calls.values()) reject(failure);
+  dispatchEvent(new Event("damaged"));
 };
 
 /**
@@ -32,13 +33,13 @@ function call(method, values, { signal, progress } = {}) {
   if (failure || signal?.aborted) return Promise.reject(failure ?? signal?.reason);
   const id = ++lastId;
   worker.postMessage({ id, method, values });
-  return new Promise((resolve, reject) => {
-    calls.set(id, { resolve, reject, progress });
-    signal?.addEventListener("abort", () => {
-      if (calls.delete(id)) worker.postMessage({ id, method: "abort" });
-      reject(signal.reason);
-    });
-  });
+  const abort = () => {
+    calls.get(id)?.reject(signal?.reason);
+    if (calls.delete(id)) worker.postMessage({ id, method: "abort" });
+  };
+  signal?.addEventListener("abort", abort);
+  const answer = new Promise((resolve, reject) => calls.set(id, { resolve, reject, progress }));
+  return answer.finally(() => signal?.removeEventListener("abort", abort));
 }
 
 /** @type {Ask} */
@@ -56,10 +57,10 @@ export const store = {
   onCleared: () => {},
   open: (file) => call("open", { file }),
   drop: () => call("drop", {}),
-  async status() {
-    const { bytes, kept } = /** @type {{ bytes: number, kept: boolean }} */ (await call("status", {}));
+  async status(signal) {
+    const { bytes, share, kept } = /** @type {{ bytes: number, share: number, kept: boolean }} */ (await call("status", {}, { signal }));
     const isLasting = Boolean(await navigator.storage?.persisted?.().catch(() => false));
-    return { bytes, kept: kept && (await isServed()), isLasting };
+    return { bytes, share, kept: kept && (await isServed()), isLasting };
   },
   async keep(progress, signal) {
     if (!isSecureContext) throw new Error("Browsers keep a page offline only if its address starts with https.");
@@ -69,6 +70,9 @@ export const store = {
       const isHosts = error instanceof TypeError || /MIME/.test(error.message);
       throw isHosts ? new Error("The file offline.js could not be had from the host. Check the connection.") : refusal;
     });
+    // The site's address without its last slash lies outside its folder. Few hosts allow us that.
+    const folder = new URL(".", location.href).pathname;
+    if (folder !== "/") await navigator.serviceWorker.register("offline.js", { scope: folder.slice(0, -1) }).catch(() => {});
     // Only a wish, to which some browsers never reply.
     navigator.storage?.persist?.().catch(() => {});
     await call("keep", {}, { progress, signal });

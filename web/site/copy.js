@@ -8,6 +8,8 @@ import { dropPieces, refused, result, storePiece, storedNames } from "./store.js
 /** @import { Manifest } from "./edition.js" */
 
 export const PACK = "pack";
+/** Making the copy goes on after the network has been away for up to so many milliseconds. */
+const OUTAGE = 120_000;
 const CACHE = `morris ${ROOT}`;
 /** @type {Record<string, string>} */
 const TYPES = { css: "text/css", js: "text/javascript", svg: "image/svg+xml", wasm: "application/wasm", json: "application/json" };
@@ -17,6 +19,9 @@ async function lackingPieces(manifest) {
   const stored = await storedNames();
   return [...new Set(namesOf(manifest.data[PACK]))].filter((name) => !stored.has(name));
 }
+
+/** @type {(manifest: Manifest) => Promise<number>} The share of the pack's pieces that the browser has. */
+export const shareKept = (manifest) => lackingPieces(manifest).then(({ length }) => 1 - length / namesOf(manifest.data[PACK]).length, () => 0);
 
 /** @returns {Promise<string[]>} The addresses that the cache has. */
 const cached = async () => ((await caches.has(CACHE)) ? (await (await caches.open(CACHE)).keys()).map(({ url }) => url) : []);
@@ -58,7 +63,7 @@ export async function keep(manifest, progress, signal) {
   const [lacking, all] = [await lackingPieces(manifest), namesOf(manifest.data[PACK]).length];
   const lane = async () => {
     for (let name; !signal.aborted && (name = lacking.pop()); progress(1 - lacking.length / all)) {
-      await storePiece(name, await fetchPiece(name, () => !signal.aborted));
+      await storePiece(name, await fetchPiece(name, { isWanted: () => !signal.aborted, outage: OUTAGE }));
     }
   };
   // Half the lanes are left to the game in hand.

@@ -12,6 +12,12 @@ export const ROOT = new URL("../../", import.meta.url);
 /** What the page is told of its traffic. */
 export const traffic = { bytes: 0, heardAt: 0, onBytes: () => {} };
 
+/** What a player is told of a host that does not give a file. */
+const UNWELL = "Try again in a while. The site's host has a fault";
+
+/** No answer at all. */
+class Silence extends Error {}
+
 /** A host's answer in place of a file. */
 class Refusal extends Error {
   /**
@@ -19,7 +25,7 @@ class Refusal extends Error {
    * @param {Response} response
    */
   constructor(address, { status, headers }) {
-    super(`The host answers ${status} for ${shortName(address)}.`);
+    super(`${UNWELL}: it answers ${status} for ${shortName(address)}.`);
     /** How many milliseconds the host asks us to wait. */
     this.pause = Math.min(1000 * Number(headers.get("retry-after")) || 0, LONGEST_PAUSE);
   }
@@ -29,7 +35,8 @@ class Refusal extends Error {
 async function attempt(address, cache) {
   const [controller, startedAt] = [new AbortController(), Date.now()];
   const watch = setInterval(() => Date.now() > Math.max(startedAt, traffic.heardAt) + PATIENCE && controller.abort(), 500);
-  const lost = () => Promise.reject(new Error(controller.signal.aborted ? "The host has stopped answering." : "The network failed."));
+  const cause = () => (controller.signal.aborted ? "The host has stopped answering." : "The network failed.");
+  const lost = () => Promise.reject(new Silence(`${cause()} Check your connection, and try again.`));
   try {
     const response = await fetch(address, { cache, signal: controller.signal }).catch(lost);
     if (!response.ok || !response.body) throw new Refusal(address, response);
@@ -55,19 +62,28 @@ export function joined(parts) {
 }
 
 /**
+ * @typedef {object} Options
+ * @property {RequestCache} [cache]
+ * @property {() => boolean} [isWanted]
+ * @property {number} [outage] For so many milliseconds, tries that get no answer do not count.
+ */
+
+/**
  * The bytes of a file, once they have passed a check. Further tries go past the browser's cache.
  * @param {URL} address
  * @param {(bytes: Uint8Array<ArrayBuffer>) => boolean} isRight
- * @param {{ cache?: RequestCache, isWanted?: () => boolean }} [options]
+ * @param {Options} [options]
  * @returns {Promise<Uint8Array<ArrayBuffer>>}
  */
-export async function download(address, isRight, { cache = "default", isWanted = () => true } = {}) {
+export async function download(address, isRight, { cache = "default", isWanted = () => true, outage = 0 } = {}) {
+  const patientUntil = Date.now() + outage;
   for (let tries = 0; ; tries += 1) {
     try {
       const bytes = await attempt(address, tries > 0 && cache === "default" ? "reload" : cache);
       if (isRight(bytes)) return bytes;
-      throw new Error(`The host sends something else in place of ${shortName(address)}. Is all of the site there?`);
+      throw new Error(`${UNWELL}: it sends something else in place of ${shortName(address)}.`);
     } catch (error) {
+      if (error instanceof Silence && Date.now() < patientUntil) tries = Math.min(tries, PAUSES.length - 1);
       if (tries === PAUSES.length || !isWanted()) throw error;
       const pause = Math.max(PAUSES[tries], error instanceof Refusal ? error.pause : 0);
       await new Promise((done) => setTimeout(done, pause));

@@ -63,7 +63,8 @@ export class Morris {
    */
   static blob(blob, name = "the file") {
     /** @type {Source["read"]} */
-    const read = async (_, start, end) => new Uint8Array(await blob.slice(start, end).arrayBuffer());
+    const read = async (_, start, end) => new Uint8Array(await blob.slice(start, end).arrayBuffer().catch(gone));
+    const gone = () => Promise.reject(new Error(`${name} has been moved, changed or deleted since it was opened. Open it again.`));
     return { pack: name, sizes: { [name]: blob.size }, read };
   }
 

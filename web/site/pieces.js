@@ -8,8 +8,8 @@ import { dropPieces, storePiece, storedPiece } from "./store.js";
 
 /** The requests that are under way at once. The others wait here, where they can be called off. */
 export const LANES = 16;
-/** The pieces that are held in memory. */
-const HELD = 1000;
+/** The bytes of the pieces that are held in memory. */
+const HELD = 50e6;
 
 /** @type {(cut: Cut, number: number) => string} */
 const nameOf = (cut, number) => cut.names.slice(number * NAME_LENGTH, (number + 1) * NAME_LENGTH);
@@ -17,8 +17,8 @@ const nameOf = (cut, number) => cut.names.slice(number * NAME_LENGTH, (number + 
 /** @type {(cut: Cut) => string[]} */
 export const namesOf = (cut) => Array.from({ length: cut.names.length / NAME_LENGTH }, (_, number) => nameOf(cut, number));
 
-/** @type {(name: string, isWanted: () => boolean) => Promise<Uint8Array>} */
-export const fetchPiece = (name, isWanted) => download(new URL(`data/${name}.bin`, ROOT), matches(name), { cache: "no-store", isWanted });
+/** @type {(name: string, options: import("./download.js").Options) => Promise<Uint8Array>} */
+export const fetchPiece = (name, options) => download(new URL(`data/${name}.bin`, ROOT), matches(name), { cache: "no-store", ...options });
 
 export class Pieces {
   /** @type {Map<string, { bytes: Promise<Uint8Array>, askers: (AbortSignal | undefined)[] }>} The last used come last. */
@@ -34,6 +34,7 @@ export class Pieces {
   constructor(data, onMiss) {
     this.data = data;
     this.onMiss = onMiss;
+    this.mostHeld = HELD / Math.max(...Object.values(data).map(({ piece }) => piece));
   }
 
   /** @type {import("./morris.js").Source["read"]} */
@@ -59,7 +60,7 @@ export class Pieces {
     piece.askers.splice(0, Infinity, ...piece.askers.filter((asker) => asker !== signal && !asker?.aborted), signal);
     this.#held.delete(name);
     this.#held.set(name, piece);
-    if (this.#held.size > HELD) this.#held.delete(this.#held.keys().next().value ?? "");
+    if (this.#held.size > this.mostHeld) this.#held.delete(this.#held.keys().next().value ?? "");
     return piece.bytes;
   }
 
@@ -73,7 +74,7 @@ export class Pieces {
     else await new Promise((go) => this.#waiting.push(() => go(null)));
     try {
       if (!isWanted()) throw new Error("The question was called off.");
-      const bytes = await fetchPiece(name, isWanted);
+      const bytes = await fetchPiece(name, { isWanted });
       // A piece that finds no room is only fetched again.
       storePiece(name, bytes).catch(() => {});
       return bytes;

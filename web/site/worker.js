@@ -1,6 +1,6 @@
 // Answers the page from the WebAssembly, away from its thread.
 
-import { PACK, drop, isKept, keep, renew } from "./copy.js";
+import { PACK, drop, isKept, keep, renew, shareKept } from "./copy.js";
 import { traffic } from "./download.js";
 import { openEdition, requireCurrent } from "./edition.js";
 import { Morris } from "./morris.js";
@@ -50,7 +50,7 @@ const METHODS = {
   async status() {
     const { manifest, renewed } = await ready();
     await renewed;
-    return { bytes: manifest.data[PACK].size, kept: (wasKept = await isKept(manifest)) };
+    return { bytes: manifest.data[PACK].size, share: await shareKept(manifest), kept: (wasKept = await isKept(manifest)) };
   },
   keep: async ({ id, signal }) => keep((await ready()).manifest, (progress) => postMessage({ id, progress }), signal),
   drop,

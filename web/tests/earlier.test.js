@@ -31,16 +31,25 @@ onBothBackends((own) => ({ page } = user = own), () => {
     assert.deepEqual(names, [`${setting}; Black to move`, `${setting}; White to move`, "a7 b6"]);
   });
 
-  test("a game is named and opened by the line that the user was on, and reopening stores no copy", async () => {
+  test("a game is named by its main line and opens where the user was, and reopening stores no copy", async () => {
     await user.click("a7 b6");
     await user.press("#back");
     await user.click("d6 g1");
     for (let again = 0; again < 3; again += 1) {
       await user.press("#new");
-      assert.deepEqual((await user.earlier()).map((entry) => entry.split("\n")[0]), ["a7 d6 g1"]);
+      assert.deepEqual((await user.earlier()).map((entry) => entry.split("\n")[0]), ["a7 b6"]);
       await user.press("#earlier .game");
       assert.deepEqual([user.line(), await user.moves()], ["a7 d6 g1", "a7 b6 d6 g1"]);
     }
+  });
+
+  test("a new game with the last one's moves leaves that one as it is", async () => {
+    await user.click("a7 b6");
+    await user.press("#new");
+    await user.click("a7 b6");
+    assert.equal((await user.earlier()).length, 1);
+    await user.click("g1 d6");
+    assert.deepEqual((await user.earlier()).map((entry) => entry.split("\n")[0]), ["a7 b6 g1 d6", "a7 b6"]);
   });
 
   test("a duplicated tab keeps its own game and the original's", async () => {

@@ -37,6 +37,7 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
  * @property {boolean} [fallsBack] Whether it answers a missing file with the index page.
  * @property {number} [age] How long browsers may use their copies unasked, in seconds.
  * @property {boolean} [refusesFolder] Whether it answers the folder's own address with 403.
+ * @property {boolean} [widensScope] Whether it lets a service worker answer for addresses above its own folder.
  * @property {number} [retryAfter] The seconds that it asks to wait after a fault's status.
  * @property {(name: string) => number | Buffer | "stall" | undefined} [fault] A status or other bytes in place of a file.
  */
@@ -55,6 +56,7 @@ export async function host(folder, options) {
     let name = pathname.slice(manners.place.length) || "index.html";
     const fault = manners.refusesFolder && pathname === manners.place ? 403 : manners.fault?.(name);
     if (manners.retryAfter) response.setHeader("retry-after", manners.retryAfter);
+    if (manners.widensScope) response.setHeader("service-worker-allowed", "/");
     if (fault === "stall") return;
     if (typeof fault === "number") return void response.writeHead(fault).end("Not now");
     if (!pathname.startsWith(manners.place) || !existsSync(join(manners.folder, name))) {
@@ -65,7 +67,7 @@ export async function host(folder, options) {
     const bytes = manners.compresses ? gzipSync(plain, { level: 1 }) : plain;
     if (manners.compresses) response.setHeader("content-encoding", "gzip");
     if (manners.age) response.setHeader("cache-control", `max-age=${manners.age}`);
-    response.writeHead(200, { "content-type": TYPES[extname(name)] ?? "application/octet-stream", "content-length": bytes.length }).end(bytes);
+    response.writeHead(200, { "content-type": TYPES[String(bytes.subarray(0, 2)) === "<!" ? ".html" : extname(name)] ?? "application/octet-stream", "content-length": bytes.length }).end(bytes);
     sent.bytes += bytes.length;
     sent.names.push(name);
   });

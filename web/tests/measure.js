@@ -1,5 +1,5 @@
 // What a site of the standard game downloads and how fast it answers, in Chromium on loopback.
-// Usage: node web/tests/measure.js SITE TABLES [MILLISECONDS ADDED TO EACH REQUEST] [TIME TO THINK]
+// Usage: node web/tests/measure.js SITE TABLES [MILLISECONDS ADDED TO EACH REQUEST] [TIME TO THINK] [LEVEL]
 
 import { execFileSync } from "node:child_process";
 import { MORRIS, host, launch } from "./harness.js";
@@ -12,7 +12,7 @@ const HARD = "b4 d2 d6 e3 f4 b6 c5 d1 d3 d5 g1";
 /** The user's side in each game, the moves that are given, and the user's first. */
 const GAMES = [["black", HARD, "g4"], ["white", ""], ["black", ""], ["white", ""], ["black", ""]];
 
-const [site, tables, delay = "50", thinking = "300"] = process.argv.slice(2);
+const [site, tables, delay = "50", thinking = "300", level = "10"] = process.argv.slice(2);
 const browser = await launch();
 
 /** @type {(query: Record<string, string>, body: (page: Page) => Promise<string>) => Promise<void>} As a visitor who has nothing stored. */
@@ -64,7 +64,7 @@ function spread(times) {
 await visit({}, (page) => page.waitForSelector("#board .chip").then(() => "the first value"));
 
 for (const [play, moves, first] of GAMES) {
-  await visit({ moves, play, level: "10" }, async (page) => {
+  await visit({ moves, play, level }, async (page) => {
     const line = () => new URL(page.url()).searchParams.get("moves") ?? "";
     const times = [];
     await settled(page);

@@ -54,7 +54,7 @@ onBothBackends((own) => ({ page } = user = own), () => {
     assert.equal(await user.moves(), "d6 f4");
     for (const buttons of [["#show-setup", "#setup-done"], ["#show-stats", '#grid button[title^="5 against 5"]']]) {
       for (const button of ["#show-play", ...buttons]) await user.press(button);
-      assert.deepEqual([await user.moves(), await page.isVisible("#history")], ["", true]);
+      assert.deepEqual([await user.count('#history [aria-current="true"]'), await page.isVisible("#history")], [0, true]);
     }
     await user.press("#show-play");
     assert.equal(user.line(), played);

@@ -2,12 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { host, launch } from "./harness.js";
-import { FIVE, WASM, game, inTab, mistakesOf, morris, probe, query, scratch, visit } from "./user.js";
+import { FIVE, WASM, game, inTab, mistakesOf, morris, onPhone, probe, query, scratch, visit } from "./user.js";
 
 const MOVING = "OOO**O*O/@*****@*/****@*** w";
 const isPiece = (name) => name.startsWith("data/");
@@ -139,6 +139,117 @@ test("Try again after a hint gives the hint, and takes the message away", async 
   assert.deepEqual([(await user.count(".star")) > 0, await user.page.isVisible("#problem"), await user.page.isVisible("#retry")], [true, false, false]);
 });
 
+test("Try again counts the losing replies, and keeps the site, if that is what failed", async (context) => {
+  const { server, user } = await hosted(context);
+  await user.open(query({ fen: "O*O****O/*@***@**/*@O*@*** w" }));
+  for (const [button, done] of [["#traps", "#moves small:not(:empty)"], ["#keep", "#keep >> text=Kept offline"]]) {
+    server.manners.fault = failing(503);
+    await user.press(button);
+    await user.page.waitForSelector("#offer >> text=Try again");
+    server.manners.fault = undefined;
+    await user.press("#offer");
+    await user.page.waitForSelector(done);
+    assert.ok(!(await user.page.isVisible("#banner")));
+  }
+});
+
+test("a script or the style sheet that is cached cut short, or as a page, is fetched again", async (context) => {
+  const cut = (name) => readFileSync(join(game(FIVE).site, name)).subarray(0, 700);
+  const page = () => Buffer.from("<!doctype html>");
+  for (const [file, broken] of [["explorer.js", cut], ["style.css", cut], ["view.js", page], ["pieces.js", cut]]) {
+    const server = await host(game(FIVE).site, { age: 600, fault: (name) => (name.endsWith(`/${file}`) ? broken(name) : undefined) });
+    const { page: tab } = await visit(browser, server.address);
+    context.after(() => tab.context().close().then(server.stop));
+    await tab.goto(server.address);
+    // While the host stays broken, the page does not go on reloading.
+    await tab.waitForTimeout(700);
+    assert.ok(server.sent.names.filter((name) => name.endsWith("/app.js")).length <= 3);
+    server.manners.fault = undefined;
+    await tab.reload();
+    await tab.waitForFunction(() => document.querySelector("#board .chip") && getComputedStyle(document.body).getPropertyValue("--is-whole"));
+  }
+});
+
+test("keeping it waits for a network that drops, and goes on from what it has", async (context) => {
+  const { server, user } = await hosted(context, { delay: 20 });
+  await user.press("#keep");
+  await user.page.waitForFunction(() => document.querySelector("#progress").value > 0.3);
+  server.stop();
+  await user.page.waitForTimeout(3000);
+  assert.deepEqual([await user.text("#keep"), await user.page.$eval("#progress", ({ value }) => value > 0.3)], ["Stop", true]);
+  await server.start();
+  await user.page.waitForSelector("#keep >> text=Kept offline");
+  assert.ok(!(await user.page.isVisible("#banner")));
+});
+
+test("on a phone, the first load can be stopped, and a failure shows what to do", async (context) => {
+  const server = await host(game(FIVE).site, { fault: (name) => (name.endsWith(".wasm") ? "stall" : undefined) });
+  const phone = await onPhone(browser, server.address);
+  context.after(() => phone.page.context().close().then(server.stop));
+  await phone.page.goto(server.address);
+  await phone.page.waitForSelector("#activity");
+  await phone.tap("#stop");
+  assert.deepEqual([await phone.page.isVisible("#activity"), await phone.isInView("#offer")], [false, true]);
+  server.manners.fault = undefined;
+  await phone.page.tap("#offer");
+  await phone.page.waitForSelector("#board .chip").then(phone.settled);
+
+  server.manners.fault = failing(503);
+  await phone.page.fill("#pasted", MOVING);
+  await phone.tap("#load");
+  assert.match(await phone.text("#problem"), /^Try again in a while/);
+  assert.ok(await phone.isInView("#offer"));
+  server.manners.fault = undefined;
+  await phone.tap("#offer");
+  assert.ok((await phone.count("#moves .chip")) > 0);
+});
+
+test("the copy answers for the address without its last slash, where the host allows that", async (context) => {
+  const { server, user } = await hosted(context, { widensScope: true });
+  await keep(user);
+  server.stop();
+  await user.page.goto(server.address.slice(0, -1) + query({ fen: MOVING }));
+  await user.page.waitForSelector("#moves .chip");
+});
+
+test("the copy is used while a newer site is half uploaded", async (context) => {
+  const site = join(scratch, "uploading");
+  const publish = (switches) => morris(["site", site, "--db", game(switches).pack, "--wasm", WASM]);
+  publish(FIVE);
+  const { server, user } = await hosted(context, { fallsBack: true }, site);
+  await keep(user);
+  publish("--stones 3 --draw-after 1");
+  for (const isLate of [(name) => name.endsWith("manifest.json"), (name) => name.endsWith("/board.js"), isPiece]) {
+    server.manners.fault = (name) => (isLate(name) ? readFileSync(join(site, "index.html")) : undefined);
+    await user.open(query({ fen: MOVING }));
+    assert.ok((await user.count("#moves .chip")) > 0 && !(await user.page.isVisible("#banner")));
+  }
+  server.manners.fault = undefined;
+  await user.open();
+  assert.match(await user.text("#white-player"), /3 in hand/);
+});
+
+test("a site of few files plays, and can be kept", async (context) => {
+  const site = join(scratch, "few");
+  morris(["site", site, "--db", game(FIVE).pack, "--tables", game(FIVE).folder, "--wasm", WASM, "--max-files", "60"]);
+  assert.ok(readdirSync(site, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile()).length <= 60);
+  const { server, user } = await hosted(context, {}, site);
+  await keep(user);
+  server.stop();
+  await user.open(query({ play: "black", level: 10 }));
+  assert.match(user.line(), /^\w\w$/);
+});
+
+test("a pack that is deleted while it is open is named", async (context) => {
+  const { user } = await hosted(context);
+  const pack = join(scratch, "fleeting.pack");
+  copyFileSync(game(FIVE).pack, pack);
+  await user.page.setInputFiles("#file", pack).then(user.settled);
+  rmSync(pack);
+  await user.paste(MOVING);
+  assert.match(await user.text("#problem"), /^Fleeting.pack has been moved, changed or deleted/i);
+});
+
 test("a second tab fetches nothing that the first has kept", async (context) => {
   const { server, user } = await hosted(context);
   const second = await inTab(user.page.context(), server.address);
@@ -215,7 +326,7 @@ test("it opens a pack from the disk, and refuses another file", async (context) 
   const { user } = await hosted(context);
   await user.click("a7");
   await user.page.setInputFiles("#file", join(game(FIVE).folder, "3-3.wdl")).then(user.settled);
-  assert.match(await user.text("#problem"), /3-3.wdl does not start as a pack/);
+  assert.match(await user.text("#problem"), /^3-3.wdl is not a pack/);
   await user.page.setInputFiles("#file", game("--stones 3").pack).then(user.settled);
   assert.match(await user.text("#white-player"), /3 in hand/);
   await user.goBack();

@@ -15,7 +15,7 @@ const TREE = { fen: null, tags: [], result: "*", nodes: [{ parent: 0, move: "", 
 
 const QUESTIONS = [
   ...["rules", "board", "reply", "puzzle", "report"].map((topic) => [topic, {}]),
-  ...["board", "values", "traps", "judge", "extend"].flatMap((topic) => [[topic, REPEATED], [topic, { moves: "a7 b6 d7 d6" }]]),
+  ...["board", "values", "traps", "line", "judge", "extend"].flatMap((topic) => [[topic, REPEATED], [topic, { moves: "a7 b6 d7 d6" }]]),
   ["read", {}, "1. a7 b6 (1... d6) 2. d7 d6 3. g7"],
   ["read", {}, '[Variant "Custom"] 1. a7'],
   ["extend", { fen: REPEATED.fen, white: "Zoë" }],

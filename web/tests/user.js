@@ -51,6 +51,17 @@ export async function visit(browser, address, options) {
   return inTab(await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options }), address);
 }
 
+/** A new visitor with a small phone, who taps. */
+export async function onPhone(browser, address) {
+  const user = await visit(browser, address, { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
+  const tap = (selector) => user.page.tap(selector, { force: true }).then(user.settled);
+  const isInView = async (selector) => {
+    const box = await user.page.locator(selector).boundingBox();
+    return box !== null && box.y >= -1 && box.y + box.height <= 641;
+  };
+  return { ...user, tap, isInView };
+}
+
 /** A visitor in one more tab. */
 export async function inTab(context, address) {
   const [page, errors] = [await context.newPage(), []];

@@ -3,6 +3,7 @@
 
 mod chunks;
 
+use morris_db::format::pack::is_pack;
 use morris_db::storage::Storage;
 use morris_db::{Error, Folder, Tablebase};
 use morris_explorer::{Page, Question, Reply};
@@ -75,6 +76,14 @@ impl Reader {
                 let Ok(pack) = self.files.open(&self.pack) else {
                     return Ok(problem("the pack has no size".into()));
                 };
+                let mut start = vec![0; pack.size().min(8) as usize];
+                pack.read_at(0, &mut start).map_err(Error::io("read", self.pack.as_ref()))?;
+                if !is_pack(&start) {
+                    return Ok(problem(format!(
+                        "{} is not a pack; `morris pack` makes one",
+                        self.pack
+                    )));
+                }
                 let folder = Folder::from_pack(pack, self.pack.as_ref(), self.files.clone())?;
                 closed.insert(folder.try_into()?)
             }

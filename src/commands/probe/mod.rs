@@ -2,7 +2,7 @@ mod stream;
 
 use std::path::{Path, PathBuf};
 
-use morris_board::{Game, Move, Side};
+use morris_board::{Game, Move, Note, Record, Side};
 use morris_db::words;
 use morris_db::{Answer, Tablebase};
 use serde::Serialize;
@@ -38,6 +38,9 @@ pub struct Args {
     /// Also draw the position, into a file that ends in .svg
     #[arg(long, value_name = "FILE")]
     diagram: Option<PathBuf>,
+    /// Also write the moves so far and the best line after them, as a game
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
 }
 
 /// What `--json` prints, and the server's API answers.
@@ -65,20 +68,25 @@ impl Json {
 impl Args {
     pub fn run(self, folder: &Path) -> Result {
         let tables = Tablebase::open(folder)?;
-        match (self.start.position.as_deref(), &self.diagram) {
-            (Some("-"), None) => stream::run(|position| self.line_for(&tables, position)),
-            (Some("-"), _) => Err(Failure::bad_input("--diagram draws one position, not a stream")),
-            (_, diagram) => {
-                let game = self.start.game(tables.rules())?;
-                if let Some(path) = diagram {
-                    draw(&game, path)?;
-                }
-                if self.json {
-                    show::json(&Json::of(&tables, &game, true)?)
-                } else {
-                    print_answer(&tables, &game)
-                }
+        if self.start.position.as_deref() == Some("-") {
+            if self.diagram.is_some() || self.pgn.is_some() {
+                return Err(Failure::bad_input(
+                    "--diagram and --pgn are for one position, not a stream",
+                ));
             }
+            return stream::run(|position| self.line_for(&tables, position));
+        }
+        let game = self.start.game(tables.rules())?;
+        if let Some(path) = &self.diagram {
+            draw(&game, path)?;
+        }
+        if let Some(path) = &self.pgn {
+            write_line(&tables, &game, path)?;
+        }
+        if self.json {
+            show::json(&Json::of(&tables, &game, true)?)
+        } else {
+            print_answer(&tables, &game)
         }
     }
 
@@ -108,6 +116,25 @@ fn draw(game: &Game, path: &Path) -> Result {
         morris_stats::diagram_svg(&game.position(), game.rules(), points::shown()).as_bytes(),
     )?;
     show::note(format_args!("The diagram is in {}.", path.display()));
+    Ok(())
+}
+
+/// Writes a game that goes on by its best line, with the verdict where that starts.
+fn write_line(tables: &Tablebase, game: &Game, path: &Path) -> Result {
+    let verdict = words::answer(game, &answer(tables, game)?);
+    let line = tables.best_line(game)?;
+    let mut whole = game.clone();
+    for &turn in &line {
+        whole.play(turn).map_err(Failure::bad_input)?;
+    }
+    let mut record = Record::new(whole);
+    record.add_note(game.turns().len(), Note::Comment(format!("{verdict}.")));
+    record.note_ending();
+    output::write(path, record.to_pgn().map_err(Failure::bad_input)?.as_bytes())?;
+    let lack =
+        "It has no best line, which takes a win or a loss, and tables with distances or a limit.";
+    let lack = if line.is_empty() { format!(" {lack}") } else { String::new() };
+    show::note(format_args!("The game is in {}.{lack}", path.display()));
     Ok(())
 }
 

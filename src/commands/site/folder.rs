@@ -30,10 +30,37 @@ struct Manifest<'a> {
     data: BTreeMap<&'a str, Cut>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Size {
     pub bytes: u64,
     pub files: u64,
+}
+
+/// The files of the page, by name.
+pub struct Page(BTreeMap<&'static str, Vec<u8>>);
+
+impl Page {
+    /// The page with the files of its WebAssembly.
+    pub fn with(reader: Vec<(&'static str, Vec<u8>)>) -> Page {
+        let texts = page::FILES.iter().chain(page::SITE_FILES);
+        Page(texts.map(|file| (file.name, file.text.into())).chain(reader).collect())
+    }
+
+    /// Its share of a site, which also has a marker, a manifest and one empty file.
+    pub fn size(&self) -> Size {
+        let bytes = self.0.values().map(|bytes| bytes.len() as u64).sum();
+        Size { bytes, files: self.0.len() as u64 + 3 }
+    }
+}
+
+/// The index of a site, whose other files are in the folder `app`.
+fn index_of(page: &[u8], app: &str, files: &BTreeMap<&str, Vec<u8>>) -> Vec<u8> {
+    let sizes: BTreeMap<_, _> =
+        files.iter().map(|(name, bytes)| (format!("{app}/{name}"), bytes.len())).collect();
+    let sizes = String::from_utf8_lossy(&json(&sizes)).into_owned();
+    let script = format!("<script data-sizes='{sizes}'>\n{}</script>\n</head>", page::RECOVERY);
+    let index = String::from_utf8_lossy(page).replace("=\"./", &format!("=\"{app}/"));
+    index.replacen("</head>", &script, 1).into()
 }
 
 pub struct Site {
@@ -79,10 +106,7 @@ impl Site {
     }
 
     /// Writes the site. An earlier one works until the index is replaced, and is then removed.
-    pub fn write(&self, data: &[Source], piece: u64, reader: Vec<(&str, Vec<u8>)>) -> Result<Size> {
-        let texts = page::FILES.iter().chain(page::SITE_FILES);
-        let mut files: BTreeMap<_, _> = texts.map(|file| (file.name, file.text.into())).collect();
-        files.extend(reader);
+    pub fn write(&self, data: &[Source], piece: u64, Page(mut files): Page) -> Result<Size> {
         let [index, worker, no_jekyll] = LOOSE.map(|name| files.remove(name).unwrap_or_default());
 
         let mut written = Written { dir: &self.dir, paths: BTreeSet::new(), size: Size::default() };
@@ -105,13 +129,14 @@ impl Site {
             written.add(&format!("{app}/{name}"), bytes)?;
         }
 
-        let index = String::from_utf8_lossy(&index).replace("=\"./", &format!("=\"{app}/"));
-        for (name, bytes) in LOOSE.into_iter().zip([index.into(), worker, no_jekyll]).rev() {
+        let index = index_of(&index, &app, &files);
+        for (name, bytes) in LOOSE.into_iter().zip([index, worker, no_jekyll]).rev() {
             output::write(&self.dir.join(name), &bytes)?;
             written.count(self.dir.join(name), &bytes);
         }
         self.remove_all_but(&written.paths).map_err(Failure::writing(&self.dir))?;
         self.mark(LOOSE.map(String::from).into())?;
+        written.size.files += 1;
         Ok(written.size)
     }
 

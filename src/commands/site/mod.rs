@@ -1,17 +1,19 @@
 //! `morris site`: from whatever there is, by way of a solve and a pack, to a folder to publish.
 
 mod folder;
+mod limits;
 mod pieces;
 mod wasm;
 
 use std::path::{Path, PathBuf};
 
-use morris_board::{Material, Rules};
+use morris_board::{Material, PerfectHash, Rules};
 use morris_db::{Metric, Player, Tablebase};
 use morris_solver::{Pack, PackOptions, SolveOptions, Verification, VerifyOptions};
 
-use self::folder::{Site, Size};
-use self::pieces::{MOST_BYTES, Source};
+use self::folder::{Page, Site, Size};
+use self::limits::{Limits, Room};
+use self::pieces::Source;
 use super::{pack, solve};
 use crate::failure::{Failure, Result};
 use crate::options::Threads;
@@ -37,8 +39,10 @@ pub struct Args {
     #[arg(long, value_name = "DIR", env = "MORRIS_WASM")]
     wasm: Option<PathBuf>,
     #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
     threads: Threads,
-    /// Start even if there seems to be too little memory or disk
+    /// Start even if there seems to be too little memory or disk, or too little room on the host
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -53,7 +57,9 @@ impl Args {
         let rules = self.rules(found.as_ref())?;
         let given = found.filter(|_| db.is_file());
         let mut helpers = self.given_helpers(db, given.as_ref())?;
-        let reader = wasm::files(self.wasm.as_deref())?;
+        let page = Page::with(wasm::files(self.wasm.as_deref())?);
+        let room = self.limits.beside(page.size());
+        self.check_room(&room, rules, given.as_ref().map(|_| db))?;
 
         site.claim()?;
         let pack = if let Some(pack) = given {
@@ -69,8 +75,8 @@ impl Args {
         let has_helpers = !Pack::helpful_tables(pack.folder()).is_empty();
         let source = Source::at("pack", pack.folder().path())?;
         drop(pack);
-        let (sources, piece) = pieces::within_budget(source, helpers);
-        let size = site.write(&sources, piece, reader)?;
+        let (sources, piece) = room.fill(source, helpers)?;
+        let size = site.write(&sources, piece, page)?;
         drop(meter);
         self.tell(&size, can_play, has_helpers && db.is_file() && self.tables.is_none())
     }
@@ -90,6 +96,19 @@ impl Args {
         }
     }
 
+    /// Refuses limits that are too low for the given pack, or for the one that is likely to be made.
+    fn check_room(&self, room: &Room, rules: Rules, pack: Option<&Path>) -> Result {
+        if let Some(pack) = pack {
+            return room.check(Source::at("pack", pack)?.size, "");
+        }
+        let hashes =
+            rules.tables().into_iter().filter_map(|table| PerfectHash::under(table, rules));
+        let classes: u64 = hashes.map(|hash| hash.classes()).sum();
+        // The standard game's packs have a byte for 110 classes with a limit, and for 200 without.
+        let classes_to_a_byte = if rules.has_limit() { 110 } else { 200 };
+        room.check(if self.force { 1 } else { classes / classes_to_a_byte }, "about ")
+    }
+
     /// Says where the site is, and what it lacks.
     fn tell(&self, size: &Size, can_play: bool, is_slow: bool) -> Result {
         show::print(format_args!(
@@ -98,7 +117,7 @@ impl Args {
             show::bytes(size.bytes),
             show::number(size.files),
         ))?;
-        if size.bytes > MOST_BYTES {
+        if size.bytes > limits::USUAL.bytes {
             show::note("That is more than the free plans of most hosts take.");
         }
         if !can_play {

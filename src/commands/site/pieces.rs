@@ -8,23 +8,11 @@ use serde::Serialize;
 
 use crate::failure::{Cause, Failure, Result};
 
-/// What the free plans of common hosts take: GitHub Pages 1 GB, and Cloudflare Pages 20,000 files.
-pub const MOST_BYTES: u64 = 1_000_000_000;
-const MOST_FILES: u64 = 20_000;
-/// What is left of each for the page, and for the publisher's own files.
-const SPARE_BYTES: u64 = 10_000_000;
-const SPARE_FILES: u64 = 200;
-
-/// Smaller pieces would only take more requests.
-const LEAST_PIECE: u64 = 8 << 10;
-/// The reader asks for bytes in multiples of this.
-const STEP: u64 = 2 << 10;
-
 /// A file that the page reads, under the name that it knows it by.
 pub struct Source {
     pub name: String,
     path: PathBuf,
-    size: u64,
+    pub size: u64,
 }
 
 /// What the page needs to know of one.
@@ -47,6 +35,11 @@ impl Source {
         Source::at(&path.file_name().unwrap_or_default().to_string_lossy(), path)
     }
 
+    #[cfg(test)]
+    pub fn of_size(size: u64) -> Source {
+        Source { name: String::new(), path: PathBuf::new(), size }
+    }
+
     /// Gives each piece to `store`, which returns its name.
     pub fn cut(&self, piece: u64, mut store: impl FnMut(&[u8]) -> Result<String>) -> Result<Cut> {
         let mut file = File::open(&self.path).map_err(unreadable(&self.path))?;
@@ -63,28 +56,4 @@ impl Source {
 
 fn unreadable(path: &Path) -> impl Fn(io::Error) -> Failure {
     move |error| Failure::new(Cause::Other, format!("cannot read {}: {error}", path.display()))
-}
-
-/// The pack and as many of its helpers as fit, and the smallest piece that leaves few enough files.
-pub fn within_budget(pack: Source, helpers: Vec<Source>) -> (Vec<Source>, u64) {
-    let mut left = (MOST_BYTES - SPARE_BYTES).saturating_sub(pack.size);
-    let fits = |helper: &Source| left.checked_sub(helper.size).map(|rest| left = rest).is_some();
-    let sources: Vec<_> = [pack].into_iter().chain(helpers.into_iter().filter(fits)).collect();
-    let files = |piece| sources.iter().map(|source| source.size.div_ceil(piece)).sum::<u64>();
-    let mut piece = LEAST_PIECE;
-    while files(piece) > MOST_FILES - SPARE_FILES {
-        piece += STEP;
-    }
-    (sources, piece)
-}
-
-#[test]
-fn a_large_game_is_kept_within_what_hosts_take() {
-    let source = |size| Source { name: String::new(), path: PathBuf::new(), size };
-    let helpers = [100_000_000, 700_000_000, 500_000_000, 5].map(source).into();
-    let (chosen, piece) = within_budget(source(250_000_000), helpers);
-    let sizes: Vec<_> = chosen.iter().map(|source| source.size).collect();
-    assert_eq!(sizes, [250_000_000, 100_000_000, 500_000_000, 5]);
-    let files: u64 = sizes.iter().map(|size| size.div_ceil(piece)).sum();
-    assert!((18_000..20_000).contains(&files), "{files}");
 }

@@ -63,6 +63,9 @@ pub enum Reply {
     Played {
         r#move: Option<Move>,
     },
+    Line {
+        moves: Vec<Move>,
+    },
     Puzzle {
         fen: Position,
         task: String,
@@ -135,6 +138,7 @@ impl Page<'_> {
                 Reply::Values(view::values(&game()?, tables, topic == "traps", self.describe)?)
             }
             "judge" => Reply::Judged(view::judgement(&game()?, tables)?),
+            "line" => Reply::Line { moves: tables.best_line(&game()?)? },
             "reply" => self.reply(&game()?, question)?,
             "puzzle" => self.puzzle(fen.map(|_| game()).transpose()?, question)?,
             "read" => Reply::Read(paste::read(text, dialect)?),

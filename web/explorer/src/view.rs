@@ -80,6 +80,9 @@ pub struct Judged {
     ends: bool,
     /// Why it was a mistake, if it was.
     reasons: Vec<String>,
+    /// The lines that those name, as [`Explanation`] has them.
+    punishment: Vec<Move>,
+    missed_win: Vec<Move>,
 }
 
 /// Why no game under these rules has a position, if its numbers of stones tell.
@@ -182,7 +185,10 @@ pub fn judgement(game: &Game, tables: &Tablebase) -> Result<Judged, Problem> {
     let judgement = Judgement::of_last(tables, game)?;
     let judgement = judgement.ok_or_else(|| Problem::input("there is no whole move to judge"))?;
     let why = Explanation::of(tables, game, &judgement)?;
-    let reasons = why.map(|why| words::explanation(&judgement, &why, |turn| turn.to_string()));
+    let reasons =
+        why.as_ref().map(|why| words::explanation(&judgement, why, |turn| turn.to_string()));
     let ends = game.ending() == Some(Ending::Won(judgement.position.turn()));
-    Ok(Judged { judgement, ends, reasons: reasons.unwrap_or_default() })
+    let (punishment, missed_win) =
+        why.map(|why| (why.punishment, why.missed_win)).unwrap_or_default();
+    Ok(Judged { judgement, ends, reasons: reasons.unwrap_or_default(), punishment, missed_win })
 }

@@ -23,6 +23,39 @@ const SIGHT: [(u8, usize); 9] =
 /// Moves whose looks differ by less than this many slides may be taken for each other.
 const BLUR: i32 = 2;
 
+/// A line that there is no means to follow counts as having up to so many more plies, by lot.
+const UNFOLLOWED: usize = 30;
+
+/// How far a lower level sees along the lines that decide a game.
+pub(super) struct Foresight<'a> {
+    pub tables: &'a Tablebase,
+    pub game: &'a Game,
+    pub random: &'a mut Rng,
+    /// The plies that may still be looked up, in all lines together.
+    pub plies_left: usize,
+}
+
+impl Foresight<'_> {
+    /// Whether the line that decides after a move is shorter than a horizon.
+    fn sees_through(&mut self, ranked: RankedMove, horizon: usize) -> Result<bool, Error> {
+        // No line decides before its first capture.
+        let least =
+            ranked.value.to_capture().map_or(0, |plies| usize::from(plies.0).saturating_sub(1));
+        if least >= horizon {
+            return Ok(false);
+        }
+        let mut game = self.game.clone();
+        game.push(ranked.turn);
+        // A line cut off just past the horizon tells whether all of it is in sight.
+        let most = horizon.min(self.plies_left);
+        let followed = deciding_line(self.tables, &game, most)?.len();
+        self.plies_left -= followed;
+        let is_cut_short = followed == most && most < horizon;
+        let more = if is_cut_short { self.random.usize(..UNFOLLOWED) } else { 0 };
+        Ok(followed.max(least) + more < horizon)
+    }
+}
+
 impl Level {
     /// Perfect play that also sets traps.
     pub const BEST: Level = Level(10);
@@ -35,36 +68,33 @@ impl Level {
     /// One of some moves, which are looked up only as far as need be. Once it `is_late`, the best.
     pub(super) fn choose(
         self,
-        tables: &Tablebase,
-        game: &Game,
+        mut foresight: Foresight,
         mut moves: Vec<Move>,
         best: RankedMove,
-        random: &mut Rng,
         is_late: impl Fn() -> bool,
     ) -> Result<RankedMove, Error> {
         let (depth, horizon) = SIGHT[usize::from(self.0) - 1];
+        let Foresight { tables, game, .. } = foresight;
         let rules = tables.rules();
-        // A line cut off just past the horizon tells whether all of it is in sight.
-        let sees_through = |ranked: RankedMove| {
-            let mut game = game.clone();
-            game.push(ranked.turn);
-            Ok::<_, Error>(is_late() || deciding_line(tables, &game, horizon)?.len() < horizon)
-        };
-        if best.value.outcome() == Outcome::Win && sees_through(best)? {
+        if best.value.outcome() == Outcome::Win
+            && (is_late() || foresight.sees_through(best, horizon)?)
+        {
             return Ok(best);
         }
 
-        random.shuffle(&mut moves);
+        foresight.random.shuffle(&mut moves);
         moves.sort_by_cached_key(|&turn| {
             let next = game.position().after(rules, turn);
-            BLUR * i32::from(game.occurrences(&next)) - looks(&next, rules, depth, random)
+            BLUR * i32::from(game.occurrences(&next)) - looks(&next, rules, depth, foresight.random)
         });
         let position = game.position();
         let mut repetitions = Repetitions::of(tables, game);
         let in_time = moves.into_iter().take_while(|_| !is_late());
         for ranked in repetitions.rank(position, in_time, tables.best_metric(&position)) {
             let ranked = ranked?;
-            if ranked.value.outcome() != Outcome::Loss || !sees_through(ranked)? {
+            if ranked.value.outcome() != Outcome::Loss
+                || !foresight.sees_through(ranked, horizon)?
+            {
                 return Ok(ranked);
             }
         }

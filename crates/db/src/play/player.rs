@@ -7,6 +7,7 @@ use morris_board::{Game, Move, Outcome, Value};
 
 use super::Level;
 use super::chances::Chances;
+use super::level::Foresight;
 use crate::values::gather;
 use crate::{Answer, Error, Metric, RankedMove, Tablebase};
 
@@ -16,6 +17,9 @@ const WHIM: f32 = 0.1;
 
 /// For each round of the search, which looks one more reply ahead, the moves that go on to the next.
 const FIELD: [usize; 7] = [usize::MAX, 6, 3, 2, 2, 2, 1];
+
+/// Following so many plies of a line costs no more than looking up the replies to one move.
+const PLIES_FOR_A_MOVE: usize = 2;
 
 /// A lookup in a pack counts as so many in a folder.
 const PACK_COST: usize = 8;
@@ -78,7 +82,8 @@ impl Player {
         self.effort = moves;
     }
 
-    /// Limits the moves whose replies it looks up to so many of those that look best. That suits
+    /// Limits the moves whose replies it looks up to so many of those that look best. A lower
+    /// level follows two plies of a line for each, and guesses how long the rest is. That suits
     /// tables whose every lookup may be a request.
     pub const fn set_breadth(&mut self, moves: NonZeroUsize) {
         self.breadth = moves.get();
@@ -130,7 +135,9 @@ impl Player {
         answer.break_ties(rules);
         let Some(&best) = answer.moves.first() else { return Ok(None) };
         let chosen = if self.level < Level::BEST {
-            self.level.choose(tables, game, moves, best, &mut self.random, || is_past(end))?
+            let plies_left = self.breadth.saturating_mul(PLIES_FOR_A_MOVE);
+            let foresight = Foresight { tables, game, random: &mut self.random, plies_left };
+            self.level.choose(foresight, moves, best, || is_past(end))?
         } else {
             self.choose_perfectly(tables, game, &answer, end)?
         };
