@@ -28,8 +28,7 @@ pub struct StoredPage {
 pub struct BlockEncoder {
     level: Level,
     planes: planes::Room,
-    distances: Compressor<'static>,
-    plies: Compressor<'static>,
+    compressor: Compressor<'static>,
     /// Room for the words of a thinned page that are kept.
     kept: Vec<[u8; 4]>,
 }
@@ -43,8 +42,7 @@ impl BlockEncoder {
         Ok(BlockEncoder {
             level,
             planes: planes::Room::new(),
-            distances: compressor(128)?,
-            plies: compressor(8)?,
+            compressor: compressor()?,
             kept: vec![[0; 4]; THINNED / 4],
         })
     }
@@ -89,9 +87,9 @@ impl BlockEncoder {
             }
             Codec::Thinned => {
                 let kept = write_maps(packed, out, &mut self.kept);
-                compress(&mut self.plies, kept, out)?;
+                compress(&mut self.compressor, kept, out)?;
             }
-            Codec::Zstd | Codec::None => compress(&mut self.distances, packed, out)?,
+            Codec::Zstd | Codec::None => compress(&mut self.compressor, packed, out)?,
         }
         let stored = &out[start..];
         Ok(StoredPage { len: stored.len() as u32, checksum: checksum(stored) as u32 })
@@ -124,14 +122,14 @@ pub fn front_len(metric: Metric, classes: u64) -> u64 {
     (Header::len(metric) + index::span(0..pages).end) as u64
 }
 
-/// A compressor at level 1: higher levels gain under 5% in size at seven times the time. Looking
-/// for matches takes most of its time, so it looks only every `step` bytes.
-fn compressor(step: u32) -> io::Result<Compressor<'static>> {
+/// A compressor at level 1: higher levels gain under 5% in size at seven times the time.
+fn compressor() -> io::Result<Compressor<'static>> {
     let mut compressor = Compressor::new(1)?;
     // A small table of hashes leaves the cache to the pages.
     compressor.set_parameter(CParameter::HashLog(10))?;
     compressor.set_parameter(CParameter::MinMatch(7))?;
-    compressor.set_parameter(CParameter::TargetLength(step))?;
+    // Looking for matches takes most of zstd's time, so it looks only every so many bytes.
+    compressor.set_parameter(CParameter::TargetLength(128))?;
     // A step would otherwise turn off the entropy coding.
     compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
     Ok(compressor)

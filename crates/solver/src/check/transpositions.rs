@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use morris_board::tiling::Ring;
 use morris_board::{Outcome, Position};
+use morris_db::prefetch::prefetch;
 
 use crate::Error;
 use crate::memory::Atomics;
-use morris_db::prefetch::prefetch;
 
 /// 128 MiB.
 const MOST_ENTRIES_LOG2: u8 = 24;

@@ -2,12 +2,15 @@
 
 use fearless_simd::Simd;
 use morris_board::tiling::Sheet;
+use morris_db::prefetch::prefetch;
 
 use super::pool::{Sheets, SheetsMut};
 use super::source::value_of;
 use crate::moves::BATCH;
 use crate::tile::{Scores, Tile};
-use morris_db::prefetch::prefetch;
+
+/// How many changes ahead to prefetch.
+const AHEAD: usize = 24;
 
 /// Where a tile is among the sheets of a run, in four bytes.
 #[derive(Clone, Copy, Default)]
@@ -84,11 +87,13 @@ pub struct ChangeBuffer<T> {
     slots: Vec<Slot>,
 }
 
-impl<T: Tile> ChangeBuffer<T> {
-    pub fn new() -> Self {
+impl<T> Default for ChangeBuffer<T> {
+    fn default() -> Self {
         ChangeBuffer { tiles: Vec::new(), slots: Vec::new() }
     }
+}
 
+impl<T: Tile> ChangeBuffer<T> {
     /// An empty list with room for so many changes.
     pub fn room(&mut self, size: usize) -> Changes<'_, T> {
         self.tiles.resize(self.tiles.len().max(size), T::NO_MOVE);
@@ -152,7 +157,9 @@ impl<'a, T: Tile> Changes<'a, T> {
     /// Exchanges the new values for the old ones.
     #[inline(always)]
     pub fn write(&mut self, sheets: &mut SheetsMut<T>) {
-        for (noted, slot) in self.tiles[..self.len].iter_mut().zip(&*self.slots) {
+        let slots = &self.slots[..self.len];
+        for (index, (noted, slot)) in self.tiles.iter_mut().zip(slots).enumerate() {
+            prefetch(slots.get(index + AHEAD).unwrap_or(slot).tile_of(sheets));
             let tile = slot.tile_of(sheets);
             (*tile, *noted) = (*noted, *tile);
         }
@@ -170,7 +177,7 @@ impl<'a, T: Tile> Changes<'a, T> {
         let count = Scores::splat(count).load(simd);
         let slots = self.slots();
         for (index, (old, slot)) in self.tiles.iter().zip(slots).enumerate() {
-            prefetch(slots.get(index + 12).unwrap_or(slot).tile_of(plies));
+            prefetch(slots.get(index + AHEAD).unwrap_or(slot).tile_of(plies));
             let decided = old.differences(simd, slot.tile_of(new));
             let noted = slot.tile_of(plies);
             *noted = Scores::store(Scores::improve(noted.load(simd), count, decided));

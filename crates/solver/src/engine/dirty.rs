@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use morris_board::tiling::Sheet;
 
 use super::changes::Slot;
-use morris_db::prefetch::prefetch;
 
 /// A set of tiles that any thread can add to. It is read only in later parallel regions, so the
 /// additions need no ordering among themselves.
@@ -19,13 +18,18 @@ impl Dirty {
         Dirty { words: (0..tiles.div_ceil(64)).map(|_| AtomicU64::new(0)).collect() }
     }
 
+    /// Adds some tiles, and spoils their list.
     #[inline(always)]
-    pub fn extend(&self, tiles: &[usize]) {
-        // An atomic change waits for everything before it, so their cache misses would not overlap.
-        for tile in tiles.iter() {
-            prefetch(&self.words[tile / 64]);
+    pub fn extend(&self, tiles: &mut [usize]) {
+        // An atomic change waits for everything before it. So first all the words are read, whose
+        // cache misses overlap, and the tiles that are already here are dropped.
+        let mut new = 0;
+        for at in 0..tiles.len() {
+            let tile = tiles[at];
+            tiles[new] = tile;
+            new += usize::from(self.words[tile / 64].load(Relaxed) >> (tile % 64) & 1 == 0);
         }
-        for tile in tiles {
+        for tile in &tiles[..new] {
             self.words[tile / 64].fetch_or(1 << (tile % 64), Relaxed);
         }
     }

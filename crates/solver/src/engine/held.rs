@@ -4,6 +4,7 @@
 //! matter later, by keeping a position from being lost, or lost so soon. Many tiles have none.
 
 use fearless_simd::{Simd, dispatch};
+use morris_db::prefetch::{prefetch, prefetch_at};
 
 use super::TileEngine;
 use super::dirty::bits_within;
@@ -12,7 +13,6 @@ use crate::Error;
 use crate::memory::Buffer;
 use crate::parallel::task_size;
 use crate::tile::Tile;
-use morris_db::prefetch::{prefetch, prefetch_at};
 
 /// Which of 64 tiles have exits here, and the index of the first of those.
 #[derive(Clone, Copy, Default)]

@@ -44,12 +44,13 @@ impl<T: Tile> TileEngine<T> {
             self.fill(&mut plies, Scores::NO_MOVE);
             member.plies = Some(plies);
         }
-        let mut buffer = ChangeBuffer::new();
+        let mut buffer = std::mem::take(&mut self.changes);
         for plies in 1..=limit {
             if !self.sweep_level(plies, &mut members, &mut buffer) {
                 break;
             }
         }
+        self.changes = buffer;
         self.timings.sweeps += start.elapsed();
 
         self.plies = members.iter_mut().filter_map(|member| member.plies.take()).collect();

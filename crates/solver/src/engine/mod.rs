@@ -47,6 +47,7 @@ use morris_board::tiling::Layout;
 use morris_board::{Material, Rules};
 use morris_db::{Folder, Metric, Stop};
 
+use self::changes::ChangeBuffer;
 use self::pool::{Pool, Table};
 pub(crate) use self::reach::{reachable, reachable_memory};
 pub(crate) use self::recount::recount;
@@ -142,6 +143,8 @@ struct TileEngine<T> {
     /// Under a limit, the plies to the next capture of the unit that was solved last.
     plies: Vec<Table<Scores>>,
     plies_pool: Pool<Scores>,
+    /// It serves every pair in turn, since fresh memory is slow to get.
+    changes: ChangeBuffer<T>,
     regions: Regions,
     timings: Timings,
 }
@@ -157,6 +160,7 @@ impl<T: Tile> TileEngine<T> {
             pool: Pool::new(rules, largest),
             plies: Vec::new(),
             plies_pool: Pool::new(rules, largest),
+            changes: ChangeBuffer::default(),
             regions: Regions::default(),
             timings: Timings::default(),
         }

@@ -11,6 +11,7 @@ use fearless_simd::{dispatch, u8x64};
 use morris_board::tiling::{Cells, Layout, Pattern, Sheet};
 use morris_board::{Material, Rules};
 use morris_db::format::TableFile;
+use morris_db::prefetch::prefetch_at;
 use morris_db::{Folder, Metric, Stop};
 
 use super::census::Census;
@@ -23,7 +24,6 @@ use crate::moves::{BATCH, Batch, Links, Motion, Route};
 use crate::plan::{self, Unit};
 use crate::tile::{Planes, SHUFFLES, Tile, inverse};
 use crate::{Error, Progress, VectorPath};
-use morris_db::prefetch::prefetch_at;
 
 /// A set of cells for each tile of a table, which any thread can add to. A cell that is missed by
 /// a reader while it is added is found by the next sweep, so the additions need no ordering.

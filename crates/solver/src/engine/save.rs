@@ -8,6 +8,7 @@ use fearless_simd::{Level, dispatch};
 use morris_board::tiling::{Layout, Pattern, Sheet};
 use morris_db::Metric;
 use morris_db::format::{FileName, code};
+use morris_db::prefetch::prefetch_at;
 
 use super::TileEngine;
 use super::census::Census;
@@ -16,7 +17,6 @@ use crate::Error;
 use crate::files::{Encoded, Encoder, Job, TableImage, Writer, codes};
 use crate::gasser::GasserFilter;
 use crate::tile::{Picks, Scores, Tile};
-use morris_db::prefetch::prefetch_at;
 
 /// The classes that one task encodes: whole blocks in either metric.
 const TASK_CLASSES: usize = 4 * Metric::Outcome.block_len();

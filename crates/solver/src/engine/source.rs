@@ -2,11 +2,11 @@
 
 use fearless_simd::Simd;
 use morris_board::tiling::Cells;
+use morris_db::prefetch::prefetch_at;
 
 use super::pool::Table;
 use crate::moves::{Link, Links};
 use crate::tile::{SHUFFLES, Tile};
-use morris_db::prefetch::prefetch_at;
 
 /// Some links, and the table that they lead into.
 #[derive(Clone, Copy)]

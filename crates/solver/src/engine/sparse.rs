@@ -5,6 +5,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 use morris_board::tiling::Cells;
+use morris_db::prefetch::prefetch;
 
 use super::changes::{Changes, Slot};
 use super::dirty::Dirty;
@@ -13,7 +14,6 @@ use super::pool::Sheets;
 use super::source::{Source, value_of};
 use crate::moves::{BATCH, Batch, Link};
 use crate::tile::{Tile, inverse};
-use morris_db::prefetch::prefetch;
 
 /// How many links ahead to prefetch.
 const AHEAD: usize = 32;
@@ -179,6 +179,6 @@ impl<'a, T: Tile> Marker<'a, T> {
             affected[count] = link.tile();
             count += usize::from(T::affects(old, new, parents.follow(simd, link)) & cells != 0);
         }
-        self.dirty.extend(&affected[..count]);
+        self.dirty.extend(&mut affected[..count]);
     }
 }

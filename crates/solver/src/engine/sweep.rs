@@ -59,7 +59,7 @@ impl<T: Tile> TileEngine<T> {
             tables.iter().map(|own| route_in_pair(own.material, self.rules)).collect();
         let mut members = Member::all(self.rules, tables, held.by_table(), &routes);
         let round = Half::round(members.len());
-        let mut buffer = ChangeBuffer::new();
+        let mut buffer = std::mem::take(&mut self.changes);
         // The sweeps in a row that have changed nothing.
         let mut quiet = 0;
         for &(own, half) in round.iter().cycle() {
@@ -75,6 +75,7 @@ impl<T: Tile> TileEngine<T> {
             }
         }
         let tables = members.into_iter().map(|member| member.values).collect();
+        self.changes = buffer;
         self.pool.take_back(held.tiles);
         self.timings.sweeps += start.elapsed();
         Ok(tables)
@@ -120,7 +121,7 @@ impl<T: Tile> TileEngine<T> {
         let slates = Slate::all(&mut member.values, &mut member.plies, &sweep.work);
         let scratch = || {
             let evaluator = Evaluator::new(level, &source, exits);
-            (evaluator, Marker::new(parents, &partner.dirty), ChangeBuffer::new())
+            (evaluator, Marker::new(parents, &partner.dirty), ChangeBuffer::default())
         };
         self.regions.run(
             Work::total(&sweep.work),

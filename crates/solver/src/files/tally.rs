@@ -147,17 +147,27 @@ fn count_outcomes(packed: &[u8]) -> [u64; 2] {
     [wins, losses]
 }
 
-fn count<C: Copy + Into<usize>, const CODES: usize>(scores: &[C], histogram: &mut [u64]) {
+#[inline(always)]
+fn count<C: Copy + PartialEq + Into<usize>, const CODES: usize>(
+    codes: &[C],
+    histogram: &mut [u64],
+) {
     // Neighbours are often equal. Separate counters keep their increments from queueing.
     let mut counters = [[0u16; CODES]; 8];
-    let (eights, rest) = scores.as_chunks::<8>();
-    for eight in eights {
-        for (counter, &score) in counters.iter_mut().zip(eight) {
-            counter[score.into() % CODES] += 1;
+    let (stretches, rest) = codes.as_chunks::<64>();
+    for stretch in stretches {
+        if stretch.iter().fold(true, |is_even, &code| is_even & (code == stretch[0])) {
+            histogram[stretch[0].into() % CODES] += 64;
+            continue;
+        }
+        for eight in stretch.as_chunks::<8>().0 {
+            for (counter, &code) in counters.iter_mut().zip(eight) {
+                counter[code.into() % CODES] += 1;
+            }
         }
     }
-    for &score in rest.iter() {
-        counters[0][score.into() % CODES] += 1;
+    for &code in rest {
+        counters[0][code.into() % CODES] += 1;
     }
     for counter in &counters {
         for (sum, &count) in histogram.iter_mut().zip(counter) {
