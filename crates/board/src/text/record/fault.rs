@@ -1,4 +1,4 @@
-use super::scanner::Token;
+use super::token::Token;
 use crate::{IllegalMove, Move, Numbers, OptionConflict, ParsePositionError, Rules, Side, Wanted};
 
 /// A fault in a game, and the line of the text that has it.

@@ -2,7 +2,8 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::scanner::{Kind, Naming, Scanner, Token};
+use super::scanner::Scanner;
+use super::token::{Kind, Naming, Token};
 use super::{MAX_BYTES, MAX_TAGS, RecordError, RecordFault};
 use crate::{Dialect, Move, Side};
 

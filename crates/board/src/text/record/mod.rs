@@ -3,7 +3,7 @@
 //! | Stage | Job |
 //! |---|---|
 //! | `lexer`, `line` | The words of a line, and from them alone, its kind |
-//! | `scanner` | The tokens of a line |
+//! | `scanner`, `token` | The tokens of a line |
 //! | `games` | Where each game ends |
 //! | `reader` | A game's titles, tags and start, and by `stated`, its rules |
 //! | `moves`, `numbering` | Its moves and notes. Only here do the rules of the game come in. |
@@ -22,6 +22,7 @@ mod reader;
 mod scanner;
 mod stated;
 mod tag;
+mod token;
 mod tree;
 mod variants;
 mod write;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::fault::{Doubt, excerpt};
 use super::numbering::Numbering;
-use super::scanner::{Kind, Naming, Token};
+use super::token::{Kind, Naming, Token};
 use super::tree::{Source, Variation};
 use super::{MAX_TURNS, Note, Record, RecordError, RecordFault, lexer};
 use crate::{Game, IllegalMove, Move, Position, Side};
