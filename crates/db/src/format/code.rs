@@ -67,7 +67,9 @@ impl Metric {
     pub const fn page_len(self) -> usize {
         match self {
             Metric::Outcome | Metric::Reachable => super::planes::CLASSES,
-            Metric::Distance | Metric::ToCapture => 1 << 13,
+            Metric::ToCapture => 1 << 13,
+            // Half as many would be read a third sooner, but make a solve slower by a twentieth.
+            Metric::Distance => 1 << 14,
         }
     }
 

@@ -125,11 +125,10 @@ pub fn front_len(metric: Metric, classes: u64) -> u64 {
 /// A compressor at level 1: higher levels gain under 5% in size at seven times the time.
 fn compressor() -> io::Result<Compressor<'static>> {
     let mut compressor = Compressor::new(1)?;
-    // A small table of hashes leaves the cache to the pages.
-    compressor.set_parameter(CParameter::HashLog(10))?;
+    // Looking for matches gains under 1%, so it takes steps as long as a page, with few hashes.
+    compressor.set_parameter(CParameter::TargetLength(Metric::Distance.page_len() as u32))?;
+    compressor.set_parameter(CParameter::HashLog(6))?;
     compressor.set_parameter(CParameter::MinMatch(7))?;
-    // Looking for matches takes most of zstd's time, so it looks only every so many bytes.
-    compressor.set_parameter(CParameter::TargetLength(128))?;
     // A step would otherwise turn off the entropy coding.
     compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
     Ok(compressor)

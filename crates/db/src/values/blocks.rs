@@ -141,7 +141,7 @@ impl Blocks {
     }
 
     /// Whether the outcomes say that a class is drawn, where that is quicker than asking for its
-    /// distance.
+    /// distance. If they cannot be read, the distance still tells.
     #[inline]
     pub fn is_plain_draw(&self, table: &Table, index: u64) -> bool {
         let has_planes = table.was_seen(Metric::Outcome)
