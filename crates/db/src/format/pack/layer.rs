@@ -48,7 +48,7 @@ impl Twisted {
     #[inline(always)]
     fn stones<S: Simd>(&self, side: usize, twists: u8x16<S>) -> [u8; BATCH] {
         let all = u8x16::load_array_ref(twists.simd, &self.stones);
-        all.swizzle_dyn_within_blocks(twists & 7 | 8 * side as u8).to_array()
+        all.swizzle_dyn_within_blocks((twists & 7) | (8 * side as u8)).to_array()
     }
 }
 
