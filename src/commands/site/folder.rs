@@ -105,8 +105,9 @@ impl Site {
         self.dir.join(".morris.pack")
     }
 
-    /// Writes the site. An earlier one works until the index is replaced, and is then removed.
-    pub fn write(&self, data: &[Source], piece: u64, Page(mut files): Page) -> Result<Size> {
+    /// Writes the site, with each source cut into pieces of its size. An earlier site works until
+    /// the index is replaced, and is then removed.
+    pub fn write(&self, data: &[(Source, u64)], Page(mut files): Page) -> Result<Size> {
         let [index, worker, no_jekyll] = LOOSE.map(|name| files.remove(name).unwrap_or_default());
 
         let mut written = Written { dir: &self.dir, paths: BTreeSet::new(), size: Size::default() };
@@ -114,8 +115,8 @@ impl Site {
             files: files.iter().map(|(&name, bytes)| (name, content_name(bytes))).collect(),
             data: BTreeMap::new(),
         };
-        for source in data {
-            let cut = source.cut(piece, |bytes| {
+        for (source, piece) in data {
+            let cut = source.cut(*piece, |bytes| {
                 let name = content_name(bytes);
                 written.add(&format!("data/{name}.bin"), bytes).map(|()| name)
             })?;

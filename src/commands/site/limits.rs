@@ -1,5 +1,7 @@
 //! What a host takes, and which of a site's data fits into that.
 
+use std::iter::{once, repeat};
+
 use super::folder::Size;
 use super::pieces::Source;
 use crate::failure::{Failure, Result};
@@ -13,6 +15,8 @@ const SPARE: Size = Size { bytes: 500_000, files: 10 };
 /// Smaller pieces would only take more requests, and a larger one would be a long wait.
 const LEAST_PIECE: u64 = 8 << 10;
 const MOST_PIECE: u64 = 4 << 20;
+/// A game asks a pack far more often than its helpers, so their pieces are so many times larger.
+const HELPER_SCALE: u64 = 2;
 /// The reader asks for bytes in multiples of this.
 const STEP: u64 = 2 << 10;
 /// The manifest's bytes for each piece.
@@ -93,8 +97,9 @@ impl Room {
         .hint(format!("give {option} or more, or choose a game with fewer stones")))
     }
 
-    /// The pack and as many of its helpers as fit, and the smallest piece that leaves few enough files.
-    pub fn fill(&self, pack: Source, helpers: Vec<Source>) -> Result<(Vec<Source>, u64)> {
+    /// The pack and as many of its helpers as fit, each with the size of its pieces. They are the
+    /// smallest that leave few enough files.
+    pub fn fill(&self, pack: Source, helpers: Vec<Source>) -> Result<Vec<(Source, u64)>> {
         self.check(pack.size, "")?;
         let mut sizes = vec![pack.size];
         let mut sources = vec![pack];
@@ -105,11 +110,15 @@ impl Room {
                 sources.push(helper);
             }
         }
+        let (of_pack, of_helpers) = sizes.split_at(1);
+        let scaled = |piece: u64| (piece * HELPER_SCALE).min(MOST_PIECE);
+        let files = |piece: u64| pieces(of_pack, piece) + pieces(of_helpers, scaled(piece));
         let mut piece = LEAST_PIECE;
-        while self.rest.files + pieces(&sizes, piece) > self.host.files {
+        while self.rest.files + files(piece) > self.host.files {
             piece += STEP;
         }
-        Ok((sources, piece))
+        let piece_sizes = once(piece).chain(repeat(scaled(piece)));
+        Ok(sources.into_iter().zip(piece_sizes).collect())
     }
 }
 
@@ -128,12 +137,11 @@ fn a_large_game_is_kept_within_what_hosts_take() {
     for (max_files, max_size, expected) in cases {
         let helpers = [100_000_000, 700_000_000, 500_000_000, 5].map(Source::of_size).into();
         let room = Limits { max_files, max_size }.beside(page);
-        let Ok((chosen, piece)) = room.fill(Source::of_size(250_000_000), helpers) else {
-            panic!()
-        };
-        let sizes: Vec<_> = chosen.iter().map(|source| source.size).collect();
+        let Ok(chosen) = room.fill(Source::of_size(250_000_000), helpers) else { panic!() };
+        let sizes: Vec<_> = chosen.iter().map(|(source, _)| source.size).collect();
         assert_eq!(sizes, expected);
-        let files = page.files + pieces(&sizes, piece);
+        let pieces = chosen.iter().map(|(source, piece)| source.size.div_ceil(*piece));
+        let files = page.files + pieces.sum::<u64>();
         assert!((room.host.files * 9 / 10..room.host.files).contains(&files), "{files}");
     }
     let sizes = ["500MB", "0.5 gb", "2KiB", "500", "-1MB", "infGB"].map(|text| size(text).ok());

@@ -75,8 +75,8 @@ impl Args {
         let has_helpers = !Pack::helpful_tables(pack.folder()).is_empty();
         let source = Source::at("pack", pack.folder().path())?;
         drop(pack);
-        let (sources, piece) = room.fill(source, helpers)?;
-        let size = site.write(&sources, piece, page)?;
+        let data = room.fill(source, helpers)?;
+        let size = site.write(&data, page)?;
         drop(meter);
         self.tell(&size, can_play, has_helpers && db.is_file() && self.tables.is_none())
     }
