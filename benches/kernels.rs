@@ -79,8 +79,8 @@ fn probing(criterion: &mut Criterion, own: &Path) {
     };
     let positions = positions(table, 1000);
     let mut next = positions.iter().cycle();
-    // A cache of no bytes keeps nothing, so every probe decodes its block.
-    for (name, cache) in [("probe/cached", 64 << 20), ("probe/decoding", 0)] {
+    // A cache of no bytes keeps nothing, so every probe reads its page.
+    for (name, cache) in [("probe/cached", 64 << 20), ("probe/reading", 0)] {
         let tables = Tablebase::open_with_cache(&folder, cache).unwrap();
         criterion
             .bench_function(name, |b| b.iter(|| tables.outcome(next.next().unwrap()).unwrap()));
