@@ -240,6 +240,25 @@ test("a site of few files plays, and can be kept", async (context) => {
   assert.match(user.line(), /^\w\w$/);
 });
 
+test("a lower level fetches no more than level 10", async (context) => {
+  const fens = morris(["sample", "30", "--db", game(FIVE).folder]).trim().split("\n").slice(1).map((row) => row.split(",")[0]);
+  async function replyToEach({ fens, level }) {
+    const { ask } = await import(new URL("backend.js", document.scripts[0].src));
+    for (const fen of fens) await ask("reply", { fen, level, seed: 1 });
+  }
+  async function piecesFor(level) {
+    const { server, user } = await hosted(context);
+    server.sent.names.length = 0;
+    await user.page.evaluate(replyToEach, { fens, level });
+    return server.sent.names.filter(isPiece).length;
+  }
+  const most = await piecesFor(10);
+  for (const level of [9, 5, 1]) {
+    const pieces = await piecesFor(level);
+    assert.ok(pieces > 0 && pieces <= most, `level ${level} fetched ${pieces} pieces, and level 10 ${most}`);
+  }
+});
+
 test("a pack that is deleted while it is open is named", async (context) => {
   const { user } = await hosted(context);
   const pack = join(scratch, "fleeting.pack");
