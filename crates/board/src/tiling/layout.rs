@@ -141,6 +141,8 @@ pub struct Layout {
     sheets: Vec<Sheet>,
     /// By middle and outer family, the first of their sheets, which differ in middle shape only.
     stacks: Vec<[u32; Family::COUNT]>,
+    /// In the same way, that sheet's first class.
+    first_classes: Vec<[u32; Family::COUNT]>,
     tiles: usize,
     classes: u32,
 }
@@ -164,7 +166,8 @@ impl Layout {
 
     fn new(mover: u8, opponent: u8, has_middle: bool) -> Layout {
         let stacks = vec![[0; Family::COUNT]; Family::COUNT];
-        let mut layout = Layout { sheets: Vec::new(), stacks, tiles: 0, classes: 0 };
+        let first_classes = stacks.clone();
+        let mut layout = Layout { sheets: Vec::new(), stacks, first_classes, tiles: 0, classes: 0 };
         // The inner ring has the stones that the other two leave.
         let rest = |middles: Family, outer: Family| {
             let mover = mover.checked_sub(middles.mover + outer.mover)?;
@@ -182,6 +185,7 @@ impl Layout {
 
     fn add_stack(&mut self, middles: Family, outer: Family, inner: Family) {
         self.stacks[middles.index()][outer.index()] = self.sheets.len() as u32;
+        self.first_classes[middles.index()][outer.index()] = self.classes;
         for middle in middles.shapes() {
             let first_tile = self.tiles as u32;
             let sheet = Sheet { middle, outer, inner, first_tile, first_class: self.classes };
@@ -227,7 +231,8 @@ impl Layout {
         u64::from(first + u32::from(pattern.rank_of_cell[8 * a.index() + b.index()]))
     }
 
-    /// The first class of a tile, and its pattern.
+    /// The first class of a tile, and its pattern. The tile's sheet is not read: a game has too
+    /// many for the processor's cache, and waiting for one takes longer than all the rest.
     #[inline(always)]
     fn first_class(
         &self,
@@ -239,16 +244,17 @@ impl Layout {
         let of_middle = catalogue.entry(middle);
         let of_outer = catalogue.entry(outer);
         let of_inner = catalogue.entry(inner);
-        let stack = self.stacks[of_middle.family.index()][of_outer.family.index()];
-        let sheet = &self.sheets[stack as usize + of_middle.rank(middle)];
+
         let offsets = &*OFFSETS;
         let row = of_outer.rank(outer);
         let column = of_inner.rank(inner);
         let middle_group = usize::from(of_middle.stabiliser);
         let outer_group = usize::from(of_outer.stabiliser);
-        // The sheet has these families too, but this way nothing waits for its memory.
+
         let outer_family = of_outer.family;
         let inner_family = of_inner.family;
+        let stacks = self.first_classes[of_middle.family.index()][outer_family.index()];
+        let sheets = offsets.classes_in_stack(middle, outer_family, inner_family);
         let rows = offsets.rows[middle_group * Family::COUNT + inner_family.index()]
             [offset_slot(outer_family, row)];
         let diagonal = (outer_family.index() == inner_family.index()).then_some(row);
@@ -262,7 +268,7 @@ impl Layout {
         );
         let inner_group = if inner == outer { SAME_SHAPE } else { of_inner.stabiliser.into() };
         (
-            sheet.first_class + rows + columns,
+            stacks + sheets + rows + columns,
             Pattern::of_groups(middle_group, outer_group, inner_group),
         )
     }
@@ -339,6 +345,20 @@ struct Offsets {
     columns: Vec<Totals>,
     /// By middle stabiliser and inner family, along the outer shapes.
     rows: Vec<Totals>,
+    /// By outer and inner family, the classes of a sheet for each middle stabiliser.
+    sheets: Vec<[u32; GROUPS]>,
+    /// By shape, how many before it in its family have each stabiliser.
+    earlier: Vec<[u8; GROUPS]>,
+}
+
+impl Offsets {
+    /// The classes of a stack that come before the sheet of a middle shape.
+    #[inline(always)]
+    fn classes_in_stack(&self, middle: Shape, outer: Family, inner: Family) -> u32 {
+        let sizes = &self.sheets[outer.index() * Family::COUNT + inner.index()];
+        let counts = &self.earlier[middle.index()];
+        sizes.iter().zip(counts).map(|(&size, &count)| size * u32::from(count)).sum()
+    }
 }
 
 /// Each family has a total before each of its shapes, and one after the last.
@@ -397,5 +417,22 @@ static OFFSETS: LazyLock<Offsets> = LazyLock::new(|| {
             }));
         }
     }
-    Offsets { columns, rows }
+    let mut sheets = Vec::new();
+    for outer in Family::all() {
+        for inner in Family::all() {
+            let end = offset_slot(outer, outer.size());
+            sheets.push(std::array::from_fn(|middle| {
+                rows[middle * Family::COUNT + inner.index()][end]
+            }));
+        }
+    }
+    let mut earlier = Vec::new();
+    for family in Family::all() {
+        let mut counts = [0; GROUPS];
+        for shape in family.shapes() {
+            earlier.push(counts);
+            counts[shape.stabiliser()] += 1;
+        }
+    }
+    Offsets { columns, rows, sheets, earlier }
 });
