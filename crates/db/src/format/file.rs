@@ -18,6 +18,7 @@ use super::header::{Header, Pages};
 use super::index::{self, Entry};
 use super::{FileName, Folder, Metric, Summary, checksum, planes};
 use crate::Error;
+use crate::prefetch::prefetch_at;
 use crate::storage::ReadAt;
 
 /// The pages whose entries are read together.
@@ -188,6 +189,17 @@ impl TableFile {
         }
         let page = self.checked(number, &entry, stored)?;
         Ok(dispatch!(self.level, _ => planes::code_at(page, place)))
+    }
+
+    /// Asks early for the entry of a class's page, if its part of the index has been read.
+    #[inline(always)]
+    pub(crate) fn ask_for_entry(&self, index: u64) {
+        let (page, _) = self.locate(index);
+        if let Index::InParts(parts) = &self.index
+            && let Some(part) = parts[page / PART].get()
+        {
+            prefetch_at(part, index::span(page % PART..PART).start);
+        }
     }
 
     /// The file as it lies in memory, if its codes can be read there.

@@ -106,7 +106,11 @@ impl Tablebase {
     /// A position's outcome, if it is at hand. Finding it is mostly counting bits, so this is
     /// compiled for the processor.
     pub(super) fn outcome_at_hand(&self, position: &Position) -> Option<Outcome> {
-        dispatch!(self.level, _ => self.outcome_at(self.place_of(position)?, position))
+        dispatch!(self.level, _ => {
+            let place = self.place_of(position)?;
+            self.ask_for_entry(place);
+            self.outcome_at(place, position)
+        })
     }
 
     /// The same for a batch.
@@ -115,10 +119,8 @@ impl Tablebase {
         dispatch!(self.level, _ => {
             for (place, position) in places.iter_mut().zip(positions) {
                 *place = self.place_of(position);
-                let Some(Place { file, in_place, index }) = *place else { continue };
-                match in_place {
-                    Some(file) => file.ask_for_entry(index),
-                    None => self.blocks.recent.ask_for(file.address(Metric::Outcome, index)),
+                if let Some(place) = *place {
+                    self.ask_for_entry(place);
                 }
             }
             for place in places[..positions.len()].iter().flatten() {
@@ -140,6 +142,16 @@ impl Tablebase {
         let table = self.blocks.table_of(position).ok()?;
         let file = table.open_outcomes().filter(|_| position.pending_takes() == 0)?;
         Some(Place { file, in_place: file.file.in_place(), index: table.index(position) })
+    }
+
+    /// Asks early for what a lookup reads first, whether or not it will find its page in the cache.
+    #[inline(always)]
+    fn ask_for_entry(&self, Place { file, in_place, index }: Place) {
+        if let Some(in_place) = in_place {
+            return in_place.ask_for_entry(index);
+        }
+        self.blocks.recent.ask_for(file.address(Metric::Outcome, index));
+        file.file.ask_for_entry(index);
     }
 
     #[inline(always)]

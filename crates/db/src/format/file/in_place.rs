@@ -49,12 +49,13 @@ impl InPlace<'_> {
         code.ok_or_else(|| self.file.fails(page_of(index)))
     }
 
-    /// Asks early for the entry that [`InPlace::code`] will read.
+    /// Asks early for the entry and the bit that [`InPlace::code`] will read.
     #[inline(always)]
     pub fn ask_for_entry(&self, index: u64) {
         let span = span(page_of(index));
         prefetch_at(self.bytes, span.start);
         prefetch_at(self.bytes, span.end - 1);
+        prefetch_at(self.checked.as_raw_slice(), page_of(index) / 32);
     }
 
     /// Asks early for the page, which takes reading that entry.
