@@ -42,6 +42,12 @@ impl Point {
         ((3 + east * radius) as u8, (3 + north * radius) as u8)
     }
 
+    /// The letter and the digit of its name.
+    pub(crate) const fn name(self) -> [u8; 2] {
+        let (file, rank) = self.coordinates();
+        [b'a' + file, b'1' + rank]
+    }
+
     pub(crate) const fn ring(self) -> u8 {
         self.0 / 8
     }
@@ -53,8 +59,7 @@ impl Point {
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (file, rank) = self.coordinates();
-        write!(f, "{}{}", char::from(b'a' + file), rank + 1)
+        f.write_str(str::from_utf8(&self.name()).map_err(|_| fmt::Error)?)
     }
 }
 

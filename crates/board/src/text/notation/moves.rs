@@ -8,7 +8,12 @@ use crate::{Move, Numbers, Point};
 impl Move {
     /// The move with its points as numbers, as in `21-20x3`.
     pub fn numbered(self, numbers: Numbers) -> String {
-        self.text(|point| numbers.of(point).to_string())
+        let mut text = String::new();
+        self.for_each_point(|mark, point| {
+            text.extend(mark.map(char::from));
+            text += &numbers.of(point).to_string();
+        });
+        text
     }
 
     /// A key that orders moves as their text does.
@@ -35,16 +40,32 @@ impl Move {
         ])
     }
 
-    fn text(self, name: impl Fn(Point) -> String + Copy) -> String {
-        let from = self.from.map(|from| name(from) + "-");
-        let takes = self.takes().map(|taken| format!("x{}", name(taken)));
-        from.into_iter().chain(self.to.map(name)).chain(takes).collect()
+    /// Visits its points in the order of its text, each with any mark that stands before it.
+    fn for_each_point(self, mut visit: impl FnMut(Option<u8>, Point)) {
+        if let Some(from) = self.from {
+            visit(None, from);
+        }
+        if let Some(to) = self.to {
+            visit(self.from.and(Some(b'-')), to);
+        }
+        for taken in self.takes() {
+            visit(Some(b'x'), taken);
+        }
     }
 }
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.text(|point| point.to_string()))
+        // An export writes millions of moves, so their text is not put on the heap.
+        let mut text = [0; "d6-d5xc3xc4".len()];
+        let mut len = 0;
+        self.for_each_point(|mark, point| {
+            for byte in mark.into_iter().chain(point.name()) {
+                text[len] = byte;
+                len += 1;
+            }
+        });
+        f.pad(str::from_utf8(&text[..len]).map_err(|_| fmt::Error)?)
     }
 }
 
