@@ -146,12 +146,7 @@ impl Find {
 
 impl Sample {
     pub fn run(self, folder: &Path) -> Result {
-        // Only with all their moves do the draws come back to enough pages to repay a large cache.
-        let tables = if self.export.all_moves {
-            open_for_queries(folder)?
-        } else {
-            Tablebase::open(folder)?
-        };
+        let tables = Tablebase::open(folder)?;
         let mut query = query(&tables, &self.filters, &self.export)?;
         query.balances_tables = self.balance.contains(&Balance::Table);
         query.balances_outcomes = self.balance.contains(&Balance::Outcome);

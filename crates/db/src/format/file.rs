@@ -1,6 +1,7 @@
 //! Reading one table file.
 
 mod in_place;
+mod run;
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -13,6 +14,7 @@ use fearless_simd::{Level, dispatch};
 use morris_board::Material;
 
 pub use self::in_place::InPlace;
+use self::run::Run;
 use super::codec::Codec;
 use super::header::{Header, Pages};
 use super::index::{self, Entry};
@@ -130,7 +132,9 @@ impl TableFile {
     /// # Errors
     /// If it cannot be read, or fails a checksum.
     pub fn check(&self, block: usize) -> Result<(), Error> {
-        self.each_page(self.pages_of(block), &mut |_, _| Ok(()))
+        let mut pages = self.pages_of(block);
+        let run = Run::read(self, pages.clone())?;
+        pages.try_for_each(|page| run.page(page).map(drop))
     }
 
     /// Decodes a block into the first [`TableFile::packed_len`] bytes of `packed`.
@@ -191,6 +195,32 @@ impl TableFile {
         Ok(dispatch!(self.level, _ => planes::code_at(page, place)))
     }
 
+    /// The same for many classes, in order. Pages that lie close together take one read.
+    #[cfg(feature = "query")]
+    pub(crate) fn codes_in_planes(&self, indexes: &[u64]) -> Result<Vec<u8>, Error> {
+        /// Copying so many pages that are not wanted costs as much as another read.
+        const GAP: usize = 8;
+        let page_of = |index: &u64| self.locate(*index).0;
+        let are_close = |one: &u64, next: &u64| {
+            let [one, next] = [one, next].map(page_of);
+            next - one <= GAP && next / PART == one / PART
+        };
+        let mut codes = Vec::with_capacity(indexes.len());
+        for close in indexes.chunk_by(are_close) {
+            let run = Run::read(self, page_of(&close[0])..page_of(&close[close.len() - 1]) + 1)?;
+            dispatch!(self.level, _ => {
+                for own in close.chunk_by(|one, next| page_of(one) == page_of(next)) {
+                    let page = run.page(page_of(&own[0]))?;
+                    for &index in own {
+                        codes.push(planes::code_at(page, self.locate(index).1));
+                    }
+                }
+                Ok::<_, Error>(())
+            })?;
+        }
+        Ok(codes)
+    }
+
     /// Asks early for the entry of a class's page, if its part of the index has been read.
     #[inline(always)]
     pub(crate) fn ask_for_entry(&self, index: u64) {
@@ -212,30 +242,14 @@ impl TableFile {
 
     fn decode_into(&self, pages: Range<usize>, packed: &mut [u8]) -> Result<(), Error> {
         let metric = self.name.metric;
-        let first = pages.start;
-        self.each_page(pages, &mut |number, page| {
-            let start = metric.packed_len((number - first) * self.page_len);
-            let len = metric.packed_len(self.classes_in(number..number + 1).len());
-            if self.codec.decode(self.level, metric, page, &mut packed[start..start + len]) {
-                Ok(())
-            } else {
-                Err(self.damaged(&format!("cannot be decoded at page {number}")))
+        let run = Run::read(self, pages.clone())?;
+        for (place, page) in pages.enumerate() {
+            let start = metric.packed_len(place * self.page_len);
+            let len = metric.packed_len(self.classes_in(page..page + 1).len());
+            let room = &mut packed[start..start + len];
+            if !self.codec.decode(self.level, metric, run.page(page)?, room) {
+                return Err(self.damaged(&format!("cannot be decoded at page {page}")));
             }
-        })
-    }
-
-    /// Fetches some pages in one read, and visits each once it is checked.
-    fn each_page(&self, pages: Range<usize>, visit: &mut Visit) -> Result<(), Error> {
-        let start = self.entry(pages.start)?.bytes.start;
-        let end = self.entry(pages.end - 1)?.bytes.end;
-        let len = self.length(&(start..end), pages.len()).ok_or_else(|| self.fails(pages.start))?;
-        let all = self.read(self.first_page + start, len)?;
-        for page in pages {
-            let entry = self.entry(page)?;
-            let within = |offset: u64| usize::try_from(offset.checked_sub(start)?).ok();
-            let own = within(entry.bytes.start).zip(within(entry.bytes.end));
-            let stored = own.and_then(|(start, end)| all.get(start..end));
-            visit(page, self.checked(page, &entry, stored.ok_or_else(|| self.fails(page))?)?)?;
         }
         Ok(())
     }
@@ -302,9 +316,6 @@ impl TableFile {
         Ok(bytes.into())
     }
 }
-
-/// What is done with a page, given its number.
-type Visit<'a> = dyn FnMut(usize, &[u8]) -> Result<(), Error> + 'a;
 
 impl Index {
     /// The index of so many small pages.

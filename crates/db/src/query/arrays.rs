@@ -1,13 +1,8 @@
 //! Many positions at once, as arrays of integers.
 
-use morris_board::{Material, Move, Outcome, Plies, Point, Position, Rules, Value};
+use morris_board::{Move, Plies, Point, Rules, Value};
 
 use super::{Found, Query, ValuedMove};
-use crate::values::{Cursor, key};
-use crate::{Error, Metric, Stop, Tablebase, parallel};
-
-/// The positions that one task looks up.
-const TASK: usize = 1 << 12;
 
 /// What an array has an entry for.
 #[derive(Clone, Copy, Debug)]
@@ -153,97 +148,5 @@ impl Arrays {
                 }
             }
         }
-    }
-}
-
-impl Query {
-    /// Any positions with the labels that the query asks for, in their order. Its filters play no part.
-    ///
-    /// # Errors
-    /// As [`Tablebase::answer`], for any of them.
-    pub fn label(&self, tables: &Tablebase, positions: &[Position]) -> Result<Vec<Found>, Error> {
-        let labels = Query { pattern: None, ..self.clone() };
-        let (_, order) = in_order_of_blocks(tables, positions);
-        let mut found = Vec::new();
-        // The threads keep close together, so that they share the blocks that moves lead to.
-        for group in order.chunks(TASK * rayon::current_num_threads()) {
-            found.extend(parallel::try_map(group, |&at| {
-                let stored = || tables.value(&positions[at]);
-                Ok::<_, Error>((at, labels.found(tables, positions[at], at as u64, stored)?))
-            })?);
-        }
-        found.sort_unstable_by_key(|&(at, _)| at);
-        Ok(found.into_iter().map(|(_, found)| found).collect())
-    }
-}
-
-/// The address of each position, and their places in the order of their tables and blocks.
-fn in_order_of_blocks(tables: &Tablebase, positions: &[Position]) -> (Vec<Address>, Vec<usize>) {
-    let addresses = parallel::map(positions, |position| Address::of(tables, position));
-    let mut order: Vec<usize> = (0..positions.len()).collect();
-    order.sort_by_cached_key(|&at| addresses[at].sort_key());
-    (addresses, order)
-}
-
-/// Where a position's outcome is.
-struct Address {
-    table: Material,
-    /// Its class, if the table holds it as it is.
-    index: Option<u64>,
-}
-
-impl Address {
-    fn of(tables: &Tablebase, position: &Position) -> Address {
-        let is_plain = position.pending_takes() == 0 && position.counter() == 0;
-        let table = tables.blocks.table_of(position).ok().filter(|_| is_plain);
-        Address { table: position.material(), index: table.map(|table| table.index(position)) }
-    }
-
-    fn sort_key(&self) -> u64 {
-        key(self.table, self.index.unwrap_or(0))
-    }
-}
-
-impl Tablebase {
-    /// The outcome of each position, on all cores. Unless the tables are in memory, they are looked
-    /// up in the order of their tables and pages, so that a page is read once for all that it holds.
-    ///
-    /// # Errors
-    /// As [`Tablebase::outcome`], for any of them.
-    pub fn outcomes(&self, positions: &[Position], stop: &Stop) -> Result<Vec<Outcome>, Error> {
-        if !positions.first().is_some_and(|first| self.reads_in_place(first)) {
-            return self.outcomes_in_order(positions, stop);
-        }
-        let tasks: Vec<&[Position]> = positions.chunks(TASK).collect();
-        let found = parallel::try_map::<_, Vec<Outcome>, Error>(&tasks, |task| {
-            stop.check()?;
-            let values = self.values_in(task.iter().copied(), Metric::Outcome);
-            values.map(|value| Ok(value?.outcome())).collect()
-        })?;
-        Ok(found.concat())
-    }
-
-    fn outcomes_in_order(
-        &self,
-        positions: &[Position],
-        stop: &Stop,
-    ) -> Result<Vec<Outcome>, Error> {
-        let (addresses, order) = in_order_of_blocks(self, positions);
-        let by_table = order.chunk_by(|&a, &b| addresses[a].table == addresses[b].table);
-        let tasks: Vec<&[usize]> = by_table.flat_map(|own| own.chunks(TASK)).collect();
-        let found = parallel::try_map::<_, Vec<Outcome>, Error>(&tasks, |task| {
-            stop.check()?;
-            let mut stored = Cursor::walking(self, addresses[task[0]].table, Metric::Outcome).ok();
-            let outcome = |&at: &usize| match stored.as_mut().zip(addresses[at].index) {
-                Some((stored, index)) => Ok(stored.value(index)?.outcome()),
-                None => self.outcome(&positions[at]),
-            };
-            task.iter().map(outcome).collect()
-        })?;
-        let mut outcomes = vec![Outcome::Draw; positions.len()];
-        for (outcome, &at) in found.into_iter().flatten().zip(&order) {
-            outcomes[at] = outcome;
-        }
-        Ok(outcomes)
     }
 }

@@ -31,10 +31,10 @@ impl Tablebase {
             for (Stretch { scope, .. }, matches) in group.iter().zip(matches) {
                 // A little at a time, since the caller may want only the first few.
                 for indexes in matches.chunks(1 << 13) {
-                    let found = parallel::try_map(indexes, |&index| {
-                        let position = scope.position(index, 0);
-                        query.found(self, position, index, || self.value(&position))
-                    })?;
+                    let subjects = parallel::map(indexes, |&index| {
+                        query.subject(self, scope.position(index, 0), index)
+                    });
+                    let found = query.found(self, &subjects)?;
                     if found.into_iter().try_for_each(&mut visit).is_break() {
                         return Ok(());
                     }

@@ -7,6 +7,7 @@ mod find;
 mod found;
 mod games;
 mod group;
+mod labels;
 mod pattern;
 mod rows;
 mod sample;

@@ -8,9 +8,10 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use morris_board::{Material, Symmetry};
 
+use super::labels::GROUP;
 use super::scope::{Scope, Stretch};
 use super::{Found, Query, balance, games};
-use crate::values::Walk;
+
 use crate::{Error, Progress, Tablebase, parallel};
 
 /// The most draws in a batch, which take about 100 bytes each. That is all the memory that a
@@ -298,37 +299,22 @@ impl<'a> Sampler<'a> {
     ) -> Result<Vec<Option<Found>>, Error> {
         let places = draws.iter().map(|draw| draw.place as usize + 1).max().unwrap_or(0);
         let mut placed = vec![None; places];
-        let tasks: Vec<_> =
-            self.totals.split(draws).flat_map(|draws| draws.chunks(TASK / 16)).collect();
+        let symmetries: Vec<Symmetry> = Symmetry::all().collect();
         let mut done = 0;
-        // The threads keep close together, so that they share the pages that moves lead to.
-        for group in tasks.chunks(128 * rayon::current_num_threads()) {
-            report(self.scopes[self.totals.run_of(group[0][0].index)].table, done);
-            done += group.iter().map(|draws| draws.len() as u64).sum::<u64>();
-            let found = parallel::try_map(group, |draws| self.found(draws))?;
-            for (draws, found) in group.iter().zip(found) {
-                for (draw, found) in draws.iter().zip(found) {
-                    placed[draw.place as usize] = Some(found);
-                }
+        for group in self.totals.split(draws).flat_map(|draws| draws.chunks(GROUP)) {
+            let at = self.totals.run_of(group[0].index);
+            let scope = &self.scopes[at];
+            report(scope.table, done);
+            done += group.len() as u64;
+            let subjects = parallel::map(group, |draw| {
+                let position = scope.position(draw.index - self.totals.before(at), draw.side);
+                let shown = position.transformed(symmetries[usize::from(draw.symmetry)]);
+                self.query.subject(self.tables, shown, draw.index << 24 ^ u64::from(draw.place))
+            });
+            for (draw, found) in group.iter().zip(self.query.found(self.tables, &subjects)?) {
+                placed[draw.place as usize] = Some(found);
             }
         }
         Ok(placed)
-    }
-
-    /// Labels sorted draws of one table.
-    fn found(&self, draws: &[Draw]) -> Result<Vec<Found>, Error> {
-        let symmetries: Vec<Symmetry> = Symmetry::all().collect();
-        let at = self.totals.run_of(draws[0].index);
-        let scope = &self.scopes[at];
-        let mut walk = Walk::new(self.tables, scope.table)?;
-        let mut found = Vec::with_capacity(draws.len());
-        for draw in draws {
-            let index = draw.index - self.totals.before(at);
-            let position = scope.position(index, draw.side);
-            let shown = position.transformed(symmetries[usize::from(draw.symmetry)]);
-            let lot = draw.index << 24 ^ u64::from(draw.place);
-            found.push(self.query.found(self.tables, shown, lot, || walk.value(index))?);
-        }
-        Ok(found)
     }
 }

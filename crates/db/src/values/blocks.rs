@@ -144,9 +144,15 @@ impl Blocks {
     /// distance. If they cannot be read, the distance still tells.
     #[inline]
     pub fn is_plain_draw(&self, table: &Table, index: u64) -> bool {
-        let has_planes = table.was_seen(Metric::Outcome)
-            && self.file(table, Metric::Outcome).is_ok_and(|opened| opened.file.has_planes());
-        has_planes && matches!(self.code(table, Metric::Outcome, index), Ok(code::DRAW))
+        self.planes(table).is_some()
+            && matches!(self.code(table, Metric::Outcome, index), Ok(code::DRAW))
+    }
+
+    /// A table's file of outcomes, if it is there and its pages need no decoding.
+    #[inline]
+    pub fn planes<'a>(&self, table: &'a Table) -> Option<Held<'a>> {
+        let opened = table.was_seen(Metric::Outcome).then(|| self.file(table, Metric::Outcome))?;
+        opened.ok().filter(|opened| opened.file.has_planes())
     }
 
     /// The value of the class with this index.

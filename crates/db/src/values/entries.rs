@@ -17,7 +17,7 @@ pub struct Entries<'a> {
 }
 
 /// Reads the values of a table at rising indexes, with whichever distance the tables have.
-pub struct Walk<'a> {
+struct Walk<'a> {
     values: Cursor<'a>,
     /// Under a limit, the plies to the next capture, unless every move of the table places a stone.
     plies: Option<Cursor<'a>>,
@@ -53,7 +53,7 @@ impl Tablebase {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(tables: &'a Tablebase, table: Material) -> Result<Walk<'a>, Error> {
+    fn new(tables: &'a Tablebase, table: Material) -> Result<Walk<'a>, Error> {
         let has_distances = tables.blocks.table(table)?.was_seen(Metric::Distance);
         let metric = if has_distances { Metric::Distance } else { Metric::Outcome };
         let values = Cursor::walking(tables, table, metric)?;
@@ -65,7 +65,7 @@ impl<'a> Walk<'a> {
     }
 
     #[inline(always)]
-    pub fn value(&mut self, index: u64) -> Result<Value, Error> {
+    fn value(&mut self, index: u64) -> Result<Value, Error> {
         let value = self.values.value(index)?;
         if !self.has_limit || value.outcome() == Outcome::Draw {
             return Ok(value);

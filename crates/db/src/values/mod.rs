@@ -6,6 +6,8 @@ mod cache;
 mod cursor;
 mod entries;
 pub(crate) mod gather;
+#[cfg(feature = "query")]
+mod in_order;
 mod open;
 mod opened;
 mod packed;
@@ -14,10 +16,9 @@ mod search;
 mod tablebase;
 
 #[cfg(feature = "query")]
-pub(crate) use cache::{key, slot, table_in};
+pub(crate) use cache::{slot, table_in};
 #[cfg(feature = "query")]
 pub(crate) use cursor::Cursor;
 pub use entries::Entries;
-#[cfg(feature = "query")]
-pub(crate) use entries::Walk;
+
 pub use tablebase::Tablebase;

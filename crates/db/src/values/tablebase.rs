@@ -70,6 +70,16 @@ impl Tablebase {
     /// # Errors
     /// As [`Tablebase::outcome`].
     pub fn value_in(&self, position: &Position, metric: Metric) -> Result<Value, Error> {
+        self.value_given(position, metric, None)
+    }
+
+    /// The same, given what the table of outcomes holds for the position, if that has been read.
+    pub(crate) fn value_given(
+        &self,
+        position: &Position,
+        metric: Metric,
+        outcome: Option<Outcome>,
+    ) -> Result<Value, Error> {
         if position.pending_takes() > 0 {
             let mut best = Value::from(Outcome::Loss);
             for turn in self.captures(position)? {
@@ -77,7 +87,7 @@ impl Tablebase {
             }
             return Ok(best);
         }
-        let stored = self.stored(&position.with_counter(0), metric == Metric::Distance)?;
+        let stored = self.stored(&position.with_counter(0), metric == Metric::Distance, outcome)?;
         let needs_plies = metric == Metric::ToCapture || position.counter() > 0;
         let left = position.plies_left(self.rules());
         let Some(left) = left.filter(|_| needs_plies && stored != Value::DRAW) else {
@@ -101,11 +111,22 @@ impl Tablebase {
         turn: Move,
         metric: Metric,
     ) -> Result<Value, Error> {
-        let next = position.after(self.rules(), turn);
+        self.move_value_given(turn, &position.after(self.rules(), turn), metric, None)
+    }
+
+    /// The same for a move that leads to `next`, as [`Tablebase::value_given`].
+    pub(crate) fn move_value_given(
+        &self,
+        turn: Move,
+        next: &Position,
+        metric: Metric,
+        outcome: Option<Outcome>,
+    ) -> Result<Value, Error> {
         Ok(if metric == Metric::ToCapture && turn.restarts_counter() {
-            Value::capturing(self.outcome(&next)?.reversed(), Plies(1))
+            let value = self.value_given(next, Metric::Outcome, outcome)?;
+            Value::capturing(value.outcome().reversed(), Plies(1))
         } else {
-            self.value_in(&next, metric)?.before_move()
+            self.value_given(next, metric, outcome)?.before_move()
         })
     }
 
@@ -149,7 +170,12 @@ impl Tablebase {
 
     /// What the table of outcomes, or that of distances, holds.
     #[inline]
-    fn stored(&self, position: &Position, has_distance: bool) -> Result<Value, Error> {
+    fn stored(
+        &self,
+        position: &Position,
+        has_distance: bool,
+        outcome: Option<Outcome>,
+    ) -> Result<Value, Error> {
         let material = position.material();
         if material.is_lost() && !material.swapped().is_lost() {
             return Ok(if has_distance { Value::LOST } else { Outcome::Loss.into() });
@@ -159,8 +185,14 @@ impl Tablebase {
         if let Some(search) = self.search(metric) {
             return search.outcome(position).map(Value::from);
         }
+        match outcome {
+            Some(outcome) if !has_distance => return Ok(outcome.into()),
+            Some(Outcome::Draw) if table.was_seen(metric) => return Ok(Value::DRAW),
+            _ => {}
+        }
         let index = table.index(position);
-        if has_distance && table.was_seen(metric) && self.blocks.is_plain_draw(table, index) {
+        let may_be_drawn = has_distance && outcome.is_none() && table.was_seen(metric);
+        if may_be_drawn && self.blocks.is_plain_draw(table, index) {
             return Ok(Value::DRAW);
         }
         self.blocks.value(table, metric, index)
