@@ -10,7 +10,6 @@ mod failure;
 mod filters;
 mod hints;
 mod input;
-mod npz;
 mod options;
 mod output;
 mod page;

@@ -3,11 +3,10 @@
 use std::io::{self, BufReader, Seek, Write};
 use std::path::Path;
 
-use morris_db::{Arrays, Found};
+use morris_db::Arrays;
 use rawzip::ZipArchiveWriter;
 
-/// Writes one position.
-pub type Row<'a> = &'a mut dyn FnMut(&Found) -> io::Result<()>;
+use super::Row;
 
 /// The bytes of an array that wait in memory.
 const BUFFER: usize = 1 << 16;
@@ -23,7 +22,7 @@ pub fn write(
     let files = arrays.each.iter().map(|_| tempfile::tempfile_in(scratch));
     let mut files = files.collect::<io::Result<Vec<_>>>()?;
     rows(&mut |found| {
-        arrays.push(found);
+        arrays.push(&found);
         for (array, file) in arrays.each.iter_mut().zip(&mut files) {
             if array.bytes.len() >= BUFFER {
                 file.write_all(&array.bytes)?;

@@ -1,15 +1,18 @@
 //! Positions with their values, for other programs: CSV, lines of JSON, or NumPy's arrays.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+mod npz;
+mod text;
+
+use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use morris_board::{Plies, Position};
-use morris_db::{Arrays, Found, Query, Tablebase, ValuedMove};
+use morris_board::Position;
+use morris_db::{Arrays, Found, Query, Tablebase};
 
+use self::text::Text;
 use crate::failure::{Cause, Failure, Result};
-use crate::npz::{self, Row};
 use crate::output::OutputFile;
 use crate::progress::Meter;
 use crate::show;
@@ -41,6 +44,8 @@ enum Format {
 }
 
 type Visit<'a> = &'a mut dyn FnMut(Found) -> ControlFlow<()>;
+/// Writes one position.
+type Row<'a> = &'a mut dyn FnMut(Found) -> io::Result<()>;
 
 impl ExportOptions {
     fn format(&self) -> Format {
@@ -92,21 +97,22 @@ impl ExportOptions {
         let meter = has_room.then(|| Meter::watching(&mut query));
         let mut written = Ok(0);
         let rows = |write: Row| drain(|visit| source(&query, visit), limit, write, &mut written);
-        let has_limit = tables.rules().has_limit();
+        let text = match format {
+            Format::Csv => Text::csv(&query, tables.rules()),
+            _ => Text::Json,
+        };
         match (format, file) {
             (Format::Npz, None) => {
                 return Err(Failure::bad_input("npz is not text").hint("name a file with --out"));
             }
-            (_, None) => show::stream(|out| {
-                self.write_text(&mut BufWriter::new(out), format, has_limit, rows)
-            })?,
+            (_, None) => show::stream(|out| text.write(out, rows))?,
             (_, Some(mut file)) => {
                 let scratch = file.scratch_folder();
                 file.write(|out| match format {
                     Format::Npz => {
                         npz::write(out, Arrays::new(&query, tables.rules()), &scratch, rows)
                     }
-                    _ => self.write_text(out, format, has_limit, rows),
+                    _ => text.write(out, rows),
                 })?;
                 written.clone().and_then(|_| file.finish())?;
             }
@@ -118,80 +124,6 @@ impl ExportOptions {
         }
         Ok(())
     }
-
-    fn write_text(
-        &self,
-        out: &mut dyn Write,
-        format: Format,
-        has_limit: bool,
-        rows: impl FnOnce(Row) -> io::Result<()>,
-    ) -> io::Result<()> {
-        if format == Format::Csv {
-            let shown = [
-                true,
-                true,
-                true,
-                has_limit,
-                self.best_moves,
-                self.best_moves,
-                true,
-                self.all_moves,
-            ];
-            return write_csv(out, shown, rows);
-        }
-        rows(&mut |found| {
-            serde_json::to_writer(&mut *out, found)?;
-            writeln!(out)
-        })?;
-        out.flush()
-    }
-}
-
-const COLUMNS: [&str; 8] =
-    ["fen", "outcome", "plies", "to_capture", "best_move", "best_moves", "class", "moves"];
-
-/// `d6=draw`, or with a distance `d6-d5=win:17`.
-fn valued(ValuedMove { turn, value, .. }: &ValuedMove) -> String {
-    let plies = value.distance().map(|plies| format!(":{}", plies.0));
-    format!("{turn}={}{}", value.outcome(), plies.unwrap_or_default())
-}
-
-/// A position's cell in each of the [`COLUMNS`].
-fn cells(found: &Found) -> [String; 8] {
-    let number = |plies: Option<Plies>| plies.map_or(String::new(), |plies| plies.0.to_string());
-    let best_moves: Vec<String> =
-        found.best_moves.iter().flatten().map(ToString::to_string).collect();
-    [
-        found.position.to_string(),
-        found.value.outcome().to_string(),
-        number(found.value.plies()),
-        number(found.value.to_capture()),
-        found.best_move.map_or(String::new(), |turn| turn.to_string()),
-        best_moves.join(" "),
-        found.class.to_string(),
-        found.moves.iter().flatten().map(valued).collect::<Vec<_>>().join(" "),
-    ]
-}
-
-/// Writes those of the [`COLUMNS`] that are `shown`.
-fn write_csv(
-    out: &mut dyn Write,
-    shown: [bool; 8],
-    rows: impl FnOnce(Row) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut csv = csv::Writer::from_writer(out);
-    let mut add = |cells: [String; 8]| {
-        let cells = cells.into_iter().zip(shown).filter(|&(_, is_shown)| is_shown);
-        let written = csv.write_record(cells.map(|(cell, _)| cell));
-        // The system's own error tells a closed pipe from a full disk.
-        written.map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(cause) => cause,
-            other => io::Error::other(format!("{other:?}")),
-        })
-    };
-    add(COLUMNS.map(String::from))?;
-    rows(&mut |found| add(cells(found)))?;
-    csv.flush()
 }
 
 /// Writes what a source gives, until the limit or a failure to write. `written` gets how many, or
@@ -207,7 +139,7 @@ fn drain(
     if limit > 0 {
         let ended = source(&mut |found| {
             count += 1;
-            result = write(&found);
+            result = write(found);
             if count < limit && result.is_ok() {
                 ControlFlow::Continue(())
             } else {
