@@ -57,7 +57,7 @@ impl Json {
     pub fn of(tables: &Tablebase, game: &Game, has_line: bool) -> Result<Json> {
         let mut answer = answer(tables, game)?;
         answer.count_replies(tables, game)?;
-        let best_line = match has_line.then(|| tables.best_line(game)) {
+        let best_line = match has_line.then(|| answer.best_line(tables, game)) {
             Some(Err(morris_db::Error::Missing { .. })) => Some(None),
             line => line.transpose()?.map(Some),
         };
@@ -121,8 +121,9 @@ fn draw(game: &Game, path: &Path) -> Result {
 
 /// Writes a game that goes on by its best line, with the verdict where that starts.
 fn write_line(tables: &Tablebase, game: &Game, path: &Path) -> Result {
-    let verdict = words::answer(game, &answer(tables, game)?);
-    let line = tables.best_line(game)?;
+    let answer = answer(tables, game)?;
+    let verdict = words::answer(game, &answer);
+    let line = answer.best_line(tables, game)?;
     let mut whole = game.clone();
     for &turn in &line {
         whole.play(turn).map_err(Failure::bad_input)?;
@@ -163,8 +164,9 @@ fn print_answer(tables: &Tablebase, game: &Game) -> Result {
         let otherwise = is_saved.then(|| format!("; on a fresh counter it is a {fresh}"));
         show::print(format_args!("{counter}{}.", otherwise.unwrap_or_default()))?;
     }
+    let line = answer.best_line(tables, game);
     print_moves(tables, game, answer)?;
-    match tables.best_line(game) {
+    match line {
         // The line can leave the tables that `--keep opening` has kept.
         Err(error @ morris_db::Error::Missing { .. }) => {
             show::note(format_args!("No best line: {error}"))

@@ -5,28 +5,29 @@ use morris_board::{Game, Move, Outcome, Value};
 
 use crate::{Answer, Error, RankedMove, Tablebase};
 
-/// The first of some moves that is among the best, unless the game is over, drawn or in doubt. The
-/// moves after it are not looked up.
-fn best_move(
-    tables: &Tablebase,
-    game: &Game,
-    moves: Vec<Move>,
-) -> Result<Option<RankedMove>, Error> {
+/// Of the best moves, the one that a player would think of first, which saves most lookups. There is
+/// none if the game is over, drawn or in doubt.
+fn best_move(tables: &Tablebase, game: &Game) -> Result<Option<RankedMove>, Error> {
     if game.ending().is_some() {
         return Ok(None);
     }
-    let metric = tables.best_metric(&game.position());
-    Ok(deciding_move(&Answer::among(tables, game, moves, metric, || false)?))
+    let position = game.position();
+    let metric = tables.best_metric(&position);
+    let moves = promising_moves(&position, game.rules());
+    if game.spent().next().is_some() {
+        return Ok(deciding_move(&Answer::among(tables, game, moves, metric, || false)?));
+    }
+    let own = tables.value_in(&position, metric)?;
+    if own == Value::DRAW {
+        return Ok(None);
+    }
+    let best = tables.first_best(&position, own, moves, metric)?;
+    Ok(best.map(|turn| RankedMove::stored(turn, own)))
 }
 
 /// The first move of an answer, if it is proved to win or to lose.
 fn deciding_move(answer: &Answer) -> Option<RankedMove> {
     answer.moves.first().copied().filter(|best| best.proved && best.value != Value::DRAW)
-}
-
-/// A game's moves in the order in which a player would think of them, which saves most lookups.
-fn likely_moves(game: &Game) -> Vec<Move> {
-    promising_moves(&game.position(), game.rules())
 }
 
 impl Tablebase {
@@ -38,20 +39,29 @@ impl Tablebase {
     /// # Errors
     /// As [`Tablebase::answer`], for any position of the line.
     pub fn best_line(&self, game: &Game) -> Result<Vec<Move>, Error> {
-        let mut line = Vec::new();
         if self.value(&game.position())?.distance().is_none() {
-            return Ok(line);
+            return Ok(Vec::new());
         }
+        Answer::in_game(self, game)?.best_line(self, game)
+    }
+}
+
+impl Answer {
+    /// [`Tablebase::best_line`] for the game that this is the answer for. It starts with the first move.
+    ///
+    /// # Errors
+    /// As that.
+    pub fn best_line(&self, tables: &Tablebase, game: &Game) -> Result<Vec<Move>, Error> {
+        let mut line = Vec::new();
         let mut game = game.clone();
-        // The line starts with the move that an answer lists first.
-        let mut next = deciding_move(&Answer::in_game(self, &game)?);
+        let mut next = deciding_move(self).filter(|best| best.value.distance().is_some());
         while let Some(best) = next {
             line.push(best.turn);
             if best.value.distance().is_none() {
                 break;
             }
             game.push(best.turn);
-            next = best_move(self, &game, likely_moves(&game))?;
+            next = best_move(tables, &game)?;
         }
         Ok(line)
     }
@@ -65,7 +75,7 @@ pub fn deciding_line(tables: &Tablebase, game: &Game, most: usize) -> Result<Vec
     }
     let mut game = game.clone();
     while line.len() < most
-        && let Some(best) = best_move(tables, &game, likely_moves(&game))?
+        && let Some(best) = best_move(tables, &game)?
     {
         line.push(best.turn);
         game.push(best.turn);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use fastrand::Rng;
-use morris_board::{Move, Outcome, Position, Value};
+use morris_board::{Move, Position, Value};
 
 use super::{Found, Query, ValuedMove};
 use crate::{Error, Metric, Stop, Tablebase, parallel};
@@ -28,43 +28,6 @@ impl Subject {
         Rng::with_seed(self.lot).shuffle(&mut moves);
         moves
     }
-
-    /// The value of a move, given its `stored` outcome if that has been read. If the position's
-    /// `own` value is given, only a move that keeps it is sure to have its distance.
-    fn move_value(
-        &self,
-        tables: &Tablebase,
-        turn: Move,
-        stored: Option<Outcome>,
-        own: Option<Value>,
-    ) -> Result<Value, Error> {
-        let next = self.position.after(tables.rules(), turn);
-        let value_in = |metric| tables.move_value_given(turn, &next, metric, stored);
-        match own {
-            // Every move keeps a loss.
-            Some(own) if own == Outcome::Loss.into() => return Ok(own),
-            Some(own) if own.outcome() != Outcome::Loss && self.metric != Metric::Outcome => {
-                // Distances are the dearer to read, but a folder may have them without their outcomes.
-                if let Ok(value) = value_in(Metric::Outcome)
-                    && value.outcome() != Outcome::Win
-                {
-                    return Ok(value);
-                }
-            }
-            _ => {}
-        }
-        value_in(self.metric)
-    }
-
-    /// The first move that keeps its value. Those after it are not looked up.
-    fn best_move(&self, tables: &Tablebase, own: Value) -> Result<Option<Move>, Error> {
-        for turn in self.moves(tables) {
-            if self.move_value(tables, turn, None, Some(own))? == own {
-                return Ok(Some(turn));
-            }
-        }
-        Ok(None)
-    }
 }
 
 /// The moves of some positions with their values, one position after another.
@@ -76,7 +39,7 @@ struct Moves {
 }
 
 impl Moves {
-    /// Values them as [`Subject::move_value`] does.
+    /// Where the positions' `own` values are given, a value tells only whether its move is best.
     fn new(
         tables: &Tablebase,
         subjects: &[Subject],
@@ -95,7 +58,12 @@ impl Moves {
         let turns = lists.concat();
         let values = tables.values_in_order(&reached, stop, &|place, stored| {
             let owner = owners[place];
-            subjects[owner].move_value(tables, turns[place], stored, own.map(|own| own[owner]))
+            let Subject { position, metric, .. } = subjects[owner];
+            let turn = turns[place];
+            match own {
+                Some(own) => tables.value_if_best(&position, own[owner], turn, metric, stored),
+                None => tables.move_value_given(turn, &reached[place], metric, stored),
+            }
         })?;
         Ok(Moves { starts, turns, values })
     }
@@ -177,7 +145,8 @@ impl Query {
             Found { position, value, best_move: None, best_moves: None, class, moves: None };
         let Some(mut moves) = moves else {
             if self.best_moves {
-                found.best_move = subject.best_move(tables, value)?;
+                let moves = subject.moves(tables);
+                found.best_move = tables.first_best(&position, value, moves, subject.metric)?;
             }
             return Ok(found);
         };

@@ -140,7 +140,7 @@ impl Tablebase {
     #[inline(always)]
     fn place_of(&self, position: &Position) -> Option<Place<'_>> {
         let table = self.blocks.table_of(position).ok()?;
-        let file = table.open_outcomes().filter(|_| position.pending_takes() == 0)?;
+        let file = table.open_file(Metric::Outcome).filter(|_| position.pending_takes() == 0)?;
         Some(Place { file, in_place: file.file.in_place(), index: table.index(position) })
     }
 

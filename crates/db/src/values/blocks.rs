@@ -51,10 +51,10 @@ impl Table {
         self.files[metric as usize].is_there.store(is_there, Relaxed);
     }
 
-    /// The file of its outcomes, if that is open and has never failed.
+    /// One of its files, if that is open and has never failed.
     #[inline(always)]
-    pub fn open_outcomes(&self) -> Option<&Opened> {
-        self.files[Metric::Outcome as usize].first()
+    pub fn open_file(&self, metric: Metric) -> Option<&Opened> {
+        self.files[metric as usize].first()
     }
 
     /// Passes on the result of reading a file. After an error, the file is opened afresh.
@@ -144,7 +144,10 @@ impl Blocks {
     /// distance. If they cannot be read, the distance still tells.
     #[inline]
     pub fn is_plain_draw(&self, table: &Table, index: u64) -> bool {
-        self.planes(table).is_some()
+        let distances = table.open_file(Metric::Distance);
+        let at_hand = distances.and_then(|file| self.recent_code(file, Metric::Distance, index));
+        at_hand.is_none()
+            && self.planes(table).is_some()
             && matches!(self.code(table, Metric::Outcome, index), Ok(code::DRAW))
     }
 

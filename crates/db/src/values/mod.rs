@@ -1,6 +1,8 @@
 //! The value of a position, and of every position of a table.
 
 mod batch;
+#[cfg(feature = "answers")]
+mod best;
 mod blocks;
 mod cache;
 mod cursor;
