@@ -13,6 +13,8 @@ use crate::output::Input;
 use crate::{output, points};
 
 const MAX_LINE: usize = RecordReader::MAX_LINE;
+/// The bytes that are read at a time. The lines among them are what `probe -` shares out.
+const BUFFER: usize = 1 << 16;
 
 /// The game that starts at a position, or else at the empty board, after a list of moves.
 pub fn game(rules: Rules, position: Option<&str>, moves: Option<&str>) -> Result<Game> {
@@ -74,7 +76,7 @@ impl Lines {
 
     fn new(name: &str, source: Box<dyn Read>) -> Lines {
         let name = name.to_owned();
-        let reader = BufReader::new(source);
+        let reader = BufReader::with_capacity(BUFFER, source);
         Lines { name, reader, after_return: false, is_skipping: false, is_lossy: false }
     }
 

@@ -18,7 +18,9 @@ pub fn game(
         Some(text) => pasted(text, dialect)?,
         None => empty(dialect),
     };
-    dialect.numbers.play_list(&mut game, moves.unwrap_or_default()).map_err(Problem::input)?;
+    if let Some(moves) = moves {
+        dialect.numbers.play_list(&mut game, moves).map_err(Problem::input)?;
+    }
     Ok(game)
 }
 
