@@ -11,6 +11,10 @@ use super::recent::Recent;
 use crate::format::{Content, FileName, Folder, TableFile, code};
 use crate::{Error, Metric};
 
+/// The miss at which a page of planes is kept. Most are wanted only once or twice, and keeping one
+/// costs as much as reading several codes where they lie.
+const KEPT_AT: u64 = 4;
+
 pub struct Blocks {
     pub folder: Folder,
     /// By [`slot`]; `None` outside the game's tables.
@@ -129,8 +133,7 @@ impl Blocks {
     /// The code of a class, from its page.
     fn read(&self, opened: &Opened, metric: Metric, index: u64) -> Result<u8, Error> {
         let file = &opened.file;
-        // Most pages are wanted only once. Keeping one is dearer than reading a code where it lies.
-        if file.has_planes() && !self.recent.is_missed_again(opened.address(metric, index)) {
+        if file.has_planes() && self.recent.note_miss(opened.address(metric, index)) < KEPT_AT {
             return file.code_in_planes(index);
         }
         let (page, _) = file.locate(index);
