@@ -1,12 +1,13 @@
 //! Reading one table file.
 
 mod in_place;
+mod parts;
 mod run;
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::Range;
-use std::sync::OnceLock;
+
 use std::sync::atomic::AtomicU32;
 
 use bitvec::prelude::*;
@@ -14,17 +15,15 @@ use fearless_simd::{Level, dispatch};
 use morris_board::Material;
 
 pub use self::in_place::InPlace;
+use self::parts::{PART, Parts};
 use self::run::Run;
 use super::codec::Codec;
 use super::header::{Header, Pages};
 use super::index::{self, Entry};
 use super::{FileName, Folder, Metric, Summary, checksum, planes};
 use crate::Error;
-use crate::prefetch::prefetch_at;
-use crate::storage::ReadAt;
 
-/// The pages whose entries are read together.
-const PART: usize = 256;
+use crate::storage::ReadAt;
 
 /// An open table file whose header has been checked. Each page is checked as it is read, so a file
 /// that changes later gives an error and never a wrong value.
@@ -45,8 +44,7 @@ pub struct TableFile {
 enum Index {
     /// That of a file from before version 5, which is read and checked whole.
     OfBlocks(Vec<u8>),
-    /// Each part is read when it is first needed.
-    InParts(Box<[OnceLock<Box<[u8]>>]>),
+    InParts(Parts),
     /// The file is in memory. There is a bit for each page, which is set once it has been checked.
     InPlace(BitBox<AtomicU32>),
 }
@@ -221,14 +219,11 @@ impl TableFile {
         Ok(codes)
     }
 
-    /// Asks early for the entry of a class's page, if its part of the index has been read.
+    /// Asks early for the entry of a class's page.
     #[inline(always)]
     pub(crate) fn ask_for_entry(&self, index: u64) {
-        let (page, _) = self.locate(index);
-        if let Index::InParts(parts) = &self.index
-            && let Some(part) = parts[page / PART].get()
-        {
-            prefetch_at(part, index::span(page % PART..PART).start);
+        if let Index::InParts(parts) = &self.index {
+            parts.ask_for(self.locate(index).0);
         }
     }
 
@@ -283,17 +278,8 @@ impl TableFile {
             Index::OfBlocks(index) => Ok(index::block_entry(index, page)),
             Index::InPlace(_) => Ok(index::entry(&self.entries(page..page + 1)?, seal)),
             Index::InParts(parts) => {
-                let within = page % PART;
-                let part = match parts[page / PART].get() {
-                    Some(part) => part,
-                    None => {
-                        let first = page - within;
-                        let end = self.classes.div_ceil(self.page_len).min(first + PART);
-                        let read = self.entries(first..end)?;
-                        parts[page / PART].get_or_init(|| read.into())
-                    }
-                };
-                Ok(index::entry(&part[index::span(within..within + 1)], seal))
+                let entry = parts.entry(page, |pages| self.entries(pages))?;
+                Ok(index::entry(entry.as_flattened(), seal))
             }
         }
     }
@@ -323,7 +309,7 @@ impl Index {
         if file.in_memory().is_some() {
             Index::InPlace(BitVec::repeat(false, pages).into())
         } else {
-            Index::InParts((0..pages.div_ceil(PART)).map(|_| OnceLock::new()).collect())
+            Index::InParts(Parts::new(pages))
         }
     }
 }
