@@ -2,6 +2,7 @@
 
 mod in_place;
 mod parts;
+mod picking;
 mod run;
 
 use std::borrow::Cow;
@@ -15,7 +16,7 @@ use fearless_simd::{Level, dispatch};
 use morris_board::Material;
 
 pub use self::in_place::InPlace;
-use self::parts::{PART, Parts};
+use self::parts::Parts;
 use self::run::Run;
 use super::codec::Codec;
 use super::header::{Header, Pages};
@@ -176,47 +177,6 @@ impl TableFile {
     #[inline]
     pub(crate) fn has_planes(&self) -> bool {
         self.codec == Codec::Planes
-    }
-
-    /// The code of one class of such a file.
-    pub(crate) fn code_in_planes(&self, index: u64) -> Result<u8, Error> {
-        let (number, place) = self.locate(index);
-        let entry = self.entry(number)?;
-        let mut room = [0; planes::LONGEST];
-        let stored = self.length(&entry.bytes, 1).and_then(|len| room.get_mut(..len));
-        let stored = stored.ok_or_else(|| self.fails(number))?;
-        if !stored.is_empty() {
-            let start = self.first_page + entry.bytes.start;
-            self.folder.read(self.name, &*self.bytes, start, stored)?;
-        }
-        let page = self.checked(number, &entry, stored)?;
-        Ok(dispatch!(self.level, _ => planes::code_at(page, place)))
-    }
-
-    /// The same for many classes, in order. Pages that lie close together take one read.
-    #[cfg(feature = "query")]
-    pub(crate) fn codes_in_planes(&self, indexes: &[u64]) -> Result<Vec<u8>, Error> {
-        /// Copying so many pages that are not wanted costs as much as another read.
-        const GAP: usize = 8;
-        let page_of = |index: &u64| self.locate(*index).0;
-        let are_close = |one: &u64, next: &u64| {
-            let [one, next] = [one, next].map(page_of);
-            next - one <= GAP && next / PART == one / PART
-        };
-        let mut codes = Vec::with_capacity(indexes.len());
-        for close in indexes.chunk_by(are_close) {
-            let run = Run::read(self, page_of(&close[0])..page_of(&close[close.len() - 1]) + 1)?;
-            dispatch!(self.level, _ => {
-                for own in close.chunk_by(|one, next| page_of(one) == page_of(next)) {
-                    let page = run.page(page_of(&own[0]))?;
-                    for &index in own {
-                        codes.push(planes::code_at(page, self.locate(index).1));
-                    }
-                }
-                Ok::<_, Error>(())
-            })?;
-        }
-        Ok(codes)
     }
 
     /// Asks early for the entry of a class's page.
