@@ -4,4 +4,5 @@
 mod answers;
 mod common;
 mod disk;
+mod in_order;
 mod reading;

@@ -8,7 +8,7 @@ use morris_board::{
     DoubleMill, Material, Outcome, PerfectHash, Position, Rules, Side, Symmetry, TakeFromMill,
     Variant,
 };
-use morris_db::{Counts, Found, Metric, Query, Tablebase};
+use morris_db::{Counts, Found, Metric, Query, Stop, Tablebase};
 use morris_solver::{Verification, VerifyOptions};
 use tempfile::TempDir;
 
@@ -264,4 +264,21 @@ fn samples_are_even_over_common_and_rare_matches_and_have_best_moves() {
     assert!(
         gather(|visit| tables.sample(&query(|query| query.blocked = true), 5, 1, visit)).is_empty()
     );
+}
+
+#[test]
+fn many_outcomes_are_those_of_a_walk_however_far_apart_their_pages_are() {
+    let folder = solved(options(stones(4), Metric::Outcome));
+    let tables = Tablebase::open(&folder).unwrap();
+    let page = Metric::Outcome.page_len();
+    for step in [101, page + 1, 8 * page + 1, 100 * page + 1] {
+        let walk = |table| tables.entries(table).unwrap().step_by(step);
+        let entries = tables.rules().tables().into_iter().flat_map(walk);
+        let entries = entries.map(Result::unwrap).map(|(own, value)| (own, value.outcome()));
+        let (mut positions, mut expected): (Vec<_>, Vec<_>) = entries.unzip();
+        // The walk's order is that of the pages, which the caller's need not be.
+        positions.reverse();
+        expected.reverse();
+        assert_eq!(tables.outcomes(&positions, &Stop::default()).unwrap(), expected);
+    }
 }
