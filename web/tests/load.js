@@ -17,6 +17,7 @@ const { address, server } = await serve(folder);
 /** @type {number[]} */
 const times = [];
 let [asked, failures] = [0, 0];
+const usedBefore = process.cpuUsage();
 const end = performance.now() + 1000 * SECONDS;
 
 /** @returns {Promise<void>} */
@@ -35,6 +36,9 @@ console.log(`${times.length} requests, ${failures} failed`);
 for (const percent of [50, 99]) {
   console.log(`${percent}th percentile: ${times[Math.floor((times.length * percent) / 100)].toFixed(1)} ms`);
 }
+// The clients are one thread, so near a whole core they are the limit, and the server is not.
+const { user, system } = process.cpuUsage(usedBefore);
+console.log(`The clients used ${((user + system) / 1e6 / SECONDS).toFixed(2)} cores.`);
 // Linux tells how much memory the server holds.
 const status = `/proc/${server.pid}/status`;
 if (existsSync(status)) console.log(readFileSync(status, "utf8").match(/^VmHWM.*$/gm)?.join("\n"));
