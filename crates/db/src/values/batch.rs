@@ -1,8 +1,9 @@
-//! Outcomes that are at hand in memory, one at a time or in batches.
+//! Outcomes that need no decoding, one at a time or in batches.
 //!
 //! A mapped outcome waits for memory twice, for an entry of the index and then for its page. A
-//! batch asks for all its entries, then for all its pages, and so waits twice in all. Whatever is
-//! not at hand, an error too, is left to the ordinary lookup.
+//! batch asks for all its entries, then for all its pages, and so waits twice in all. From a file
+//! that is not mapped, it reads pages that lie close together at once. Whatever is not at hand in
+//! these ways, an error too, is left to the ordinary lookup.
 
 use fearless_simd::dispatch;
 use morris_board::{Move, Outcome, Position, Value};
@@ -109,13 +110,15 @@ impl Tablebase {
         dispatch!(self.level, _ => {
             let place = self.place_of(position)?;
             self.ask_for_entry(place);
-            self.outcome_at(place, position)
+            self.outcome_of(self.code_at(place)?, position)
         })
     }
 
     /// The same for a batch.
     fn outcomes_at_hand(&self, positions: &[Position], outcomes: &mut [Option<Outcome>; BATCH]) {
         let mut places = [None; BATCH];
+        let mut codes = [None; BATCH];
+        let mut missed = Vec::new();
         dispatch!(self.level, _ => {
             for (place, position) in places.iter_mut().zip(positions) {
                 *place = self.place_of(position);
@@ -123,18 +126,36 @@ impl Tablebase {
                     self.ask_for_entry(place);
                 }
             }
-            for place in places[..positions.len()].iter().flatten() {
-                if let Some(file) = place.in_place {
-                    file.ask_for_page(place.index);
+            for &place in places[..positions.len()].iter().flatten() {
+                self.ask_for_page(place);
+            }
+            for (at, place) in places[..positions.len()].iter().enumerate() {
+                let Some(place) = *place else { continue };
+                codes[at] = self.code_at(place);
+                if codes[at].is_none() {
+                    missed.push((at, place));
                 }
             }
-            for ((outcome, place), position) in outcomes.iter_mut().zip(&places).zip(positions) {
-                *outcome = match place {
-                    Some(place) => self.outcome_at(*place, position),
-                    None => None,
-                };
-            }
         });
+        self.read_together(missed, &mut codes);
+        for ((outcome, code), position) in outcomes.iter_mut().zip(codes).zip(positions) {
+            *outcome = code.and_then(|code| self.outcome_of(code, position));
+        }
+    }
+
+    /// Fills in the codes of some places of a batch, but for those whose pages are due for the cache.
+    fn read_together(&self, mut missed: Vec<(usize, Place)>, codes: &mut [Option<u8>; BATCH]) {
+        missed.retain(|(_, place)| {
+            self.blocks.passes_cache_by(place.file, Metric::Outcome, place.index)
+        });
+        missed.sort_unstable_by_key(|(_, place)| (place.file.start, place.index));
+        for own in missed.chunk_by(|(_, one), (_, next)| one.file.start == next.file.start) {
+            let indexes: Vec<u64> = own.iter().map(|(_, place)| place.index).collect();
+            let read = own[0].1.file.file.codes_in_planes(&indexes).unwrap_or_default();
+            for (&(at, _), code) in own.iter().zip(read) {
+                codes[at] = Some(code);
+            }
+        }
     }
 
     #[inline(always)]
@@ -150,17 +171,31 @@ impl Tablebase {
         if let Some(in_place) = in_place {
             return in_place.ask_for_entry(index);
         }
-        self.blocks.recent.ask_for(file.address(Metric::Outcome, index));
+        self.blocks.recent.ask_for_tag(file.address(Metric::Outcome, index));
         file.file.ask_for_entry(index);
     }
 
+    /// Asks early for what it reads next, if that is in memory.
     #[inline(always)]
-    fn outcome_at(&self, place: Place, position: &Position) -> Option<Outcome> {
-        let code = match place.in_place {
+    fn ask_for_page(&self, Place { file, in_place, index }: Place) {
+        match in_place {
+            Some(in_place) => in_place.ask_for_page(index),
+            None => self.blocks.recent.ask_for_byte(file.address(Metric::Outcome, index)),
+        }
+    }
+
+    #[inline(always)]
+    fn code_at(&self, place: Place) -> Option<u8> {
+        match place.in_place {
             Some(file) => file.code(place.index),
             None => self.blocks.recent_code(place.file, Metric::Outcome, place.index),
-        };
-        let outcome = code::outcome(code?)?;
+        }
+    }
+
+    /// A position's outcome, if the code of its class tells it.
+    #[inline(always)]
+    fn outcome_of(&self, code: u8, position: &Position) -> Option<Outcome> {
+        let outcome = code::outcome(code)?;
         // Once the counter runs, a win or a loss needs its plies too.
         let needs_plies = position.counter() > 0 && self.rules().has_limit();
         (!needs_plies || outcome == Outcome::Draw).then_some(outcome)

@@ -130,10 +130,15 @@ impl Blocks {
         Some(metric.code_in_byte(byte, index as usize))
     }
 
+    /// Notes that a class was not in the cache, and tells whether its page is to stay out.
+    pub fn passes_cache_by(&self, opened: &Opened, metric: Metric, index: u64) -> bool {
+        opened.file.has_planes() && self.recent.note_miss(opened.address(metric, index)) < KEPT_AT
+    }
+
     /// The code of a class, from its page.
     fn read(&self, opened: &Opened, metric: Metric, index: u64) -> Result<u8, Error> {
         let file = &opened.file;
-        if file.has_planes() && self.recent.note_miss(opened.address(metric, index)) < KEPT_AT {
+        if self.passes_cache_by(opened, metric, index) {
             return file.code_in_planes(index);
         }
         let (page, _) = file.locate(index);

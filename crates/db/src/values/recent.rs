@@ -87,12 +87,19 @@ impl Recent {
         (seen & (NUMBER | BUSY) == number).then_some(Line { tag, seen, words })
     }
 
-    /// Asks early for what [`Recent::get`] will read.
+    /// Asks early for the tag that [`Recent::get`] will read.
     #[inline(always)]
-    pub fn ask_for(&self, address: u64) {
-        if let Some((tag, words)) = self.slot(address / LINE as u64) {
+    pub fn ask_for_tag(&self, address: u64) {
+        if let Some((tag, _)) = self.slot(address / LINE as u64) {
             prefetch(tag);
-            prefetch(&words[address as usize % LINE / 8]);
+        }
+    }
+
+    /// Asks early for the byte, if it is here, which takes reading that tag.
+    #[inline(always)]
+    pub fn ask_for_byte(&self, address: u64) {
+        if let Some(line) = self.line(address) {
+            prefetch(&line.words[address as usize % LINE / 8]);
         }
     }
 

@@ -2,9 +2,13 @@
 
 use fearless_simd::dispatch;
 
-use super::TableFile;
+use super::parts::PART;
+use super::{Run, TableFile};
 use crate::Error;
 use crate::format::planes;
+
+/// Copying so many pages that are not wanted costs as much as another read.
+const GAP: usize = 8;
 
 impl TableFile {
     /// The code of one class of a file that [has planes](TableFile::has_planes).
@@ -23,12 +27,8 @@ impl TableFile {
     }
 
     /// The same for many classes, in order. Pages that lie close together take one read.
-    #[cfg(feature = "query")]
-    pub(crate) fn codes_in_planes(&self, indexes: &[u64]) -> Result<Vec<u8>, Error> {
-        use super::{Run, parts::PART};
 
-        /// Copying so many pages that are not wanted costs as much as another read.
-        const GAP: usize = 8;
+    pub(crate) fn codes_in_planes(&self, indexes: &[u64]) -> Result<Vec<u8>, Error> {
         let page_of = |index: &u64| self.locate(*index).0;
         let are_close = |one: &u64, next: &u64| {
             let [one, next] = [one, next].map(page_of);
