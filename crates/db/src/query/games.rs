@@ -34,8 +34,9 @@ fn first_keeping(
     moves: Vec<Move>,
     least: Outcome,
 ) -> Result<Option<(Move, Outcome)>, Error> {
-    for (turn, value) in tables.move_values(*position, moves, Metric::Outcome) {
-        let outcome = value?.outcome();
+    // One of the first usually is, so a batch would read the others for nothing.
+    for turn in moves {
+        let outcome = tables.move_value(position, turn, Metric::Outcome)?.outcome();
         if outcome >= least {
             return Ok(Some((turn, outcome)));
         }
