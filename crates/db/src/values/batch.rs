@@ -145,14 +145,21 @@ impl Tablebase {
 
     /// Fills in the codes of some places of a batch, but for those whose pages are due for the cache.
     fn read_together(&self, mut missed: Vec<(usize, Place)>, codes: &mut [Option<u8>; BATCH]) {
-        missed.retain(|(_, place)| {
-            self.blocks.passes_cache_by(place.file, Metric::Outcome, place.index)
-        });
         missed.sort_unstable_by_key(|(_, place)| (place.file.start, place.index));
-        for own in missed.chunk_by(|(_, one), (_, next)| one.file.start == next.file.start) {
-            let indexes: Vec<u64> = own.iter().map(|(_, place)| place.index).collect();
-            let read = own[0].1.file.file.codes_in_planes(&indexes).unwrap_or_default();
-            for (&(at, _), code) in own.iter().zip(read) {
+        for of_file in missed.chunk_by(|(_, one), (_, next)| one.file.start == next.file.start) {
+            let opened = of_file[0].1.file;
+            let page_of = |(_, place): &(usize, Place)| opened.file.locate(place.index).0;
+            let mut wanted = Vec::with_capacity(of_file.len());
+            let mut indexes = Vec::with_capacity(of_file.len());
+            // A page is missed once, however many of the batch it holds.
+            for of_page in of_file.chunk_by(|one, next| page_of(one) == page_of(next)) {
+                if self.blocks.passes_cache_by(opened, Metric::Outcome, of_page[0].1.index) {
+                    wanted.extend(of_page.iter().map(|&(at, _)| at));
+                    indexes.extend(of_page.iter().map(|(_, place)| place.index));
+                }
+            }
+            let read = opened.file.codes_in_planes(&indexes).unwrap_or_default();
+            for (at, code) in wanted.into_iter().zip(read) {
                 codes[at] = Some(code);
             }
         }

@@ -11,10 +11,6 @@ use super::recent::Recent;
 use crate::format::{Content, FileName, Folder, TableFile, code};
 use crate::{Error, Metric};
 
-/// The miss at which a page of planes is kept. Most are wanted only once or twice, and keeping one
-/// costs as much as reading several codes where they lie.
-const KEPT_AT: u64 = 4;
-
 pub struct Blocks {
     pub folder: Folder,
     /// By [`slot`]; `None` outside the game's tables.
@@ -132,7 +128,8 @@ impl Blocks {
 
     /// Notes that a class was not in the cache, and tells whether its page is to stay out.
     pub fn passes_cache_by(&self, opened: &Opened, metric: Metric, index: u64) -> bool {
-        opened.file.has_planes() && self.recent.note_miss(opened.address(metric, index)) < KEPT_AT
+        // Most pages are wanted only once. Keeping one is dearer than reading a code where it lies.
+        opened.file.has_planes() && !self.recent.is_missed_again(opened.address(metric, index))
     }
 
     /// The code of a class, from its page.

@@ -32,7 +32,7 @@ pub struct Recent {
 }
 
 struct Shelf {
-    /// For each slot its tag, and the last line that was wanted there in vain, with how often.
+    /// For each slot its tag, and the number of the last line that was wanted there in vain.
     tags: Box<[[AtomicU64; 2]; SHELF]>,
     lines: Box<[Words; SHELF]>,
 }
@@ -103,16 +103,14 @@ impl Recent {
         }
     }
 
-    /// Notes that the line of an address was wanted in vain. Returns how often in a row its slot has
-    /// now seen that.
-    pub fn note_miss(&self, address: u64) -> u64 {
+    /// Whether the line of an address was the last to be missed in its slot. Now it is.
+    pub fn is_missed_again(&self, address: u64) -> bool {
         let line = address / LINE as u64;
-        let Some(shelf) = self.made_shelf(line) else { return 0 };
+        let Some(shelf) = self.made_shelf(line) else { return false };
         let [_, missed] = &shelf.tags[line as usize % SHELF];
-        let before = missed.load(Relaxed);
-        let times = if before & NUMBER == line { before / CHANGE + 1 } else { 1 };
-        missed.store(times.wrapping_mul(CHANGE) | line, Relaxed);
-        times
+        let is_again = missed.load(Relaxed) == line;
+        missed.store(line, Relaxed);
+        is_again
     }
 
     /// Keeps bytes that start at the address of a line.
