@@ -26,6 +26,7 @@ struct Place<'a> {
 impl Tablebase {
     /// [`Tablebase::value_in`] for each of some positions, on the caller's thread. Outcomes come
     /// faster than one by one, above all from tables that are [mapped](crate::storage) or in memory.
+    /// They are read up to 32 ahead, so a caller that mostly stops at the first gains nothing.
     ///
     /// ```
     /// # use morris_board::{Outcome, Position};

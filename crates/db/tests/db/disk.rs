@@ -94,6 +94,13 @@ fn no_changed_byte_of_a_paged_file_goes_unseen_by_either_storage() {
             });
             assert!(matches!(values, Err(Error::Damaged { .. })), "byte {at}: {values:?}");
         }
+        #[cfg(feature = "query")]
+        {
+            let positions: Vec<_> = one_of_each_page().collect();
+            let outcomes = Tablebase::open(&path)
+                .and_then(|tables| tables.outcomes(&positions, &morris_db::Stop::default()));
+            assert!(matches!(outcomes, Err(Error::Damaged { .. })), "byte {at}: {outcomes:?}");
+        }
     }
 }
 

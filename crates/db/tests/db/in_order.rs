@@ -2,12 +2,10 @@
 
 #![cfg(all(feature = "fs", feature = "query"))]
 
-use std::fs;
-
-use crate::common::{THREES, fixture};
+use crate::common::fixture;
 use morris_board::{Move, PerfectHash, Position};
 use morris_db::storage::Mapped;
-use morris_db::{Error, Metric, Query, Stop, Tablebase};
+use morris_db::{Query, Stop, Tablebase};
 
 /// Every kind of folder: distances, a limit in an old and in today's format, and a pack.
 const FIXTURES: [&str; 4] = ["format-1", "format-2", "format-5", "format-3/three.pack"];
@@ -71,23 +69,5 @@ fn labels_are_those_of_each_answer() {
                 assert!(!all_moves || values.eq(answer.moves.iter().map(|ranked| ranked.value)));
             }
         }
-    }
-}
-
-#[test]
-fn no_changed_byte_goes_unseen_where_many_pages_take_one_read() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("3-3.wdl");
-    let sound = fs::read(fixture("format-5/3-3.wdl")).unwrap();
-    let rules = Tablebase::from_bytes(sound.clone()).unwrap().rules();
-    let hash = PerfectHash::under(THREES, rules).unwrap();
-    let positions: Vec<_> = hash.positions_from(0).step_by(Metric::Outcome.page_len()).collect();
-    for at in 0..sound.len() {
-        let mut spoiled = sound.clone();
-        spoiled[at] ^= 1 << (at % 8);
-        fs::write(&path, spoiled).unwrap();
-        let outcomes =
-            Tablebase::open(&path).and_then(|tables| tables.outcomes(&positions, &Stop::default()));
-        assert!(matches!(outcomes, Err(Error::Damaged { .. })), "byte {at}: {outcomes:?}");
     }
 }

@@ -27,7 +27,6 @@ impl TableFile {
     }
 
     /// The same for many classes, in order. Pages that lie close together take one read.
-
     pub(crate) fn codes_in_planes(&self, indexes: &[u64]) -> Result<Vec<u8>, Error> {
         let page_of = |index: &u64| self.locate(*index).0;
         let are_close = |one: &u64, next: &u64| {
