@@ -244,13 +244,11 @@ impl Layout {
         let of_middle = catalogue.entry(middle);
         let of_outer = catalogue.entry(outer);
         let of_inner = catalogue.entry(inner);
-
         let offsets = &*OFFSETS;
         let row = of_outer.rank(outer);
         let column = of_inner.rank(inner);
         let middle_group = usize::from(of_middle.stabiliser);
         let outer_group = usize::from(of_outer.stabiliser);
-
         let outer_family = of_outer.family;
         let inner_family = of_inner.family;
         let stacks = self.first_classes[of_middle.family.index()][outer_family.index()];

@@ -8,7 +8,6 @@ mod run;
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::Range;
-
 use std::sync::atomic::AtomicU32;
 
 use bitvec::prelude::*;
@@ -23,7 +22,6 @@ use super::header::{Header, Pages};
 use super::index::{self, Entry};
 use super::{FileName, Folder, Metric, Summary, checksum, planes};
 use crate::Error;
-
 use crate::storage::ReadAt;
 
 /// An open table file whose header has been checked. Each page is checked as it is read, so a file

@@ -11,7 +11,6 @@ use morris_board::{Material, Symmetry};
 use super::labels::GROUP;
 use super::scope::{Scope, Stretch};
 use super::{Found, Query, balance, games};
-
 use crate::{Error, Progress, Tablebase, parallel};
 
 /// The most draws in a batch, which take about 100 bytes each. That is all the memory that a

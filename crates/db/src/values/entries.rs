@@ -10,14 +10,9 @@ use crate::{Error, Metric, Tablebase};
 /// A position of each symmetry class of a table, with its value, in the order of the table's
 /// [`PerfectHash`]. It ends after an error. Skipping entries takes no time.
 pub struct Entries<'a> {
-    walk: Walk<'a>,
     hash: PerfectHash,
     classes: Range<u64>,
     positions: Positions,
-}
-
-/// Reads the values of a table at rising indexes, with whichever distance the tables have.
-struct Walk<'a> {
     values: Cursor<'a>,
     /// Under a limit, the plies to the next capture, unless every move of the table places a stone.
     plies: Option<Cursor<'a>>,
@@ -46,24 +41,27 @@ impl Tablebase {
     /// If the table is not one of the game's, is missing, or has a damaged header. A damaged block
     /// is an error of the walk.
     pub fn entries(&self, material: Material) -> Result<Entries<'_>, Error> {
-        let walk = Walk::new(self, material)?;
-        let hash = *self.blocks.table(material)?.hash();
-        Ok(Entries { walk, hash, classes: 0..hash.classes(), positions: hash.positions_from(0) })
+        let table = self.blocks.table(material)?;
+        let has_distances = table.was_seen(Metric::Distance);
+        let metric = if has_distances { Metric::Distance } else { Metric::Outcome };
+        let values = Cursor::walking(self, material, metric)?;
+        let mut plies = None;
+        if material.counts_plies(self.rules()) {
+            plies = Some(Cursor::walking(self, material, Metric::ToCapture)?);
+        }
+        let hash = *table.hash();
+        Ok(Entries {
+            hash,
+            classes: 0..hash.classes(),
+            positions: hash.positions_from(0),
+            values,
+            plies,
+            has_limit: self.rules().has_limit(),
+        })
     }
 }
 
-impl<'a> Walk<'a> {
-    fn new(tables: &'a Tablebase, table: Material) -> Result<Walk<'a>, Error> {
-        let has_distances = tables.blocks.table(table)?.was_seen(Metric::Distance);
-        let metric = if has_distances { Metric::Distance } else { Metric::Outcome };
-        let values = Cursor::walking(tables, table, metric)?;
-        let mut plies = None;
-        if table.counts_plies(tables.rules()) {
-            plies = Some(Cursor::walking(tables, table, Metric::ToCapture)?);
-        }
-        Ok(Walk { values, plies, has_limit: tables.rules().has_limit() })
-    }
-
+impl Entries<'_> {
     #[inline(always)]
     fn value(&mut self, index: u64) -> Result<Value, Error> {
         let value = self.values.value(index)?;
@@ -81,7 +79,7 @@ impl Iterator for Entries<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let (index, position) = self.classes.next().zip(self.positions.next())?;
-        match self.walk.value(index) {
+        match self.value(index) {
             Ok(value) => Some(Ok((position, value))),
             Err(error) => {
                 self.classes = 0..0;

@@ -1,7 +1,7 @@
 //! Very many values at once, on all cores.
 //!
 //! They are looked up in the order of their tables and pages. So one read fetches many outcomes,
-//! and a page of distances is decoded once for all that it holds, however small the cache is.
+//! and a page of distances is decoded once for all that it holds, as long as the cache keeps it.
 
 use morris_board::{Outcome, Position, Value};
 
@@ -15,7 +15,7 @@ const TASK: usize = 1 << 12;
 /// A position's class, and its place among those that are asked for.
 #[derive(Clone, Copy)]
 pub struct Lookup {
-    /// The [`key`] of its index. That is 0 outside the tables, where nothing is read.
+    /// The [`key`] of its class. A position outside the tables has the index 0, whose code goes unused.
     key: u64,
     pub place: usize,
 }

@@ -22,5 +22,4 @@ pub(crate) use cache::{slot, table_in};
 #[cfg(feature = "query")]
 pub(crate) use cursor::Cursor;
 pub use entries::Entries;
-
 pub use tablebase::Tablebase;

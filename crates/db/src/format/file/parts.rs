@@ -1,11 +1,13 @@
 //! The index of a file that is not in memory. Each part is read when it is first needed.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use bytemuck::zeroed_slice_box;
 
+use crate::Error;
 use crate::format::index;
 use crate::prefetch::prefetch_at;
 
@@ -27,18 +29,17 @@ impl Parts {
 
     /// The bytes of a page's entry. `read` gives those of several pages, if they are needed.
     #[inline]
-    pub fn entry<B: AsRef<[u8]>, E>(
+    pub fn entry<'a>(
         &self,
         page: usize,
-        read: impl FnOnce(Range<usize>) -> Result<B, E>,
-    ) -> Result<[[u8; 4]; 3], E> {
+        read: impl FnOnce(Range<usize>) -> Result<Cow<'a, [u8]>, Error>,
+    ) -> Result<[[u8; 4]; 3], Error> {
         let is_read = &self.is_read[page / PART];
         if !is_read.load(Acquire) {
             let first = page - page % PART;
             let bytes = read(first..self.pages.min(first + PART))?;
             // Threads that read a part at once store the same numbers.
-            for (number, &bytes) in self.starting_at(first).iter().zip(bytes.as_ref().as_chunks().0)
-            {
+            for (number, &bytes) in self.starting_at(first).iter().zip(bytes.as_chunks().0) {
                 number.store(u32::from_ne_bytes(bytes), Relaxed);
             }
             is_read.store(true, Release);
