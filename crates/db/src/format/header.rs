@@ -224,7 +224,7 @@ pub fn preamble(magic: &[u8; 8], version: u32) -> Vec<u8> {
 /// Returns the version.
 pub fn check_preamble(file: &[u8], magic: &[u8; 8], latest: u32) -> Result<u32, Fault> {
     let Some(preamble) = file.first_chunk::<PREAMBLE_LEN>() else {
-        return damaged(if file.is_empty() { "is empty" } else { "is cut short" });
+        return damaged("is cut short");
     };
     let [version, expected] =
         [8, 12].map(|at| u32::from_le_bytes(std::array::from_fn(|i| preamble[at + i])));

@@ -35,6 +35,27 @@ fn a_file_cut_or_overwritten_while_open_is_named_and_is_read_again_once_rebuilt(
     }
 }
 
+/// Of several threads, one may meet the cut in the open file while another opens it afresh.
+#[test]
+fn a_cut_is_told_in_the_same_words_whether_the_file_was_open_or_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("3-3.wdl");
+    for format in ["format-1", "format-5"] {
+        let sound = fs::read(fixture(format).join("3-3.wdl")).unwrap();
+        for len in [0, 1, 16, 120, 200] {
+            fs::write(&path, &sound).unwrap();
+            let tables = Tablebase::open_with_cache(&path, 0).unwrap();
+            tables.outcome(&figure_9()).unwrap();
+
+            fs::write(&path, &sound[..len]).unwrap();
+            let while_open = tables.outcome(&figure_9()).unwrap_err().to_string();
+            let opened_afresh = tables.outcome(&figure_9()).unwrap_err().to_string();
+            assert!(while_open.contains("3-3.wdl is cut short"), "{while_open}");
+            assert_eq!(opened_afresh, while_open);
+        }
+    }
+}
+
 #[test]
 fn a_walk_ends_after_its_file_is_cut() {
     let folder = tempfile::tempdir().unwrap();
