@@ -4,8 +4,8 @@ use morris_board::{Material, Value};
 
 use super::blocks::{Blocks, Table};
 use super::opened::Held;
-use super::recent::Line;
 use super::search::Search;
+use super::shelves::Line;
 use crate::format::code;
 use crate::{Error, Metric, Tablebase};
 

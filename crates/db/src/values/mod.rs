@@ -15,6 +15,7 @@ mod opened;
 mod packed;
 mod recent;
 mod search;
+mod shelves;
 mod tablebase;
 
 #[cfg(feature = "query")]
