@@ -133,6 +133,16 @@ fn a_mistake_is_explained_by_a_line_that_ends_in_a_capture_or_a_blockade() {
 }
 
 #[test]
+fn a_puzzle_is_found_even_if_the_first_hundreds_of_positions_have_none() {
+    let tables = five();
+    for seed in [14, 82, 141] {
+        let puzzle = morris_db::Puzzle::find(&tables, seed, 1).unwrap().expect("a puzzle");
+        let answer = tables.answer(&puzzle.position).unwrap();
+        assert!(answer.sound_moves().eq([puzzle.solution]), "seed {seed}");
+    }
+}
+
+#[test]
 fn puzzles_have_one_right_move_rise_in_distance_and_judge_each_answer() {
     let tables = five();
     let arguments = ["play", "--puzzle", "--seed", "4"];

@@ -77,7 +77,7 @@ onBothBackends((own) => ({ page } = user = own), () => {
   test("a click while a puzzle is being found answers nothing", async () => {
     await page.evaluate(async () => {
       document.querySelector("#show-puzzle").click();
-      while (!/saves the draw|one move wins/.test(document.querySelector("#verdict").textContent)) {
+      while (!/saves the draw|one move wins|No puzzle/.test(document.querySelector("#verdict").textContent)) {
         if (document.querySelector("#verdict").textContent.startsWith("Looking")) {
           window.clicks = true;
           for (const point of document.querySelectorAll(".point")) point.click();
@@ -86,6 +86,7 @@ onBothBackends((own) => ({ page } = user = own), () => {
       }
     });
     await user.settled();
+    assert.match(await user.text("#verdict"), /one move (wins|saves the draw)/);
     assert.deepEqual(await page.evaluate(() => [window.clicks, history.state.begun, document.querySelector(".selected")]), [true, null, null]);
   });
 

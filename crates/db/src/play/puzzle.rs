@@ -7,8 +7,10 @@ use super::level::looks;
 use crate::answers::deciding_line;
 use crate::{Error, Tablebase};
 
-/// The positions that are looked at for one puzzle, at most.
+/// The positions that are looked at for a puzzle of the right distance.
 const TRIES: usize = 300;
+/// And for any puzzle at all. With five stones, one search in fifty meets none among the first.
+const MOST_TRIES: usize = 5 * TRIES;
 /// A game is played for up to so many plies beyond its placements.
 const LONGEST_GAME: usize = 30;
 
@@ -50,10 +52,14 @@ impl Puzzle {
         let mut random = Rng::with_seed(seed);
         let mut nearest: Option<Puzzle> = None;
         let miss = |puzzle: &Puzzle| (puzzle.distance < least, puzzle.distance.abs_diff(least));
-        let tries =
-            (0..TRIES).map(|_| Puzzle::at(tables, played_position(tables.rules(), &mut random)));
-        for puzzle in tries.filter_map(Result::transpose).take(puzzles) {
-            let puzzle = puzzle?;
+        let mut met = 0;
+        for tried in 0..MOST_TRIES {
+            if met == puzzles || (met > 0 && tried >= TRIES) {
+                break;
+            }
+            let position = played_position(tables.rules(), &mut random);
+            let Some(puzzle) = Puzzle::at(tables, position)? else { continue };
+            met += 1;
             if (least..=least + 2 + least / 2).contains(&puzzle.distance) {
                 return Ok(Some(puzzle));
             }
